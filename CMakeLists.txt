@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.20)
+project(clsan VERSION 0.1.0 LANGUAGES C DESCRIPTION "A sanitizer for OpenCL")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build" FORCE)
+endif()
+option(CLSAN_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+                    $<$<BOOL:${CLSAN_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CLSAN_VERSION="${PROJECT_VERSION}")
+include_directories(${PROJECT_SOURCE_DIR})
+
+# The build tree has the installed layout, so that the parts find each other the same way in both.
+set(CLSAN_BIN ${PROJECT_BINARY_DIR}/bin)
+set(CLSAN_LIB ${PROJECT_BINARY_DIR}/lib)
+set(CLSAN_HELPERS ${PROJECT_BINARY_DIR}/lib/clsan)
+
+enable_testing()
+foreach(part common report rewriter layer shims cli tests)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

@@ -1,0 +1,16 @@
+/* clsan's own OpenCL objects. They are made and released here, so that the reference counts which the application reads
+ * can leave them out. The creators return NULL on failure. */
+#pragma once
+
+#include "layer/records.h"
+
+cl_mem hidden_buffer(struct context *context, cl_mem_flags flags, size_t size, void *host);
+void hidden_release_buffer(struct context *context, cl_mem buffer);
+
+cl_program hidden_program(struct context *context, cl_uint count, const char **texts);
+cl_program hidden_link(struct context *context, cl_device_id device, const char *options, cl_uint count,
+                       const cl_program *parts);
+void hidden_release_program(struct context *context, cl_program program);
+
+/* An in-order queue that never holds a command which waits for the application. The context owns it. */
+cl_command_queue hidden_queue(struct context *context, cl_device_id device);

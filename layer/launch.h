@@ -1,0 +1,50 @@
+/* One launch, from the application's call until all that was enqueued for it has been collected. */
+#pragma once
+
+#include "common/ranges.h"
+#include "layer/records.h"
+#include "report/report.h"
+
+/* Bytes, counted from the start of the root, that a launch surely touched through one argument. What is not known is
+ * left out, so that it never gives a finding. */
+struct footprint {
+    struct ranges read, written;
+};
+
+struct launch {
+    struct queue *queue;
+    struct kernel *kernel;
+    struct arg *args; /* a copy made at the call, one for each of the kernel's arguments */
+
+    /* Unused dimensions hold 1, and offset 0. local_size is all 0 if the application left it to the driver. */
+    cl_uint dimensions;
+    size_t offset[3], global_size[3], local_size[3];
+
+    /* The allocations that pointers stored in memory may lead to: the context's live SVM and USM. */
+    size_t indirect_count;
+    struct memory **indirect;
+
+    bool wants_footprints;        /* set before the twin is tried, if another command could race with this one */
+    struct footprint *footprints; /* one for each argument; complete once the twin's collector has run */
+
+    enum coverage coverage;
+    unsigned findings;
+};
+
+/* Enqueues `kernel`, whose arguments are set, in the application's place: with its sizes, its wait list followed by
+ * `extra`, and its exec info. The application gets this command's event; `*done` borrows it for the launch's life. */
+cl_int launch_enqueue(struct launch *launch, cl_kernel kernel, cl_uint extra_count, const cl_event *extra,
+                      cl_event *done);
+
+/* Calls `collect` once `last`, a hidden command that follows the launch, has ended: no later than the return of the
+ * application's wait for the launch, or its exit. `completed` is false if that command failed or never ran. Takes over
+ * the reference to `last`. A launch's collectors run in the order given, one at a time. It cannot fail. */
+void launch_collect_after(struct launch *launch, cl_event last,
+                          void (*collect)(struct launch *launch, void *data, bool completed), void *data);
+
+/* Fills in the kernel, the sizes and the host's places, and reports the finding. */
+void launch_report(struct launch *launch, struct finding *finding);
+
+/* Notes that those of `kinds` which are on were not checked. It is reported only if the driver accepts the launch. */
+void launch_unchecked(struct launch *launch, kind_set kinds, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

@@ -1,0 +1,43 @@
+/* The checks inside kernels: proves what it can of a launch, and runs an instrumented twin for the rest. */
+#pragma once
+
+#include "layer/launch.h"
+
+enum twin_outcome {
+    TWIN_ENQUEUED,   /* the twin took the launch's place */
+    TWIN_NOT_NEEDED, /* the launch is known to be clean: enqueue the original */
+    TWIN_FAILED      /* the launch is marked unchecked, with the reason, and nothing was enqueued in its place */
+};
+
+/* Sets the launch's coverage and footprints, and keeps written.h up to date unless it fails. */
+enum twin_outcome twin_launch(struct launch *launch);
+
+/* Call during the application's build or compile: headers may be gone by the first launch. Sets `unit->snapshot` if the
+ * unit includes files. */
+void twin_snapshot(struct unit *unit, struct context *context, cl_uint device_count, const cl_device_id *devices);
+
+/* What the source says of a kernel's parameter. */
+struct twin_parameter {
+    const char *name, *type; /* the type as written; for a pointer, that of its target */
+    enum space space;        /* SPACE_NONE for a value or a sampler */
+    size_t element_size;
+    /* One letter for each byte of an element, or NULL if it is too large: at a scalar's first byte its type (c C s S i
+     * I l L for char to ulong, h f d for half to double, p for a pointer), '-' at its other bytes, '.' for padding. */
+    const char *layout;
+    bool read, written; /* what the kernel may do through it */
+};
+
+struct twin_description {
+    const struct twin_parameter *parameters;
+    bool uses_atomics, uses_printf, has_program_variables;
+};
+
+/* NULL if the kernel's source cannot be had or parsed. The build owns the result. */
+const struct twin_description *twin_describe(struct launch *launch);
+
+/* Frees the shadow that no launch is using, so that the application can have the room. Returns whether there was any.
+ */
+bool twin_make_room(struct context *context);
+
+void twin_forget_build(struct build *build);
+void twin_forget_queue(struct queue *queue);

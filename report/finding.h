@@ -1,0 +1,85 @@
+/* A finding, as the checks hand it to the report. It borrows all that it points to, for the length of that call. */
+#pragma once
+
+#include "common/kinds.h"
+
+#include <stddef.h>
+
+enum operation {
+    OPERATION_NONE,
+    OPERATION_READ,
+    OPERATION_WRITE,
+    OPERATION_ATOMIC,
+    OPERATION_BARRIER,
+    OPERATION_SHIFT
+};
+enum space { SPACE_NONE, SPACE_GLOBAL, SPACE_LOCAL, SPACE_CONSTANT, SPACE_PRIVATE, SPACE_IMAGE };
+
+struct place {
+    const char *file;      /* NULL: the text that the application handed over */
+    const char *text;      /* all of that file or text, or NULL */
+    unsigned line, column; /* from 1, the column in bytes; 0 if not known */
+    unsigned width;        /* bytes to underline */
+};
+
+/* One side of a finding in a kernel. */
+struct access {
+    enum operation operation; /* OPERATION_NONE: there is no such side, or nothing is known of it */
+    enum space space;
+    uint64_t size;
+    struct place place;
+    bool by_async_copy; /* made by the group's asynchronous copy, not by a work-item */
+    bool has_global_id;
+    uint64_t global_id[3];
+};
+
+/* The buffer, array or image concerned. */
+struct subject {
+    const char *name; /* or NULL */
+    int arg;          /* -1 if it is no kernel argument */
+    bool has_size;
+    uint64_t size;
+    bool is_null; /* the argument was a null pointer */
+    bool is_sub_buffer;
+    uint64_t extent[3]; /* of an image, in pixels */
+};
+
+/* What the facts suggest went wrong. */
+enum cause {
+    CAUSE_NONE,
+    CAUSE_ROUNDED_UP,       /* only work-items in the last group of a rounded-up launch size overrun */
+    CAUSE_HALF_SIZE,        /* the buffer is exactly half of what the kernel needs */
+    CAUSE_THREE_QUARTERS,   /* the buffer is exactly three quarters of it, as with float3 */
+    CAUSE_ONE_SLOT,         /* many work-items hit the same bytes */
+    CAUSE_ALIASED_ARGUMENTS /* the two sides use different arguments that share memory */
+};
+
+enum relation { RELATION_UNKNOWN, RELATION_SAME_GROUP, RELATION_DIFFERENT_GROUPS };
+
+struct finding {
+    enum kind kind;
+    const char *kernel; /* NULL for a buffer call */
+    const char *source; /* the program's text, or NULL for a binary */
+    unsigned dimensions;
+    uint64_t global_size[3], local_size[3]; /* local_size is 0 if not known */
+    uint64_t count;
+    bool count_saturated; /* it happened at least `count` times */
+
+    bool has_subject;
+    struct subject subject;
+    bool has_offset;
+    int64_t offset; /* of the access, from the subject's start */
+    bool has_span;
+    int64_t span[2]; /* the lowest wrong byte at this place, and one past the highest */
+
+    /* For barrier-divergence, `access` is a barrier that its work-item waits at, and `other` is a work-item that is at
+     * another barrier or, with no line, has left the kernel. */
+    struct access access, other;
+    enum relation relation;
+    enum cause cause;
+
+    struct place barrier;  /* missing-fence: the barrier that lacks the flag */
+    unsigned alignment;    /* misaligned-access: what the type needs */
+    uint64_t shift_count;  /* shift-wraps; `access.size` is the operand's size */
+    int64_t coordinate[3]; /* out-of-bounds in an image */
+};

@@ -1,0 +1,34 @@
+/* Where findings, gaps in coverage and totals go. Every function is safe under threads, and has written its record
+ * when it returns. */
+#pragma once
+
+#include "report/finding.h"
+
+/* Drops kinds that are off, suppressed findings, and repeats of a kind at a place. A race is the same finding seen from
+ * either side. Returns whether this one counts against its launch: it is on and not suppressed, repeat or not. */
+bool report_finding(const struct finding *finding);
+
+/* Says that `kinds` were not checked in a launch of `kernel`. Each kernel and reason is written once. */
+void report_unchecked(const char *kernel, kind_set kinds, const char *reason);
+
+enum coverage {
+    COVERAGE_PROVED,     /* ran as the original, because nothing needed checking */
+    COVERAGE_REMEMBERED, /* ran as the original, because a launch like it was clean */
+    COVERAGE_CHECKED,
+    COVERAGE_UNCHECKED,
+    COVERAGE_FILTERED
+};
+
+/* Whether --kernel, --skip-kernel and --first let the next launch of `kernel` be checked. Call it once a launch. */
+bool report_selects(const char *kernel);
+/* Counts a launch, once its coverage is known. */
+void report_launch(const char *kernel, enum coverage coverage);
+
+/* Brackets the build of a twin, for the line of progress on a terminal. */
+void report_build_begin(const char *kernel);
+void report_build_end(void);
+
+/* The process has begun to use OpenCL, and so owes a summary. */
+void report_start(void);
+/* Writes the summary, and applies --error-exitcode. */
+void report_finish(void);
