@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum kind {
@@ -25,6 +26,8 @@ enum kind {
 typedef uint32_t kind_set;
 
 #define KIND_BIT(kind) ((kind_set)1 << (kind))
+#define KINDS_ALL (KIND_BIT(KIND_COUNT) - 1)
+#define KINDS_BY_DEFAULT (KINDS_ALL & ~KIND_BIT(KIND_SHIFT_WRAPS))
 /* What is checked inside a kernel, as opposed to between commands. */
 #define KINDS_IN_KERNEL (KIND_BIT(KIND_BAD_TRANSFER) - 1)
 #define KINDS_OF_RACE                                                                                                  \
@@ -33,3 +36,9 @@ typedef uint32_t kind_set;
 
 const char *kind_name(enum kind kind);
 bool kind_is_error(enum kind kind);
+const char *kind_meaning(enum kind kind);
+
+/* The kind of that name in any letter case, or KIND_COUNT. */
+enum kind kind_named(const char *name, size_t length);
+/* Reads names, or "all", separated by commas. Returns NULL, or where in `list` an unknown name starts. */
+const char *kinds_parse(const char *list, kind_set *set);
