@@ -29,16 +29,26 @@ struct launch {
 
     enum coverage coverage;
     unsigned findings;
+
+    /* The application's wait list, which is valid only during its call. */
+    cl_uint wait_count;
+    const cl_event *wait_list;
 };
 
 /* Enqueues `kernel`, whose arguments are set, in the application's place: with its sizes, its wait list followed by
- * `extra`, and its exec info. The application gets this command's event; `*done` borrows it for the launch's life. */
+ * `extra`, and its exec info. The application gets this command's event; `*done` borrows it for the launch's life.
+ * `done` may be NULL, which is cheaper. */
 cl_int launch_enqueue(struct launch *launch, cl_kernel kernel, cl_uint extra_count, const cl_event *extra,
                       cl_event *done);
 
+/* After launch_enqueue: the launch's results are in place only once `last` has ended, so the application gets that
+ * event instead, with the type and the times of the kernel's. The caller keeps its reference. */
+void launch_end_with(struct launch *launch, cl_event last);
+
 /* Calls `collect` once `last`, a hidden command that follows the launch, has ended: no later than the return of the
  * application's wait for the launch, or its exit. `completed` is false if that command failed or never ran. Takes over
- * the reference to `last`. A launch's collectors run in the order given, one at a time. It cannot fail. */
+ * the reference to `last`. A launch's collectors run in the order given, one at a time, and may run inside a
+ * callback of the driver's (see collect_may_block). It cannot fail for up to four collectors a launch. */
 void launch_collect_after(struct launch *launch, cl_event last,
                           void (*collect)(struct launch *launch, void *data, bool completed), void *data);
 

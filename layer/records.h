@@ -3,27 +3,36 @@
 #pragma once
 
 #include "layer/driver.h"
+#include "layer/record.h"
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 struct context {
+    struct record record;
     cl_context handle;
+    struct hidden *hidden;           /* hidden.c's */
+    struct allocations *allocations; /* allocations.c's; changes */
 };
 
 struct queue {
+    struct record record;
     cl_command_queue handle;
     struct context *context;
     cl_device_id device;
-    bool out_of_order;
+    atomic_bool out_of_order;      /* changes, with OpenCL 1.0's clSetCommandQueueProperty */
+    struct backlog *backlog;       /* collect.c's */
     struct workspaces *workspaces; /* the twin module's; freed by twin_forget_queue */
 };
 
 enum memory_kind { MEMORY_BUFFER, MEMORY_IMAGE, MEMORY_PIPE, MEMORY_SVM, MEMORY_USM };
 
-/* A buffer, sub-buffer, image, or SVM or USM allocation. */
+/* A buffer, sub-buffer, image, or SVM or USM allocation. The last few thousand that were released can still be found,
+ * as copies that have `released` set, no context, and themselves as their root. */
 struct memory {
+    struct record record;
     enum memory_kind kind;
     struct context *context;
     cl_mem handle;           /* NULL for SVM and USM */
@@ -34,10 +43,16 @@ struct memory {
     cl_mem_flags flags;      /* with those that a sub-buffer inherits */
     size_t extent[3];        /* of an image, in pixels and layers; 1 where it has no such dimension */
     struct written *written; /* on a root: see written.h */
+    struct memory *parent;   /* what it was made from, or NULL */
+    void *host_pointer;      /* the application's memory, under CL_MEM_USE_HOST_PTR */
+    size_t pixel_size;       /* of an image */
+    bool fine_grained;       /* the host may use this allocation without mapping it */
+    atomic_bool released;    /* changes: the application has released or freed it, and all that was made from it */
 };
 
 /* One translation unit, as it was at the application's build or compile call. */
 struct unit {
+    struct record record;
     char *text; /* the application's strings, joined, with a NUL after them */
     size_t length;
     char *options;       /* never NULL */
@@ -48,6 +63,7 @@ struct unit {
 
 /* One successful build or link of a program. Building again makes a new one. */
 struct build {
+    struct record record;
     struct context *context;
     size_t unit_count; /* 0 if some part has no source; `no_source` then says why */
     struct unit **units;
@@ -73,11 +89,47 @@ struct arg {
 };
 
 struct kernel {
+    struct record record;
     cl_kernel handle;
     const char *name;
     struct build *build;
     cl_uint arg_count;
+    struct program *program;
+    struct settings *settings; /* the arguments and exec info: see settings.h */
 };
+
+/* An event that the application holds. Only those given to event_add have a record. */
+struct event {
+    struct record record;
+    cl_event handle;
+    atomic_uint hidden_references; /* changes: clsan's own references to the handle, which queries leave out */
+    atomic_bool open;              /* changes: a user event whose status is not set yet */
+    cl_command_type shown_type;    /* if not 0, the answer to CL_EVENT_COMMAND_TYPE */
+    cl_event timed[2];             /* if set, profiling queries get the start of the first and the end of the second */
+};
+
+/* Each returns a reference, to be given to record_release, or NULL if the handle is not known. */
+static inline struct context *context_find(cl_context handle) { return record_find(RECORD_CONTEXT, handle); }
+static inline struct queue *queue_find(cl_command_queue handle) { return record_find(RECORD_QUEUE, handle); }
+static inline struct memory *memory_find(cl_mem handle) { return record_find(RECORD_MEMORY, handle); }
+static inline struct kernel *kernel_find(cl_kernel handle) { return record_find(RECORD_KERNEL, handle); }
+static inline struct event *event_find(cl_event handle) { return record_find(RECORD_EVENT, handle); }
+/* The SVM or USM allocation that holds the byte. If it is `released`, malloc may have reused the address since. */
+struct memory *memory_at(const void *pointer);
+
+/* Starts the record of an event that the application is about to get, and lends it until the wrapper returns. NULL if
+ * memory ran out. */
+struct event *event_add(cl_event handle);
+
+/* The body of clSVMFree and its like, to be called before the driver's: marks the allocation at `address` released. */
+void allocation_free(const void *address);
+
+/* After an allocation or enqueue of the application's gave `status`: if that was for want of memory, frees what clsan
+ * can spare. Returns whether the call is worth making again. Accepts NULL. */
+bool context_make_room(struct context *context, cl_int status);
+
+/* Something that clsan could not follow may have written to any memory, so all of it now counts as written. */
+void memory_assume_all_written(void);
 
 /* Gives `target`, a hidden kernel, the argument as the application set it. */
 cl_int arg_apply(const struct arg *arg, cl_kernel target, cl_uint index);

@@ -1,0 +1,52 @@
+/* What all records share: a count of references, and a table from the driver's handles to records. Each record starts
+ * with a `struct record`, so these functions take any of them. All are safe under threads. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
+enum record_type {
+    RECORD_CONTEXT,
+    RECORD_QUEUE,
+    RECORD_MEMORY,
+    RECORD_PROGRAM,
+    RECORD_KERNEL,
+    RECORD_EVENT,
+    RECORD_COMMAND_BUFFER,
+    RECORD_TYPES
+};
+
+struct record {
+    atomic_uint references;
+    atomic_uint held; /* the application's references to the handle, which together own one of `references` */
+    void (*destroy)(void *record);
+    enum record_type type;
+    const void *key; /* the handle, while the record is in the table */
+    UT_hash_handle hh;
+};
+
+/* A zeroed record of `size` bytes with one reference, or NULL. `destroy` frees what it owns, but not the record. */
+void *record_new(size_t size, void (*destroy)(void *record));
+/* Both accept NULL. record_retain returns its argument. */
+void *record_retain(void *record);
+void record_release(void *record);
+
+/* Lists a new record under its handle, in place of any other, and gives the caller's reference to the application.
+ * If memory runs out, it releases the record and returns false. A record stays listed until it dies, because a query
+ * can hand the application a handle that it has released. */
+bool record_publish(void *record, enum record_type type, const void *handle);
+/* Returns a reference, for the caller to release, or NULL. */
+void *record_find(enum record_type type, const void *handle);
+/* Takes whatever is listed under the handle out of the table. */
+void record_unlist(enum record_type type, const void *handle);
+/* Calls `visit` on each listed record of a type, with the table locked. */
+void record_each(enum record_type type, void (*visit)(void *record));
+
+/* Follows a clRetain call that succeeded. */
+void record_hold(enum record_type type, const void *handle);
+/* Precedes a clRelease call. The caller has a reference of its own, or passes NULL. Returns whether this was the
+ * application's last. */
+bool record_drop(void *record);
