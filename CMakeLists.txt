@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(clsan VERSION 0.1.0 LANGUAGES C DESCRIPTION "A sanitizer for OpenCL")
+project(clsan VERSION 0.1.0 LANGUAGES C ASM DESCRIPTION "A sanitizer for OpenCL")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build" FORCE)
@@ -19,6 +19,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 set(CLSAN_BIN ${PROJECT_BINARY_DIR}/bin)
 set(CLSAN_LIB ${PROJECT_BINARY_DIR}/lib)
 set(CLSAN_HELPERS ${PROJECT_BINARY_DIR}/lib/clsan)
+
+include(cmake/embed.cmake)
 
 enable_testing()
 foreach(part common report rewriter layer shims cli tests)

@@ -1,0 +1,15 @@
+# clsan_embed(TARGET symbol FILES...) gives TARGET `extern const char symbol[]`: the files, joined, with a NUL after them.
+function(clsan_embed target symbol)
+  set(lines "")
+  set(paths "")
+  foreach(file ${ARGN})
+    get_filename_component(path ${file} ABSOLUTE)
+    list(APPEND paths ${path})
+    string(APPEND lines ".incbin \"${path}\"\n")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.s)
+  file(CONFIGURE OUTPUT ${source} CONTENT
+       ".section .rodata\n.globl ${symbol}\n.hidden ${symbol}\n${symbol}:\n${lines}.byte 0\n.section .note.GNU-stack,\"\",%progbits\n")
+  set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES OBJECT_DEPENDS "${paths}")
+  target_sources(${target} PRIVATE ${source})
+endfunction()

@@ -1,0 +1,144 @@
+/* What the rewriter tells the library about a kernel: its objects, its sites, and the slice that proofs run on. Every
+ * struct here is a plain row of words, so that it travels as a JSON array of integers (see wire.h). */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef int64_t word;
+
+/* The first five agree with `enum space` in the report. */
+enum address_space { AS_NONE, AS_GLOBAL, AS_LOCAL, AS_CONSTANT, AS_PRIVATE, AS_GENERIC };
+
+enum site_kind {
+    SITE_LOAD,
+    SITE_STORE,
+    SITE_UPDATE, /* a plain read-modify-write */
+    SITE_ATOMIC,
+    SITE_IMAGE,
+    SITE_BARRIER,
+    SITE_SHIFT
+};
+
+/* What a value, or whether a statement runs, may vary with. The bits above these stand for arguments. */
+enum { VARIES_WITH_DATA = 1, VARIES_WITH_GROUP = 2, VARIES_WITH_ITEM = 4 };
+#define VARIES_WITH_ARGUMENT(index) ((uint64_t)8 << ((index) % 60))
+
+enum { FENCES_LOCAL = 1, FENCES_GLOBAL = 2 };
+
+/* A place in the source that the twin can check. Each has a macro CLSAN_S<kernel>_<site> that says which checks. */
+struct site_facts {
+    word kind, space, size;
+    word reads, writes;
+    word alignment;     /* 0 if the address cannot be misaligned */
+    word in_bounds;     /* known without the launch */
+    word has_holes;     /* it skips some of the bytes that it spans */
+    word is_lane_store; /* to some components of a vector */
+    word is_async_copy;
+    word needs_value;   /* the bytes that it reads must have been written */
+    word looks_up;      /* its pointer may be of unknown origin */
+    word race_code;     /* the short name that race cells know it by; 0 if it cannot race */
+    word varies;        /* of its address, and of whether it runs */
+    word first_target, target_count; /* the shared objects that it may reach, in the table of targets */
+    word file, line, column, width;
+};
+
+enum object_kind { OBJECT_VALUE, OBJECT_MEMORY, OBJECT_IMAGE, OBJECT_SAMPLER };
+
+/* Something that a pointer can come from. The kernel's parameters come first, then the variables that work-items share,
+ * then private and constant ones. */
+struct object_facts {
+    word kind, space;
+    word name;       /* in the table of strings */
+    word size;       /* of a variable */
+    word shift;      /* a race cell covers 1 << shift bytes */
+    word lane_shift; /* likewise for the cells of whole vectors; 0 if no component is stored alone */
+    word read, written, has_stores;
+    word type, layout, element_size; /* of a parameter; see twin_parameter. layout is -1 if there is none */
+};
+
+struct kernel_traits {
+    word parameter_count, shared_count;
+    word race_codes;
+    word uses_groups;   /* it can tell how work-items are grouped */
+    word barrier_bound; /* the most barriers that a work-item can pass; -1 if there is no telling */
+    word has_sub_group_barriers, has_handovers, has_async_copies;
+    word uses_atomics, uses_printf;
+    word looks_up;      /* some pointer is of unknown origin */
+    word hides_objects; /* and may lead to memory that the twin cannot list */
+    word unseen;        /* a string: what touches memory without a site; or -1 */
+    word unseen_orders; /* that may also order accesses */
+    word no_meeting;    /* a string: why the form that survives divergent barriers could not be written; or -1 */
+    word slice_root, slice_variables; /* slice_root is -1 if the kernel has no slice */
+};
+
+/* The slice is the kernel cut down to what decides its addresses and its barriers. `a`, `b` and `c` are the indices of
+ * other steps, 0 for none. Integers wrap at `bits`; a pointer is an object and a signed 64-bit offset. */
+enum step_op {
+    STEP_NOTHING,
+    STEP_CONSTANT,
+    STEP_UNKNOWN,  /* any value of the type; `value` says whether a work-group agrees on it */
+    STEP_ARGUMENT, /* from byte `a` of argument `value` */
+    STEP_VARIABLE,
+    STEP_SET,    /* variable `value` = a */
+    STEP_OBJECT, /* the address of object `value` */
+    STEP_QUERY,  /* `value` is an enum query, a the dimension */
+    STEP_CAST,
+    STEP_FIT, /* a if it fits the type, else unknown */
+    STEP_ADD,
+    STEP_SUBTRACT,
+    STEP_MULTIPLY,
+    STEP_DIVIDE,
+    STEP_REMAINDER,
+    STEP_SHIFT_LEFT,
+    STEP_SHIFT_RIGHT,
+    STEP_AND,
+    STEP_OR,
+    STEP_XOR,
+    STEP_MIN,
+    STEP_MAX,
+    STEP_LESS,
+    STEP_EQUAL,
+    STEP_NOT,
+    STEP_BOTH,
+    STEP_EITHER,
+    STEP_CHOOSE,      /* a ? b : c, as a value or a statement */
+    STEP_THEN,        /* a, then b, whose value it has */
+    STEP_ACCESS,      /* site `value`, at address a */
+    STEP_SHIFT_COUNT, /* site `value`, with count a, whose value it has */
+    STEP_BARRIER,     /* site `value`, with flags a */
+    STEP_CALL,        /* a, which a STEP_RETURN leaves */
+    STEP_RETURN,
+    STEP_SWITCH, /* a, which a STEP_BREAK leaves */
+    STEP_LOOP,   /* while (a) { b; c; }; `value` is its first STEP_CARRIED, `bits` its enum loop_trait */
+    STEP_BREAK,
+    STEP_CONTINUE,
+    STEP_CARRIED /* variable `value` changes in the loop, by a in each round if that is known; b is the next of these;
+                    c says that it follows data */
+};
+
+enum loop_trait { LOOP_HAS_EXITS = 1, LOOP_IS_UNIFORM = 2, LOOP_TEST_IS_PURE = 4, LOOP_BOUND_IS_PURE = 8 };
+
+enum query {
+    QUERY_GLOBAL_ID,
+    QUERY_LOCAL_ID,
+    QUERY_GROUP_ID,
+    QUERY_GLOBAL_SIZE,
+    QUERY_LOCAL_SIZE,
+    QUERY_GROUP_COUNT,
+    QUERY_GLOBAL_OFFSET,
+    QUERY_DIMENSIONS
+};
+
+struct step {
+    word op, bits, is_signed, a, b, c, value;
+};
+
+struct kernel_facts {
+    struct kernel_traits traits;
+    size_t site_count, object_count, step_count;
+    struct site_facts *sites;
+    struct object_facts *objects;
+    word *targets; /* indices of objects */
+    struct step *steps;
+};

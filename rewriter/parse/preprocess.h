@@ -1,0 +1,12 @@
+/* Runs clang's preprocessor on one unit, with the driver's macros in place of clang's. */
+#pragma once
+
+#include <jansson.h>
+
+/* The request has `text`, `defines` (the -D, -U and -I options, as words), `headers` (name to text) and `macros` (name
+ * to value, or to null if the driver lacks it). The answer has `wanted`, the names that the source tests and `macros`
+ * says nothing of; and either `refused`, or `text` with line markers, `main` and `files` (pairs of name and text). */
+json_t *preprocess(const json_t *request);
+
+/* Where clang 19 is installed: CLSAN_LLVM_DIR, or else where the build found it. */
+const char *llvm_directory(void);

@@ -1,0 +1,156 @@
+#include "rewriter/parse/unit.h"
+
+#include "common/facts.h"
+#include "rewriter/parse/preprocess.h"
+#include "rewriter/refuse.h"
+
+#include <string.h>
+
+struct token *unit_token(const struct unit *unit, int index) {
+    return TOKEN(unit->source->tokens, index);
+}
+
+/* The last token that starts at `offset` or before. */
+static int token_at_offset(const struct unit *unit, unsigned offset) {
+    int low = 0, high = (int)unit->source->tokens->len - 1;
+    while (low < high) {
+        int middle = (low + high + 1) / 2;
+        if (unit_token(unit, middle)->text <= unit->source->text + offset) low = middle;
+        else high = middle - 1;
+    }
+    return low;
+}
+
+static unsigned offset_of(CXSourceLocation location) {
+    unsigned offset;
+    clang_getFileLocation(location, NULL, NULL, NULL, &offset);
+    return offset;
+}
+
+int unit_token_at(const struct unit *unit, CXSourceLocation location) { return token_at_offset(unit, offset_of(location)); }
+
+void unit_extent(const struct unit *unit, CXCursor cursor, int *first, int *last) {
+    CXSourceRange range = clang_getCursorExtent(cursor);
+    *first = unit_token_at(unit, clang_getRangeStart(range));
+    *last = MAX(*first, token_at_offset(unit, MAX(offset_of(clang_getRangeEnd(range)), 1) - 1));
+}
+
+int unit_closing(const struct unit *unit, int opening) {
+    int at = opening;
+    for (int depth = 0; at + 1 < (int)unit->source->tokens->len; at++) {
+        const struct token *token = unit_token(unit, at);
+        if (token->kind == TOKEN_MARK) depth += !!strchr("([{", *token->text) - !!strchr(")]}", *token->text);
+        if (!depth) break;
+    }
+    return at;
+}
+
+bool unit_holds(CXCursor cursor) { return clang_Location_isFromMainFile(clang_getCursorLocation(cursor)); }
+
+const char *unit_string(CXString string) {
+    const char *text = g_intern_string(clang_getCString(string));
+    clang_disposeString(string);
+    return text;
+}
+
+static enum CXChildVisitResult collect(CXCursor cursor, CXCursor parent, CXClientData children) {
+    (void)parent;
+    g_array_append_val((GArray *)children, cursor);
+    return CXChildVisit_Continue;
+}
+
+GArray *unit_children(CXCursor cursor) {
+    GArray *children = g_array_new(false, false, sizeof(CXCursor));
+    clang_visitChildren(cursor, collect, children);
+    return children;
+}
+
+static char **arguments_for(const struct unit *unit, const json_t *dialect, bool full_header) {
+    int version = (int)json_integer_value(json_object_get(dialect, "version"));
+    if (unit->has_generic_pointers) version = MAX(version, 200);
+    GStrvBuilder *arguments = g_strv_builder_new();
+    g_strv_builder_add_many(arguments, "-x", "cl", "-target", json_string_value(json_object_get(dialect, "target")),
+                            g_strdup_printf("-cl-std=CL%d.%d", version / 100, version / 10 % 10), "-resource-dir",
+                            g_build_filename(llvm_directory(), "lib", "clang", "19", NULL), "-nogpulib", "-fasm",
+                            "-Wno-everything", "-fbracket-depth=1024", "-Xclang", "-cl-ext=+all", NULL);
+    if (!unit->has_generic_pointers)
+        g_strv_builder_add_many(arguments, "-Xclang",
+                                "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue",
+                                NULL);
+    if (json_is_true(json_object_get(dialect, "single_constants")))
+        g_strv_builder_add(arguments, "-cl-single-precision-constant");
+    if (full_header) g_strv_builder_add_many(arguments, "-cl-no-stdinc", "-include", "opencl-c.h", NULL);
+    return g_strv_builder_end(arguments);
+}
+
+/* Returns the first error, or NULL. */
+static char *try_parse(struct unit *unit, const json_t *dialect, bool full_header) {
+    char **arguments = arguments_for(unit, dialect, full_header);
+    struct CXUnsavedFile file = {"unit.cl", unit->source->text, strlen(unit->source->text)};
+    if (clang_parseTranslationUnit2(clang_createIndex(0, 0), file.Filename, (const char *const *)arguments,
+                                    (int)g_strv_length(arguments), &file, 1, 0, &unit->parsed))
+        return "libclang gave up";
+    for (unsigned i = 0; i < clang_getNumDiagnostics(unit->parsed); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit->parsed, i);
+        if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error) continue;
+        int at = unit_token_at(unit, clang_getDiagnosticLocation(diagnostic));
+        struct source_place place = source_place(unit->source, at, at);
+        return g_strdup_printf("line %u%s%s: %s", place.line, place.file->name ? " of " : "",
+                               place.file->name ? place.file->name : "", unit_string(clang_getDiagnosticSpelling(diagnostic)));
+    }
+    return NULL;
+}
+
+static enum CXChildVisitResult seek_program_variables(CXCursor cursor, CXCursor parent, CXClientData data) {
+    struct unit *unit = data;
+    if (parent.kind == CXCursor_TranslationUnit && !unit_holds(cursor)) return CXChildVisit_Continue;
+    if (cursor.kind != CXCursor_VarDecl) return clang_isExpression(cursor.kind) ? CXChildVisit_Continue : CXChildVisit_Recurse;
+    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    unit->has_program_variables |= clang_getAddressSpace(type) == AS_GLOBAL && !clang_isConstQualifiedType(type);
+    return CXChildVisit_Continue;
+}
+
+static bool ends_declaration(const struct token *token) {
+    return token->kind == TOKEN_PRAGMA || token_is(token, ";") || token_is(token, "}");
+}
+
+/* A cursor's extent can leave out attributes at either end. */
+static void list_function(struct unit *unit, CXCursor cursor) {
+    struct declaration function = {.cursor = cursor,
+                                   .name = unit_string(clang_getCursorSpelling(cursor)),
+                                   .is_definition = clang_isCursorDefinition(cursor)};
+    unit_extent(unit, cursor, &function.first, &function.last);
+    while (function.first > 0 && !ends_declaration(unit_token(unit, function.first - 1))) function.first--;
+    while (!ends_declaration(unit_token(unit, function.last))) function.last++;
+    for (int i = function.first; i < unit_token_at(unit, clang_getCursorLocation(cursor)); i++) {
+        const struct token *token = unit_token(unit, i);
+        function.is_kernel |= token_is(token, "kernel") || token_is(token, "__kernel") || token_is(token, "kernel_exec") ||
+                              token_is(token, "__kernel_exec");
+    }
+    g_array_append_val(unit->functions, function);
+}
+
+struct unit *unit_parse(const json_t *preprocessed, const json_t *dialect) {
+    struct unit *unit = g_new0(struct unit, 1);
+    unit->source = source_from(preprocessed);
+    unit->functions = g_array_new(false, false, sizeof(struct declaration));
+    unit->types = g_hash_table_new(NULL, NULL);
+    unit->has_generic_pointers = json_is_true(json_object_get(dialect, "generic"));
+    if (!unit->source->tokens->len) return unit;
+
+    /* Vendors' builtins are only in clang's full header, which is slow; and NVIDIA has generic pointers in any version. */
+    char *error = try_parse(unit, dialect, false);
+    if (error && try_parse(unit, dialect, true)) {
+        unit->has_generic_pointers = true;
+        if (try_parse(unit, dialect, false)) refuse("clang cannot parse the source: %s", error);
+    }
+
+    CXCursor root = clang_getTranslationUnitCursor(unit->parsed);
+    clang_visitChildren(root, seek_program_variables, unit);
+    GArray *children = unit_children(root);
+    for (unsigned i = 0; i < children->len; i++) {
+        CXCursor child = g_array_index(children, CXCursor, i);
+        if (child.kind == CXCursor_FunctionDecl && unit_holds(child)) list_function(unit, child);
+    }
+    return unit;
+}

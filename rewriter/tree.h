@@ -1,0 +1,156 @@
+/* A kernel and all that it can reach, as a tree that the passes annotate and the emitter prints.
+ *
+ * Every node knows its tokens, so whatever needs no check is printed as it was written. The tree is more regular than
+ * clang's: parentheses are gone, `p->m` is a member of `*p`, and each use of an lvalue is a load, an address, an
+ * assignment or an update. */
+#pragma once
+
+#include "rewriter/parse/types.h"
+
+enum node_kind {
+    NODE_OTHER, /* any expression that only evaluates its kids */
+    NODE_VARIABLE,
+    NODE_DEREFERENCE,
+    NODE_SUBSCRIPT,
+    NODE_MEMBER,
+    NODE_SWIZZLE,
+    NODE_LOAD,
+    NODE_ADDRESS, /* also an array's decay */
+    NODE_ASSIGN,
+    NODE_UPDATE, /* `op` is the binary operator; ++ and -- have no second kid */
+    NODE_CAST,
+    NODE_UNARY,
+    NODE_BINARY,
+    NODE_CONDITIONAL,
+    NODE_CALL,
+    NODE_BUILTIN,
+    NODE_ASM,
+    NODE_BLOCK,
+    NODE_DECLARATION,
+    NODE_DEFINE, /* one variable of a declaration, with its initialiser if it has one */
+    NODE_IF,
+    NODE_LOOP,
+    NODE_SWITCH,
+    NODE_CASE, /* the value, unless it is `default`, then the statement */
+    NODE_LABEL,
+    NODE_GOTO,
+    NODE_BREAK,
+    NODE_CONTINUE,
+    NODE_RETURN
+};
+
+/* The objects that a pointer, an image or a sampler may have come from. */
+struct origins {
+    GHashTable *objects; /* a set of struct variable, or NULL */
+    bool unknown;        /* it went through memory or an integer */
+    bool nameless;       /* a literal or a temporary; for a sampler, a constant that lets no coordinate stray */
+    bool misaligned;
+};
+
+struct variable {
+    int id;
+    const char *name;
+    const struct type *type;
+    struct function *function; /* NULL at program scope */
+    struct node *initialiser;  /* at program scope: only if it is a sampler or may hold addresses */
+    int token;
+    struct unit *unit;
+    int parameter; /* its position, or -1 */
+    bool address_taken, assigned;
+    bool escapes;           /* a pointer to it goes through memory or an integer */
+    struct origins origins; /* of its value */
+    uint64_t varies;
+    int object;             /* its index in the kernel's objects, or -1 */
+    struct variable *target; /* of a kernel's parameter: the object that the application passed */
+    struct object_facts facts;
+    int lookup;             /* its place in the twin's table for look-ups by address, or -1 */
+    int slot;               /* its number in the slice, or 0 */
+};
+
+struct site {
+    int index;
+    struct site_facts facts;
+    struct node *node; /* an lvalue, a builtin's pointer argument, a barrier or a shift */
+    struct function *function;
+    struct origins origins;
+    const struct type *type; /* of what is accessed */
+    int64_t skip;            /* bytes before the first component that is accessed */
+    int64_t granule;         /* a power of two that divides its address and size */
+    uint64_t mask;           /* a bit for each 64th of it, or each byte, that holds data */
+    bool is_packed;
+    bool seeds_swap;
+};
+
+struct builtin;
+
+struct node {
+    enum node_kind kind;
+    int id;
+    const struct type *type;
+    int first, last;
+    struct node *parent, **kids;
+    int count;
+
+    int op; /* a CXBinaryOperatorKind or CXUnaryOperatorKind */
+    bool is_lvalue, is_postfix, is_explicit, is_arrow;
+    bool is_constant;
+    int64_t value; /* of a constant; a member's offset */
+    const char *name;
+    struct variable *variable;
+    struct function *callee;
+    struct node *init, *test, *step, *body; /* of a loop; any but the body may be NULL */
+    bool tests_last;
+
+    const struct builtin *builtin;
+    struct site *site;
+    uint64_t varies;
+};
+
+struct function {
+    int id;
+    const struct declaration *declaration;
+    struct unit *unit;
+    const struct type *result;
+    GPtrArray *parameters, *variables;
+    GPtrArray *nodes; /* kids before their parents */
+    struct node *body;
+    struct origins returns;
+    uint64_t returns_vary, entry_varies;
+    bool has_barriers, has_sites; /* itself or through its calls */
+};
+
+struct kernel {
+    int number; /* among the kernels of one twin */
+    GPtrArray *units;
+    struct function *entry;
+    GPtrArray *functions; /* callees before their callers, so the entry is last */
+    GPtrArray *globals, *objects, *sites;
+    int lookups;
+    struct kernel_traits traits;
+    const char *unseen, *no_meeting;
+    GArray *slice;
+};
+
+/* Builds the tree of the kernel that `declaration`, in `unit`, defines. */
+struct kernel *tree_build(GPtrArray *units, struct unit *unit, const struct declaration *declaration);
+
+/* Runs the statement that follows with each element of a GPtrArray. */
+#define EACH(type, name, array)                                                                                        \
+    for (type **name##_at = (type **)(array)->pdata, *(name);                                                           \
+         name##_at && name##_at < (type **)(array)->pdata + (array)->len && ((name) = *name##_at); name##_at++)
+/* Likewise with each node of a kernel, and its `function`. */
+#define EACH_NODE(name, kernel) EACH(struct function, function, (kernel)->functions) EACH(struct node, name, function->nodes)
+
+static inline struct node *without_casts(struct node *node) {
+    while (node->kind == NODE_CAST) node = node->kids[0];
+    return node;
+}
+
+/* Of a subscript or a sum: the operand that is the pointer or the vector, and the other. */
+static inline struct node *base_operand(const struct node *node) { return node->kids[node->kids[1]->type->kind == TYPE_POINTER]; }
+static inline struct node *index_operand(const struct node *node) { return node->kids[node->kids[1]->type->kind != TYPE_POINTER]; }
+
+static inline bool node_within(const struct node *node, const struct node *ancestor) {
+    while (node && node != ancestor) node = node->parent;
+    return node != NULL;
+}
