@@ -1,0 +1,162 @@
+/* Turns a finding's struct into the fields of its record, leaving out what is not known. */
+#include "report/describe.h"
+
+#include "report/source.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* Generated kernels can be one huge line; a record shows this much of it on each side of the column. */
+enum { CODE_REACH = 120 };
+
+const char *operation_name(enum operation operation) {
+    static const char *const names[] = {[OPERATION_READ] = "read",
+                                        [OPERATION_WRITE] = "write",
+                                        [OPERATION_ATOMIC] = "atomic",
+                                        [OPERATION_BARRIER] = "barrier",
+                                        [OPERATION_SHIFT] = "shift"};
+    return names[operation];
+}
+
+const char *space_name(enum space space) {
+    static const char *const names[] = {[SPACE_GLOBAL] = "global",
+                                        [SPACE_LOCAL] = "local",
+                                        [SPACE_CONSTANT] = "constant",
+                                        [SPACE_PRIVATE] = "private",
+                                        [SPACE_IMAGE] = "image"};
+    return names[space];
+}
+
+static const char *cause_name(enum cause cause) {
+    static const char *const names[] = {[CAUSE_ROUNDED_UP] = "rounded-up",
+                                        [CAUSE_HALF_SIZE] = "half-size",
+                                        [CAUSE_THREE_QUARTERS] = "three-quarters",
+                                        [CAUSE_ONE_SLOT] = "one-slot",
+                                        [CAUSE_ALIASED_ARGUMENTS] = "aliased-arguments"};
+    return names[cause];
+}
+
+static size_t least(size_t a, size_t b) { return a < b ? a : b; }
+
+static size_t character_start(struct line line, size_t byte) {
+    while (byte && byte < line.size && (line.at[byte] & 0xc0) == 0x80) byte--;
+    return byte;
+}
+
+static void describe_code(json_t *object, struct line line, const struct place *place) {
+    size_t from = least(place->column ? place->column - 1 : 0, line.size);
+    size_t begin =
+        line.size > 2 * (size_t)CODE_REACH && from > CODE_REACH ? character_start(line, from - CODE_REACH) : 0;
+    size_t end = character_start(line, least(line.size, begin + 2 * (size_t)CODE_REACH));
+    json_object_set_new(object, "code", string_of(line.at + begin, end - begin));
+    if (begin) put_number(object, "code_from", (int64_t)string_characters(line.at, begin));
+    if (!place->column) return;
+    size_t to = least(from + (place->width ? place->width : 1), end);
+    uint64_t mark[] = {string_characters(line.at + begin, from - begin),
+                       string_characters(line.at + begin, to - begin)};
+    put_sizes(object, "mark", mark, 2);
+}
+
+void describe_place(json_t *object, const struct place *place) {
+    put_text(object, "file", place->file);
+    if (!place->line) return;
+    put_number(object, "line", place->line);
+    if (place->column) put_number(object, "column", place->column);
+    struct line line = source_line(place->text, place->line);
+    if (!line.at) return;
+    put_text(object, "source", source_id(place->text).text);
+    describe_code(object, line, place);
+}
+
+static void describe_access(json_t *record, const char *key, const struct access *access) {
+    if (access->operation == OPERATION_NONE && !access->place.line && !access->has_global_id) return;
+    json_t *side = put_object(record, key);
+    put_text(side, "op", operation_name(access->operation));
+    if (access->size) put_number(side, "size", (int64_t)access->size);
+    put_text(side, "space", space_name(access->space));
+    describe_place(side, &access->place);
+    if (access->has_global_id) put_sizes(side, "global_id", access->global_id, 3);
+    if (access->by_async_copy) json_object_set_new(side, "async_copy", json_true());
+}
+
+static void describe_subject(json_t *record, const struct subject *subject) {
+    json_t *buffer = put_object(record, "buffer");
+    if (subject->arg >= 0) put_number(buffer, "arg", subject->arg);
+    put_text(buffer, "name", subject->name);
+    if (subject->has_size) put_number(buffer, "size", (int64_t)subject->size);
+    if (subject->is_null) json_object_set_new(buffer, "null", json_true());
+    if (subject->is_sub_buffer) json_object_set_new(buffer, "sub_buffer", json_true());
+    if (subject->extent[0]) put_sizes(buffer, "extent", subject->extent, 3);
+}
+
+static void describe_launch(json_t *record, const struct finding *finding) {
+    size_t dimensions = least(finding->dimensions, 3);
+    put_text(record, "application", program_invocation_short_name);
+    if (finding->source) put_text(record, "source", source_id(finding->source).text);
+    put_sizes(record, "global_size", finding->global_size, dimensions);
+    if (finding->local_size[0]) put_sizes(record, "local_size", finding->local_size, dimensions);
+}
+
+static void describe_particulars(json_t *record, const struct finding *finding) {
+    if (finding->has_offset) put_number(record, "offset", finding->offset);
+    if (finding->has_span) put_sizes(record, "span", (const uint64_t *)finding->span, 2);
+    if (finding->relation) put_text(record, "groups", finding->relation == RELATION_SAME_GROUP ? "same" : "different");
+    put_text(record, "cause", cause_name(finding->cause));
+    if (finding->barrier.line) describe_place(put_object(record, "barrier"), &finding->barrier);
+    if (finding->alignment) put_number(record, "alignment", finding->alignment);
+    if (finding->kind == KIND_SHIFT_WRAPS) put_number(record, "shift_count", (int64_t)finding->shift_count);
+    if (finding->kind == KIND_OUT_OF_BOUNDS && finding->access.space == SPACE_IMAGE)
+        put_sizes(record, "coordinate", (const uint64_t *)finding->coordinate, 3);
+}
+
+static void digest_fields(struct digest *digest, const json_t *object, const char *const *keys) {
+    for (; *keys; keys++) {
+        int64_t number = has_field(object, *keys) ? get_number(object, *keys) : -1;
+        digest_add(digest, &number, sizeof number);
+        digest_add_text(digest, get_text(object, *keys));
+    }
+}
+
+/* A place in kernel text belongs to its program. Where there is no text, the kernel, its argument and the host's call
+ * stand in for the place. */
+static struct id place_id(const json_t *record, const json_t *side) {
+    static const char *const host_keys[] = {"function", "file", "line", "module", "address", NULL};
+    struct digest digest = {0};
+    digest_fields(&digest, side, (const char *[]){"source", "file", "line", "column", NULL});
+    if (has_field(side, "line") && !has_field(side, "call")) {
+        digest_fields(&digest, record, (const char *[]){"source", NULL});
+        return id_of(digest);
+    }
+    digest_fields(&digest, record, (const char *[]){"kernel", "source", NULL});
+    digest_fields(&digest, json_object_get(record, "buffer"), (const char *[]){"arg", NULL});
+    digest_fields(&digest, side, (const char *[]){"call", "kernel", NULL});
+    digest_fields(&digest, side, host_keys);
+    digest_fields(&digest, json_object_get(side, "host"), host_keys);
+    return id_of(digest);
+}
+
+static void name_places(json_t *record) {
+    for (size_t i = 0; i < 2; i++) {
+        json_t *side = json_object_get(record, record_sides[i]);
+        if (side) put_text(side, "place", place_id(record, side).text);
+        else if (i == 0) put_text(record, "place", place_id(record, NULL).text);
+    }
+}
+
+json_t *describe_finding(const struct finding *finding) {
+    json_t *record = record_new("finding");
+    put_text(record, "kind", kind_name(finding->kind));
+    put_text(record, "severity", kind_is_error(finding->kind) ? "error" : "warning");
+    put_text(record, "kernel", finding->kernel);
+    put_number(record, "count", finding->count > INT64_MAX ? INT64_MAX : finding->count ? (int64_t)finding->count : 1);
+    if (finding->count_saturated) json_object_set_new(record, "count_saturated", json_true());
+    if (finding->has_subject) describe_subject(record, &finding->subject);
+    describe_access(record, "access", &finding->access);
+    /* In a kernel, "other" promises a second place. */
+    bool unplaced = KIND_BIT(finding->kind) & KINDS_IN_KERNEL && !finding->other.place.line;
+    describe_access(record, unplaced ? "other_item" : "other", &finding->other);
+    describe_particulars(record, finding);
+    describe_launch(record, finding);
+    name_places(record);
+    return record;
+}

@@ -1,0 +1,50 @@
+/* Tells new findings from repeats. */
+#include "report/ledger.h"
+
+#include "report/source.h"
+
+/* Records that other tools wrote have no "place", so the fields that it sums up count as well. */
+static struct id key_of(const json_t *record, size_t side) {
+    const json_t *at = json_object_get(record, record_sides[side]);
+    const char *place = get_text(at ? at : record, "place");
+    struct digest digest = {0};
+    digest_add_text(&digest, get_text(record, "kind"));
+    digest_add_text(&digest, place);
+    if (!*place) digest_add_text(&digest, get_text(record, "kernel"));
+    int64_t position[] = {get_number(at, "line"), get_number(at, "column")};
+    digest_add(&digest, position, sizeof position);
+    if (!*place) digest_add_text(&digest, get_text(at, "file"));
+    return id_of(digest);
+}
+
+json_t *ledger_earlier(const struct ledger *ledger, const json_t *record, size_t side) {
+    return json_object_get(ledger->named, key_of(record, side).text);
+}
+
+static void name_places(struct ledger *ledger, json_t *finding, const json_t *record) {
+    for (size_t side = 0; side < (has_field(record, "other") ? 2 : 1); side++) {
+        struct id key = key_of(record, side);
+        if (!has_field(ledger->named, key.text)) json_object_set(ledger->named, key.text, finding);
+    }
+}
+
+void ledger_add(struct ledger *ledger, json_t *record) {
+    if (!ledger->findings) ledger->findings = json_array();
+    if (!ledger->named) ledger->named = json_object();
+    json_array_append(ledger->findings, record);
+    name_places(ledger, record, record);
+}
+
+void ledger_repeat(struct ledger *ledger, json_t *earlier, const json_t *record) {
+    put_more(earlier, "count", get_number(record, "count"));
+    if (get_flag(record, "count_saturated")) json_object_set_new(earlier, "count_saturated", json_true());
+    if (has_field(record, "kernel") && !text_is(earlier, "kernel", get_text(record, "kernel")))
+        put_unique(earlier, "other_kernels", json_incref(json_object_get(record, "kernel")));
+    name_places(ledger, earlier, record);
+}
+
+void ledger_clear(struct ledger *ledger) {
+    json_decref(ledger->findings);
+    json_decref(ledger->named);
+    *ledger = (struct ledger){0};
+}

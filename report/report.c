@@ -1,0 +1,307 @@
+/* This process's report: which findings are new, what has been counted, and how the process ends. One lock covers it
+ * all, and is never held across a call into the driver. */
+#include "report/report.h"
+
+#include "common/files.h"
+#include "common/paths.h"
+#include "report/ledger.h"
+#include "report/sink.h"
+#include "report/source.h"
+#include "report/suppress.h"
+#include "report/tally.h"
+#include "report/text.h"
+#include "report/wording.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { COVERAGE_COUNT = COVERAGE_FILTERED + 1, SOURCE_LIMIT = 8 << 20 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* The totals are plain numbers, so that they stay right when memory runs out. */
+static struct state {
+    bool started, finished;
+    int64_t errors, warnings, launches[COVERAGE_COUNT];
+    struct ledger reported, suppressed;
+    json_t *rules;
+    json_t *kernels;   /* from a name to its launches by coverage */
+    json_t *selected;  /* from a name to the launches that --first has let through */
+    json_t *unchecked; /* the gaps that have been written */
+    json_t *programs;  /* from a source's id to its program's */
+    json_t *sources;   /* the sources that have been written */
+} state;
+
+static void take_lock(void) { pthread_mutex_lock(&lock); }
+static void drop_lock(void) { pthread_mutex_unlock(&lock); }
+
+/* A child of fork owes a summary only for what it does itself. */
+static void start_afresh(void) {
+    static struct state inherited;
+    if (state.started) memcpy(&inherited, &state, sizeof state);
+    state = (struct state){0};
+    drop_lock();
+}
+
+static void watch_forks(void) { pthread_atfork(take_lock, drop_lock, start_afresh); }
+
+static void enter(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    take_lock();
+    if (state.started) return;
+    state = (struct state){.started = true,
+                           .rules = json_array(),
+                           .kernels = json_object(),
+                           .selected = json_object(),
+                           .unchecked = json_object(),
+                           .programs = json_object(),
+                           .sources = json_object()};
+    for (size_t i = 0; i < options()->suppressions.count; i++) {
+        char *path = path_expand(options()->suppressions.at[i], getpid());
+        if (path) suppress_load(state.rules, path, sink_notice);
+        free(path);
+    }
+    json_t *start = record_new("start");
+    sink_collect(start);
+    json_decref(start);
+}
+
+void report_start(void) {
+    enter();
+    drop_lock();
+}
+
+static json_t *make_summary(void) {
+    const int64_t *launches = state.launches;
+    int64_t checked = launches[COVERAGE_PROVED] + launches[COVERAGE_REMEMBERED] + launches[COVERAGE_CHECKED];
+    json_t *summary = record_new("summary");
+    put_number(summary, "format", RECORD_FORMAT);
+    put_number(summary, "launches", checked + launches[COVERAGE_UNCHECKED] + launches[COVERAGE_FILTERED]);
+    put_number(summary, "checked", checked);
+    put_number(summary, "filtered", launches[COVERAGE_FILTERED]);
+    put_number(summary, "errors", state.errors);
+    put_number(summary, "warnings", state.warnings);
+    put_number(summary, "suppressed", (int64_t)json_array_size(state.suppressed.findings));
+    json_object_set(summary, "kernels", state.kernels);
+    for (size_t i = 0; i < json_array_size(state.reported.findings); i++) {
+        const json_t *finding = json_array_get(state.reported.findings, i);
+        int64_t repeats = get_number(finding, "count") - get_number(finding, "first_count");
+        if (repeats)
+            json_object_set_new(put_object(summary, "repeats"), get_text(finding, "id"),
+                                json_pack("{sI sO*}", "count", (json_int_t)repeats, "other_kernels",
+                                          json_object_get(finding, "other_kernels")));
+    }
+    for (size_t i = 0; i < json_array_size(state.rules); i++) {
+        const json_t *rule = json_array_get(state.rules, i);
+        if (get_flag(rule, "used"))
+            put_item(summary, "used_suppressions",
+                     json_pack("{ss sO}", "file", get_text(rule, "file"), "line", json_object_get(rule, "line")));
+    }
+    return summary;
+}
+
+static void print_summary(FILE *out, const json_t *summary, bool color) {
+    (void)color;
+    fputs("clsan: ", out);
+    tally_print(out, summary);
+}
+
+static void generate_suppressions(void) {
+    char *path = path_expand(options()->gen_suppressions, getpid()), *text = NULL;
+    size_t size = 0;
+    FILE *out = path ? open_memstream(&text, &size) : NULL;
+    if (out) suppress_generate(out, state.reported.findings);
+    if (!out || fclose(out) || !file_append(path, O_CREAT, text, size))
+        sink_notice("cannot write to %s: %s", options()->gen_suppressions, strerror(errno));
+    free(text);
+    free(path);
+}
+
+/* What the command does for all processes together, the bare library does for its own. */
+static void conclude_alone(const json_t *summary) {
+    for (size_t i = 0; i < json_array_size(state.rules); i++) {
+        const json_t *rule = json_array_get(state.rules, i);
+        if (!get_flag(rule, "used"))
+            sink_notice("%s:%d: this suppression was never used", get_text(rule, "file"),
+                        (int)get_number(rule, "line"));
+    }
+    if (options()->gen_suppressions) generate_suppressions();
+    const char *gap = tally_gap(summary, options());
+    if (gap) sink_notice("require-checked: %s", gap);
+}
+
+/* Writes the summary, and returns whether the run fails. */
+static bool conclude(void) {
+    state.finished = true;
+    json_t *summary = make_summary();
+    sink_record(summary, print_summary);
+    if (!sink_is_collected()) conclude_alone(summary);
+    bool fails = state.errors || tally_fails(summary, options());
+    json_decref(summary);
+    return fails;
+}
+
+/* A handler that is added during exit runs next and learns the program's own status. glibc lets it call exit again,
+ * and then runs the handlers that remain. */
+static void replace_status(int status, void *unused) {
+    (void)unused;
+    if (status == 0) exit(tally_status(options()));
+}
+
+void report_finish(void) {
+    take_lock();
+    bool fails = state.started && !state.finished && conclude() && !sink_is_collected();
+    drop_lock();
+    if (!fails) return;
+    const struct options *given = options();
+    bool asked = given->error_exitcode != STATUS_NOT_SET || given->warnings_as_errors || given->require_checked;
+    if (asked && tally_status(given)) on_exit(replace_status, NULL);
+}
+
+/* This may be a driver's thread with the driver's locks held, so the application's exit handlers cannot run. */
+static _Noreturn void halt(void) {
+    sink_notice("halt-on-error: stopping at the first error");
+    if (!state.finished) conclude();
+    if (!ftrylockfile(stdout)) fflush(stdout);
+    _exit(tally_status(options()));
+}
+
+static void write_source(const char *text) {
+    if (!text || strlen(text) > SOURCE_LIMIT) return;
+    struct id id = source_id(text);
+    if (has_field(state.sources, id.text)) return;
+    json_object_set_new(state.sources, id.text, json_true());
+    json_t *record = record_new("source");
+    put_text(record, "id", id.text);
+    put_text(record, "text", text);
+    sink_record(record, NULL);
+    json_decref(record);
+}
+
+static json_t *describe(const struct finding *finding) {
+    json_t *record = describe_finding(finding);
+    const char *source = get_text(record, "source");
+    if (!*source) return record;
+    if (!has_field(state.programs, source)) put_text(state.programs, source, source_program_id(finding->source).text);
+    json_object_set(record, "program", json_object_get(state.programs, source));
+    return record;
+}
+
+static void write_finding(json_t *record, const struct finding *finding) {
+    bool is_error = kind_is_error(finding->kind);
+    *(is_error ? &state.errors : &state.warnings) += 1;
+    json_object_set_new(record, "id", string_format("%d", (int)(state.errors + state.warnings)));
+    word_finding(record, finding);
+    if (finding->access.place.line) write_source(finding->access.place.text);
+    if (finding->other.place.line) write_source(finding->other.place.text);
+    if (finding->barrier.line) write_source(finding->barrier.text);
+    sink_record(record, text_finding);
+    put_number(record, "first_count", get_number(record, "count"));
+    ledger_add(&state.reported, record);
+    if (options()->halt_on_error && (is_error || options()->warnings_as_errors)) halt();
+}
+
+static void write_swapped(const struct finding *finding) {
+    struct finding swapped = *finding;
+    swapped.access = finding->other;
+    swapped.other = finding->access;
+    json_t *record = describe(&swapped);
+    write_finding(record, &swapped);
+    json_decref(record);
+}
+
+/* The earlier finding that makes this one a repeat, by naming all of its places. */
+static json_t *repeated(const struct ledger *ledger, const json_t *record) {
+    if (has_field(record, "other") && !ledger_earlier(ledger, record, 1)) return NULL;
+    return ledger_earlier(ledger, record, 0);
+}
+
+static bool is_suppressed(const json_t *record, const struct finding *finding) {
+    return suppress_matches(state.rules, record) || source_ignores(&finding->access.place, finding->kind) ||
+           source_ignores(&finding->other.place, finding->kind) || source_ignores(&finding->barrier, finding->kind);
+}
+
+bool report_finding(const struct finding *finding) {
+    if (!(options()->checks & KIND_BIT(finding->kind))) return false;
+    enter();
+    json_t *record = describe(finding);
+    bool suppressed = is_suppressed(record, finding);
+    struct ledger *ledger = suppressed ? &state.suppressed : &state.reported;
+    json_t *earlier = repeated(ledger, record);
+    if (earlier) ledger_repeat(ledger, earlier, record);
+    else if (suppressed) ledger_add(ledger, record);
+    else if (KIND_BIT(finding->kind) & KINDS_IN_KERNEL && ledger_earlier(ledger, record, 0)) write_swapped(finding);
+    else write_finding(record, finding);
+    json_decref(record);
+    drop_lock();
+    return !suppressed;
+}
+
+static void write_unchecked(const char *kernel, kind_set kinds, const char *reason, bool filtered) {
+    struct digest digest = {kinds, 0};
+    digest_add_text(&digest, kernel);
+    digest_add_text(&digest, reason);
+    struct id key = id_of(digest);
+    if (has_field(state.unchecked, key.text)) return;
+    json_object_set_new(state.unchecked, key.text, json_true());
+    json_t *record = record_new("unchecked");
+    put_text(record, "kernel", kernel);
+    json_object_set_new(record, "kinds", json_array());
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if (kinds & KIND_BIT(kind)) put_item(record, "kinds", json_string(kind_name(kind)));
+    put_text(record, "reason", reason);
+    kind_set in_kernel = options()->checks & KINDS_IN_KERNEL;
+    if (in_kernel && (kinds & in_kernel) == in_kernel) json_object_set_new(record, "wholly", json_true());
+    if (filtered) json_object_set_new(record, "filtered", json_true());
+    sink_record(record, filtered ? NULL : text_unchecked);
+    json_decref(record);
+}
+
+void report_unchecked(const char *kernel, kind_set kinds, const char *reason) {
+    enter();
+    write_unchecked(kernel, kinds, reason, false);
+    drop_lock();
+}
+
+static bool any_matches(const struct names *patterns, const char *kernel) {
+    for (size_t i = 0; i < patterns->count; i++)
+        if (!fnmatch(patterns->at[i], kernel, 0)) return true;
+    return false;
+}
+
+static const char *filter_against(const char *kernel, const struct options *given) {
+    if (given->kernels.count && !any_matches(&given->kernels, kernel)) return "filtered out by --kernel";
+    if (any_matches(&given->skipped_kernels, kernel)) return "filtered out by --skip-kernel";
+    if (given->first < 0) return NULL;
+    if (get_number(state.selected, kernel) >= given->first) return "filtered out by --first";
+    put_more(state.selected, kernel, 1);
+    return NULL;
+}
+
+bool report_selects(const char *kernel) {
+    const struct options *given = options();
+    if (!given->kernels.count && !given->skipped_kernels.count && given->first < 0) return true;
+    enter();
+    const char *filter = filter_against(kernel ? kernel : "", given);
+    if (filter) write_unchecked(kernel, given->checks & KINDS_IN_KERNEL, filter, true);
+    drop_lock();
+    return !filter;
+}
+
+void report_launch(const char *kernel, enum coverage coverage) {
+    static const char *const names[COVERAGE_COUNT] = {[COVERAGE_PROVED] = "proved",
+                                                      [COVERAGE_REMEMBERED] = "remembered",
+                                                      [COVERAGE_CHECKED] = "instrumented",
+                                                      [COVERAGE_UNCHECKED] = "unchecked",
+                                                      [COVERAGE_FILTERED] = "filtered"};
+    enter();
+    state.launches[coverage]++;
+    put_more(put_object(state.kernels, kernel ? kernel : ""), names[coverage], 1);
+    drop_lock();
+}

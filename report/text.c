@@ -1,0 +1,154 @@
+/* Lays out findings for terminals and logs: a headline that editors link, the source line with a caret, the notes, the
+ * facts, and then the reason and the repair. */
+#include "report/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { WRAP_COLUMN = 100, RANKS_SHOWN = 16 };
+
+static const char BOLD[] = "1", RED[] = "1;31", GREEN[] = "1;32", MAGENTA[] = "1;35", CYAN[] = "1;36", RESET[] = "0";
+
+static void paint(FILE *out, bool color, const char *style) {
+    if (color) fprintf(out, "\033[%sm", style);
+}
+
+static bool is_control(uint32_t character) {
+    bool reorders = (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+    return (character < ' ' && character != '\t') || (character >= 0x7f && character < 0xa0) || reorders;
+}
+
+static void plain_part(FILE *out, const char *text, size_t size) {
+    for (const char *end = text + size; text < end;) {
+        const char *start = text;
+        if (is_control(string_next(&text))) fputc('?', out);
+        else fwrite(start, 1, (size_t)(text - start), out);
+    }
+}
+
+void text_plain(FILE *out, const char *text) { plain_part(out, text, strlen(text)); }
+
+void text_place(FILE *out, const json_t *finding, const json_t *place) {
+    if (has_field(place, "origin")) place = json_object_get(place, "origin");
+    if (!has_field(place, "line") && has_field(json_object_get(place, "host"), "line"))
+        place = json_object_get(place, "host");
+    if (has_field(place, "file")) text_plain(out, get_text(place, "file"));
+    else if (has_field(finding, "kernel")) {
+        fputc('<', out);
+        text_plain(out, get_text(finding, "kernel"));
+        fputc('>', out);
+    } else fputs("clsan", out);
+    if (has_field(place, "line")) fprintf(out, ":%" PRId64, get_number(place, "line"));
+    if (has_field(place, "column")) fprintf(out, ":%" PRId64, get_number(place, "column"));
+}
+
+static void show_code(FILE *out, const json_t *place, bool color) {
+    if (!has_field(place, "code")) return;
+    const char *code = get_text(place, "code");
+    const json_t *mark = json_object_get(place, "mark"), *origin = json_object_get(place, "origin");
+    int width = fprintf(out, "%5" PRId64, get_number(origin ? origin : place, "line"));
+    fputs(" | ", out);
+    text_plain(out, code);
+    fputc('\n', out);
+    if (!mark) return;
+    fprintf(out, "%*s | ", width, "");
+    int64_t column = 0;
+    for (; column < item_number(mark, 0) && *code; column++) {
+        uint32_t character = string_next(&code);
+        if (character != 0xfeff) fputc(character == '\t' ? '\t' : ' ', out);
+    }
+    paint(out, color, GREEN);
+    fputc('^', out);
+    for (; ++column < item_number(mark, 1) && *code; string_next(&code)) fputc('~', out);
+    paint(out, color, RESET);
+    fputc('\n', out);
+}
+
+static void show_headline(FILE *out, const json_t *finding, const json_t *place, const char *label, bool color) {
+    paint(out, color, BOLD);
+    text_place(out, finding, place);
+    fputs(": ", out);
+    paint(out, color, !strcmp(label, "error") ? RED : !strcmp(label, "note") ? CYAN : MAGENTA);
+    text_plain(out, label);
+    fputs(": ", out);
+    paint(out, color, RESET);
+}
+
+static void show_paragraph(FILE *out, const json_t *finding, const char *key, bool color) {
+    const char *text = get_text(finding, key);
+    if (!*text) return;
+    paint(out, color, BOLD);
+    size_t indent = (size_t)fprintf(out, "  %s:", key), column = indent;
+    paint(out, color, RESET);
+    while (*(text += strspn(text, " "))) {
+        size_t length = strcspn(text, " ");
+        /* Quoted code stays on one line, so that it can be copied. */
+        const char *closing = *text == '\'' ? strchr(text + 1, '\'') : NULL;
+        if (closing) length = (size_t)(closing - text) + strcspn(closing, " ");
+        if (column > indent && column + 1 + length > WRAP_COLUMN) {
+            fprintf(out, "\n%*s", (int)indent, "");
+            column = indent;
+        }
+        fputc(' ', out);
+        plain_part(out, text, length);
+        column += 1 + length;
+        text += length;
+    }
+    fputc('\n', out);
+}
+
+static void show_details(FILE *out, const json_t *finding) {
+    const json_t *details = json_object_get(finding, "details"), *ranks = json_object_get(finding, "ranks");
+    int64_t count = get_number(finding, "count");
+    for (size_t i = 0; i < json_array_size(details); i++) {
+        fputs("  ", out);
+        text_plain(out, item_text(details, i));
+        if (i == 0 && count > 1)
+            fprintf(out, "; %s%" PRId64 " times", get_flag(finding, "count_saturated") ? "at least " : "", count);
+        fputc('\n', out);
+    }
+    size_t rank_count = json_array_size(ranks);
+    if (!rank_count) return;
+    fputs(rank_count > 1 ? "  in ranks" : "  in rank", out);
+    for (size_t i = 0; i < rank_count && i < RANKS_SHOWN; i++)
+        fprintf(out, "%s %" PRId64, i ? "," : "", item_number(ranks, i));
+    if (rank_count > RANKS_SHOWN) fprintf(out, " and %zu more", rank_count - RANKS_SHOWN);
+    fputc('\n', out);
+}
+
+void text_finding(FILE *out, const json_t *finding, bool color) {
+    const json_t *access = json_object_get(finding, "access"), *notes = json_object_get(finding, "notes");
+    show_headline(out, finding, access, get_text(finding, "severity"), color);
+    paint(out, color, BOLD);
+    text_plain(out, get_text(finding, "message"));
+    paint(out, color, RESET);
+    fputs(" [", out);
+    text_plain(out, get_text(finding, "kind"));
+    fputs("]\n", out);
+    show_code(out, access, color);
+    for (size_t i = 0; i < json_array_size(notes); i++) {
+        const json_t *note = json_array_get(notes, i);
+        show_headline(out, finding, note, "note", color);
+        text_plain(out, get_text(note, "message"));
+        fputc('\n', out);
+        show_code(out, note, color);
+    }
+    show_details(out, finding);
+    show_paragraph(out, finding, "why", color);
+    show_paragraph(out, finding, "fix", color);
+}
+
+void text_unchecked(FILE *out, const json_t *unchecked, bool color) {
+    const json_t *kinds = json_object_get(unchecked, "kinds");
+    show_headline(out, NULL, NULL, "note", color);
+    fputs("kernel '", out);
+    text_plain(out, get_text(unchecked, "kernel"));
+    fputs("' was not checked", out);
+    for (size_t i = 0; i < json_array_size(kinds) && !get_flag(unchecked, "wholly"); i++) {
+        fputs(i ? ", " : " for ", out);
+        text_plain(out, item_text(kinds, i));
+    }
+    fputs(": ", out);
+    text_plain(out, get_text(unchecked, "reason"));
+    fputc('\n', out);
+}

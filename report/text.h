@@ -1,0 +1,14 @@
+/* Records as text, in the style of a compiler. Control characters in users' text never reach the terminal. */
+#pragma once
+
+#include "report/record.h"
+
+#include <stdio.h>
+
+void text_finding(FILE *out, const json_t *finding, bool color);
+void text_unchecked(FILE *out, const json_t *unchecked, bool color);
+
+/* "coadd.cl:14:9" for a side or a note of the finding, or only the kernel's name where there is no line. */
+void text_place(FILE *out, const json_t *finding, const json_t *place);
+/* The text, with a '?' for each character that a terminal would act on. */
+void text_plain(FILE *out, const char *text);

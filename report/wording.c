@@ -1,0 +1,123 @@
+/* Picks the wording for a kind, and holds the phrases and the line of facts that all kinds share. */
+#include "report/wording.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void (*const wordings[KIND_COUNT])(json_t *record, const struct finding *finding) = {
+    [KIND_OUT_OF_BOUNDS] = word_out_of_bounds,
+    [KIND_DATA_RACE] = word_data_race,
+    [KIND_SAME_VALUE_RACE] = word_same_value_race,
+    [KIND_MISSING_FENCE] = word_missing_fence,
+    [KIND_VECTOR_LANE_SHARING] = word_vector_lane_sharing,
+    [KIND_BARRIER_DIVERGENCE] = word_barrier_divergence,
+    [KIND_ACCESS_FLAGS] = word_access_flags,
+    [KIND_MISALIGNED_ACCESS] = word_misaligned_access,
+    [KIND_UNINITIALIZED_READ] = word_uninitialized_read,
+    [KIND_SHIFT_WRAPS] = word_shift_wraps,
+};
+
+void say(json_t *record, const char *key, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    json_t *words = string_vformat(format, arguments);
+    va_end(arguments);
+    if (words) json_object_set_new(record, key, string_format("%s%s", get_text(record, key), json_string_value(words)));
+    json_decref(words);
+}
+
+void say_note(json_t *record, const struct place *place, const char *format, ...) {
+    json_t *note = json_object();
+    va_list arguments;
+    va_start(arguments, format);
+    json_object_set_new(note, "message", string_vformat(format, arguments));
+    va_end(arguments);
+    if (place) describe_place(note, place);
+    put_item(record, "notes", note);
+}
+
+void say_detail(json_t *record, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    put_item(record, "details", string_vformat(format, arguments));
+    va_end(arguments);
+}
+
+struct phrase phrase(const char *format, ...) {
+    struct phrase made;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(made.text, sizeof made.text, format, arguments);
+    va_end(arguments);
+    return made;
+}
+
+struct phrase phrase_count(uint64_t count, const char *noun) {
+    return phrase("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+static struct phrase joined(const uint64_t numbers[3], unsigned dimensions, char between) {
+    struct phrase all = phrase("%" PRIu64, numbers[0]);
+    for (unsigned i = 1; i < dimensions && i < 3; i++) all = phrase("%s%c%" PRIu64, all.text, between, numbers[i]);
+    return all;
+}
+
+struct phrase phrase_who(const struct finding *finding, const struct access *access, const char *unknown) {
+    if (access->by_async_copy) return phrase("an asynchronous copy");
+    if (!access->has_global_id) return phrase("%s", unknown);
+    struct phrase id = joined(access->global_id, finding->dimensions, ',');
+    return finding->dimensions > 1 ? phrase("work-item (%s)", id.text) : phrase("work-item %s", id.text);
+}
+
+const char *phrase_verb(const struct access *access) {
+    switch (access->operation) {
+    case OPERATION_READ: return "reads";
+    case OPERATION_WRITE: return "writes";
+    case OPERATION_ATOMIC: return "atomically accesses";
+    default: return "accesses";
+    }
+}
+
+struct phrase phrase_subject(const struct finding *finding) {
+    if (finding->has_subject && finding->subject.name) return phrase("'%.200s'", finding->subject.name);
+    if (finding->has_subject && finding->subject.arg >= 0) return phrase("argument %d", finding->subject.arg);
+    const char *space = space_name(finding->access.space);
+    return space ? phrase("%s memory", space) : phrase("memory");
+}
+
+/* "bytes 16..31 of 'power' (argument 0, 65536 bytes)" */
+static void say_bytes(json_t *line, const struct finding *finding) {
+    const struct subject *subject = &finding->subject;
+    uint64_t size = finding->access.size;
+    if (finding->has_offset && finding->access.space != SPACE_IMAGE) {
+        int64_t last = (int64_t)((uint64_t)finding->offset + size - 1);
+        if (size > 1) say(line, "text", "bytes %" PRId64 "..%" PRId64 " of ", finding->offset, last);
+        else say(line, "text", "byte %" PRId64 " of ", finding->offset);
+    }
+    const char *space = space_name(finding->access.space);
+    struct phrase role = phrase("%s", subject->is_sub_buffer ? "a sub-buffer" : space ? space : "a buffer");
+    if (subject->arg >= 0 && subject->name)
+        role = phrase("argument %d%s", subject->arg, subject->is_sub_buffer ? ", a sub-buffer" : "");
+    say(line, "text", "%s (%s", phrase_subject(finding).text, role.text);
+    if (subject->has_size) say(line, "text", ", %s", phrase_count(subject->size, "byte").text);
+    say(line, "text", ")");
+}
+
+static void say_facts(json_t *record, const struct finding *finding) {
+    json_t *line = json_object();
+    if (finding->has_subject) say_bytes(line, finding);
+    if (finding->kernel) say(line, "text", "%skernel '%s'", finding->has_subject ? ", " : "", finding->kernel);
+    if (finding->kernel && finding->dimensions) {
+        say(line, "text", ", global %s", joined(finding->global_size, finding->dimensions, 'x').text);
+        if (finding->local_size[0])
+            say(line, "text", ", local %s", joined(finding->local_size, finding->dimensions, 'x').text);
+    }
+    if (has_field(line, "text")) say_detail(record, "%s", get_text(line, "text"));
+    json_decref(line);
+}
+
+void word_finding(json_t *record, const struct finding *finding) {
+    say_facts(record, finding);
+    if (wordings[finding->kind]) wordings[finding->kind](record, finding);
+    else say(record, "message", "%s", kind_meaning(finding->kind));
+}

@@ -1,0 +1,42 @@
+/* The sentences of a finding: what happened, where else to look, why it is wrong, and the repair. They go into the
+ * finding's record, from which every format shows them. Each family of kinds has a file of its own. */
+#pragma once
+
+#include "report/describe.h"
+
+void word_finding(json_t *record, const struct finding *finding);
+
+/* The rest is for the files that word the kinds. */
+
+void word_out_of_bounds(json_t *record, const struct finding *finding);
+void word_access_flags(json_t *record, const struct finding *finding);
+void word_misaligned_access(json_t *record, const struct finding *finding);
+void word_uninitialized_read(json_t *record, const struct finding *finding);
+void word_shift_wraps(json_t *record, const struct finding *finding);
+void word_data_race(json_t *record, const struct finding *finding);
+void word_same_value_race(json_t *record, const struct finding *finding);
+void word_missing_fence(json_t *record, const struct finding *finding);
+void word_vector_lane_sharing(json_t *record, const struct finding *finding);
+void word_barrier_divergence(json_t *record, const struct finding *finding);
+
+/* Adds words to the end of "message" (one line, no full stop), "why" or "fix" (whole sentences). */
+void say(json_t *record, const char *key, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* Points at another place. `place` may be NULL. */
+void say_note(json_t *record, const struct place *place, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* Adds a line of facts. */
+void say_detail(json_t *record, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Words that are passed by value, so that a sentence needs no clean-up. */
+struct phrase {
+    char text[320];
+};
+
+struct phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* "4 bytes", "1 byte" */
+struct phrase phrase_count(uint64_t count, const char *noun);
+/* "work-item (3,0)", or `unknown` */
+struct phrase phrase_who(const struct finding *finding, const struct access *access, const char *unknown);
+/* "reads" */
+const char *phrase_verb(const struct access *access);
+/* "'power'", "argument 2" or "local memory" */
+struct phrase phrase_subject(const struct finding *finding);
