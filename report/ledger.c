@@ -21,6 +21,11 @@ json_t *ledger_earlier(const struct ledger *ledger, const json_t *record, size_t
     return json_object_get(ledger->named, key_of(record, side).text);
 }
 
+json_t *ledger_repeated(const struct ledger *ledger, const json_t *record) {
+    if (has_field(record, "other") && !ledger_earlier(ledger, record, 1)) return NULL;
+    return ledger_earlier(ledger, record, 0);
+}
+
 static void name_places(struct ledger *ledger, json_t *finding, const json_t *record) {
     for (size_t side = 0; side < (has_field(record, "other") ? 2 : 1); side++) {
         struct id key = key_of(record, side);

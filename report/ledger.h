@@ -12,6 +12,8 @@ struct ledger {
 /* The earlier finding of this record's kind that names the place of its side 0 ("access") or 1 ("other"), or NULL. The
  * ledger owns it. */
 json_t *ledger_earlier(const struct ledger *ledger, const json_t *record, size_t side);
+/* The earlier finding that makes this one a repeat, if all of its places have been named; or NULL. */
+json_t *ledger_repeated(const struct ledger *ledger, const json_t *record);
 /* Keeps a reference to a new finding. */
 void ledger_add(struct ledger *ledger, json_t *record);
 /* Counts `record` as a repeat of `earlier`, which from now on names its places too. */

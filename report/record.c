@@ -158,3 +158,17 @@ bool has_field(const json_t *record, const char *key) { return json_object_get(r
 bool text_is(const json_t *record, const char *key, const char *text) { return !strcmp(get_text(record, key), text); }
 const char *item_text(const json_t *array, size_t index) { return text_or_empty(json_array_get(array, index)); }
 int64_t item_number(const json_t *array, size_t index) { return json_integer_value(json_array_get(array, index)); }
+
+const json_t *place_in_file(const json_t *place) {
+    const json_t *host = json_object_get(place, "host");
+    if (!has_field(place, "line") && has_field(host, "line")) place = host;
+    return has_field(place, "origin") ? json_object_get(place, "origin") : place;
+}
+
+int64_t place_character(const json_t *place) {
+    const json_t *mark = json_object_get(place, "mark");
+    uint64_t count = (uint64_t)get_number(place, "column") - 1;
+    if (mark) count = (uint64_t)get_number(place, "code_from") + (uint64_t)item_number(mark, 0);
+    if (has_field(place, "character")) count = (uint64_t)get_number(place, "character");
+    return count < INT32_MAX ? (int64_t)count : 0;
+}

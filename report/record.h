@@ -50,3 +50,9 @@ int64_t item_number(const json_t *array, size_t index);
 
 /* The keys of a finding's two sides. */
 extern const char *const record_sides[2];
+
+/* The object whose "file", "line" and "column" show a side or a note best: its origin under --source-root, itself, or
+ * the host's call. */
+const json_t *place_in_file(const json_t *place);
+/* How many characters of its line come before a place. */
+int64_t place_character(const json_t *place);

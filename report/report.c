@@ -216,12 +216,6 @@ static void write_swapped(const struct finding *finding) {
     json_decref(record);
 }
 
-/* The earlier finding that makes this one a repeat, by naming all of its places. */
-static json_t *repeated(const struct ledger *ledger, const json_t *record) {
-    if (has_field(record, "other") && !ledger_earlier(ledger, record, 1)) return NULL;
-    return ledger_earlier(ledger, record, 0);
-}
-
 static bool is_suppressed(const json_t *record, const struct finding *finding) {
     return suppress_matches(state.rules, record) || source_ignores(&finding->access.place, finding->kind) ||
            source_ignores(&finding->other.place, finding->kind) || source_ignores(&finding->barrier, finding->kind);
@@ -233,7 +227,7 @@ bool report_finding(const struct finding *finding) {
     json_t *record = describe(finding);
     bool suppressed = is_suppressed(record, finding);
     struct ledger *ledger = suppressed ? &state.suppressed : &state.reported;
-    json_t *earlier = repeated(ledger, record);
+    json_t *earlier = ledger_repeated(ledger, record);
     if (earlier) ledger_repeat(ledger, earlier, record);
     else if (suppressed) ledger_add(ledger, record);
     else if (KIND_BIT(finding->kind) & KINDS_IN_KERNEL && ledger_earlier(ledger, record, 0)) write_swapped(finding);

@@ -64,10 +64,10 @@ static bool append(const char *pattern, const char *text, bool *complained) {
     return written;
 }
 
-/* Returns the identity of the standard error that got the text, -1 for the log, or 0 if the text is lost. */
+/* Returns where the text was shown. */
 static int64_t write_text(const char *text) {
     static bool complained;
-    if (options()->log && append(options()->log, text, &complained)) return -1;
+    if (options()->log && append(options()->log, text, &complained)) return SINK_SHOWN_IN_LOG;
     return stderr_is_for_messages() && descriptor_write(STDERR_FILENO, text, strlen(text)) ? sink_stderr_identity() : 0;
 }
 

@@ -11,6 +11,10 @@
 
 #define COLLECTOR_VARIABLE "CLSAN_COLLECTOR"
 
+/* A record in the collector says where its text was "shown": in the log, nowhere (0), or on the standard error of that
+ * identity. */
+enum { SINK_SHOWN_IN_LOG = -1 };
+
 /* Writes the record, and the text that `print` makes of it, unless that is NULL. */
 void sink_record(json_t *record, void (*print)(FILE *out, const json_t *record, bool color));
 /* Writes to the collector alone. */

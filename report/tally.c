@@ -21,6 +21,7 @@ const char *tally_gap(const json_t *summary, const struct options *options) {
     uint64_t covered = (uint64_t)get_number(summary, "checked") + (uint64_t)get_number(summary, "filtered");
     if (covered < launches || get_number(summary, "gaps")) return "a launch went unchecked";
     if (get_number(summary, "unfinished")) return "a process ended before it could count its launches";
+    if (get_number(summary, "damaged")) return "some records are damaged";
     return launches ? NULL : "no kernel ran";
 }
 

@@ -13,7 +13,7 @@ static void paint(FILE *out, bool color, const char *style) {
     if (color) fprintf(out, "\033[%sm", style);
 }
 
-static bool is_control(uint32_t character) {
+bool text_is_control(uint32_t character) {
     bool reorders = (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
     return (character < ' ' && character != '\t') || (character >= 0x7f && character < 0xa0) || reorders;
 }
@@ -21,7 +21,7 @@ static bool is_control(uint32_t character) {
 static void plain_part(FILE *out, const char *text, size_t size) {
     for (const char *end = text + size; text < end;) {
         const char *start = text;
-        if (is_control(string_next(&text))) fputc('?', out);
+        if (text_is_control(string_next(&text))) fputc('?', out);
         else fwrite(start, 1, (size_t)(text - start), out);
     }
 }
@@ -29,9 +29,7 @@ static void plain_part(FILE *out, const char *text, size_t size) {
 void text_plain(FILE *out, const char *text) { plain_part(out, text, strlen(text)); }
 
 void text_place(FILE *out, const json_t *finding, const json_t *place) {
-    if (has_field(place, "origin")) place = json_object_get(place, "origin");
-    if (!has_field(place, "line") && has_field(json_object_get(place, "host"), "line"))
-        place = json_object_get(place, "host");
+    place = place_in_file(place);
     if (has_field(place, "file")) text_plain(out, get_text(place, "file"));
     else if (has_field(finding, "kernel")) {
         fputc('<', out);

@@ -12,3 +12,4 @@ void text_unchecked(FILE *out, const json_t *unchecked, bool color);
 void text_place(FILE *out, const json_t *finding, const json_t *place);
 /* The text, with a '?' for each character that a terminal would act on. */
 void text_plain(FILE *out, const char *text);
+bool text_is_control(uint32_t character);

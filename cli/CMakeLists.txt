@@ -1,0 +1,17 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
+
+add_executable(clsan_command
+  complain.c conclude.c help.c layout.c locate.c main.c merge.c merge_file.c program.c register.c report.c request.c
+  run.c scratch.c squeeze.c streams.c
+  doctor/doctor.c doctor/trial.c
+  formats/html.c formats/html_buffer.c formats/html_listing.c formats/junit.c formats/lines.c formats/markup.c
+  formats/sarif.c)
+clsan_embed(clsan_command html_style formats/html.css)
+target_link_libraries(clsan_command PRIVATE clsan_report PkgConfig::GLIB)
+set_target_properties(clsan_command PROPERTIES OUTPUT_NAME clsan RUNTIME_OUTPUT_DIRECTORY ${CLSAN_BIN})
+
+add_executable(clsan-probe doctor/probe.c)
+clsan_embed(clsan-probe probe_source doctor/probe.cl)
+target_link_libraries(clsan-probe PRIVATE clsan_report OpenCL ${CMAKE_DL_LIBS})
+set_target_properties(clsan-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLSAN_HELPERS})

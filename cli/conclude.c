@@ -1,0 +1,110 @@
+/* Ends a command that has merged its records. */
+#include "cli/conclude.h"
+
+#include "cli/complain.h"
+#include "cli/formats/formats.h"
+#include "common/files.h"
+#include "common/paths.h"
+#include "report/suppress.h"
+#include "report/tally.h"
+#include "report/text.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+static void check_writable(const char *pattern) {
+    if (!pattern) return;
+    g_autofree char *path = path_expand(pattern, getpid()), *parent = g_path_get_dirname(path);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) give_up("cannot write to %s: %s", path, strerror(EISDIR));
+    if (!file_make_parents(path, 0777) || (access(path, W_OK) && (errno != ENOENT || access(parent, W_OK))))
+        give_up("cannot write to %s: %s", path, strerror(errno));
+}
+
+void conclude_check_paths(const struct options *options) {
+    const char *outputs[] = {options->sarif, options->junit, options->html, options->gen_suppressions};
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) check_writable(outputs[i]);
+    g_autofree char *root = options->source_root ? path_expand(options->source_root, getpid()) : NULL;
+    if (root && !g_file_test(root, G_FILE_TEST_IS_DIR)) give_up("--source-root: %s is not a directory", root);
+}
+
+FILE *conclude_open(const char *pattern, const char *mode) {
+    g_autofree char *path = path_expand(pattern, getpid());
+    FILE *out = file_make_parents(path, 0777) ? fopen(path, mode) : NULL;
+    if (!out) complain("cannot write to %s: %s", path, strerror(errno));
+    return out;
+}
+
+bool conclude_close(FILE *out, const char *pattern) {
+    bool failed = ferror(out);
+    if (!fclose(out) && !failed) return true;
+    complain("cannot write to %s: %s", pattern, strerror(errno));
+    return false;
+}
+
+bool conclude_write(const char *pattern, void (*write)(FILE *, const struct merged *, const struct options *),
+                    const struct merged *merged, const struct options *options) {
+    if (!pattern) return true;
+    FILE *out = conclude_open(pattern, "we");
+    if (out) write(out, merged, options);
+    return out && conclude_close(out, pattern);
+}
+
+/* The findings that a file accepts are not in this run's list, so such a file is added to, not replaced. */
+static bool is_in_use(const char *pattern, const struct names *in_use) {
+    g_autofree char *path = g_canonicalize_filename(pattern, NULL);
+    for (size_t i = 0; i < in_use->count; i++) {
+        g_autofree char *used = g_canonicalize_filename(in_use->at[i], NULL);
+        if (!strcmp(path, used)) return true;
+    }
+    return false;
+}
+
+static bool write_suppressions(const struct merged *merged, const struct options *options) {
+    const char *pattern = options->gen_suppressions;
+    if (!pattern) return true;
+    bool adds = is_in_use(pattern, &options->suppressions);
+    FILE *out = conclude_open(pattern, adds ? "ae" : "we");
+    if (!out) return false;
+    if (adds && json_array_size(merged->findings)) fputc('\n', out);
+    suppress_generate(out, merged->findings);
+    return conclude_close(out, pattern);
+}
+
+static void print_unused_rules(FILE *text, const json_t *rules) {
+    for (size_t i = 0; i < json_array_size(rules); i++) {
+        const json_t *rule = json_array_get(rules, i);
+        if (get_flag(rule, "used")) continue;
+        fputs("clsan: ", text);
+        text_plain(text, get_text(rule, "file"));
+        fprintf(text, ":%" PRId64 ": this suppression was never used\n", get_number(rule, "line"));
+    }
+}
+
+static void print_ending(FILE *text, const struct merged *merged, const struct options *options, bool with_total) {
+    int64_t unfinished = get_number(merged->summary, "unfinished");
+    int64_t processes = get_number(merged->summary, "processes");
+    if (unfinished)
+        fprintf(text, "clsan: %" PRId64 " process%s ended with no summary, so some launches are not counted\n",
+                unfinished, unfinished == 1 ? "" : "es");
+    else print_unused_rules(text, merged->rules);
+    if (with_total) {
+        fputs("clsan: ", text);
+        if (processes > 1) fprintf(text, "in %" PRId64 " processes: ", processes);
+        tally_print(text, merged->summary);
+    }
+    const char *gap = tally_gap(merged->summary, options);
+    if (gap) fprintf(text, "clsan: require-checked: %s\n", gap);
+}
+
+int conclude(FILE *text, const struct merged *merged, const struct options *options, bool with_total) {
+    bool written = conclude_write(options->sarif, sarif_write, merged, options);
+    written &= conclude_write(options->junit, junit_write, merged, options);
+    written &= conclude_write(options->html, html_write, merged, options);
+    written &= write_suppressions(merged, options);
+    print_ending(text, merged, options, with_total);
+    if (!written) return STATUS_MISUSE;
+    return tally_fails(merged->summary, options) ? tally_status(options) : 0;
+}

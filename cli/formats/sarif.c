@@ -1,0 +1,174 @@
+/* SARIF 2.1.0. Each kind is a rule, each finding a result, and each gap in coverage a notification. Kernel text that is
+ * in no known file becomes an artifact that carries its own contents. */
+#include "cli/formats/formats.h"
+#include "cli/formats/markup.h"
+#include "cli/squeeze.h"
+#include "common/paths.h"
+#include "report/source.h"
+#include "report/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char SCHEMA[] =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+static const char ROOT_ID[] = "SRCROOT";
+
+struct writer {
+    const struct merged *merged;
+    json_t *run;
+    json_t *embedded;     /* the set of artifacts that have been written */
+    json_t *fingerprints; /* how often each has been given */
+};
+
+/* In a SARIF message, braces mark placeholders and brackets mark links. */
+static json_t *message(const char *text) {
+    g_autoptr(GString) escaped = g_string_new(text);
+    g_string_replace(escaped, "{", "{{", 0);
+    g_string_replace(escaped, "}", "}}", 0);
+    g_string_replace(escaped, "](", "\\](", 0);
+    return json_pack("{ss}", "text", escaped->str);
+}
+
+static json_t *rule(enum kind kind) {
+    return json_pack("{ss s{ss} s{ss sb}}", "id", kind_name(kind), "shortDescription", "text", kind_meaning(kind),
+                     "defaultConfiguration", "level", kind_is_error(kind) ? "error" : "warning", "enabled",
+                     (KINDS_BY_DEFAULT & KIND_BIT(kind)) != 0);
+}
+
+static json_t *artifact_at(const char *path) {
+    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
+    return json_pack("{ss+}", "uri", g_path_is_absolute(path) ? "file://" : "", escaped);
+}
+
+static json_t *artifact_of(struct writer *writer, const json_t *finding, const json_t *place) {
+    const json_t *at = place_in_file(place);
+    if (*get_text(at, "file")) {
+        json_t *artifact = artifact_at(get_text(at, "file"));
+        if (at == json_object_get(place, "origin") || at == json_object_get(json_object_get(place, "host"), "origin"))
+            put_text(artifact, "uriBaseId", ROOT_ID);
+        return artifact;
+    }
+    const char *id = get_text(place, "source"), *kernel = get_text(finding, "kernel");
+    g_autofree char *name = g_strdup_printf("kernels/%s%s%.8s.cl", *kernel ? kernel : "host", *id ? "-" : "", id);
+    if (has_field(writer->merged->sources, id) && !has_field(writer->embedded, name)) {
+        json_object_set_new(writer->embedded, name, json_true());
+        put_item(writer->run, "artifacts",
+                 json_pack("{so ss s{ss}}", "location", artifact_at(name), "sourceLanguage", "opencl", "contents",
+                           "text", get_text(writer->merged->sources, id)));
+    }
+    return artifact_at(name);
+}
+
+static json_t *region_of(const json_t *place) {
+    const json_t *at = place_in_file(place), *mark = json_object_get(place, "mark");
+    if (get_number(at, "line") < 1) return NULL;
+    json_t *region = json_pack("{sI}", "startLine", (json_int_t)get_number(at, "line"));
+    if (get_number(at, "column") < 1) return region;
+    bool counts_its_own = has_field(at, "character") || !has_field(place, "column");
+    int64_t column = place_character(counts_its_own ? at : place) + 1;
+    put_number(region, "startColumn", column);
+    if (item_number(mark, 0) >= 0 && item_number(mark, 1) > item_number(mark, 0)) {
+        put_number(region, "endColumn", column);
+        put_more(region, "endColumn", item_number(mark, 1) - item_number(mark, 0));
+    }
+    return region;
+}
+
+static json_t *location(struct writer *writer, const json_t *finding, const json_t *place) {
+    json_t *made = json_pack("{s{so so*}}", "physicalLocation", "artifactLocation", artifact_of(writer, finding, place),
+                             "region", region_of(place));
+    if (*get_text(finding, "kernel"))
+        put_item(made, "logicalLocations",
+                 json_pack("{ss ss}", "name", get_text(finding, "kernel"), "kind", "function"));
+    return made;
+}
+
+static void relate(struct writer *writer, json_t *result, const json_t *finding, const json_t *place,
+                   const char *text) {
+    if (!has_field(place_in_file(place), "line")) return;
+    json_t *related = location(writer, finding, place);
+    put_number(related, "id", (int64_t)json_array_size(json_object_get(result, "relatedLocations")) + 1);
+    json_object_set_new(related, "message", message(text));
+    put_item(result, "relatedLocations", related);
+}
+
+static GString *side_text(const json_t *side) {
+    const char *text = has_field(side, "code") ? get_text(side, "code") : get_text(side, "call");
+    const char *comment = strstr(text, "//");
+    return squeeze(text, comment ? (size_t)(comment - text) : strlen(text));
+}
+
+/* Made of nothing that changes when lines move, or when a race is met from its other side. Findings that it cannot
+ * tell apart are numbered in the order of their places. */
+static json_t *fingerprint(struct writer *writer, const json_t *finding) {
+    g_autoptr(GString) one = side_text(json_object_get(finding, "access"));
+    g_autoptr(GString) other = side_text(json_object_get(finding, "other"));
+    bool in_order = strcmp(one->str, other->str) < 0;
+    struct digest digest = {0};
+    digest_add_text(&digest, get_text(finding, "kind"));
+    digest_add_text(&digest, get_text(finding, "kernel"));
+    digest_add_text(&digest, in_order ? one->str : other->str);
+    digest_add_text(&digest, in_order ? other->str : one->str);
+    struct id id = id_of(digest);
+    put_more(writer->fingerprints, id.text, 1);
+    return json_pack("{so}", "clsanPlace/v1",
+                     string_format("%s:%" PRId64, id.text, get_number(writer->fingerprints, id.text)));
+}
+
+static json_t *explanation(const json_t *finding) {
+    const json_t *details = json_object_get(finding, "details");
+    g_autoptr(GString) text = g_string_new(get_text(finding, "message"));
+    g_string_append_c(text, '.');
+    for (size_t i = 0; i < json_array_size(details); i++) g_string_append_printf(text, "\n%s", item_text(details, i));
+    if (has_field(finding, "why")) g_string_append_printf(text, "\nWhy: %s", get_text(finding, "why"));
+    if (has_field(finding, "fix")) g_string_append_printf(text, "\nFix: %s", get_text(finding, "fix"));
+    return message(text->str);
+}
+
+static json_t *result_of(struct writer *writer, const json_t *finding) {
+    const json_t *notes = json_object_get(finding, "notes");
+    json_t *result =
+        json_pack("{ss ss so s[o] so sI}", "ruleId", get_text(finding, "kind"), "level", get_text(finding, "severity"),
+                  "message", explanation(finding), "locations",
+                  location(writer, finding, json_object_get(finding, "access")), "partialFingerprints",
+                  fingerprint(writer, finding), "occurrenceCount", (json_int_t)get_number(finding, "count"));
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        relate(writer, result, finding, json_array_get(notes, i), get_text(json_array_get(notes, i), "message"));
+    if (!notes) relate(writer, result, finding, json_object_get(finding, "other"), "the other side is here");
+    if (has_field(finding, "ranks"))
+        json_object_set(put_object(result, "properties"), "ranks", json_object_get(finding, "ranks"));
+    return result;
+}
+
+static json_t *invocation(const struct merged *merged) {
+    json_t *made = json_pack("{sb}", "executionSuccessful", !get_number(merged->summary, "unfinished"));
+    for (size_t i = 0; i < json_array_size(merged->unchecked); i++) {
+        const json_t *gap = json_array_get(merged->unchecked, i);
+        g_autofree char *text = plain_record(text_unchecked, gap);
+        put_item(
+            made, "toolExecutionNotifications",
+            json_pack("{ss so}", "level", get_flag(gap, "filtered") ? "note" : "warning", "message", message(text)));
+    }
+    return made;
+}
+
+void sarif_write(FILE *out, const struct merged *merged, const struct options *options) {
+    json_t *driver = json_pack("{ss ss}", "name", "clsan", "semanticVersion", CLSAN_VERSION);
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++) put_item(driver, "rules", rule(kind));
+    json_t *run = json_pack("{s{so} s[o] ss s[]}", "tool", "driver", driver, "invocations", invocation(merged),
+                            "columnKind", "unicodeCodePoints", "results");
+    if (options->source_root) {
+        g_autofree char *given = path_expand(options->source_root, getpid());
+        g_autofree char *root = g_canonicalize_filename(given, NULL), *directory = g_build_filename(root, "/", NULL);
+        json_object_set_new(put_object(run, "originalUriBaseIds"), ROOT_ID, artifact_at(directory));
+    }
+    json_auto_t *embedded = json_object(), *fingerprints = json_object();
+    struct writer writer = {merged, run, embedded, fingerprints};
+    for (size_t i = 0; i < json_array_size(merged->findings); i++)
+        put_item(run, "results", result_of(&writer, json_array_get(merged->findings, i)));
+    json_auto_t *log = json_pack("{ss ss s[o]}", "$schema", SCHEMA, "version", "2.1.0", "runs", run);
+    json_dumpf(log, out, JSON_INDENT(1));
+    fputc('\n', out);
+}

@@ -1,0 +1,22 @@
+/* The clsan command. A first word that names no command starts the flags and the program to run. */
+#include "cli/commands.h"
+
+#include <glib.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    int (*run)(char **words);
+} commands[] = {{"report", command_report},
+                {"doctor", command_doctor},
+                {"register", command_register},
+                {"unregister", command_unregister}};
+
+int main(int count, char **words) {
+    /* Whole lines, so that they do not mix with those of other processes. */
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    for (size_t i = 0; count > 1 && i < G_N_ELEMENTS(commands); i++)
+        if (!strcmp(words[1], commands[i].name)) return commands[i].run(words + 2);
+    return command_run(words + 1);
+}

@@ -1,0 +1,30 @@
+/* The records of many processes, merged: one finding for each kind and place, and one summary. */
+#pragma once
+
+#include "common/options.h"
+#include "report/ledger.h"
+
+struct merged {
+    json_t *findings;  /* an array; after merge_finish, errors come first, in the order of their places */
+    json_t *unchecked; /* an array, with one record for each kernel and reason */
+    json_t *sources;   /* from an id to its text */
+    json_t *summary;
+    json_t *rules; /* the suppressions, each marked if it was used */
+
+    /* The rest is the merge's own. */
+    struct ledger reported, suppressed;
+    json_t *processes; /* those that have no summary yet, each with its findings by id */
+    json_t *seen;      /* a set of the facts that have been noted once */
+};
+
+/* Gives up if a suppression file is wrong. */
+struct merged merge_start(const struct options *options);
+void merge_record(struct merged *merged, json_t *record);
+/* Ends a file: a process that has no summary by now never wrote one. */
+void merge_end_file(struct merged *merged);
+void merge_finish(struct merged *merged);
+void merge_clear(struct merged *merged);
+
+/* Merges the records of a JSON Lines file; "-" is standard input. Gives up if it cannot be read or is something else.
+ */
+void merge_file(struct merged *merged, const char *path);

@@ -1,0 +1,77 @@
+/* The program gets the command's descriptors, process group, signal mask and dispositions as they were. */
+#include "cli/program.h"
+
+#include "cli/complain.h"
+#include "cli/layout.h"
+#include "cli/scratch.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char **put_first(char **environment, const char *variable, const char *item) {
+    const char *before = g_environ_getenv(environment, variable);
+    g_autofree char *list = g_strjoin(":", item, before && *before ? before : NULL, NULL);
+    return g_environ_setenv(environment, variable, list, TRUE);
+}
+
+/* LD_PRELOAD has no way to quote a space or a colon, so such a directory is reached through a link. */
+static char *preloadable_library(void) {
+    g_autofree char *library = layout_library();
+    if (!strpbrk(library, " :")) return g_steal_pointer(&library);
+    g_autofree char *directory = g_path_get_dirname(library), *link = scratch_path("lib");
+    if (symlink(directory, link) && errno != EEXIST) give_up("cannot make %s: %s", link, strerror(errno));
+    return g_build_filename(link, strrchr(library, '/'), NULL);
+}
+
+char **program_preload(char **environment) {
+    g_autofree char *library = preloadable_library();
+    /* AddressSanitizer refuses to start behind a preloaded library, though this one replaces none of its functions. */
+    return put_first(put_first(environment, "LD_PRELOAD", library), "ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+static _Noreturn void become(char **words, char **environment) {
+    execvpe(words[0], words, environment);
+    int cause = errno;
+    if (cause == ENOENT && !strchr(words[0], '/') && g_file_test(words[0], G_FILE_TEST_IS_REGULAR))
+        complain("%s: command not found; for the file in this directory, write ./%s", words[0], words[0]);
+    else if (cause == ENOENT && !strchr(words[0], '/')) complain("%s: command not found", words[0]);
+    else complain("cannot run %s: %s", words[0], strerror(cause));
+    _exit(cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
+}
+
+static int wait_for(pid_t child, const sigset_t *signals) {
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        siginfo_t from;
+        int number = sigwaitinfo(signals, &from);
+        /* What the terminal sends has reached the whole process group already. */
+        if (number > 0 && number != SIGCHLD && from.si_code != SI_KERNEL && from.si_pid != child) kill(child, number);
+    }
+    return WIFSIGNALED(status) ? STATUS_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+int program_run(char **words, char **environment) {
+    static const int watched[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+    sigset_t signals, mask_before;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < G_N_ELEMENTS(watched); i++) sigaddset(&signals, watched[i]);
+    sigprocmask(SIG_BLOCK, &signals, &mask_before);
+    sighandler_t on_child_before = signal(SIGCHLD, SIG_DFL);
+    pid_t child = fork();
+    if (child < 0) give_up("cannot start a process: %s", strerror(errno));
+    if (child == 0) {
+        /* A test runner that kills the command at a timeout means to kill the program. */
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        signal(SIGCHLD, on_child_before);
+        sigprocmask(SIG_SETMASK, &mask_before, NULL);
+        become(words, environment);
+    }
+    /* The signals stay blocked, so that a second one does not cut the report short. */
+    signal(SIGPIPE, SIG_IGN);
+    return wait_for(child, &signals);
+}

@@ -1,0 +1,41 @@
+/* `clsan report`: merges the files of earlier runs. Its text is its result, and so goes to standard output. */
+#include "cli/commands.h"
+#include "cli/complain.h"
+#include "cli/conclude.h"
+#include "cli/formats/formats.h"
+#include "cli/locate.h"
+#include "cli/request.h"
+#include "report/sink.h"
+#include "report/text.h"
+
+#include <unistd.h>
+
+static void print_records(FILE *text, const struct merged *merged, bool color) {
+    for (size_t i = 0; i < json_array_size(merged->findings); i++)
+        text_finding(text, json_array_get(merged->findings, i), color);
+    for (size_t i = 0; i < json_array_size(merged->unchecked); i++)
+        if (!get_flag(json_array_get(merged->unchecked, i), "filtered"))
+            text_unchecked(text, json_array_get(merged->unchecked, i), color);
+}
+
+int command_report(char **words) {
+    const struct request *request = request_parse(words, SCOPE_REPORT, false);
+    const struct options *options = &request->options;
+    if (!request->operands->len) give_up("report needs the files that --json wrote, as in 'clsan report run.jsonl'");
+    struct merged merged = merge_start(options);
+    conclude_check_paths(options);
+    for (size_t i = 0; i < request->operands->len; i++) merge_file(&merged, request->operands->pdata[i]);
+    merge_finish(&merged);
+    locate_sources(&merged, options->source_root);
+
+    FILE *text = options->log ? conclude_open(options->log, "we") : stdout;
+    bool written = text && conclude_write(options->json, lines_write, &merged, options);
+    int status = STATUS_MISUSE;
+    if (written) {
+        print_records(text, &merged, sink_wants_color(options, STDOUT_FILENO));
+        status = conclude(text, &merged, options, true);
+    }
+    if (text && !conclude_close(text, options->log ? options->log : "standard output")) status = STATUS_MISUSE;
+    merge_clear(&merged);
+    return status;
+}

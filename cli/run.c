@@ -1,0 +1,70 @@
+/* `clsan PROGRAM`. Each process prints its own findings as they happen, and adds its records to a private file, the
+ * collector. When the program ends, those records give the total, the reports and the exit status. */
+#include "cli/commands.h"
+#include "cli/complain.h"
+#include "cli/conclude.h"
+#include "cli/locate.h"
+#include "cli/program.h"
+#include "cli/request.h"
+#include "cli/scratch.h"
+#include "cli/streams.h"
+#include "report/sink.h"
+#include "report/text.h"
+
+#include <unistd.h>
+
+/* Test runners capture what their tests print, and show it only for those that fail. */
+static bool went_unseen(const json_t *record) {
+    int64_t shown = get_number(record, "shown");
+    return has_field(record, "shown") && shown != SINK_SHOWN_IN_LOG && shown != sink_stderr_identity();
+}
+
+static size_t print_unseen(FILE *text, const json_t *records, void (*print)(FILE *, const json_t *, bool), bool color) {
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        if (!went_unseen(json_array_get(records, i))) continue;
+        print(text, json_array_get(records, i), color);
+        count++;
+    }
+    return count;
+}
+
+static int conclude_run(FILE *text, const struct merged *merged, const struct options *options) {
+    bool color = sink_wants_color(options, STDERR_FILENO);
+    size_t unseen = print_unseen(text, merged->findings, text_finding, color);
+    unseen += print_unseen(text, merged->unchecked, text_unchecked, color);
+    int64_t processes = get_number(merged->summary, "processes");
+    bool total_is_news = unseen || processes > 1 || get_number(merged->summary, "unfinished");
+    return conclude(text, merged, options, total_is_news || went_unseen(merged->summary));
+}
+
+static int run_checked(const struct request *request, const char *collector) {
+    g_auto(GStrv) environment = program_preload(g_get_environ());
+    environment = g_environ_setenv(environment, "CLSAN_OPTIONS", request->library_options->str, TRUE);
+    environment = g_environ_setenv(environment, COLLECTOR_VARIABLE, collector, TRUE);
+    return program_run((char **)request->operands->pdata, environment);
+}
+
+int command_run(char **words) {
+    const struct request *request = request_parse(words, SCOPE_LIBRARY | SCOPE_RUN, true);
+    const struct options *options = &request->options;
+    if (!request->operands->len) give_up("no program to run; write 'clsan -- PROGRAM', or see 'clsan --help'");
+    struct merged merged = merge_start(options);
+    conclude_check_paths(options);
+    streams_prepare(options);
+    g_autofree char *collector = scratch_file("records.jsonl");
+
+    int own_status = run_checked(request, collector);
+
+    merge_file(&merged, collector);
+    merge_finish(&merged);
+    locate_sources(&merged, options->source_root);
+    bool used_opencl = get_number(merged.summary, "processes") > 0;
+    if (!used_opencl && !own_status && isatty(STDERR_FILENO)) complain("the program did not use OpenCL");
+    /* A log that is named by process would otherwise appear for the command itself, with nothing in it. */
+    FILE *log = options->log && !strstr(options->log, "%p") ? conclude_open(options->log, "ae") : NULL;
+    int status = conclude_run(log ? log : stderr, &merged, options);
+    if (log && !conclude_close(log, options->log)) status = STATUS_MISUSE;
+    merge_clear(&merged);
+    return own_status ? own_status : status;
+}
