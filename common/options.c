@@ -71,12 +71,15 @@ const struct option_spec option_table[] = {
      "Check every access of every work-group as it runs: no proofs and no remembered verdicts."},
     {NULL, "cache-size", "MIB", OPTION_NUMBER, AT(cache_size), SCOPE_LIBRARY,
      "The most that the cache may hold, in MiB. The default is 512; 0 turns the cache off."},
+    {NULL, "helper-timeout", "SECONDS", OPTION_NUMBER, AT(helper_timeout), SCOPE_LIBRARY,
+     "How long the rewriting of one kernel may take before it is left unchecked. The default is 120."},
     {0}};
 
 const struct options option_defaults = {.checks = KINDS_BY_DEFAULT,
                                         .first = -1,
                                         .error_exitcode = STATUS_NOT_SET,
                                         .cache_size = 512,
+                                        .helper_timeout = 120,
                                         .replay_tolerance = 1e-4};
 
 static bool same_letter(char canonical, char typed) {

@@ -29,6 +29,8 @@ struct options {
     bool no_shortcuts;  /* no proof, no one group for all, no remembered verdict */
     int64_t cache_size; /* in MiB */
 
+    int64_t helper_timeout; /* in seconds */
+
     bool replay;
     const char *replay_device; /* NULL: the launch's own device, unoptimised */
     double replay_tolerance;

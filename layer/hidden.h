@@ -8,9 +8,16 @@ cl_mem hidden_buffer(struct context *context, cl_mem_flags flags, size_t size, v
 void hidden_release_buffer(struct context *context, cl_mem buffer);
 
 cl_program hidden_program(struct context *context, cl_uint count, const char **texts);
+cl_program hidden_binary(struct context *context, cl_device_id device, const unsigned char *binary, size_t size);
 cl_program hidden_link(struct context *context, cl_device_id device, const char *options, cl_uint count,
                        const cl_program *parts);
 void hidden_release_program(struct context *context, cl_program program);
 
 /* An in-order queue that never holds a command which waits for the application. The context owns it. */
 cl_command_queue hidden_queue(struct context *context, cl_device_id device);
+
+/* For the context's record. hidden_start returns false if memory ran out. */
+bool hidden_start(struct context *context);
+void hidden_forget(struct context *context);
+/* How much of the context's reference count is due to hidden objects. */
+cl_uint hidden_references(struct context *context);

@@ -14,7 +14,8 @@ struct footprint {
 struct launch {
     struct queue *queue;
     struct kernel *kernel;
-    struct arg *args; /* a copy made at the call, one for each of the kernel's arguments */
+    struct arg *args; /* as they were at the call, one for each of the kernel's arguments; shared, so never changed */
+    struct callers callers;
 
     /* Unused dimensions hold 1, and offset 0. local_size is all 0 if the application left it to the driver. */
     cl_uint dimensions;
@@ -34,6 +35,25 @@ struct launch {
     cl_uint wait_count;
     const cl_event *wait_list;
 };
+
+/* What the application asked for. */
+struct launch_call {
+    cl_command_queue queue;
+    cl_kernel kernel;
+    bool is_task; /* from clEnqueueTask */
+    cl_uint dimensions;
+    const size_t *offset, *global_size, *local_size;
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    cl_event *event;
+};
+
+/* The whole of the application's call: checks the launch, and returns what the driver would have. */
+cl_int launch_run(const struct launch_call *call);
+
+/* A launch lives until its call has returned and its collectors have run, and is counted when it dies. */
+struct launch *launch_retain(struct launch *launch);
+void launch_release(struct launch *launch);
 
 /* Enqueues `kernel`, whose arguments are set, in the application's place: with its sizes, its wait list followed by
  * `extra`, and its exec info. The application gets this command's event; `*done` borrows it for the launch's life.

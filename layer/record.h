@@ -23,6 +23,7 @@ struct record {
     atomic_uint references;
     atomic_uint held; /* the application's references to the handle, which together own one of `references` */
     void (*destroy)(void *record);
+    bool published;
     enum record_type type;
     const void *key; /* the handle, while the record is in the table */
     UT_hash_handle hh;
@@ -36,8 +37,10 @@ void record_release(void *record);
 
 /* Lists a new record under its handle, in place of any other, and gives the caller's reference to the application.
  * If memory runs out, it releases the record and returns false. A record stays listed until it dies, because a query
- * can hand the application a handle that it has released. */
+ * can hand the application a handle that it has released. A NULL record only unlists the handle. */
 bool record_publish(void *record, enum record_type type, const void *handle);
+/* Likewise, but the caller keeps its reference, whatever the result. */
+bool record_list(void *record, enum record_type type, const void *handle);
 /* Returns a reference, for the caller to release, or NULL. */
 void *record_find(enum record_type type, const void *handle);
 /* Takes whatever is listed under the handle out of the table. */
@@ -50,3 +53,5 @@ void record_hold(enum record_type type, const void *handle);
 /* Precedes a clRelease call. The caller has a reference of its own, or passes NULL. Returns whether this was the
  * application's last. */
 bool record_drop(void *record);
+/* The same by handle, where nothing else is to be done. */
+void record_let_go(enum record_type type, const void *handle);

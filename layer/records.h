@@ -2,6 +2,7 @@
  * or another record refers to them. The fields here do not change once a record is published, unless they say so. */
 #pragma once
 
+#include "layer/callers.h"
 #include "layer/driver.h"
 #include "layer/record.h"
 
@@ -17,13 +18,18 @@ struct context {
     struct allocations *allocations; /* allocations.c's; changes */
 };
 
+struct backlog {
+    struct pending *first, *last;
+    struct queue *next; /* among the queues that have one */
+};
+
 struct queue {
     struct record record;
     cl_command_queue handle;
     struct context *context;
     cl_device_id device;
     atomic_bool out_of_order;      /* changes, with OpenCL 1.0's clSetCommandQueueProperty */
-    struct backlog *backlog;       /* collect.c's */
+    struct backlog backlog;        /* collect.c's; changes */
     struct workspaces *workspaces; /* the twin module's; freed by twin_forget_queue */
 };
 
@@ -48,6 +54,8 @@ struct memory {
     size_t pixel_size;       /* of an image */
     bool fine_grained;       /* the host may use this allocation without mapping it */
     atomic_bool released;    /* changes: the application has released or freed it, and all that was made from it */
+    atomic_uint users;       /* changes: 1 for the application, and 1 for each unreleased object made from it */
+    struct callers created;
 };
 
 /* One translation unit, as it was at the application's build or compile call. */
@@ -96,6 +104,9 @@ struct kernel {
     cl_uint arg_count;
     struct program *program;
     struct settings *settings; /* the arguments and exec info: see settings.h */
+    /* If the program was built differently for some devices: the same kernel, with the build that `device` has. */
+    struct kernel *variant;
+    cl_device_id device;
 };
 
 /* An event that the application holds. Only those given to event_add have a record. */
@@ -117,9 +128,15 @@ static inline struct event *event_find(cl_event handle) { return record_find(REC
 /* The SVM or USM allocation that holds the byte. If it is `released`, malloc may have reused the address since. */
 struct memory *memory_at(const void *pointer);
 
-/* Starts the record of an event that the application is about to get, and lends it until the wrapper returns. NULL if
- * memory ran out. */
+/* Starts the record of an event that the application is about to get, unless it has one, and lends it until the wrapper
+ * returns. NULL if memory ran out. The record leaves the table when the application releases the event. */
 struct event *event_add(cl_event handle);
+/* Whether some user event's status is not set yet, so that a command may be waiting for the application. */
+bool event_any_open(void);
+/* Follows a clSetUserEventStatus that succeeded. */
+void event_close(cl_event handle);
+/* Takes clsan's traces out of the driver's answer to clGetEventInfo. */
+void event_disguise(cl_event handle, cl_event_info name, void *value);
 
 /* The body of clSVMFree and its like, to be called before the driver's: marks the allocation at `address` released. */
 void allocation_free(const void *address);

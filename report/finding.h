@@ -56,6 +56,13 @@ enum cause {
 
 enum relation { RELATION_UNKNOWN, RELATION_SAME_GROUP, RELATION_DIFFERENT_GROUPS };
 
+/* Where in the host program a call was made. What is not known is NULL or 0. */
+struct host_place {
+    const char *function, *file;
+    unsigned line;
+    const char *module; /* the executable or library */
+};
+
 struct finding {
     enum kind kind;
     const char *kernel; /* NULL for a buffer call */
@@ -77,6 +84,8 @@ struct finding {
     struct access access, other;
     enum relation relation;
     enum cause cause;
+
+    struct host_place called_from, created_in; /* the launch or buffer call, and the subject's creation */
 
     struct place barrier;  /* missing-fence: the barrier that lacks the flag */
     unsigned alignment;    /* misaligned-access: what the type needs */

@@ -20,8 +20,23 @@ struct extensions {
     type wrap_##name(const struct extensions *next, UNPACK parameters);
 #include "layer/calls/extension_list.h"
 
-/* Makes `next` the driver, and puts the wrappers into `table`, which holds a copy of `next`. Call it once. */
-void calls_start(const cl_icd_dispatch *next, cl_icd_dispatch *table);
+/* Makes `next` the driver. Call it before any wrapper. */
+void calls_start(const cl_icd_dispatch *next);
+/* Puts the wrappers into `table`, and leaves its other entries as they are. */
+void calls_wrap(cl_icd_dispatch *table);
+
+/* The body of a wrapper that creates something: sets `result` to `call`, which is given `&status` for its error, and
+ * makes the call again if the driver lacked memory that clsan could spare. */
+#define CREATE_WITH_ROOM(result, context, errcode_ret, call)                                                           \
+    do {                                                                                                               \
+        cl_int status = CL_SUCCESS;                                                                                    \
+        do (result) = (call);                                                                                          \
+        while (calls_make_room(context, status));                                                                      \
+        if (errcode_ret) *(errcode_ret) = status;                                                                      \
+    } while (0)
+
+/* context_make_room, by the context's handle. */
+bool calls_make_room(cl_context context, cl_int status);
 
 /* A copy of clsan that is checking has an address for this made-up function, so that a second copy can stand back. */
 #define CLSAN_PRESENCE "clIsSanitizedCLSAN"

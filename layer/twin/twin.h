@@ -12,6 +12,9 @@ enum twin_outcome {
 /* Sets the launch's coverage and footprints, and keeps written.h up to date unless it fails. */
 enum twin_outcome twin_launch(struct launch *launch);
 
+/* Whether the launch must go to twin_launch even if it is filtered out, as when its program has writable variables. */
+bool twin_is_required(struct launch *launch);
+
 /* Call during the application's build or compile: headers may be gone by the first launch. Sets `unit->snapshot` if the
  * unit includes files. */
 void twin_snapshot(struct unit *unit, struct context *context, cl_uint device_count, const cl_device_id *devices);

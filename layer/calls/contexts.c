@@ -1,0 +1,76 @@
+/* Wrappers of the calls on contexts. */
+#include "layer/calls/calls.h"
+#include "layer/collect.h"
+#include "layer/hidden.h"
+#include "layer/twin/twin.h"
+
+static void destroy_context(void *record) { hidden_forget(record); }
+
+static cl_context add_context(cl_context handle) {
+    if (!handle) return NULL;
+    /* In a child of fork this is the first sign of OpenCL. */
+    report_start();
+    struct context *context = record_new(sizeof *context, destroy_context);
+    if (context) context->handle = handle;
+    if (context && !hidden_start(context)) {
+        record_release(context);
+        context = NULL;
+    }
+    record_publish(context, RECORD_CONTEXT, handle);
+    return handle;
+}
+
+cl_context wrap_clCreateContext(const cl_context_properties *properties, cl_uint num_devices,
+                                const cl_device_id *devices,
+                                void (*pfn_notify)(const char *, const void *, size_t, void *), void *user_data,
+                                cl_int *errcode_ret) {
+    return add_context(driver.clCreateContext(properties, num_devices, devices, pfn_notify, user_data, errcode_ret));
+}
+
+cl_context wrap_clCreateContextFromType(const cl_context_properties *properties, cl_device_type device_type,
+                                        void (*pfn_notify)(const char *, const void *, size_t, void *), void *user_data,
+                                        cl_int *errcode_ret) {
+    return add_context(driver.clCreateContextFromType(properties, device_type, pfn_notify, user_data, errcode_ret));
+}
+
+cl_int wrap_clRetainContext(cl_context context) {
+    cl_int status = driver.clRetainContext(context);
+    if (status == CL_SUCCESS) record_hold(RECORD_CONTEXT, context);
+    return status;
+}
+
+cl_int wrap_clReleaseContext(cl_context context) {
+    collect_after_wait();
+    record_let_go(RECORD_CONTEXT, context);
+    return driver.clReleaseContext(context);
+}
+
+cl_int wrap_clGetContextInfo(cl_context context, cl_context_info name, size_t size, void *value, size_t *size_ret) {
+    if (name != CL_CONTEXT_REFERENCE_COUNT || !value)
+        return driver.clGetContextInfo(context, name, size, value, size_ret);
+    collect_after_wait();
+    struct context *record = context_find(context);
+    cl_uint hidden = record ? hidden_references(record) : 0, *count = value;
+    record_release(record);
+    cl_int status = driver.clGetContextInfo(context, name, size, value, size_ret);
+    if (status == CL_SUCCESS && *count > hidden) *count -= hidden;
+    return status;
+}
+
+static bool lacks_room(cl_int status) {
+    return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
+           status == CL_OUT_OF_HOST_MEMORY;
+}
+
+bool context_make_room(struct context *context, cl_int status) {
+    if (!context || !lacks_room(status)) return false;
+    collect_after_wait();
+    return twin_make_room(context);
+}
+
+bool calls_make_room(cl_context context, cl_int status) {
+    struct context *record = lacks_room(status) ? context_find(context) : NULL;
+    bool made = context_make_room(record, status);
+    record_release(record);
+    return made;
+}

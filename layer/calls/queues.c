@@ -1,0 +1,79 @@
+/* Wrappers of the calls on command queues. */
+#include "layer/calls/calls.h"
+#include "layer/collect.h"
+#include "layer/twin/twin.h"
+
+static void destroy_queue(void *record) {
+    struct queue *queue = record;
+    twin_forget_queue(queue);
+    record_release(queue->context);
+}
+
+static bool is_out_of_order(cl_command_queue handle) {
+    /* What suits a queue that is out of order suits any, so that is the answer when there is none. */
+    cl_command_queue_properties properties = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    driver.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+    return properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+}
+
+static cl_command_queue add_queue(cl_command_queue handle, cl_context context_handle, cl_device_id device) {
+    if (!handle) return NULL;
+    struct context *context = context_find(context_handle);
+    struct queue *queue = context ? record_new(sizeof *queue, destroy_queue) : NULL;
+    if (queue) {
+        queue->handle = handle;
+        queue->context = record_retain(context);
+        queue->device = device;
+        queue->out_of_order = is_out_of_order(handle);
+    }
+    record_publish(queue, RECORD_QUEUE, handle);
+    record_release(context);
+    return handle;
+}
+
+cl_command_queue wrap_clCreateCommandQueue(cl_context context, cl_device_id device,
+                                           cl_command_queue_properties properties, cl_int *errcode_ret) {
+    return add_queue(driver.clCreateCommandQueue(context, device, properties, errcode_ret), context, device);
+}
+
+cl_command_queue wrap_clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                         const cl_queue_properties *properties, cl_int *errcode_ret) {
+    return add_queue(driver.clCreateCommandQueueWithProperties(context, device, properties, errcode_ret), context,
+                     device);
+}
+
+cl_command_queue wrap_clCreateCommandQueueWithPropertiesKHR(const struct extensions *next, cl_context context,
+                                                            cl_device_id device,
+                                                            const cl_queue_properties_khr *properties,
+                                                            cl_int *errcode_ret) {
+    return add_queue(next->clCreateCommandQueueWithPropertiesKHR(context, device, properties, errcode_ret), context,
+                     device);
+}
+
+cl_int wrap_clRetainCommandQueue(cl_command_queue queue) {
+    cl_int status = driver.clRetainCommandQueue(queue);
+    if (status == CL_SUCCESS) record_hold(RECORD_QUEUE, queue);
+    return status;
+}
+
+cl_int wrap_clReleaseCommandQueue(cl_command_queue queue) {
+    collect_after_wait();
+    record_let_go(RECORD_QUEUE, queue);
+    return driver.clReleaseCommandQueue(queue);
+}
+
+cl_int wrap_clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t size, void *value,
+                                  size_t *size_ret) {
+    /* Some drivers count the events of hidden commands. */
+    if (name == CL_QUEUE_REFERENCE_COUNT) collect_after_wait();
+    return driver.clGetCommandQueueInfo(queue, name, size, value, size_ret);
+}
+
+cl_int wrap_clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties properties, cl_bool enable,
+                                      cl_command_queue_properties *old_properties) {
+    cl_int status = driver.clSetCommandQueueProperty(queue, properties, enable, old_properties);
+    struct queue *record = status == CL_SUCCESS ? queue_find(queue) : NULL;
+    if (record) record->out_of_order = is_out_of_order(queue);
+    record_release(record);
+    return status;
+}

@@ -1,0 +1,16 @@
+/* Puts the wrappers between the application and the driver. */
+#include "layer/calls/calls.h"
+
+#include "report/report.h"
+
+struct _cl_icd_dispatch driver;
+
+void calls_start(const cl_icd_dispatch *next) {
+    driver = *next;
+    report_start();
+}
+
+void calls_wrap(cl_icd_dispatch *table) {
+#define CALL(type, name, version, parameters, arguments) table->name = wrap_##name;
+#include "layer/calls/list.h"
+}

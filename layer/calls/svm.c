@@ -1,0 +1,61 @@
+/* Wrappers of the calls that allocate and free SVM and USM. */
+#include "layer/allocations.h"
+#include "layer/calls/calls.h"
+#include "layer/collect.h"
+
+void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+    void *address = NULL;
+    do address = driver.clSVMAlloc(context, flags, size, alignment);
+    while (!address && calls_make_room(context, CL_OUT_OF_RESOURCES));
+    return allocation_add(address, size, MEMORY_SVM, context, flags, flags & CL_MEM_SVM_FINE_GRAIN_BUFFER);
+}
+
+void wrap_clSVMFree(cl_context context, void *svm_pointer) {
+    allocation_free(svm_pointer);
+    driver.clSVMFree(context, svm_pointer);
+}
+
+cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void *svm_pointers[], void (*pfn_free_func)(cl_command_queue, cl_uint, void **, void *), void *user_data, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+    /* The records are taken first, because the addresses may be allocated anew before the call returns. The
+     * application's own function, if it gives one, frees them by clSVMFree. */
+    cl_uint count = svm_pointers && !pfn_free_func ? num_svm_pointers : 0;
+    struct memory **doomed = count ? calloc(count, sizeof(struct memory *)) : NULL;
+    for (cl_uint i = 0; doomed && i < count; i++) doomed[i] = memory_at(svm_pointers[i]);
+    cl_int status = driver.clEnqueueSVMFree(queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, wait_count, wait_list, event);
+    for (cl_uint i = 0; doomed && i < count; i++) {
+        if (status == CL_SUCCESS) allocation_end(doomed[i]);
+        record_release(doomed[i]);
+    }
+    free(doomed);
+    return status;
+}
+
+void* wrap_clHostMemAllocINTEL(const struct extensions *next, cl_context context, const cl_mem_properties_intel *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
+void *address = NULL;
+CREATE_WITH_ROOM(address, context, errcode_ret, next->clHostMemAllocINTEL(context, properties, size, alignment, &status));
+return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, true);
+}
+
+void* wrap_clSharedMemAllocINTEL(const struct extensions *next, cl_context context, cl_device_id device, const cl_mem_properties_intel *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
+void *address = NULL;
+CREATE_WITH_ROOM(address, context, errcode_ret, next->clSharedMemAllocINTEL(context, device, properties, size, alignment, &status));
+return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, true);
+}
+
+void* wrap_clDeviceMemAllocINTEL(const struct extensions *next, cl_context context, cl_device_id device, const cl_mem_properties_intel *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
+void *address = NULL;
+CREATE_WITH_ROOM(address, context, errcode_ret, next->clDeviceMemAllocINTEL(context, device, properties, size, alignment, &status));
+return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, false);
+}
+
+cl_int wrap_clMemFreeINTEL(const struct extensions *next, cl_context context, void *ptr) {
+allocation_free(ptr);
+return next->clMemFreeINTEL(context, ptr);
+}
+
+cl_int wrap_clMemBlockingFreeINTEL(const struct extensions *next, cl_context context, void *ptr) {
+allocation_free(ptr);
+cl_int status = next->clMemBlockingFreeINTEL(context, ptr);
+collect_after_wait();
+return status;
+}

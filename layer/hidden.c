@@ -1,0 +1,111 @@
+/* Makes and counts clsan's own objects. Some drivers count each buffer, program and queue in their context's reference
+ * count and others do not, so a query of that count first finds out which kind this is. */
+#include "layer/hidden.h"
+
+#include <utlist.h>
+
+struct own_queue {
+    struct own_queue *next;
+    cl_device_id device;
+    cl_command_queue handle;
+};
+
+struct hidden {
+    pthread_mutex_t lock;
+    struct own_queue *queues;
+    atomic_uint objects;
+};
+
+bool hidden_start(struct context *context) {
+    context->hidden = calloc(1, sizeof *context->hidden);
+    if (context->hidden) pthread_mutex_init(&context->hidden->lock, NULL);
+    return context->hidden != NULL;
+}
+
+void hidden_forget(struct context *context) {
+    if (!context->hidden) return;
+    for (struct own_queue *queue = context->hidden->queues, *next = NULL; queue; queue = next) {
+        next = queue->next;
+        driver.clReleaseCommandQueue(queue->handle);
+        free(queue);
+    }
+    pthread_mutex_destroy(&context->hidden->lock);
+    free(context->hidden);
+}
+
+static void *counted(struct context *context, void *object) {
+    if (object) context->hidden->objects++;
+    return object;
+}
+
+cl_mem hidden_buffer(struct context *context, cl_mem_flags flags, size_t size, void *host) {
+    return counted(context, driver.clCreateBuffer(context->handle, flags, size, host, NULL));
+}
+
+void hidden_release_buffer(struct context *context, cl_mem buffer) {
+    if (!buffer) return;
+    driver.clReleaseMemObject(buffer);
+    context->hidden->objects--;
+}
+
+cl_program hidden_program(struct context *context, cl_uint count, const char **texts) {
+    return counted(context, driver.clCreateProgramWithSource(context->handle, count, texts, NULL, NULL));
+}
+
+cl_program hidden_binary(struct context *context, cl_device_id device, const unsigned char *binary, size_t size) {
+    return counted(context, driver.clCreateProgramWithBinary(context->handle, 1, &device, &size, &binary, NULL, NULL));
+}
+
+cl_program hidden_link(struct context *context, cl_device_id device, const char *options, cl_uint count,
+                       const cl_program *parts) {
+    cl_int status = CL_SUCCESS;
+    cl_program program =
+        counted(context, driver.clLinkProgram(context->handle, 1, &device, options, count, parts, NULL, NULL, &status));
+    if (status == CL_SUCCESS) return program;
+    /* A link that fails may still give a program, for its log. */
+    hidden_release_program(context, program);
+    return NULL;
+}
+
+void hidden_release_program(struct context *context, cl_program program) {
+    if (!program) return;
+    driver.clReleaseProgram(program);
+    context->hidden->objects--;
+}
+
+static struct own_queue *add_queue(struct context *context, cl_device_id device) {
+    struct own_queue *queue = calloc(1, sizeof *queue);
+    if (queue) queue->handle = counted(context, driver.clCreateCommandQueue(context->handle, device, 0, NULL));
+    if (!queue || !queue->handle) {
+        free(queue);
+        return NULL;
+    }
+    queue->device = device;
+    LL_PREPEND(context->hidden->queues, queue);
+    return queue;
+}
+
+cl_command_queue hidden_queue(struct context *context, cl_device_id device) {
+    struct own_queue *queue = NULL;
+    pthread_mutex_lock(&context->hidden->lock);
+    LL_SEARCH_SCALAR(context->hidden->queues, queue, device, device);
+    if (!queue) queue = add_queue(context, device);
+    pthread_mutex_unlock(&context->hidden->lock);
+    return queue ? queue->handle : NULL;
+}
+
+static cl_uint reference_count(const struct context *context) {
+    cl_uint count = 0;
+    driver.clGetContextInfo(context->handle, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, NULL);
+    return count;
+}
+
+cl_uint hidden_references(struct context *context) {
+    cl_uint objects = context->hidden->objects;
+    if (!objects) return 0;
+    cl_uint before = reference_count(context);
+    cl_mem probe = hidden_buffer(context, CL_MEM_READ_WRITE, 1, NULL);
+    bool objects_count = reference_count(context) > before;
+    hidden_release_buffer(context, probe);
+    return objects_count ? objects : 0;
+}

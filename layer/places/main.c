@@ -1,0 +1,112 @@
+/* clsan-places: names the place in a host program that a stack of calls came from.
+ *
+ * Reads a JSON array of frames, innermost first, each [module, address within it]. Writes one object with the function,
+ * file, line and module of the first place that is not inside OpenCL's C++ bindings, leaving out what is not known. */
+#include "common/wire.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* libstdc++'s, which has no header for C. */
+char *demangle(const char *name, char *buffer, size_t *length, int *status) __asm__("__cxa_demangle");
+
+struct spot {
+    const char *function, *file;
+    int line;
+};
+
+static bool in_bindings(struct spot spot) {
+    const char *name = spot.function ? spot.function : "";
+    return (spot.file && strstr(spot.file, "/CL/") && strstr(spot.file, ".hpp")) ||
+           !strncmp(name, "_ZN2cl", strlen("_ZN2cl")) || !strncmp(name, "_ZNK2cl", strlen("_ZNK2cl"));
+}
+
+static Dwarf_Word number_of(Dwarf_Die *scope, unsigned name) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word value = 0;
+    return dwarf_formudata(dwarf_attr(scope, name, &attribute), &value) ? 0 : value;
+}
+
+/* clang leaves out the table of address ranges that libdwfl would find the unit by. */
+static Dwarf_Die *unit_at(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr *bias) {
+    Dwarf_Die *unit = dwfl_module_nextcu(module, NULL, bias);
+    while (unit && dwarf_haspc(unit, address - *bias) <= 0) unit = dwfl_module_nextcu(module, unit, bias);
+    return unit;
+}
+
+/* Walks outwards through the functions that were inlined at the address, until it has left the bindings. */
+static void leave_inlined_bindings(Dwarf_Die *unit, Dwarf_Addr address, struct spot *spot) {
+    Dwarf_Die *innermost = NULL, *scopes = NULL;
+    Dwarf_Files *files = NULL;
+    int count = dwarf_getscopes(unit, address, &innermost) > 0 ? dwarf_getscopes_die(innermost, &scopes) : 0;
+    if (dwarf_getsrcfiles(unit, &files, NULL)) count = 0;
+    for (int i = 0; i < count; i++) {
+        if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine) continue;
+        if (!in_bindings((struct spot){.file = spot->file})) {
+            spot->function = dwarf_diename(&scopes[i]);
+            break;
+        }
+        spot->file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
+        spot->line = (int)number_of(&scopes[i], DW_AT_call_line);
+    }
+    free(innermost);
+    free(scopes);
+}
+
+static struct spot spot_at(Dwfl_Module *module, Dwarf_Addr address) {
+    GElf_Off offset = 0;
+    GElf_Sym symbol;
+    struct spot spot = {.function = dwfl_module_addrinfo(module, address, &offset, &symbol, NULL, NULL, NULL)};
+    if (spot.function && offset >= symbol.st_size) spot.function = NULL;
+
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = unit_at(module, address, &bias);
+    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
+    if (!line) return spot;
+    spot.file = dwarf_linesrc(line, NULL, NULL);
+    dwarf_lineno(line, &spot.line);
+    leave_inlined_bindings(unit, address - bias, &spot);
+    return spot;
+}
+
+/* Without the suffix that a compiler gives a specialised copy, such as ".constprop.0". */
+static json_t *function_name(const char *symbol) {
+    char *plain = strndup(symbol, strcspn(symbol, "."));
+    char *readable = plain && !strncmp(plain, "_Z", 2) ? demangle(plain, NULL, NULL, NULL) : NULL;
+    json_t *name = plain ? wire_from_text(readable ? readable : plain) : NULL;
+    free(readable);
+    free(plain);
+    return name;
+}
+
+static json_t *describe(const json_t *frame) {
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
+    char *path = wire_to_text(json_array_get(frame, 0));
+    Dwfl *session = dwfl_begin(&callbacks);
+    Dwfl_Module *module = path ? dwfl_report_elf(session, path, path, -1, 0, true) : NULL;
+    dwfl_report_end(session, NULL, NULL);
+    struct spot spot = {0};
+    if (module) spot = spot_at(module, (Dwarf_Addr)json_integer_value(json_array_get(frame, 1)));
+    json_t *place = NULL;
+    if (!in_bindings(spot))
+        place = json_pack("{so* so* si sO}", "function", spot.function ? function_name(spot.function) : NULL, "file",
+                          spot.file ? wire_from_text(spot.file) : NULL, "line", spot.line, "module",
+                          json_array_get(frame, 0));
+    dwfl_end(session);
+    free(path);
+    return place;
+}
+
+int main(void) {
+    /* libdw would fetch debug information from these servers, and keep the application waiting. */
+    unsetenv("DEBUGINFOD_URLS");
+    json_t *frames = json_loadf(stdin, 0, NULL), *place = NULL;
+    for (size_t i = 0; !place && i < json_array_size(frames); i++) place = describe(json_array_get(frames, i));
+    int status = place && !json_dumpf(place, stdout, JSON_COMPACT) ? EXIT_SUCCESS : EXIT_FAILURE;
+    json_decref(place);
+    json_decref(frames);
+    return status;
+}
