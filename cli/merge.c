@@ -15,7 +15,7 @@ struct merged merge_start(const struct options *options) {
     struct merged merged = {.findings = json_array(),
                             .unchecked = json_array(),
                             .sources = json_object(),
-                            .summary = record_new("summary"),
+                            .summary = record_of_type("summary"),
                             .rules = json_array(),
                             .processes = json_object(),
                             .seen = json_object()};

@@ -1,7 +1,7 @@
-/* A process that calls exec signals its parent with SIGCHLD when it ends, and any wait() can reap it. So a helper is the
- * child of a keeper: a process that shares our memory, never calls exec and has no exit signal, which leaves it unseen
- * by all but a wait that asks for such children. The calling thread sleeps while the keeper lives. Request and answer
- * are files in memory, so that neither side can block the other. */
+/* A process that calls exec signals its parent with SIGCHLD when it ends, and any wait() can reap it. So a helper is
+ * the child of a keeper: a process that shares our memory, never calls exec and has no exit signal, which leaves it
+ * unseen by all but a wait that asks for such children. The calling thread sleeps while the keeper lives. Request and
+ * answer are files in memory, so that neither side can block the other. */
 #include "layer/helper.h"
 
 #include "common/files.h"

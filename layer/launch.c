@@ -41,7 +41,7 @@ struct flight {
     struct gap *gaps; /* not yet reported */
 
     cl_event kernel_event, end_event; /* a reference to each, or NULL */
-    struct event *shown; /* the record of whichever of the two the application has too */
+    struct event *shown;              /* the record of whichever of the two the application has too */
 
     size_t collector_count;
     struct collector collectors[COLLECTOR_LIMIT];
@@ -340,9 +340,8 @@ static const char *prepare(struct flight *flight, const struct launch_call *call
 }
 
 static struct kernel *variant_for(struct kernel *kernel, cl_device_id device) {
-    for (struct kernel *variant = kernel->variant; variant; variant = variant->variant)
-        if (variant->device == device) return variant;
-    while (kernel->device && kernel->device != device && kernel->variant) kernel = kernel->variant;
+    for (struct kernel *variant = kernel; variant; variant = variant->variant)
+        if (!variant->device || variant->device == device) return variant;
     return kernel;
 }
 
@@ -365,8 +364,9 @@ static struct flight *flight_new(const struct launch_call *call) {
 
 cl_int launch_run(const struct launch_call *call) {
     struct flight *flight = flight_new(call);
-    if (!flight) return pass_on(call, "clsan has no record of the kernel or its queue, for want of memory or because "
-                                      "an extension that it does not know made them");
+    if (!flight)
+        return pass_on(call, "clsan has no record of the kernel or its queue, for want of memory or because "
+                             "an extension that it does not know made them");
     callers_capture(&flight->launch.callers);
     const char *why = prepare(flight, call);
     cl_int status = why ? pass_on(call, why) : fly(flight);

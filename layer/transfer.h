@@ -7,9 +7,9 @@
 /* Where bytes are taken from or put. It has a handle, a pointer or, if the command has no such side, neither. */
 struct side {
     cl_mem handle;
-    const void *pointer;   /* host memory, SVM or USM */
-    bool is_image;         /* origin[0] and the region's width count pixels */
-    size_t origin[3];      /* as the application gave it; a plain offset is origin[0] */
+    const void *pointer;           /* host memory, SVM or USM */
+    bool is_image;                 /* origin[0] and the region's width count pixels */
+    size_t origin[3];              /* as the application gave it; a plain offset is origin[0] */
     size_t row_pitch, slice_pitch; /* likewise, so 0 means tightly packed */
     /* Set by the first step: the handle's record, or the allocation that holds the pointer, or NULL. */
     struct memory *memory;

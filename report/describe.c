@@ -144,7 +144,7 @@ static void name_places(json_t *record) {
 }
 
 json_t *describe_finding(const struct finding *finding) {
-    json_t *record = record_new("finding");
+    json_t *record = record_of_type("finding");
     put_text(record, "kind", kind_name(finding->kind));
     put_text(record, "severity", kind_is_error(finding->kind) ? "error" : "warning");
     put_text(record, "kernel", finding->kernel);

@@ -26,7 +26,7 @@ const char *record_job(void) {
     return job ? job : "";
 }
 
-json_t *record_new(const char *type) {
+json_t *record_of_type(const char *type) {
     json_t *record = json_pack("{ss si}", "type", type, "pid", (int)getpid());
     const char *own_rank = rank();
     put_text(record, "job", record_job());

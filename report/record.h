@@ -11,7 +11,7 @@
 enum { RECORD_FORMAT = 1 };
 
 /* A new record of this process. */
-json_t *record_new(const char *type);
+json_t *record_of_type(const char *type);
 /* The record as one line of ASCII with its newline, for the caller to free. */
 char *record_line(const json_t *record);
 /* What tells this run of an MPI launcher from others, or NULL outside of one. */

@@ -67,7 +67,7 @@ static void enter(void) {
         if (path) suppress_load(state.rules, path, sink_notice);
         free(path);
     }
-    json_t *start = record_new("start");
+    json_t *start = record_of_type("start");
     sink_collect(start);
     json_decref(start);
 }
@@ -80,7 +80,7 @@ void report_start(void) {
 static json_t *make_summary(void) {
     const int64_t *launches = state.launches;
     int64_t checked = launches[COVERAGE_PROVED] + launches[COVERAGE_REMEMBERED] + launches[COVERAGE_CHECKED];
-    json_t *summary = record_new("summary");
+    json_t *summary = record_of_type("summary");
     put_number(summary, "format", RECORD_FORMAT);
     put_number(summary, "launches", checked + launches[COVERAGE_UNCHECKED] + launches[COVERAGE_FILTERED]);
     put_number(summary, "checked", checked);
@@ -177,7 +177,7 @@ static void write_source(const char *text) {
     struct id id = source_id(text);
     if (has_field(state.sources, id.text)) return;
     json_object_set_new(state.sources, id.text, json_true());
-    json_t *record = record_new("source");
+    json_t *record = record_of_type("source");
     put_text(record, "id", id.text);
     put_text(record, "text", text);
     sink_record(record, NULL);
@@ -244,7 +244,7 @@ static void write_unchecked(const char *kernel, kind_set kinds, const char *reas
     struct id key = id_of(digest);
     if (has_field(state.unchecked, key.text)) return;
     json_object_set_new(state.unchecked, key.text, json_true());
-    json_t *record = record_new("unchecked");
+    json_t *record = record_of_type("unchecked");
     put_text(record, "kernel", kernel);
     json_object_set_new(record, "kinds", json_array());
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)

@@ -1,5 +1,5 @@
-/* The way in by extension pointers. The same name has a different address on each platform, so what the application gets
- * is a libffi closure that carries its platform's functions to the wrapper. */
+/* The way in by extension pointers. The same name has a different address on each platform, so what the application
+ * gets is a libffi closure that carries its platform's functions to the wrapper. */
 #include "layer/calls/calls.h"
 #include "layer/settings.h"
 

@@ -1,6 +1,6 @@
-/* The dynamic linker gives whoever asks for libOpenCL.so.1 a library of that name that is already loaded. So a preloaded
- * clsan loads two empty libraries, of that name and of libOpenCL.so, which depend on it: dlsym on their handles then
- * finds clsan's functions. The real loader must be opened by its path. */
+/* The dynamic linker gives whoever asks for libOpenCL.so.1 a library of that name that is already loaded. So a
+ * preloaded clsan loads two empty libraries, of that name and of libOpenCL.so, which depend on it: dlsym on their
+ * handles then finds clsan's functions. The real loader must be opened by its path. */
 #include "shims/loader.h"
 
 #include "layer/home.h"

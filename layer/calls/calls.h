@@ -5,6 +5,8 @@
 
 #include "layer/driver.h"
 
+#include <stdbool.h>
+
 #define UNPACK(...) __VA_ARGS__
 
 #define CALL(type, name, version, parameters, arguments) type wrap_##name parameters;

@@ -15,13 +15,16 @@ void wrap_clSVMFree(cl_context context, void *svm_pointer) {
     driver.clSVMFree(context, svm_pointer);
 }
 
-cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void *svm_pointers[], void (*pfn_free_func)(cl_command_queue, cl_uint, void **, void *), void *user_data, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void *svm_pointers[],
+                             void (*pfn_free_func)(cl_command_queue, cl_uint, void **, void *), void *user_data,
+                             cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
     /* The records are taken first, because the addresses may be allocated anew before the call returns. The
      * application's own function, if it gives one, frees them by clSVMFree. */
     cl_uint count = svm_pointers && !pfn_free_func ? num_svm_pointers : 0;
     struct memory **doomed = count ? calloc(count, sizeof(struct memory *)) : NULL;
     for (cl_uint i = 0; doomed && i < count; i++) doomed[i] = memory_at(svm_pointers[i]);
-    cl_int status = driver.clEnqueueSVMFree(queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, wait_count, wait_list, event);
+    cl_int status = driver.clEnqueueSVMFree(queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, wait_count,
+                                            wait_list, event);
     for (cl_uint i = 0; doomed && i < count; i++) {
         if (status == CL_SUCCESS) allocation_end(doomed[i]);
         record_release(doomed[i]);
@@ -30,32 +33,41 @@ cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, v
     return status;
 }
 
-void* wrap_clHostMemAllocINTEL(const struct extensions *next, cl_context context, const cl_mem_properties_intel *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
-void *address = NULL;
-CREATE_WITH_ROOM(address, context, errcode_ret, next->clHostMemAllocINTEL(context, properties, size, alignment, &status));
-return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, true);
+void *wrap_clHostMemAllocINTEL(const struct extensions *next, cl_context context,
+                               const cl_mem_properties_intel *properties, size_t size, cl_uint alignment,
+                               cl_int *errcode_ret) {
+    void *address = NULL;
+    CREATE_WITH_ROOM(address, context, errcode_ret,
+                     next->clHostMemAllocINTEL(context, properties, size, alignment, &status));
+    return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, true);
 }
 
-void* wrap_clSharedMemAllocINTEL(const struct extensions *next, cl_context context, cl_device_id device, const cl_mem_properties_intel *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
-void *address = NULL;
-CREATE_WITH_ROOM(address, context, errcode_ret, next->clSharedMemAllocINTEL(context, device, properties, size, alignment, &status));
-return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, true);
+void *wrap_clSharedMemAllocINTEL(const struct extensions *next, cl_context context, cl_device_id device,
+                                 const cl_mem_properties_intel *properties, size_t size, cl_uint alignment,
+                                 cl_int *errcode_ret) {
+    void *address = NULL;
+    CREATE_WITH_ROOM(address, context, errcode_ret,
+                     next->clSharedMemAllocINTEL(context, device, properties, size, alignment, &status));
+    return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, true);
 }
 
-void* wrap_clDeviceMemAllocINTEL(const struct extensions *next, cl_context context, cl_device_id device, const cl_mem_properties_intel *properties, size_t size, cl_uint alignment, cl_int *errcode_ret) {
-void *address = NULL;
-CREATE_WITH_ROOM(address, context, errcode_ret, next->clDeviceMemAllocINTEL(context, device, properties, size, alignment, &status));
-return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, false);
+void *wrap_clDeviceMemAllocINTEL(const struct extensions *next, cl_context context, cl_device_id device,
+                                 const cl_mem_properties_intel *properties, size_t size, cl_uint alignment,
+                                 cl_int *errcode_ret) {
+    void *address = NULL;
+    CREATE_WITH_ROOM(address, context, errcode_ret,
+                     next->clDeviceMemAllocINTEL(context, device, properties, size, alignment, &status));
+    return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, false);
 }
 
 cl_int wrap_clMemFreeINTEL(const struct extensions *next, cl_context context, void *ptr) {
-allocation_free(ptr);
-return next->clMemFreeINTEL(context, ptr);
+    allocation_free(ptr);
+    return next->clMemFreeINTEL(context, ptr);
 }
 
 cl_int wrap_clMemBlockingFreeINTEL(const struct extensions *next, cl_context context, void *ptr) {
-allocation_free(ptr);
-cl_int status = next->clMemBlockingFreeINTEL(context, ptr);
-collect_after_wait();
-return status;
+    allocation_free(ptr);
+    cl_int status = next->clMemBlockingFreeINTEL(context, ptr);
+    collect_after_wait();
+    return status;
 }
