@@ -28,3 +28,5 @@ foreach(part common report rewriter layer shims cli tests)
     add_subdirectory(${part})
   endif()
 endforeach()
+
+include(cmake/install.cmake)

@@ -15,3 +15,5 @@ add_executable(clsan-probe doctor/probe.c)
 clsan_embed(clsan-probe probe_source doctor/probe.cl)
 target_link_libraries(clsan-probe PRIVATE clsan_report OpenCL ${CMAKE_DL_LIBS})
 set_target_properties(clsan-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLSAN_HELPERS})
+
+add_subdirectory(manual)

@@ -20,9 +20,13 @@ char *help_flag(const struct option_spec *spec) {
     return g_strdup_printf(option_needs_value(spec) ? "--%s=%s" : "--%s[=%s]", spec->name, spec->value);
 }
 
-const char *help_severity(enum kind kind) {
-    if (kind_is_error(kind)) return "error";
-    return KINDS_BY_DEFAULT & KIND_BIT(kind) ? "warning" : "warning, off by default";
+char *help_kind(enum kind kind) {
+    return g_strdup_printf("%s (%s%s).", kind_meaning(kind), kind_is_error(kind) ? "error" : "warning",
+                           KINDS_BY_DEFAULT & KIND_BIT(kind) ? "" : ", off by default");
+}
+
+char *help_usage(const struct usage *usage) {
+    return g_strchomp(g_strconcat("clsan ", usage->command, *usage->command ? " " : "", usage->operands, NULL));
 }
 
 static void print_entry(const char *term, const char *text) {
@@ -39,8 +43,8 @@ static void print_entry(const char *term, const char *text) {
 void help_print(void) {
     puts("clsan finds out-of-bounds accesses, data races and other faults in OpenCL programs.\n\nUsage:");
     for (const struct usage *usage = usage_table; usage->command; usage++) {
-        g_autofree char *words = g_strjoin(" ", usage->command, usage->operands, NULL);
-        printf("  clsan %s\n      %s\n", g_strstrip(words), usage->help);
+        g_autofree char *line = help_usage(usage);
+        printf("  %s\n      %s\n", line, usage->help);
     }
     for (const struct option_spec *spec = option_table; spec->name; spec++) {
         if (spec->section) printf("\n%s:\n", spec->section);
@@ -52,7 +56,7 @@ void help_print(void) {
     print_entry("--version", "Print the version.");
     puts("\nKinds:");
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
-        g_autofree char *text = g_strdup_printf("%s (%s).", kind_meaning(kind), help_severity(kind));
+        g_autofree char *text = help_kind(kind);
         print_entry(kind_name(kind), text);
     }
     puts("\nEach flag --NAME=VALUE is also NAME=VALUE in CLSAN_OPTIONS.\n"

@@ -11,8 +11,9 @@ struct usage {
 /* Ends with an entry that has no command. */
 extern const struct usage usage_table[];
 
-/* "--json=FILE", for the caller to free. */
-char *help_flag(const struct option_spec *spec);
-/* "error", "warning" or "warning, off by default" */
-const char *help_severity(enum kind kind);
+/* Each of these returns text for the caller to free. */
+char *help_usage(const struct usage *usage);     /* "clsan report [FLAGS] FILE..." */
+char *help_flag(const struct option_spec *spec); /* "--json=FILE" */
+char *help_kind(enum kind kind);                 /* its meaning and severity */
+
 void help_print(void);
