@@ -13,25 +13,31 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char **put_first(char **environment, const char *variable, const char *item) {
-    const char *before = g_environ_getenv(environment, variable);
-    g_autofree char *list = g_strjoin(":", item, before && *before ? before : NULL, NULL);
-    return g_environ_setenv(environment, variable, list, TRUE);
+/* LD_PRELOAD has no way to quote a space or a colon, so such a directory is reached through a link. */
+static char *preloadable_directory(void) {
+    g_autofree char *library = layout_library(), *directory = g_path_get_dirname(library);
+    if (!strpbrk(directory, " :")) return g_steal_pointer(&directory);
+    char *link = scratch_path("lib");
+    if (symlink(directory, link) && errno != EEXIST) give_up("cannot make %s: %s", link, strerror(errno));
+    return link;
 }
 
-/* LD_PRELOAD has no way to quote a space or a colon, so such a directory is reached through a link. */
-static char *preloadable_library(void) {
-    g_autofree char *library = layout_library();
-    if (!strpbrk(library, " :")) return g_steal_pointer(&library);
-    g_autofree char *directory = g_path_get_dirname(library), *link = scratch_path("lib");
-    if (symlink(directory, link) && errno != EEXIST) give_up("cannot make %s: %s", link, strerror(errno));
-    return g_build_filename(link, strrchr(library, '/'), NULL);
+static const char *list_in(char **environment, const char *variable) {
+    const char *list = g_environ_getenv(environment, variable);
+    return list && *list ? list : NULL;
 }
 
 char **program_preload(char **environment) {
-    g_autofree char *library = preloadable_library();
-    /* AddressSanitizer refuses to start behind a preloaded library, though this one replaces none of its functions. */
-    return put_first(put_first(environment, "LD_PRELOAD", library), "ASAN_OPTIONS", "verify_asan_link_order=0");
+    g_autofree char *directory = preloadable_directory();
+    g_autofree char *library = g_build_filename(directory, "libclsan.so", NULL);
+    /* This answers for the loader's name in a process that both links the loader and opens it. */
+    g_autofree char *namesake = g_build_filename(directory, "clsan/libOpenCL.so.1", NULL);
+    g_autofree char *preloads = g_strjoin(":", library, namesake, list_in(environment, "LD_PRELOAD"), NULL);
+    /* As a layer, the library also sees a loader that is opened by its path. */
+    const char *others = list_in(environment, "OPENCL_LAYERS");
+    g_autofree char *layers = others ? g_strjoin(":", others, library, NULL) : g_strdup(library);
+    environment = g_environ_setenv(environment, "LD_PRELOAD", preloads, TRUE);
+    return g_environ_setenv(environment, "OPENCL_LAYERS", layers, TRUE);
 }
 
 static _Noreturn void become(char **words, char **environment) {

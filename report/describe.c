@@ -68,6 +68,15 @@ void describe_place(json_t *object, const struct place *place) {
     describe_code(object, line, place);
 }
 
+void describe_host_place(json_t *object, const char *key, const struct host_place *place) {
+    if (!place->function && !place->file && !place->module) return;
+    json_t *described = put_object(object, key);
+    put_text(described, "function", place->function);
+    put_text(described, "file", place->file);
+    if (place->file && place->line) put_number(described, "line", place->line);
+    put_text(described, "module", place->module);
+}
+
 static void describe_access(json_t *record, const char *key, const struct access *access) {
     if (access->operation == OPERATION_NONE && !access->place.line && !access->has_global_id) return;
     json_t *side = put_object(record, key);
@@ -155,6 +164,11 @@ json_t *describe_finding(const struct finding *finding) {
     /* In a kernel, "other" promises a second place. */
     bool unplaced = KIND_BIT(finding->kind) & KINDS_IN_KERNEL && !finding->other.place.line;
     describe_access(record, unplaced ? "other_item" : "other", &finding->other);
+    describe_host_place(record, "called_from", &finding->called_from);
+    describe_host_place(record, "created_in", &finding->created_in);
+    /* Where there is no line of a kernel to point at, the host's call is the place. */
+    if (!finding->access.place.line && has_field(record, "called_from"))
+        describe_host_place(put_object(record, "access"), "host", &finding->called_from);
     describe_particulars(record, finding);
     describe_launch(record, finding);
     name_places(record);

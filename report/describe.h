@@ -10,5 +10,8 @@ json_t *describe_finding(const struct finding *finding);
 /* Adds what is known of a place to an object: its file, line and column, and the line's text. */
 void describe_place(json_t *object, const struct place *place);
 
+/* Adds an object under `key`, if anything is known of the place. */
+void describe_host_place(json_t *object, const char *key, const struct host_place *place);
+
 const char *operation_name(enum operation operation);
 const char *space_name(enum space space);

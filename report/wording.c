@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static void (*const wordings[KIND_COUNT])(json_t *record, const struct finding *finding) = {
     [KIND_OUT_OF_BOUNDS] = word_out_of_bounds,
@@ -85,6 +86,22 @@ struct phrase phrase_subject(const struct finding *finding) {
     return space ? phrase("%s memory", space) : phrase("memory");
 }
 
+struct phrase phrase_host_place(const struct host_place *place) {
+    struct phrase where = phrase("%s", place->module ? basename(place->module) : "");
+    if (place->file) where = phrase("%s", basename(place->file));
+    if (place->file && place->line) where = phrase("%s:%u", where.text, place->line);
+    if (!place->function) return where;
+    return *where.text ? phrase("%.200s (%s)", place->function, where.text) : phrase("%s", place->function);
+}
+
+static void say_host_places(json_t *record, const struct finding *finding) {
+    struct phrase called = phrase_host_place(&finding->called_from), created = phrase_host_place(&finding->created_in);
+    json_auto_t *line = json_object();
+    if (*called.text) say(line, "text", "%s from %s", finding->kernel ? "launched" : "called", called.text);
+    if (*created.text) say(line, "text", "%sbuffer created in %s", *called.text ? "; " : "", created.text);
+    if (has_field(line, "text")) say_detail(record, "%s", get_text(line, "text"));
+}
+
 /* "bytes 16..31 of 'power' (argument 0, 65536 bytes)" */
 static void say_bytes(json_t *line, const struct finding *finding) {
     const struct subject *subject = &finding->subject;
@@ -120,4 +137,5 @@ void word_finding(json_t *record, const struct finding *finding) {
     say_facts(record, finding);
     if (wordings[finding->kind]) wordings[finding->kind](record, finding);
     else say(record, "message", "%s", kind_meaning(finding->kind));
+    say_host_places(record, finding);
 }

@@ -36,6 +36,8 @@ struct phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2
 struct phrase phrase_count(uint64_t count, const char *noun);
 /* "work-item (3,0)", or `unknown` */
 struct phrase phrase_who(const struct finding *finding, const struct access *access, const char *unknown);
+/* "run (search.c:212)", or "" if nothing is known */
+struct phrase phrase_host_place(const struct host_place *place);
 /* "reads" */
 const char *phrase_verb(const struct access *access);
 /* "'power'", "argument 2" or "local memory" */

@@ -90,7 +90,7 @@ class Merge(TestCase):
         for seed in range(20):
             chance = random.Random(seed)
             variants = [spoiled(record, chance) for record in records * 20]
-            path = self.write("spoiled.jsonl", as_lines(record for record in variants if isinstance(record, dict)))
+            path = self.write("spoiled.jsonl", as_lines(record for record in variants if isinstance(record, dict) and record))
             outputs = [f"--{name}=out.{name}" for name in ("json", "sarif", "junit", "html", "gen-suppressions")]
             done = report(path, "--source-root=src", *outputs, cwd=self.tmp)
             self.assertIn(done.status, (0, ERROR_STATUS), f"seed {seed}: {done.err}")

@@ -45,6 +45,11 @@ class Text(TestCase):
         text = run(emit({**RACE, "kind": "missing-fence", "barrier": {"line": 2, "column": 5}})).err
         self.assertIn("the barrier on line 2 between them lacks CLK_GLOBAL_MEM_FENCE", text)
 
+    def test_the_hosts_call_is_named_and_does_not_split_a_finding(self):
+        text = run(emit({**RACE, "caller": "run", "caller_file": "/src/search.c"}, {**RACE, "caller": "again"})).err
+        self.assertIn("\n  launched from run (search.c:212)\n", text)
+        self.assertIn("1 error,", text)
+
     def test_repeats_are_counted_from_either_side(self):
         done = run(emit(RACE, {**RACE, "access": READ, "other": WRITE, "count": 5}), [])
         (finding,), (summary,) = done.of_type("finding"), done.of_type("summary")
