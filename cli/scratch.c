@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -38,7 +39,7 @@ char *scratch_path(const char *name) {
 
 char *scratch_file(const char *name) {
     char *path = scratch_path(name);
-    g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents_full(path, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, &error)) give_up("%s", error->message);
+    FILE *file = fopen(path, "we");
+    if (!file || fclose(file)) give_up("cannot make %s: %s", path, strerror(errno));
     return path;
 }
