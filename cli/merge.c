@@ -148,13 +148,15 @@ static void merge_summary(struct merged *merged, const json_t *record) {
     json_object_del(merged->processes, key);
 }
 
-void merge_record(struct merged *merged, json_t *record) {
+bool merge_record(struct merged *merged, json_t *record) {
     if (text_is(record, "type", "finding")) merge_finding(merged, record);
     else if (text_is(record, "type", "unchecked")) merge_unchecked(merged, record);
     else if (text_is(record, "type", "summary")) merge_summary(merged, record);
     else if (text_is(record, "type", "start")) process_of(merged, record);
     else if (text_is(record, "type", "source"))
         put_text(merged->sources, get_text(record, "id"), get_text(record, "text"));
+    else return false;
+    return true;
 }
 
 void merge_end_file(struct merged *merged) {

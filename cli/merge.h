@@ -19,12 +19,13 @@ struct merged {
 
 /* Gives up if a suppression file is wrong. */
 struct merged merge_start(const struct options *options);
-void merge_record(struct merged *merged, json_t *record);
+/* Returns false for a type that it does not know. */
+bool merge_record(struct merged *merged, json_t *record);
 /* Ends a file: a process that has no summary by now never wrote one. */
 void merge_end_file(struct merged *merged);
 void merge_finish(struct merged *merged);
 void merge_clear(struct merged *merged);
 
-/* Merges the records of a JSON Lines file; "-" is standard input. Gives up if it cannot be read or is something else.
- */
-void merge_file(struct merged *merged, const char *path);
+/* Merges the records of a JSON Lines file, and returns whether it had any; "-" is standard input. Gives up if the file
+ * cannot be read or is something else. */
+bool merge_file(struct merged *merged, const char *path);

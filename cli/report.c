@@ -24,7 +24,10 @@ int command_report(char **words) {
     if (!request->operands->len) give_up("report needs the files that --json wrote, as in 'clsan report run.jsonl'");
     struct merged merged = merge_start(options);
     conclude_check_paths(options);
-    for (size_t i = 0; i < request->operands->len; i++) merge_file(&merged, request->operands->pdata[i]);
+    for (size_t i = 0; i < request->operands->len; i++) {
+        const char *path = request->operands->pdata[i];
+        if (!merge_file(&merged, path)) complain("%s is empty, as after a run that did not use OpenCL", path);
+    }
     merge_finish(&merged);
     locate_sources(&merged, options->source_root);
 

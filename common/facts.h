@@ -35,10 +35,10 @@ struct site_facts {
     word has_holes;     /* it skips some of the bytes that it spans */
     word is_lane_store; /* to some components of a vector */
     word is_async_copy;
-    word needs_value;   /* the bytes that it reads must have been written */
-    word looks_up;      /* its pointer may be of unknown origin */
-    word race_code;     /* the short name that race cells know it by; 0 if it cannot race */
-    word varies;        /* of its address, and of whether it runs */
+    word needs_value;                /* the bytes that it reads must have been written */
+    word looks_up;                   /* its pointer may be of unknown origin */
+    word race_code;                  /* the short name that race cells know it by; 0 if it cannot race */
+    word varies;                     /* of its address, and of whether it runs */
     word first_target, target_count; /* the shared objects that it may reach, in the table of targets */
     word file, line, column, width;
 };

@@ -110,6 +110,12 @@ json_t *string_format(const char *format, ...) {
     return string;
 }
 
+/* JSON has one type of number, and a tool that has filtered the records may write 3 as 3.0. */
+static int64_t number_or_zero(const json_t *value) {
+    double real = json_real_value(value);
+    return json_is_real(value) && real > -0x1p63 && real < 0x1p63 ? (int64_t)real : json_integer_value(value);
+}
+
 void put_text(json_t *record, const char *key, const char *text) {
     if (text) json_object_set_new(record, key, string_of(text, strlen(text)));
 }
@@ -125,7 +131,7 @@ void put_sizes(json_t *record, const char *key, const uint64_t *numbers, size_t 
 void put_more(json_t *record, const char *key, int64_t more) {
     json_t *number = json_object_get(record, key);
     int64_t sum = 0;
-    if (__builtin_add_overflow(json_integer_value(number), more, &sum)) sum = INT64_MAX;
+    if (__builtin_add_overflow(number_or_zero(number), more, &sum)) sum = INT64_MAX;
     if (json_integer_set(number, sum)) put_number(record, key, sum);
 }
 
@@ -152,12 +158,12 @@ json_t *put_object(json_t *record, const char *key) {
 static const char *text_or_empty(const json_t *value) { return json_is_string(value) ? json_string_value(value) : ""; }
 
 const char *get_text(const json_t *record, const char *key) { return text_or_empty(json_object_get(record, key)); }
-int64_t get_number(const json_t *record, const char *key) { return json_integer_value(json_object_get(record, key)); }
+int64_t get_number(const json_t *record, const char *key) { return number_or_zero(json_object_get(record, key)); }
 bool get_flag(const json_t *record, const char *key) { return json_is_true(json_object_get(record, key)); }
 bool has_field(const json_t *record, const char *key) { return json_object_get(record, key) != NULL; }
 bool text_is(const json_t *record, const char *key, const char *text) { return !strcmp(get_text(record, key), text); }
 const char *item_text(const json_t *array, size_t index) { return text_or_empty(json_array_get(array, index)); }
-int64_t item_number(const json_t *array, size_t index) { return json_integer_value(json_array_get(array, index)); }
+int64_t item_number(const json_t *array, size_t index) { return number_or_zero(json_array_get(array, index)); }
 
 const json_t *place_in_file(const json_t *place) {
     const json_t *host = json_object_get(place, "host");

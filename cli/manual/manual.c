@@ -8,7 +8,8 @@
 
 static void markdown_options(GString *out) {
     for (const struct option_spec *spec = option_table; spec->name; spec++) {
-        if (spec->section) g_string_append_printf(out, "\n## %s\n\n| Flag | Where | Meaning |\n|---|---|---|\n", spec->section);
+        if (spec->section)
+            g_string_append_printf(out, "\n## %s\n\n| Flag | Where | Meaning |\n|---|---|---|\n", spec->section);
         g_autofree char *flag = help_flag(spec);
         g_string_append_printf(out, "| `%s` | run%s%s | %s |\n", flag, spec->scope & SCOPE_LIBRARY ? ", library" : "",
                                spec->scope & SCOPE_REPORT ? ", report" : "", spec->help);
@@ -62,8 +63,13 @@ static void kind_words(GString *out) {
 static const struct {
     const char *placeholder;
     void (*write)(GString *out);
-} parts[] = {{"@MARKDOWN_OPTIONS@", markdown_options}, {"@ROFF_USAGES@", roff_usages}, {"@ROFF_OPTIONS@", roff_options},
-             {"@ROFF_KINDS@", roff_kinds}, {"@COMMANDS@", command_words}, {"@FLAGS@", flag_words}, {"@KINDS@", kind_words}};
+} parts[] = {{"@MARKDOWN_OPTIONS@", markdown_options},
+             {"@ROFF_USAGES@", roff_usages},
+             {"@ROFF_OPTIONS@", roff_options},
+             {"@ROFF_KINDS@", roff_kinds},
+             {"@COMMANDS@", command_words},
+             {"@FLAGS@", flag_words},
+             {"@KINDS@", kind_words}};
 
 static GString *filled_in(const char *template) {
     GString *page = g_string_new(template);
@@ -79,7 +85,8 @@ static GString *filled_in(const char *template) {
 int main(int count, char **words) {
     g_autofree char *template = NULL;
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) page = count == 3 && g_file_get_contents(words[1], &template, NULL, &error) ? filled_in(template) : NULL;
+    g_autoptr(GString) page =
+        count == 3 && g_file_get_contents(words[1], &template, NULL, &error) ? filled_in(template) : NULL;
     if (page && g_file_set_contents(words[2], page->str, -1, &error)) return EXIT_SUCCESS;
     fprintf(stderr, "clsan-manual: %s\n", error ? error->message : "it takes a template and an output");
     return EXIT_FAILURE;

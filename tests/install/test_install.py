@@ -14,7 +14,9 @@ class Install(WithExample):
         self.assert_does_its_job(self.install().rename(self.tmp / "my: tools"))
 
     def test_nothing_installed_points_into_the_checkout(self):
-        programs = [path for path in self.install().rglob("*") if path.is_file() and path.read_bytes()[:4] == b"\x7fELF"]
+        programs = [
+            path for path in self.install().rglob("*") if path.is_file() and path.read_bytes()[:4] == b"\x7fELF"
+        ]
         self.assertGreater(len(programs), 3)
         for program in programs:
             linking = self.expect(run(["readelf", "--dynamic", program])).out

@@ -38,5 +38,7 @@ def report(*words, **how):
 def moved(finding, prelude):
     """The same finding in a source that has more lines in front."""
     lines = prelude.count("\n")
-    sides = {key: {**finding[key], "line": finding[key]["line"] + lines} for key in ("access", "other") if key in finding}
+    sides = {
+        key: {**finding[key], "line": finding[key]["line"] + lines} for key in ("access", "other") if key in finding
+    }
     return {**finding, **sides, "source": prelude + finding["source"]}

@@ -74,7 +74,7 @@ class Command(TestCase):
         self.assertIn("1 process ended with no summary", done.err)
 
     def test_files_start_afresh_and_stay_put(self):
-        name = "new folder/it's: \"run\".jsonl"
+        name = 'new folder/it\'s: "run".jsonl'
         for flags, count in [([], 1), ([], 1), (["--append"], 2)]:
             run([CLSAN, "--json", name, *flags, *shell("cd /; {}", LAUNCH)], cwd=self.tmp)
             self.assertEqual(len(read_records(self.tmp / name)), count)

@@ -65,7 +65,9 @@ class Formats(TestCase):
 
     def test_sarif_escapes_file_names(self):
         (result,) = self.sarif_run(ODD)["results"]
-        self.assertEqual(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "my%20dir/%3Ca%3E%231.cl")
+        self.assertEqual(
+            result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "my%20dir/%3Ca%3E%231.cl"
+        )
 
     def test_fingerprints_survive_moved_lines_and_swapped_sides(self):
         def fingerprints(*steps):

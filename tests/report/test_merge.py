@@ -24,7 +24,7 @@ def spoiled(value, chance):
     if chance.random() < 0.06:
         return chance.choice([None, -1, 2**63 - 1, -(2**63), 1.5, "", "<\0\x1b>", [], {}, [[]], True])
     if isinstance(value, dict):
-        return {key: item if key == "type" else spoiled(item, chance) for key, item in value.items()}
+        return {key: item if key in ("type", "pid") else spoiled(item, chance) for key, item in value.items()}
     return [spoiled(item, chance) for item in value] if isinstance(value, list) else value
 
 
@@ -70,8 +70,19 @@ class Merge(TestCase):
     def test_a_file_reads_the_same_however_it_was_saved(self):
         path = self.recorded("run.jsonl", LAUNCH, RACE)
         text, right = path.read_text(), report(path)
-        for saved in (text.replace("\n", "\r\n"), "\ufeff" + text, text.replace("\n", "\n \n"), text.rstrip()):
+        for saved in (
+            text.replace("\n", "\r\n"),
+            "\ufeff" + text,
+            text.replace("\n", "\n \n"),
+            text.rstrip(),
+            text.replace("\n", "\r"),
+            text.replace('"line":4', '"line":4.0'),
+        ):
             self.assertEqual(report(self.write("saved.jsonl", saved)), right)
+
+    def test_nothing_is_skipped_in_silence(self):
+        self.assertIn("is empty", self.expect(report(self.write("empty.jsonl", ""))).err)
+        self.assertIn("'Finding'", report(self.write("odd.jsonl", as_lines([minimal(1, type="Finding")]))).err)
 
     def test_other_files_are_refused(self):
         for content in ("hello\n", '{"a": 1}\n', "[]", "{\n}\n", as_lines([minimal(1)]).encode("utf-16")):
@@ -90,7 +101,9 @@ class Merge(TestCase):
         for seed in range(20):
             chance = random.Random(seed)
             variants = [spoiled(record, chance) for record in records * 20]
-            path = self.write("spoiled.jsonl", as_lines(record for record in variants if isinstance(record, dict) and record))
+            path = self.write(
+                "spoiled.jsonl", as_lines(record for record in variants if isinstance(record, dict) and record)
+            )
             outputs = [f"--{name}=out.{name}" for name in ("json", "sarif", "junit", "html", "gen-suppressions")]
             done = report(path, "--source-root=src", *outputs, cwd=self.tmp)
             self.assertIn(done.status, (0, ERROR_STATUS), f"seed {seed}: {done.err}")
@@ -107,7 +120,9 @@ class Merge(TestCase):
             child.stdout.readline()
         for child in children:
             child.communicate()
-        self.assertEqual(sorted(record["type"] for record in read_records(path)), sorted(8 * ["source", "finding", "summary"]))
+        self.assertEqual(
+            sorted(record["type"] for record in read_records(path)), sorted(8 * ["source", "finding", "summary"])
+        )
 
     def test_mpirun_on_either_side_of_clsan(self):
         mpirun = [self.need("mpirun"), "--oversubscribe", "-n", "4", *(["--allow-run-as-root"] * (os.geteuid() == 0))]

@@ -1,0 +1,21 @@
+"""The manual keeps in step with the program."""
+
+import re
+
+from harness import BUILD, CLSAN, ROOT, TestCase, run
+
+
+class Docs(TestCase):
+    def test_the_options_page_is_made_from_the_table(self):
+        stale = "run: cmake --build build --target update-docs"
+        self.assertEqual((ROOT / "docs/options.md").read_text(), (BUILD / "options.md").read_text(), stale)
+
+    def test_every_kind_has_a_section(self):
+        listed = re.findall(r"^  ([a-z-]+) ", run([CLSAN, "--help"]).out.partition("Kinds:")[2], re.MULTILINE)
+        self.assertEqual(re.findall(r"^## (.*)", (ROOT / "docs/kinds.md").read_text(), re.MULTILINE), listed)
+
+    def test_links_lead_somewhere(self):
+        pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tests/**/README.md")]
+        links = [(page, link) for page in pages for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())]
+        self.assertGreater(len(links), 10)
+        self.assertEqual([(page.name, link) for page, link in links if not (page.parent / link).exists()], [])
