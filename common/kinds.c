@@ -31,7 +31,8 @@ const char *kind_meaning(enum kind kind) { return kinds[kind].meaning; }
 
 enum kind kind_named(const char *name, size_t length) {
     enum kind kind = 0;
-    while (kind < KIND_COUNT && (strlen(kinds[kind].name) != length || strncasecmp(kinds[kind].name, name, length)))
+    while (kind < KIND_COUNT &&
+           (strlen(kinds[kind].name) != length || strncasecmp(kinds[kind].name, name, length) != 0))
         kind++;
     return kind;
 }

@@ -188,8 +188,8 @@ static const char *set_when(const char **field, const char *value) {
 static const char *set_replay(struct options *to, const char *value) {
     free((char *)to->replay_device);
     to->replay_device = NULL;
-    if (!set_switch(&to->replay, value && *value ? value : NULL)) return NULL;
     to->replay = true;
+    if (!value || !*value || !set_switch(&to->replay, value)) return NULL;
     return set_text(&to->replay_device, strdup(value));
 }
 

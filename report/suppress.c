@@ -55,7 +55,7 @@ static const char *parse_kinds(json_t *rule, char **at) {
 
 static const char *parse_condition(json_t *rule, char **at) {
     size_t length = strcspn(*at, "= \t"), key = 0, count = sizeof keys / sizeof *keys;
-    while (key < count && (strlen(keys[key]) != length || strncasecmp(*at, keys[key], length))) key++;
+    while (key < count && (strlen(keys[key]) != length || strncasecmp(*at, keys[key], length) != 0)) key++;
     char *rest = *at + length + strspn(*at + length, BLANKS);
     if (key == count || *rest != '=') return "expected kernel=, program=, file=, buffer= or source=";
     json_t *conditions = put_object(rule, "if");

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree import ElementTree
 
 from harness import TOOLS, TestCase, run
@@ -44,7 +45,7 @@ class Formats(TestCase):
         return json.loads(self.written("sarif", *steps))["runs"][0]
 
     def test_sarif_fits_its_schema(self):
-        schema = json.loads(self.tmp.joinpath(self.need(TOOLS / "sarif-schema.json")).read_text())
+        schema = json.loads(Path(self.need(TOOLS / "sarif-schema.json")).read_text())
         import jsonschema
 
         self.write("src/shift.cl", SOURCE)

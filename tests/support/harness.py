@@ -73,7 +73,7 @@ def run(
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env={**os.environ, **(env or {})},
+            env={**os.environ, **{name: str(value) for name, value in (env or {}).items()}},
             cwd=cwd,
             errors="replace",
             start_new_session=True,
@@ -118,8 +118,8 @@ class TestCase(unittest.TestCase):
 
     def need(self, tool: str | Path) -> str:
         """The path of a program on PATH, or of a file. Skips the test if it is missing."""
-        found = shutil.which(tool) or (str(tool) if isinstance(tool, Path) and tool.exists() else None)
-        if not found:
+        found = shutil.which(tool) if isinstance(tool, str) else str(tool)
+        if not found or not Path(found).exists():
             self.skipTest(f"{tool} is not installed")
         return found
 
