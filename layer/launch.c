@@ -283,20 +283,28 @@ static bool has_no_work(const struct launch_call *call) {
     return empty;
 }
 
+/* With no reason, the launch had no work-items, and so nothing to check. */
+static void count_unseen(cl_kernel kernel, const char *why) {
+    char name[NAME_LIMIT] = "?";
+    if (kernel) driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    kind_set kinds = options()->checks & (KINDS_IN_KERNEL | KIND_BIT(KIND_COMMAND_RACE));
+    enum coverage coverage = why && kinds ? COVERAGE_UNCHECKED : COVERAGE_PROVED;
+    if (!report_selects(name)) coverage = COVERAGE_FILTERED;
+    if (coverage == COVERAGE_UNCHECKED) report_unchecked(name, kinds, why);
+    report_launch(name, coverage);
+}
+
+void launch_count_unchecked(cl_kernel kernel, const char *why) {
+    memory_assume_all_written();
+    count_unseen(kernel, why);
+}
+
 /* The application's call, unchanged. If the driver accepts it, `why` is the reason that it went unchecked. */
 static cl_int pass_on(const struct launch_call *call, const char *why) {
     cl_int status = enqueue_as_called(call, call->event);
     if (status != CL_SUCCESS) return status;
-    char name[NAME_LIMIT] = "?";
-    driver.clGetKernelInfo(call->kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-    enum coverage coverage = report_selects(name) ? COVERAGE_PROVED : COVERAGE_FILTERED;
-    kind_set kinds = options()->checks & (KINDS_IN_KERNEL | KIND_BIT(KIND_COMMAND_RACE));
-    if (!has_no_work(call)) {
-        memory_assume_all_written();
-        if (coverage != COVERAGE_FILTERED && kinds) coverage = COVERAGE_UNCHECKED;
-    }
-    if (coverage == COVERAGE_UNCHECKED) report_unchecked(name, kinds, why);
-    report_launch(name, coverage);
+    if (has_no_work(call)) count_unseen(call->kernel, NULL);
+    else launch_count_unchecked(call->kernel, why);
     return CL_SUCCESS;
 }
 

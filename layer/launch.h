@@ -51,6 +51,9 @@ struct launch_call {
 /* The whole of the application's call: checks the launch, and returns what the driver would have. */
 cl_int launch_run(const struct launch_call *call);
 
+/* Counts a launch that the driver ran unseen, for the reason given. `kernel` is NULL if not even that is known. */
+void launch_count_unchecked(cl_kernel kernel, const char *why);
+
 /* A launch lives until its call has returned and its collectors have run, and is counted when it dies. */
 struct launch *launch_retain(struct launch *launch);
 void launch_release(struct launch *launch);

@@ -1,6 +1,7 @@
 /* The way in by extension pointers. The same name has a different address on each platform, so what the application
  * gets is a libffi closure that carries its platform's functions to the wrapper. */
 #include "layer/calls/calls.h"
+#include "layer/recorded/command_buffer.h"
 #include "layer/settings.h"
 
 #include <ffi.h>
@@ -22,10 +23,16 @@ static const struct known known_functions[] = {
 };
 enum { KNOWN_COUNT = sizeof known_functions / sizeof *known_functions };
 
-/* What a function that clsan does not know may have done, going by the start of its name. */
+/* A call of a function whose signature is not fixed, as one word for each argument. */
+struct raw_call {
+    const char *name;
+    void *words[PARAMETER_LIMIT], *result;
+};
+
+/* What to do after such a call, going by the start of its name. */
 struct guess {
     const char *prefix;
-    void (*follow)(void *first_argument, void *result);
+    void (*follow)(const struct raw_call *call);
 };
 
 /* One function of one platform. It lives as long as the process. */
@@ -37,29 +44,36 @@ struct binding {
     struct extensions platform;
     ffi_cif outer, inner;
     ffi_type *types[1 + PARAMETER_LIMIT];
+    char name[];
 };
 
-static void follow_command(void *queue, void *result) {
-    (void)queue;
-    (void)result;
+static bool succeeded(const struct raw_call *call) { return (cl_int)(intptr_t)call->result == CL_SUCCESS; }
+
+static void follow_command(const struct raw_call *call) {
+    (void)call;
     memory_assume_all_written();
 }
 
-static void follow_setting(void *kernel, void *result) {
-    if ((cl_int)(intptr_t)result == CL_SUCCESS)
-        settings_lose(kernel, "an argument was set by an extension that clsan does not know");
+static void follow_setting(const struct raw_call *call) {
+    if (succeeded(call)) settings_lose(call->words[0], "an argument was set by an extension that clsan does not know");
 }
 
 /* The new object may have the handle of one that is gone. */
-static void follow_creation(void *context, void *result) {
-    (void)context;
-    for (int type = 0; type < RECORD_TYPES; type++) record_unlist((enum record_type)type, result);
+static void follow_creation(const struct raw_call *call) {
+    for (int type = 0; type < RECORD_TYPES; type++) record_unlist((enum record_type)type, call->result);
 }
 
-static const struct guess guesses[] = {{"clEnqueue", follow_command},
-                                       {"clSetKernel", follow_setting},
-                                       {"clCreate", follow_creation},
-                                       {"clImport", follow_creation}};
+static void follow_recording(const struct raw_call *call) {
+    if (succeeded(call)) command_buffer_follow_command(call->name, call->words);
+}
+
+static void follow_update(const struct raw_call *call) {
+    if (succeeded(call)) command_buffer_follow_update(call->words);
+}
+
+static const struct guess guesses[] = {{"clEnqueue", follow_command},   {"clSetKernel", follow_setting},
+                                       {"clCreate", follow_creation},   {"clImport", follow_creation},
+                                       {"clCommand", follow_recording}, {"clUpdateMutableCommandsKHR", follow_update}};
 
 static void call_known(ffi_cif *outer, void *result, void **arguments, void *data) {
     struct binding *binding = data;
@@ -69,11 +83,18 @@ static void call_known(ffi_cif *outer, void *result, void **arguments, void *dat
     ffi_call(&binding->inner, binding->known->wrapper, result, all);
 }
 
-/* Passes on as many words as any function could take. Those past the true arguments are never looked at. */
-static void call_unknown(ffi_cif *outer, void *result, void **arguments, void *data) {
+/* Past the true arguments this reads the caller's stack, and nobody looks at those words. */
+__attribute__((no_sanitize("address"))) static void call_raw(ffi_cif *outer, void *result, void **arguments,
+                                                             void *data) {
     struct binding *binding = data;
+    struct raw_call call = {.name = binding->name};
+    for (size_t i = 0; i < PARAMETER_LIMIT; i++) {
+        call.words[i] = *(void *volatile *)arguments[i];
+        arguments[i] = &call.words[i];
+    }
     ffi_call(outer, FFI_FN(binding->target), result, arguments);
-    binding->guess->follow(*(void **)arguments[0], *(void **)result);
+    call.result = *(void **)result;
+    binding->guess->follow(&call);
 }
 
 static ffi_type *type_of(char letter) {
@@ -93,8 +114,7 @@ static bool make_closure(struct binding *binding) {
     ffi_closure *closure = ffi_closure_alloc(sizeof *closure, &binding->code);
     if (closure && !ffi_prep_cif(&binding->outer, FFI_DEFAULT_ABI, count, type_of(*signature), binding->types + 1) &&
         !ffi_prep_cif(&binding->inner, FFI_DEFAULT_ABI, count + 1, type_of(*signature), binding->types) &&
-        !ffi_prep_closure_loc(closure, &binding->outer, binding->known ? call_known : call_unknown, binding,
-                              binding->code))
+        !ffi_prep_closure_loc(closure, &binding->outer, binding->known ? call_known : call_raw, binding, binding->code))
         return true;
     if (closure) ffi_closure_free(closure);
     return false;
@@ -105,10 +125,11 @@ static void *address_of(cl_platform_id platform, const char *name) {
                     : driver.clGetExtensionFunctionAddress(name);
 }
 
-static struct binding *binding_new(cl_platform_id platform, void *target, const struct known *known,
+static struct binding *binding_new(cl_platform_id platform, const char *name, void *target, const struct known *known,
                                    const struct guess *guess) {
-    struct binding *binding = calloc(1, sizeof *binding);
+    struct binding *binding = calloc(1, sizeof *binding + strlen(name) + 1);
     if (!binding) return NULL;
+    memcpy(binding->name, name, strlen(name) + 1);
     binding->target = target;
     binding->known = known;
     binding->guess = guess;
@@ -158,9 +179,9 @@ static void *intercept(cl_platform_id platform, const char *name, void *target) 
 
     pthread_mutex_lock(&lock);
     struct binding *binding = bindings;
-    while (binding && (binding->target != target || binding->known != known)) binding = binding->next;
+    while (binding && (binding->target != target || strcmp(binding->name, name) != 0)) binding = binding->next;
     if (!binding) {
-        binding = binding_new(platform, target, known, guess);
+        binding = binding_new(platform, name, target, known, guess);
         if (binding) LL_PREPEND(bindings, binding);
     }
     pthread_mutex_unlock(&lock);

@@ -37,6 +37,14 @@ EXTENSION(cl_command_queue, clCreateCommandQueueWithPropertiesKHR, "ppppp", (cl_
     const cl_queue_properties_khr *properties, cl_int *errcode_ret), (context, device, properties, errcode_ret))
 EXTENSION(cl_program, clCreateProgramWithILKHR, "ppppp", (cl_context context, const void *il, size_t length, cl_int
     *errcode_ret), (context, il, length, errcode_ret))
+EXTENSION(void*, clCreateCommandBufferKHR, "pippp", (cl_uint num_queues, const cl_command_queue *queues, const
+    cl_properties *properties, cl_int *errcode_ret), (num_queues, queues, properties, errcode_ret))
+EXTENSION(cl_int, clFinalizeCommandBufferKHR, "ip", (void *command_buffer), (command_buffer))
+EXTENSION(cl_int, clRetainCommandBufferKHR, "ip", (void *command_buffer), (command_buffer))
+EXTENSION(cl_int, clReleaseCommandBufferKHR, "ip", (void *command_buffer), (command_buffer))
+EXTENSION(cl_int, clEnqueueCommandBufferKHR, "iippipp", (cl_uint num_queues, cl_command_queue *queues, void
+    *command_buffer, cl_uint wait_count, const cl_event *wait_list, cl_event *event), (num_queues, queues,
+    command_buffer, wait_count, wait_list, event))
 // clang-format on
 
 #undef EXTENSION

@@ -1,0 +1,23 @@
+add_library(scenario_parts OBJECT memory.c process.c programs.c recorded.c scene.c)
+target_compile_options(scenario_parts PRIVATE -g)
+
+clsan_test_program(scenarios LIBRARIES scenario_parts OpenCL)
+clsan_test_program(scenarios_opened SOURCES opener.c LIBRARIES scenario_parts ${CMAKE_DL_LIBS})
+clsan_test_program(scenarios_faulty SOURCES faulty_driver.c LIBRARIES scenario_parts ${CMAKE_DL_LIBS})
+
+# One that opens the loader although it is linked against it too.
+clsan_test_program(scenarios_mixed SOURCES opener.c LIBRARIES scenario_parts ${CMAKE_DL_LIBS} -Wl,--no-as-needed OpenCL)
+
+if(NOT CLSAN_SANITIZE)
+  clsan_test_program(scenarios_asan SOURCES scene.c LIBRARIES OpenCL -fsanitize=address)
+  target_compile_options(scenarios_asan PRIVATE -fsanitize=address)
+endif()
+
+add_library(counting_layer MODULE counting_layer.c)
+set_target_properties(counting_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN_TEST_BIN})
+
+foreach(file ways_in programs process memory faults)
+  clsan_python_tests(test_${file}.py)
+endforeach()
+clsan_python_tests(test_extensions.py DRIVER pocl7)
+clsan_python_tests(test_extensions.py DRIVER intel)

@@ -1,0 +1,25 @@
+"""Extensions that only the newer drivers have."""
+
+import os
+
+from scenario import ScenarioTest
+
+
+class Extensions(ScenarioTest):
+    def test_svm(self):
+        self.same_as_bare("svm_middle")
+        self.same_as_bare("svm_stored_pointer")
+
+    def test_usm(self):
+        self.same_as_bare("usm")
+
+    def test_command_buffer(self):
+        self.same_as_bare("command_buffer", launches=2)
+
+    def test_mutable_command(self):
+        self.same_as_bare("mutable_command", launches=2)
+
+    def test_unknown_setter(self):
+        if "pocl" not in os.path.basename(os.environ["OCL_ICD_VENDORS"]):
+            self.skipTest("only PoCL has cl_ext_buffer_device_address")
+        self.expect_unchecked(self.checked("unknown_setter"), "an extension that clsan does not know")
