@@ -5,6 +5,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build" FORCE)
 endif()
 option(CLSAN_WERROR "Treat compiler warnings as errors" OFF)
+set(CLSAN_SANITIZE "" CACHE STRING "Build everything with -fsanitize=THIS, such as address,undefined or thread")
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -12,6 +13,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
                     $<$<BOOL:${CLSAN_WERROR}>:-Werror>)
+if(CLSAN_SANITIZE)
+  add_compile_options(-fsanitize=${CLSAN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${CLSAN_SANITIZE})
+endif()
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 CLSAN_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 

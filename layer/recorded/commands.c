@@ -1,7 +1,6 @@
 /* Records the clCommand functions, and plays them back. Version 0.9.5 of the extension gave each of them a list of
  * properties, so they are taken as rows of words, whose meaning the table below gives for both forms. */
 #include "layer/calls/calls.h"
-#include "layer/memory.h"
 #include "layer/reasons.h"
 #include "layer/recorded/command_buffer.h"
 #include "layer/settings.h"
@@ -86,21 +85,21 @@ bool recorded_command_is_launch(const struct recorded_command *command) { return
 
 void recorded_command_free(struct recorded_command *command) {
     if (command->kernel) wrap_clReleaseKernel(command->kernel);
-    for (size_t i = 0; i < command->kept_count; i++) memory_drop(command->kept[i]);
+    for (size_t i = 0; i < command->kept_count; i++) wrap_clReleaseMemObject(command->kept[i]);
     free(command->kept);
     free(command->pattern);
     free(command);
 }
 
-/* The driver's command buffer holds the object; this makes its record last as long. */
+/* Not every driver's command buffer holds the objects that it uses. */
 static bool keep(struct recorded_command *command, cl_mem handle) {
     for (size_t i = 0; i < command->kept_count; i++)
         if (command->kept[i] == handle) return true;
     cl_mem *kept = reallocarray(command->kept, command->kept_count + 1, sizeof(cl_mem));
     if (!kept) return false;
     command->kept = kept;
+    if (wrap_clRetainMemObject(handle) != CL_SUCCESS) return false;
     kept[command->kept_count++] = handle;
-    memory_hold(handle);
     return true;
 }
 

@@ -31,8 +31,8 @@ struct call {
 };
 static _Thread_local struct call applications_call;
 
-#define FIRST_TWO(first, second, ...) (uintptr_t)(first + 0), (uintptr_t)(second + 0)
-#define LEADING(...) FIRST_TWO(__VA_ARGS__, 0, 0)
+#define FIRST_TWO(first, second, ...) (uintptr_t)(first), (uintptr_t)(second)
+#define LEADING(...) FIRST_TWO(__VA_ARGS__ __VA_OPT__(, ) 0, 0, 0)
 
 static bool starts(const char *name, const char *prefix) { return !strncmp(name, prefix, strlen(prefix)); }
 

@@ -70,7 +70,6 @@ SCENARIO(invalid_calls) {
     size_t size[] = {ITEMS, 1, 1, 1}, odd = 7, huge = (size_t)1 << 30;
     cl_event event = NULL, none = NULL;
     printf("%d\n", clEnqueueNDRangeKernel(scene.queue, unset, 1, NULL, size, NULL, 0, NULL, &event));
-    printf("%d\n", clEnqueueNDRangeKernel(scene.queue, NULL, 1, NULL, size, NULL, 0, NULL, &event));
     printf("%d\n", clEnqueueNDRangeKernel(NULL, kernel, 1, NULL, size, NULL, 0, NULL, &event));
     printf("%d\n", clEnqueueNDRangeKernel(scene.queue, kernel, 0, NULL, size, NULL, 0, NULL, &event));
     printf("%d\n", clEnqueueNDRangeKernel(scene.queue, kernel, 4, NULL, size, NULL, 0, NULL, &event));

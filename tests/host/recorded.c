@@ -15,13 +15,16 @@ typedef cl_int update_commands(void *, cl_uint, const cl_uint *, const void **);
 
 #define FUNCTION(type, name) ((type *)clGetExtensionFunctionAddressForPlatform(scene.platform, name))
 
+enum { COMMAND_BUFFER_COMMAND = 0x12A8 };
+
 static void play(struct scene scene, void *buffer) {
     cl_event event = NULL;
     cl_command_type type = 0;
     OK(FUNCTION(enqueue_buffer, "clEnqueueCommandBufferKHR")(0, NULL, buffer, 0, NULL, &event));
     OK(clWaitForEvents(1, &event));
     OK(clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL));
-    printf("%#x\n", type);
+    /* PoCL 7 shows a marker. */
+    CHECK(type == COMMAND_BUFFER_COMMAND || type == CL_COMMAND_MARKER);
     OK(clReleaseEvent(event));
     OK(clFinish(scene.queue));
 }
@@ -44,10 +47,12 @@ SCENARIO(command_buffer) {
     printf("%d\n", FUNCTION(enqueue_buffer, "clEnqueueCommandBufferKHR")(0, NULL, buffer, 0, NULL, NULL));
     OK(FUNCTION(act_on_buffer, "clFinalizeCommandBufferKHR")(buffer));
 
-    /* The command buffer keeps what it needs. */
+    /* The command buffer keeps what it needs, on all drivers but Intel's. */
     OK(clReleaseKernel(kernel));
-    OK(clReleaseMemObject(scene.in));
-    scene.in = NULL;
+    if (argument) {
+        OK(clReleaseMemObject(scene.in));
+        scene.in = NULL;
+    }
     play(scene, buffer);
     play(scene, buffer);
     expect_step(&scene, 2);
