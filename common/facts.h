@@ -72,19 +72,25 @@ struct kernel_traits {
     word slice_root, slice_variables; /* slice_root is -1 if the kernel has no slice */
 };
 
+/* No launch can show more about such a site, so the slice leaves it out. */
+static inline int site_is_settled(const struct site_facts *site) {
+    return site->kind < SITE_IMAGE && site->in_bounds && !site->alignment &&
+           (site->space == AS_PRIVATE || site->space == AS_CONSTANT) && !site->target_count;
+}
+
 /* The slice is the kernel cut down to what decides its addresses and its barriers. `a`, `b` and `c` are the indices of
  * other steps, 0 for none. Integers wrap at `bits`; a pointer is an object and a signed 64-bit offset. */
 enum step_op {
     STEP_NOTHING,
     STEP_CONSTANT,
     STEP_UNKNOWN,  /* any value of the type; `value` says whether a work-group agrees on it */
-    STEP_ARGUMENT, /* from byte `a` of argument `value` */
+    STEP_ARGUMENT, /* `value` is ARGUMENT_BYTES times its index, plus the first byte */
     STEP_VARIABLE,
     STEP_SET,    /* variable `value` = a */
     STEP_OBJECT, /* the address of object `value` */
     STEP_QUERY,  /* `value` is an enum query, a the dimension */
-    STEP_CAST,
-    STEP_FIT, /* a if it fits the type, else unknown */
+    STEP_WIDEN,  /* a, which is of this step's type, for use in a wider one */
+    STEP_FIT,    /* a if it fits in `value` bits, else unknown */
     STEP_ADD,
     STEP_SUBTRACT,
     STEP_MULTIPLY,
@@ -97,27 +103,35 @@ enum step_op {
     STEP_XOR,
     STEP_MIN,
     STEP_MAX,
-    STEP_LESS,
+    STEP_LESS, /* the type is that of the operands, as in the next */
     STEP_EQUAL,
     STEP_NOT,
     STEP_BOTH,
     STEP_EITHER,
-    STEP_CHOOSE,      /* a ? b : c, as a value or a statement */
+    STEP_CHOOSE,      /* a ? b : c, as a statement, or as a value if it has a type */
     STEP_THEN,        /* a, then b, whose value it has */
-    STEP_ACCESS,      /* site `value`, at address a */
-    STEP_SHIFT_COUNT, /* site `value`, with count a, whose value it has */
+    STEP_ACCESS,      /* site `value`, at address a; its value is what it loads, if it has a type */
+    STEP_LANE_STORE,  /* site `value`, at offset b in the vector at a, whose size is c */
+    STEP_UNMODELLED,  /* site `value` may do anything, at any time */
+    STEP_SHIFT_COUNT, /* site `value`, with count a, whose value it has; b is the operand's width */
     STEP_BARRIER,     /* site `value`, with flags a */
     STEP_CALL,        /* a, which a STEP_RETURN leaves */
+    STEP_SWITCH,      /* a is its first STEP_CASE */
+    STEP_CASE,        /* b runs if a holds or the last case falls through; c is the next case */
+    STEP_LOOP,        /* while (a) b; c is its first STEP_CARRIED, `value` its enum loop_trait */
+    STEP_BODY,        /* a, which a STEP_CONTINUE leaves */
+    STEP_CARRIED,     /* variable `value` may change from round to round; c is the next of these */
     STEP_RETURN,
-    STEP_SWITCH, /* a, which a STEP_BREAK leaves */
-    STEP_LOOP,   /* while (a) { b; c; }; `value` is its first STEP_CARRIED, `bits` its enum loop_trait */
     STEP_BREAK,
-    STEP_CONTINUE,
-    STEP_CARRIED /* variable `value` changes in the loop, by a in each round if that is known; b is the next of these;
-                    c says that it follows data */
+    STEP_CONTINUE
 };
 
-enum loop_trait { LOOP_HAS_EXITS = 1, LOOP_IS_UNIFORM = 2, LOOP_TEST_IS_PURE = 4, LOOP_BOUND_IS_PURE = 8 };
+enum { ARGUMENT_BYTES = 1 << 20 };
+
+enum loop_trait {
+    LOOP_BREAKS = 1,
+    LOOP_IS_GEOMETRIC = 2 /* it multiplies or divides a variable that it carries */
+};
 
 enum query {
     QUERY_GLOBAL_ID,
@@ -127,6 +141,7 @@ enum query {
     QUERY_LOCAL_SIZE,
     QUERY_GROUP_COUNT,
     QUERY_GLOBAL_OFFSET,
+    QUERY_ENQUEUED_LOCAL_SIZE,
     QUERY_DIMENSIONS
 };
 

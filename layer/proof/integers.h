@@ -1,0 +1,34 @@
+/* OpenCL C's integer operators, on forms.
+ *
+ * A form is only congruent to its value, modulo 2 to the type's width. Sums and products keep that, so whether
+ * something wrapped is asked only where it matters, and by then a guard may have ruled it out. */
+#pragma once
+
+#include "common/facts.h"
+#include "layer/proof/path.h"
+
+struct integer_type {
+    int bits;
+    bool is_signed;
+};
+
+struct reckoning {
+    struct work *work;
+    struct path **path; /* gains the facts about new symbols */
+    bool ignores_wrap;  /* for guesses, which are verified later */
+};
+
+static inline struct integer_type type_of(const struct step *step) {
+    return (struct integer_type){(int)step->bits, step->is_signed != 0};
+}
+
+int64_t integer_wrap(uint64_t value, struct integer_type type);
+struct form integer_unknown(struct work *work, struct integer_type type, bool varies);
+/* A form that equals the value. A ulong above INT64_MAX has none. */
+struct form integer_exact(const struct reckoning *at, struct form form, struct integer_type type);
+/* The value if it also fits `narrow`, or else anything. */
+struct form integer_if_fits(const struct reckoning *at, struct form form, struct integer_type type,
+                            struct integer_type narrow);
+/* `op` is from STEP_ADD to STEP_MAX. */
+struct form integer_apply(const struct reckoning *at, enum step_op op, struct integer_type type, struct form a,
+                          struct form b);

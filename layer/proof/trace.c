@@ -1,0 +1,36 @@
+#include "layer/proof/machine.h"
+
+static struct machine machine_for(struct trace *trace) {
+    trace->access_count = trace->passage_count = 0;
+    trace->barriers_order = false;
+    return (struct machine){
+        .trace = trace, .work = &trace->work, .steps = trace->kernel->steps, .now.path = path_start(&trace->work)};
+}
+
+void trace_run(void *data) {
+    struct trace *trace = data;
+    const struct kernel_facts *kernel = trace->kernel;
+    struct work *work = &trace->work;
+    struct machine machine = machine_for(trace);
+    if (kernel->traits.slice_root < 0) work_abandon(work);
+
+    machine.hunches = work_take_zeroed(work, kernel->step_count * sizeof *machine.hunches);
+    machine.now.variables = work_take(work, (size_t)kernel->traits.slice_variables * sizeof(struct value));
+    machine.now.owns_variables = true;
+    for (word i = 0; i < kernel->traits.slice_variables; i++) machine.now.variables[i] = value_unknown();
+    for (int space = 0; space < FENCED_SPACES; space++)
+        machine.now.phases[space] = work_take_zeroed(work, sizeof(struct phase));
+    queries_start(&machine);
+    evaluate(&machine, kernel->traits.slice_root);
+
+    trace->barriers_order = trace->launch->local_size[0] != 0;
+    for (size_t i = 0; i < trace->passage_count; i++)
+        if (trace->passages[i].site->kind == SITE_BARRIER) trace->barriers_order &= trace->passages[i].is_proved;
+}
+
+void trace_assume_worst(void *data) {
+    struct trace *trace = data;
+    struct machine machine = machine_for(trace);
+    for (size_t i = 0; i < trace->kernel->site_count; i++)
+        if (!site_is_settled(&trace->kernel->sites[i])) record_unmodelled(&machine, (word)i);
+}
