@@ -110,8 +110,8 @@ enum step_op {
     STEP_EITHER,
     STEP_CHOOSE,      /* a ? b : c, as a statement, or as a value if it has a type */
     STEP_THEN,        /* a, then b, whose value it has */
-    STEP_ACCESS,      /* site `value`, at address a; its value is what it loads, if it has a type */
-    STEP_LANE_STORE,  /* site `value`, at offset b in the vector at a, whose size is c */
+    STEP_ACCESS,      /* site `value`, at address a, or at offset b in the vector there; c is the size of a vector that
+                         is stored in part. If it has a type, its value is what it loads */
     STEP_UNMODELLED,  /* site `value` may do anything, at any time */
     STEP_SHIFT_COUNT, /* site `value`, with count a, whose value it has; b is the operand's width */
     STEP_BARRIER,     /* site `value`, with flags a */

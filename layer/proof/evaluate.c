@@ -49,10 +49,10 @@ static bool operands(struct machine *machine, const struct step *step, struct va
 
 static struct value arithmetic(struct machine *machine, const struct step *step) {
     struct value a, b;
-    if (!operands(machine, step, &a, &b) || (b.object != NO_OBJECT && b.object != a.object)) return value_unknown();
+    if (!operands(machine, step, &a, &b) || (step->op != STEP_ADD && b.object != a.object)) return value_unknown();
     struct reckoning at = here(machine);
     struct form form = integer_apply(&at, (enum step_op)step->op, type_of(step), a.form, b.form);
-    return (struct value){form, b.object == NO_OBJECT ? a.object : NO_OBJECT};
+    return (struct value){form, step->op == STEP_ADD ? a.object : NO_OBJECT};
 }
 
 static struct state part(struct machine *machine, struct path *const parts[2]) {
@@ -217,15 +217,16 @@ static bool is_never_written(const struct machine *machine, int object) {
 static struct value access_memory(struct machine *machine, const struct step *step) {
     struct value address, lane;
     if (!operands(machine, step, &address, &lane)) return value_unknown();
-    struct extent claim = {address.form, machine->trace->kernel->sites[step->value].size}, bytes = claim;
-    if (step->op == STEP_LANE_STORE) {
-        bytes.offset = form_add(machine->work, address.form, 1, lane.form);
-        claim.size = machine->steps[step->c].value;
-        if (!bounds_within(machine->work, machine->now.path, lane.form, (struct span){0, claim.size - bytes.size}))
-            claim.offset = form_wild();
+    const struct site_facts *site = &machine->trace->kernel->sites[step->value];
+    struct access access = {.site = site, .object = address.object, .start = address.form};
+    access.claim = access.bytes = (struct extent){form_add(machine->work, address.form, step->b != 0, lane.form), site->size};
+    if (step->c) {
+        access.claim = (struct extent){address.form, machine->steps[step->c].value};
+        if (!bounds_within(machine->work, machine->now.path, lane.form, (struct span){0, access.claim.size - site->size}))
+            access.claim.offset = form_wild();
     }
-    record_access(machine, step->value, address.object, bytes, claim);
-    bool is_uniform = step->bits && address.object != NO_OBJECT && !form_varies(address.form);
+    record_access(machine, access);
+    bool is_uniform = step->bits && address.object != NO_OBJECT && !form_varies(access.bytes.offset);
     return unknown(machine, step, is_uniform && is_never_written(machine, address.object));
 }
 
@@ -271,8 +272,7 @@ static struct value run_step(struct machine *machine, word index) {
     case STEP_BOTH:
     case STEP_EITHER: return truth_value(machine, index);
     case STEP_CHOOSE: return choose(machine, step);
-    case STEP_ACCESS:
-    case STEP_LANE_STORE: return access_memory(machine, step);
+    case STEP_ACCESS: return access_memory(machine, step);
     case STEP_UNMODELLED: record_unmodelled(machine, step->value); break;
     case STEP_CALL: run_to_landing(machine, step, JUMP_RETURN); break;
     case STEP_SWITCH: run_to_landing(machine, step, JUMP_BREAK); break;

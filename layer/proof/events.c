@@ -17,32 +17,24 @@ static void append(struct machine *machine, struct access access) {
     trace->accesses[trace->access_count++] = access;
 }
 
-/* An access with no object of its own stands for memory that is not among the launch's objects. */
+/* It counts against each shared object that the site may reach, and once with no object, for any other. */
 static void append_anywhere(struct machine *machine, struct access access) {
     const struct kernel_facts *kernel = machine->trace->kernel;
     const struct site_facts *site = access.site;
+    access.start = form_wild();
     access.bytes = access.claim = (struct extent){form_wild(), site->size};
-    for (word i = 0; i < site->target_count && !site->looks_up; i++) {
+    for (word i = 0; i < site->target_count; i++) {
         access.object = (int)kernel->targets[site->first_target + i];
         append(machine, access);
-    }
-    for (size_t i = 0; i < shared_object_count(kernel) && site->looks_up; i++) {
-        access.object = (int)i;
-        if (kernel->objects[i].kind == OBJECT_MEMORY) append(machine, access);
     }
     access.object = NO_OBJECT;
     append(machine, access);
 }
 
-void record_access(struct machine *machine, word site, int object, struct extent bytes, struct extent claim) {
-    const struct state *now = &machine->now;
-    struct access access = {.site = &machine->trace->kernel->sites[site],
-                            .object = object,
-                            .bytes = bytes,
-                            .claim = claim,
-                            .path = now->path,
-                            .phases = {now->phases[FENCED_LOCAL], now->phases[FENCED_GLOBAL]}};
-    if (object == NO_OBJECT || access.site->looks_up) append_anywhere(machine, access);
+void record_access(struct machine *machine, struct access access) {
+    access.path = machine->now.path;
+    memcpy(access.phases, machine->now.phases, sizeof access.phases);
+    if (access.object == NO_OBJECT || access.site->looks_up) append_anywhere(machine, access);
     else append(machine, access);
 }
 

@@ -74,7 +74,8 @@ int jumps_so_far(const struct machine *machine);
 void regroup(struct machine *machine, struct path *entry, int jumps_at_entry);
 
 /* events.c */
-void record_access(struct machine *machine, word site, int object, struct extent bytes, struct extent claim);
+/* Fills in its path and its phases. */
+void record_access(struct machine *machine, struct access access);
 void record_unmodelled(struct machine *machine, word site);
 void record_passage(struct machine *machine, word site, bool is_proved);
 void record_barrier(struct machine *machine, word site, struct form flags);

@@ -33,7 +33,7 @@ static bool is_in_bounds(struct trace *trace, const struct access *access) {
 
 static bool is_aligned(const struct trace *trace, const struct access *access) {
     uint64_t bits = trace->launch->objects[access->object].alignment;
-    struct form offset = access->bytes.offset;
+    struct form offset = access->start;
     if (!bits || form_is_wild(offset)) return false;
     bits |= (uint64_t)offset.constant | (uint64_t)form_stride(offset);
     return bits % (uint64_t)access->site->alignment == 0;

@@ -29,6 +29,7 @@ struct extent {
 struct access {
     const struct site_facts *site;
     int object;
+    struct form start; /* what must be aligned: for a lane, its vector */
     struct extent bytes;
     struct extent claim; /* for races: a store to one lane claims the whole vector */
     struct path *path;

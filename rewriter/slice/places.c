@@ -1,0 +1,82 @@
+/* Lowers lvalues: their addresses, and the accesses that are made to them. */
+#include "rewriter/analyse/analyse.h"
+#include "rewriter/slice/slicer.h"
+
+bool is_unsettled(const struct site *site) { return site && !site_is_settled(&site->facts); }
+
+word emit_element(struct slicer *slicer, word pointer, word index, const struct type *index_type, int64_t stride) {
+    if (index_type->size < 8) index = emit_operator(slicer, STEP_WIDEN, index_type, index, 0);
+    if (stride != 1) index = emit_operator(slicer, STEP_MULTIPLY, NULL, index, emit_constant(slicer, stride));
+    return pointer ? emit_operator(slicer, STEP_ADD, NULL, pointer, index) : index;
+}
+
+static bool is_in_vector(const struct node *node) { return node->kind == NODE_SUBSCRIPT && node->kids[0]->type->kind == TYPE_VECTOR; }
+
+static word emit_nowhere(struct slicer *slicer, word effects) {
+    return emit_then(slicer, effects, emit(slicer, (struct step){.op = STEP_UNKNOWN}));
+}
+
+static word lower_subscript(struct slicer *slicer, const struct node *lvalue) {
+    const struct node *base = base_operand(lvalue), *index = index_operand(lvalue);
+    word pointer = is_in_vector(lvalue) ? lower_address(slicer, base) : lower_value(slicer, base);
+    return emit_element(slicer, pointer, lower_value(slicer, index), index->type, lvalue->type->size);
+}
+
+word lower_address(struct slicer *slicer, const struct node *lvalue) {
+    switch (lvalue->kind) {
+    case NODE_VARIABLE:
+        if (lvalue->variable->object < 0) return emit_nowhere(slicer, 0);
+        return emit(slicer, (struct step){.op = STEP_OBJECT, .value = lvalue->variable->object});
+    case NODE_DEREFERENCE: return lower_value(slicer, lvalue->kids[0]);
+    case NODE_SUBSCRIPT: return lower_subscript(slicer, lvalue);
+    case NODE_MEMBER:
+        return emit_operator(slicer, STEP_ADD, NULL, lower_address(slicer, lvalue->kids[0]), emit_constant(slicer, lvalue->value));
+    case NODE_SWIZZLE: return emit_nowhere(slicer, lower_address(slicer, lvalue->kids[0]));
+    default: return emit_nowhere(slicer, lower_value(slicer, lvalue));
+    }
+}
+
+word lower_access(struct slicer *slicer, const struct node *lvalue) {
+    const struct site *site = lvalue->site;
+    if (!is_unsettled(site)) return emit_nowhere(slicer, lower_address(slicer, lvalue));
+    struct step step = {.op = STEP_ACCESS, .value = site->index};
+    const struct node *whole = lvalue;
+    if (lvalue->kind == NODE_SWIZZLE) {
+        swizzle_lanes(lvalue, &whole);
+        step.b = emit_constant(slicer, site->skip);
+    } else if (is_in_vector(lvalue)) {
+        whole = lvalue->kids[0];
+        step.b = emit_element(slicer, 0, lower_value(slicer, lvalue->kids[1]), lvalue->kids[1]->type, lvalue->type->size);
+    }
+    step.a = lower_address(slicer, whole);
+    if (whole != lvalue && site->facts.writes) step.c = emit_constant(slicer, whole->type->size);
+    return emit_typed(slicer, lvalue->type, step);
+}
+
+/* The kernel's parameter that a scalar is a fixed part of, if nothing ever changes that; else NULL. */
+static const struct variable *argument_holding(const struct node *lvalue, int64_t *offset) {
+    if (lvalue->kind == NODE_SWIZZLE) {
+        int64_t size = lvalue->type->size;
+        uint32_t lanes = swizzle_lanes(lvalue, &lvalue);
+        if (!lanes) return NULL;
+        *offset += __builtin_ctz(lanes) * size;
+    }
+    for (; lvalue->kind == NODE_MEMBER; lvalue = lvalue->kids[0]) *offset += lvalue->value;
+    const struct variable *variable = lvalue->kind == NODE_VARIABLE ? lvalue->variable : NULL;
+    return variable && variable->target && !variable->assigned && !variable->address_taken ? variable : NULL;
+}
+
+/* A kernel that another one calls has no targets, so only the launched kernel's parameters count as arguments. */
+word lower_load(struct slicer *slicer, const struct node *load) {
+    const struct node *lvalue = load->kids[0];
+    if (lvalue->kind == NODE_VARIABLE && has_slot(lvalue->variable))
+        return emit_get(slicer, slot_of(slicer, lvalue->variable), load->type);
+    int64_t offset = 0;
+    const struct variable *parameter = type_is_integer(load->type) ? argument_holding(lvalue, &offset) : NULL;
+    word access = lower_access(slicer, lvalue);
+    if (parameter && offset < ARGUMENT_BYTES) {
+        struct step step = {.op = STEP_ARGUMENT, .value = (word)parameter->parameter * ARGUMENT_BYTES + offset};
+        return emit_then(slicer, access, emit_typed(slicer, load->type, step));
+    }
+    return is_unsettled(lvalue->site) ? access : emit_then(slicer, access, emit_unknown(slicer, load));
+}

@@ -1,0 +1,53 @@
+#include "rewriter/slice/slice.h"
+
+#include "rewriter/slice/slicer.h"
+
+static bool is_plain_case(const struct node *node) {
+    const struct node *holder = node->parent;
+    while (holder->kind == NODE_CASE) holder = holder->parent;
+    if (holder->kind == NODE_BLOCK) holder = holder->parent;
+    return node->count <= 2 && holder && holder->kind == NODE_SWITCH;
+}
+
+/* Steps cannot jump into the middle of other steps. */
+static bool is_structured(const struct kernel *kernel) {
+    EACH_NODE(node, kernel)
+        if (node->kind == NODE_GOTO || (node->kind == NODE_CASE && !is_plain_case(node))) return false;
+    return true;
+}
+
+static word lower_entry(struct slicer *slicer, struct function *entry) {
+    word steps = 0;
+    EACH(struct variable, parameter, entry->parameters) {
+        if (!has_slot(parameter)) continue;
+        word value = parameter->type->kind == TYPE_POINTER
+                         ? emit(slicer, (struct step){.op = STEP_OBJECT, .value = parameter->parameter})
+                         : emit_typed(slicer, parameter->type, (struct step){.op = STEP_ARGUMENT, .value = (word)parameter->parameter * ARGUMENT_BYTES});
+        steps = emit_then(slicer, emit_set(slicer, slot_of(slicer, parameter), value), steps);
+    }
+    return emit_then(slicer, steps, lowered_function(slicer, entry)->call);
+}
+
+/* A site that no step stands for must not be taken for one that never runs. */
+static word with_unmodelled_sites(struct slicer *slicer, word root) {
+    bool *has_step = g_new0(bool, slicer->kernel->sites->len);
+    for (unsigned i = 0; i < slicer->steps->len; i++) {
+        const struct step *step = &g_array_index(slicer->steps, struct step, i);
+        if (step->op == STEP_ACCESS || step->op == STEP_BARRIER || step->op == STEP_SHIFT_COUNT) has_step[step->value] = true;
+    }
+    EACH(struct site, site, slicer->kernel->sites)
+        if (!has_step[site->index] && !site_is_settled(&site->facts))
+            root = emit_then(slicer, emit(slicer, (struct step){.op = STEP_UNMODELLED, .value = site->index}), root);
+    return root;
+}
+
+void slice_make(struct kernel *kernel) {
+    kernel->traits.slice_root = -1;
+    if (!is_structured(kernel)) return;
+    struct slicer slicer = {.kernel = kernel, .steps = g_array_new(false, true, sizeof(struct step)), .functions = g_hash_table_new(NULL, NULL)};
+    g_array_set_size(slicer.steps, 1);
+    word root = slice_prune(&slicer, lower_entry(&slicer, kernel->entry));
+    kernel->traits.slice_root = with_unmodelled_sites(&slicer, root);
+    kernel->traits.slice_variables = slicer.slots;
+    kernel->slice = slicer.steps;
+}

@@ -1,0 +1,71 @@
+/* What the parts of the slicer share. The whole kernel is first lowered to steps, and then pruned. A `word` that a
+ * function here takes or returns is the index of a step, unless it is called a slot. */
+#pragma once
+
+#include "rewriter/tree.h"
+
+struct lowered_function {
+    word call;
+    word result_slot;
+};
+
+struct open_loop {
+    struct open_loop *outer;
+    const struct node *node;
+    GPtrArray *carried; /* of struct variable */
+    word traits;
+};
+
+struct slicer {
+    struct kernel *kernel;
+    GArray *steps;
+    word slots;
+    GHashTable *functions; /* of struct lowered_function */
+    const struct lowered_function *function;
+    struct open_loop *loop;
+};
+
+/* steps.c */
+word emit(struct slicer *slicer, struct step step);
+/* With the width and the sign of `type`. With NULL or a pointer, those of an offset. */
+word emit_typed(struct slicer *slicer, const struct type *type, struct step step);
+word emit_operator(struct slicer *slicer, enum step_op op, const struct type *type, word a, word b);
+word emit_constant(struct slicer *slicer, int64_t value);
+word emit_then(struct slicer *slicer, word first, word second);
+word emit_set(struct slicer *slicer, word slot, word value);
+word emit_get(struct slicer *slicer, word slot, const struct type *type);
+/* Whether steps follow values of the type, and the values of this variable. */
+bool is_followed(const struct type *type);
+bool has_slot(const struct variable *variable);
+word slot_of(struct slicer *slicer, struct variable *variable);
+
+/* expressions.c. Each step has the node's effects, and its value if that is followed. */
+word lower_value(struct slicer *slicer, const struct node *node);
+word lower_condition(struct slicer *slicer, const struct node *node);
+word lower_converted(struct slicer *slicer, word value, const struct type *from, const struct type *to);
+/* The kids' effects, and no more. */
+word lower_opaque(struct slicer *slicer, const struct node *node);
+word emit_unknown(struct slicer *slicer, const struct node *node);
+
+/* places.c */
+word lower_address(struct slicer *slicer, const struct node *lvalue);
+/* Its value is what the access loads. */
+word lower_access(struct slicer *slicer, const struct node *lvalue);
+word lower_load(struct slicer *slicer, const struct node *load);
+/* pointer + index * stride */
+word emit_element(struct slicer *slicer, word pointer, word index, const struct type *index_type, int64_t stride);
+/* Whether the site needs a step. */
+bool is_unsettled(const struct site *site);
+
+/* calls.c */
+const struct lowered_function *lowered_function(struct slicer *slicer, struct function *function);
+word lower_call(struct slicer *slicer, const struct node *call);
+word lower_builtin(struct slicer *slicer, const struct node *call);
+
+/* statements.c */
+word lower_statement(struct slicer *slicer, const struct node *node);
+/* `scales` says that the new value is a product or a quotient of the old. */
+word emit_assignment(struct slicer *slicer, struct variable *variable, word value, bool scales);
+
+/* prune.c. Replaces the steps and the slots with those that some site depends on, and returns the new root. */
+word slice_prune(struct slicer *slicer, word root);
