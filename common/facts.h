@@ -103,7 +103,8 @@ enum step_op {
     STEP_XOR,
     STEP_MIN,
     STEP_MAX,
-    STEP_LESS, /* the type is that of the operands, as in the next */
+    STEP_LESS, /* the type is that of the operands, as in the next two */
+    STEP_GREATER,
     STEP_EQUAL,
     STEP_NOT,
     STEP_BOTH,

@@ -94,7 +94,8 @@ static struct state compare(struct machine *machine, const struct step *step) {
     struct form excess = has_order ? form_add(machine->work, right, -1, left) : form_wild();
     if (step->op == STEP_EQUAL) return part_by_zero(machine, excess);
     struct path *parts[2];
-    path_part_by_sign(machine->work, machine->now.path, form_plus(excess, -1), parts);
+    excess = form_add(machine->work, form_constant(-1), step->op == STEP_LESS ? 1 : -1, excess);
+    path_part_by_sign(machine->work, machine->now.path, excess, parts);
     return part(machine, parts);
 }
 
@@ -125,7 +126,8 @@ static struct state either(struct machine *machine, const struct step *step) {
 
 static struct state condition(struct machine *machine, const struct step *step) {
     switch (step->op) {
-    case STEP_LESS: return compare(machine, step);
+    case STEP_LESS:
+    case STEP_GREATER: return compare(machine, step);
     case STEP_EQUAL: return machine->is_guessing ? negate(machine, guess_unequal(machine, step)) : compare(machine, step);
     case STEP_NOT: return negate(machine, evaluate_condition(machine, step->a));
     case STEP_BOTH: return both(machine, step);
@@ -267,6 +269,7 @@ static struct value run_step(struct machine *machine, word index) {
     case STEP_SHIFT_COUNT:
     case STEP_BARRIER: return apply(machine, step);
     case STEP_LESS:
+    case STEP_GREATER:
     case STEP_EQUAL:
     case STEP_NOT:
     case STEP_BOTH:

@@ -103,12 +103,7 @@ static word lower_comparison(struct slicer *slicer, const struct node *node) {
     if (is_equality && left->type->kind == TYPE_POINTER && is_null(right)) holds = emit_not(slicer, a);
     else if (is_equality) holds = emit_operator(slicer, STEP_EQUAL, left->type, a, b);
     else if (node->op == CXBinaryOperator_LT || node->op == CXBinaryOperator_GE) holds = emit_operator(slicer, STEP_LESS, left->type, a, b);
-    else {
-        /* The operands keep their order, in case one has effects. */
-        word slot = ++slicer->slots;
-        word second = emit_then(slicer, emit_set(slicer, slot, a), b);
-        holds = emit_operator(slicer, STEP_LESS, left->type, second, emit_get(slicer, slot, left->type));
-    }
+    else holds = emit_operator(slicer, STEP_GREATER, left->type, a, b);
     return is_negated ? emit_not(slicer, holds) : holds;
 }
 

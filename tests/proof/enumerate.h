@@ -1,0 +1,46 @@
+/* As much of OpenCL C as the kernels of random_kernels.py need to run on the host, under enumerate.c. */
+#pragma once
+
+#include <stddef.h>
+
+typedef unsigned char uchar;
+typedef unsigned uint;
+typedef unsigned long ulong;
+
+enum { CLK_LOCAL_MEM_FENCE = 1, CLK_GLOBAL_MEM_FENCE = 2 };
+enum buffer_name { A, B, S, BUFFER_COUNT };
+enum deed { LOAD, STORE, UPDATE, ATOMIC };
+
+struct kernel {
+    void (*run)(int n, uint m);
+    int first_line;
+};
+extern const struct kernel kernels[];
+
+extern struct place {
+    size_t id[2], size[2], group_size[2], offset[2];
+} place;
+
+static inline size_t get_global_id(int i) { return place.offset[i] + place.id[i]; }
+static inline size_t get_local_id(int i) { return place.id[i] % place.group_size[i]; }
+static inline size_t get_group_id(int i) { return place.id[i] / place.group_size[i]; }
+static inline size_t get_global_size(int i) { return place.size[i]; }
+static inline size_t get_num_groups(int i) { return (place.size[i] + place.group_size[i] - 1) / place.group_size[i]; }
+static inline size_t get_local_size(int i) {
+    size_t left = place.size[i] - get_group_id(i) * place.group_size[i];
+    return left < place.group_size[i] ? left : place.group_size[i];
+}
+
+static inline int min(int a, int b) { return a < b ? a : b; }
+static inline int max(int a, int b) { return a > b ? a : b; }
+
+void touch(int line, enum deed deed, enum buffer_name name, long offset, int size);
+void pass_barrier(int line, int flags);
+void count_step(void);
+
+#define KERNEL(name) static void name(int n, uint m)
+#define ACCESS(deed, buffer, type, index) touch(__LINE__, deed, buffer, (long)((ulong)(index) * sizeof(type)), sizeof(type))
+#define ACCESS_AT_BYTE(deed, buffer, index) touch(__LINE__, deed, buffer, (long)(index), sizeof(int))
+#define BARRIER(flags) pass_barrier(__LINE__, flags)
+#define DATA(index) ((int)((uint)(index) * 2654435761U >> 27) - 3)
+#define STEP count_step()

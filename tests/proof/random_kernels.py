@@ -1,0 +1,234 @@
+"""Random kernels that are valid both as OpenCL C and, under enumerate.h, as C; and random launches of them.
+
+Each access has a line of its own. Indices are mostly of the shapes that real kernels use, so that many are right or
+nearly right, which is where a proof can go wrong.
+"""
+
+from __future__ import annotations
+
+from random import Random
+
+from prover import Buffer, Launch
+
+OPENCL_PRELUDE = """
+global int makes_the_rewriter_answer_for_all_kernels;
+#define KERNEL(name) kernel void name(global int *A, global int *B, local int *S, int n, uint m, global int *data)
+#define SPACE_A global
+#define SPACE_B global
+#define SPACE_S local
+#define LOAD(p) (void)+*(p)
+#define STORE(p) *(p) = 1
+#define UPDATE(p) *(p) += 1
+#define ATOMIC(p) atomic_inc(p)
+#define ACCESS(deed, buffer, type, index) deed((SPACE_##buffer type *)buffer + (index))
+#define ACCESS_AT_BYTE(deed, buffer, index) deed((SPACE_##buffer int *)((SPACE_##buffer char *)buffer + (index)))
+#define BARRIER(flags) barrier(flags)
+#define DATA(index) data[index]
+#define STEP
+#line 1
+"""
+
+IDS = {
+    "gx": "get_global_id(0)",
+    "gy": "get_global_id(1)",
+    "lx": "get_local_id(0)",
+    "ly": "get_local_id(1)",
+    "group": "get_group_id(0)",
+    "width": "get_global_size(0)",
+    "size": "get_local_size(0)",
+}
+TYPES = ["int"] * 6 + ["uint"] * 3 + ["ulong", "long", "uchar", "short"]
+FENCES = ["CLK_LOCAL_MEM_FENCE"] * 2 + ["CLK_GLOBAL_MEM_FENCE", "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE", "0"]
+
+
+class Writer:
+    def __init__(self, random: Random, name: str) -> None:
+        self.random = random
+        self.name = name
+        self.helpers: list[str] = []
+        self.lines: list[str] = []
+        self.variables: list[str] = []
+        self.indices: list[str] = []
+        self.buffers = random.choice(["A", "S", "S", "AB", "AS", "ABS"])
+        self.jumps: tuple[str, ...] = ()
+        self.names = 0
+
+    def pick(self, *choices: str) -> str:
+        return self.random.choice(choices)
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def small(self) -> str:
+        return self.pick("1", "1", "2", "2", "3", "4", "4", "5", "8", "16")
+
+    def uniform(self) -> str:
+        return self.pick(self.small(), self.small(), "n", "n", "m", "size", "size", "width")
+
+    def atom(self) -> str:
+        if self.variables and self.chance(0.5):
+            return self.pick(*self.variables)
+        return self.pick("gx", "gx", "gx", "lx", "lx", "lx", "gy", "ly", "group", self.uniform())
+
+    def expression(self, depth: int) -> str:
+        if depth <= 0 or self.chance(0.2):
+            return self.atom()
+        a, b, k, u = self.expression(depth - 1), self.expression(depth - 2), self.small(), self.uniform()
+        if self.chance(0.6):
+            usual = [f"{a} + {b}", f"{a} + {u}", f"{a} - {u}", f"{a} * {u}", f"{a} * {u} + {b}", f"{u} - 1 - {a}"]
+            return f"({self.pick(*usual, f'{a} / {k}', f'{a} % {k}', f'{a} ^ {k}', f'{a} & ({u} - 1)')})"
+        divisor = f"(({u} & 63) + 1)"
+        rare = [
+            *(f"{a} {op} {b}" for op in "*-&|^"),
+            *(f"{a} {op} {self.pick('1', '2', '3', '29', f'({b} & 3)')}" for op in ("<<", ">>")),
+            *(f"{a} {op} {divisor}" for op in "/%"),
+            *(f"{function}((int){a}, (int){b})" for function in ("min", "max")),
+            f"({self.pick(*TYPES)}){a}",
+            f"{a} | {k}",
+            f"{a} & ~{k}",
+            f"-{a}",
+            f"{a} + {self.pick('2147483640', '4294967290U', '250')}",
+            f"{a} * {self.pick('1073741824', '65536', '4611686018427387904L')}",
+            f"{self.condition(0)} ? {a} : {b}",
+            self.condition(0),
+            f"DATA({a})",
+            f"{self.helper()}({a}, {b})",
+        ]
+        chosen = self.pick(*rare)
+        if not chosen.startswith(self.name):
+            self.helpers.pop()
+        return f"({chosen})"
+
+    def helper(self) -> str:
+        name = f"{self.name}_{self.new_name()}"
+        body = self.pick(
+            "return a * 4 + b;",
+            "if (a < 0) return 0; if (a >= b) return b - 1; return a;",
+            "for (int i = 0; i < 4; i++) if (a + i > b) return i; return a;",
+            "while (a > 3 && a < 99) a -= 4; return a + b;",
+        )
+        self.helpers.append(f"static int {name}(int a, int b) {{ {body} }}")
+        return name
+
+    def condition(self, depth: int) -> str:
+        if depth > 0 and self.chance(0.3):
+            return f"({self.pick('', '', '!')}{self.condition(depth - 1)} {self.pick('&&', '||')} {self.condition(0)})"
+        if self.chance(0.1):
+            return f"({self.atom()})"
+        right = self.pick(self.uniform(), self.uniform(), "0", self.atom())
+        return f"({self.expression(depth)} {self.pick('<', '<', '<', '<=', '>', '>=', '==', '!=')} {right})"
+
+    def new_name(self) -> str:
+        self.names += 1
+        return f"v{self.names}"
+
+    def access(self, _depth: int = 0) -> None:
+        index = self.pick(*self.indices) if self.indices and self.chance(0.4) else self.expression(self.random.choice([0, 1, 1, 2, 3]))
+        self.indices.append(index)
+        deed, buffer = self.pick("LOAD", "LOAD", "STORE", "STORE", "STORE", "UPDATE", "ATOMIC"), self.pick(*self.buffers)
+        kind = "int" if deed == "ATOMIC" else self.pick(*["int"] * 10, "char", "long")
+        if self.chance(0.03):
+            self.lines.append(f"ACCESS_AT_BYTE({deed}, {buffer}, {index});")
+        else:
+            self.lines.append(f"ACCESS({deed}, {buffer}, {kind}, {index});")
+
+    def barrier(self, _depth: int) -> None:
+        self.lines.append(f"BARRIER({self.pick(*FENCES)});")
+
+    def define(self, _depth: int) -> None:
+        name = self.new_name()
+        self.lines.append(f"{self.pick(*TYPES)} {name} = {self.expression(2)};")
+        self.variables.append(name)
+
+    def assign(self, _depth: int) -> None:
+        if self.variables:
+            change = self.pick(f"+= {self.uniform()}", "++", f"= {self.expression(1)}", "*= 2", f"-= {self.atom()}")
+            self.lines.append(f"{self.pick(*self.variables)} {change};")
+
+    def block(self, depth: int, jumps: tuple[str, ...], *names: str) -> None:
+        variables, indices = list(self.variables), list(self.indices)
+        self.variables += names * 2
+        for _ in range(self.random.randint(1, 3) if depth else self.random.randint(2, 6)):
+            simple = [self.access] * 8 + [self.barrier] * 2 + [self.define, self.assign]
+            nested = [self.branch] * 3 + [self.loop] * 3 + [self.switch] if depth < 3 else []
+            if self.chance(0.07):
+                self.lines.append(f"if {self.condition(1)} {self.pick(*jumps)};")
+            self.jumps = jumps
+            self.random.choice(simple + nested)(depth + 1)
+        self.variables, self.indices = variables, indices
+
+    def branch(self, depth: int) -> None:
+        jumps = self.jumps
+        self.lines.append(f"if {self.condition(1)} {{")
+        self.block(depth, jumps)
+        if self.chance(0.4):
+            self.lines.append("} else {")
+            self.block(depth, jumps)
+        self.lines.append("}")
+
+    def switch(self, depth: int) -> None:
+        jumps = (*self.jumps, "break")
+        self.lines.append(f"switch ({self.expression(1)}) {{")
+        for label in self.random.sample(["case 0", "case 1", "case 4", "default"], 2):
+            self.lines.append(f"{label}: {{")
+            self.block(depth, jumps)
+            self.lines.append(self.pick("} break;", "}"))
+        self.lines.append("}")
+
+    def loop(self, depth: int) -> None:
+        i, kind, limit = self.new_name(), self.pick(*TYPES), self.pick(self.uniform(), self.expression(1))
+        opening, closing = self.random.choice(
+            [
+                *[(f"for ({kind} {i} = 0; {i} < {limit}; {i}++)", "")] * 3,
+                (f"for ({kind} {i} = lx; {i} < {limit}; {i} += size)", ""),
+                (f"for ({kind} {i} = gx; {i} <= {limit}; {i} += width)", ""),
+                (f"for ({kind} {i} = {self.atom()}; {i} != {limit}; {i} += {self.small()})", ""),
+                (f"for ({kind} {i} = {limit}; {i} >= {self.pick('0', '1')}; {i}--)", ""),
+                (f"for ({kind} {i} = {limit}; {i}--;)", ""),
+                (f"for ({kind} {i} = 0; {i} < {limit} && {self.condition(0)}; {i}++)", ""),
+                (f"for ({kind} {i} = {self.atom()}; {i} > 2 && {i} < 9; {i}++)", ""),
+                (f"for ({kind} {i} = size / 2; {i} > 0; {i} >>= 1)", ""),
+                (f"for ({kind} {i} = 1; {i} < {limit}; {i} *= 2)", ""),
+                (f"{kind} {i} = 0; do", f"while (++{i} < {limit});"),
+                (f"{kind} {i} = {self.atom()}; while ({i}++ < {limit})", ""),
+            ]
+        )
+        self.lines.append(opening + " { STEP;")
+        self.block(depth, ("return", "break", "continue"), i)
+        self.lines.append("} " + closing)
+        if not opening.startswith("for"):
+            self.variables.append(i)
+
+
+def kernel_lines(random: Random, name: str) -> list[str]:
+    writer = Writer(random, name)
+    ids = " ".join(f"{writer.pick('int', 'int', 'int', 'uint', 'ulong')} {id} = {call};" for id, call in IDS.items())
+    if "S" in writer.buffers and writer.chance(0.5):
+        writer.lines.append(f"ACCESS(STORE, S, int, {writer.pick('lx', 'ly * size + lx')});")
+        writer.barrier(0)
+    writer.block(0, ("return",))
+    return [*writer.helpers, f"KERNEL({name}) {{ {ids}", *writer.lines, "}"]
+
+
+def random_launch(random: Random) -> tuple[Launch, list[int]]:
+    """A launch, and the size that its groups have, which the launch may leave to the driver."""
+    local = [random.choice([1, 2, 3, 4, 4, 6, 8, 8, 16]), random.choice([1, 1, 1, 1, 2, 3])]
+    size = [local[0] * random.choice([1, 1, 2, 3, 4]), local[1] * random.choice([1, 1, 1, 2])]
+    shape = random.random()
+    if shape > 0.9:
+        size[0] += random.randrange(local[0])
+    count = size[0] * size[1]
+
+    def near(*values: int) -> int:
+        return max(random.choice(values) + random.choice([0, 0, 0, 0, -1, 1]), 0)
+
+    a, b = (Buffer(4 * near(size[0], count, 2 * count, 64, 1000), root=root) for root in (1, 2))
+    if random.random() < 0.5:
+        a.initialised = (0, 4 * near(0, size[0]))
+    elif random.random() < 0.3:
+        b.root, b.origin = 1, 4 * random.choice([0, 0, 32])
+    shared = Buffer(4 * near(local[0], local[0] * local[1], 2 * local[0], 200))
+    n = near(size[0], size[0], local[0], 4, 0) if random.random() < 0.95 else random.choice([-3, 2**31 - 1, -(2**31)])
+    m = near(size[0], local[0], 2, 8) if random.random() < 0.95 else 2**32 - 1
+    offset = [random.choice([0] * 12 + [1, 8, 2**31 - 4, 2**32 - 2]), random.choice([0] * 7 + [1])]
+    return Launch(size, None if shape < 0.1 else local, [a, b, shared, n, m, Buffer(4000)], offset), local
