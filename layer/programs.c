@@ -176,14 +176,15 @@ static bool copy_header(struct unit *unit, size_t index, cl_program handle, cons
 }
 
 static struct unit *unit_of(const struct program *program, const struct compilation *compilation) {
-    struct unit *unit = unit_new(compilation->headers && compilation->header_names ? compilation->header_count : 0);
+    size_t header_count = compilation->headers && compilation->header_names ? compilation->header_count : 0;
+    struct unit *unit = unit_new(header_count);
     if (!unit) return NULL;
     unit->text = malloc(program->length + 1);
     if (unit->text) memcpy(unit->text, program->text, program->length + 1);
     unit->length = program->length;
     unit->options = strdup(compilation->options ? compilation->options : "");
     bool whole = unit->text && unit->options;
-    for (size_t i = 0; whole && i < unit->header_count; i++)
+    for (size_t i = 0; whole && i < header_count; i++)
         whole = copy_header(unit, i, compilation->headers[i], compilation->header_names[i]);
     if (whole) return unit;
     record_release(unit);

@@ -116,7 +116,8 @@ bool record_drop(void *record) {
     unsigned held = self ? atomic_load(&self->held) : 0;
     while (held && !atomic_compare_exchange_weak(&self->held, &held, held - 1)) {
     }
-    if (held == 1) record_release(self);
+    /* The caller's own reference remains. */
+    if (held == 1) self->references--;
     return held == 1;
 }
 

@@ -3,8 +3,6 @@
 
 #include "layer/reasons.h"
 
-#include <utlist.h>
-
 struct settings {
     struct record record;
     pthread_mutex_t lock;
@@ -48,15 +46,15 @@ static bool store_arg(struct arg *slot, struct arg arg) {
 }
 
 static bool store_exec_info(struct arguments *arguments, cl_kernel_exec_info name, size_t size, const void *value) {
-    struct exec_info *info = calloc(1, sizeof *info + size), *old = NULL;
+    struct exec_info *info = calloc(1, sizeof *info + size), **place = &arguments->exec_info;
     if (!info) return false;
+    while (*place && (*place)->name != name) place = &(*place)->next;
+    info->next = *place ? (*place)->next : NULL;
     info->name = name;
     info->size = size;
     if (value) memcpy(info->value, value, size);
-    LL_SEARCH_SCALAR(arguments->exec_info, old, name, name);
-    if (old) LL_DELETE(arguments->exec_info, old);
-    free(old);
-    LL_APPEND(arguments->exec_info, info);
+    free(*place);
+    *place = info;
     return true;
 }
 

@@ -171,7 +171,7 @@ static void *core_wrapper(const char *wanted) {
 static void *intercept(cl_platform_id platform, const char *name, void *target) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct binding *bindings;
-    if (!target) return NULL;
+    if (!target || !name) return target;
     const struct known *known = known_as(name);
     const struct guess *guess = guess_from(name);
     if (!known && !guess) return target;

@@ -14,6 +14,8 @@ static void *function_named(const char *name) {
     return function;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define CALL(type, name, version, parameters, arguments)                                                               \
     type name parameters { return ((__typeof__(&(name)))function_named(#name))arguments; }
 #include "layer/calls/list.h"
+// NOLINTEND(bugprone-macro-parentheses)

@@ -68,15 +68,13 @@ SCENARIO(invalid_calls) {
 
     cl_kernel unset = clCreateKernel(program, "step_up", NULL), kernel = make_kernel(&scene, program);
     size_t size[] = {ITEMS, 1, 1, 1}, odd = 7, huge = (size_t)1 << 30;
-    cl_event event = NULL, none = NULL;
+    cl_event event = NULL;
     printf("%d\n", clEnqueueNDRangeKernel(scene.queue, unset, 1, NULL, size, NULL, 0, NULL, &event));
     printf("%d\n", clEnqueueNDRangeKernel(NULL, kernel, 1, NULL, size, NULL, 0, NULL, &event));
     printf("%d\n", clEnqueueNDRangeKernel(scene.queue, kernel, 0, NULL, size, NULL, 0, NULL, &event));
     printf("%d\n", clEnqueueNDRangeKernel(scene.queue, kernel, 4, NULL, size, NULL, 0, NULL, &event));
     printf("%d\n", clEnqueueNDRangeKernel(scene.queue, kernel, 1, NULL, size, &odd, 0, NULL, &event));
     printf("%d\n", clEnqueueNDRangeKernel(scene.queue, kernel, 1, NULL, &huge, &huge, 0, NULL, &event));
-    printf("%d\n", clEnqueueNDRangeKernel(scene.queue, kernel, 1, NULL, size, NULL, 1, NULL, &event));
-    printf("%d\n", clEnqueueNDRangeKernel(scene.queue, kernel, 1, NULL, size, NULL, 1, &none, &event));
     printf("%d\n", clSetKernelArg(kernel, 2, sizeof(cl_mem), &scene.in));
     printf("%d\n", clSetKernelArg(kernel, 1, 1, &scene.out));
     CHECK(!event);

@@ -31,7 +31,7 @@ class Faults(ScenarioTest):
         for number in range(1, total + 1, stride):
             with self.subTest(f"{variable}={number}"):
                 done = attempt(number)
-                self.assertLessEqual({f.get("kind", "out-of-bounds") for f in done.of_type("finding")}, {"out-of-bounds"})
+                self.assertLessEqual({f.get("kind") for f in done.of_type("finding")}, {"out-of-bounds", None})
                 if done.of_type("summary") and not done.of_type("finding"):
                     missed += 1
                     summary = done.of_type("summary")[0]
