@@ -18,6 +18,9 @@ class Applications(TestCase):
         self.assertIsNone(done.coverage_fault())
         return {finding.get("kernel") for finding in done.of_type("finding") if finding["severity"] == "error"}
 
+    def test_boost_compute(self):
+        self.assertEqual(self.faulty_kernels("boost_compute"), set())
+
     def test_clblast(self):
         self.assertEqual(self.faulty_kernels("clblast"), set())
 
@@ -33,8 +36,14 @@ class Applications(TestCase):
     def test_hashcat(self):
         self.assertEqual(self.faulty_kernels("hashcat"), set())
 
+    def test_hcxkeys(self):
+        self.assertEqual(self.faulty_kernels("hcxkeys"), set())
+
     def test_opencv(self):
         self.assertEqual(self.faulty_kernels("opencv"), {"stage2_hysteresis"})
+
+    def test_openmm(self):
+        self.assertEqual(self.faulty_kernels("openmm"), set())
 
     def test_piglit(self):
         self.assertEqual(self.faulty_kernels("piglit"), {"opencl_pmk_kernel"})
