@@ -25,11 +25,15 @@ static atomic_size_t pending_count;
 static _Thread_local unsigned callback_depth;
 static _Thread_local bool is_collecting;
 
-/* The driver's threads do not survive a fork, so what was pending is the parent's alone. */
+/* The driver's threads do not survive a fork, so what was pending is the parent's alone. It stays reachable, for the
+ * sake of a leak checker in the child. */
 static void disown_backlogs(void) {
+    __attribute__((used)) static struct pending *inherited;
     collecting = list_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    for (struct queue *queue = busy_queues; queue; queue = queue->backlog.next)
+    for (struct queue *queue = busy_queues; queue; queue = queue->backlog.next) {
+        if (queue->backlog.first) LL_CONCAT(inherited, queue->backlog.first);
         queue->backlog.first = queue->backlog.last = NULL;
+    }
     busy_queues = NULL;
     pending_count = 0;
 }

@@ -42,7 +42,7 @@ static void drop_lock(void) { pthread_mutex_unlock(&lock); }
 
 /* A child of fork owes a summary only for what it does itself. */
 static void start_afresh(void) {
-    static struct state inherited;
+    __attribute__((used)) static struct state inherited;
     if (state.started) memcpy(&inherited, &state, sizeof state);
     state = (struct state){0};
     drop_lock();
