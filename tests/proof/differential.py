@@ -37,7 +37,7 @@ def launch_words(kernel: int, launch: Launch, local: list[int]) -> str:
 
 def enumerate_all(source: str, first_lines: list[int], launches: list[str]) -> list[Any]:
     table = ", ".join(f"{{k{index}, {line}}}" for index, line in enumerate(first_lines))
-    text = f'#include "tests/proof/enumerate.h"\n#line 1\n{source}\nconst struct kernel kernels[] = {{{table}}};\n'
+    text = f'#include "tests/proof/enumerate.h"\n#line {first_lines[0]}\n{source}\nconst struct kernel kernels[] = {{{table}}};\n'
     with tempfile.TemporaryDirectory() as scratch:
         kernels, program = Path(scratch, "kernels.o"), Path(scratch, "enumerate")
         compiler = ["cc", f"-I{HERE.parents[1]}"]
@@ -77,7 +77,7 @@ def false_claims(proof: Proof, truth: list[Any], tally: Counter[str]) -> Iterato
 def check_batch(seeds: range, tally: Counter[str]) -> Iterator[str]:
     randoms = [Random(seed) for seed in seeds]
     kernels = [kernel_lines(random, f"k{index}") for index, random in enumerate(randoms)]
-    first_lines = [1 + sum(map(len, kernels[:index])) for index in range(len(kernels))]
+    first_lines = [1 + OPENCL_PRELUDE.count("\n") + sum(map(len, kernels[:index])) for index in range(len(kernels))]
     source = "\n".join(line for lines in kernels for line in lines)
     launches = [[random_launch(random) for _ in range(LAUNCHES_A_KERNEL)] for random in randoms]
 

@@ -25,7 +25,6 @@ global int makes_the_rewriter_answer_for_all_kernels;
 #define BARRIER(flags) barrier(flags)
 #define DATA(index) data[index]
 #define STEP
-#line 1
 """
 
 IDS = {
