@@ -41,10 +41,10 @@ enum node_kind {
 
 /* The objects that a pointer, an image or a sampler may have come from. */
 struct origins {
-    GHashTable *objects; /* a set of struct variable, or NULL */
+    GPtrArray *objects; /* of struct variable, or NULL */
     bool unknown;        /* it went through memory or an integer */
-    bool nameless;       /* a literal or a temporary; for a sampler, a constant that lets no coordinate stray */
-    bool misaligned;
+    bool nameless;       /* a literal or a temporary */
+    bool null, misaligned;
 };
 
 struct variable {
@@ -57,7 +57,7 @@ struct variable {
     struct unit *unit;
     int parameter; /* its position, or -1 */
     bool address_taken, assigned;
-    bool escapes;           /* a pointer to it goes through memory or an integer */
+    int64_t room;           /* see room_of */
     struct origins origins; /* of its value */
     uint64_t varies;
     int object;             /* its index in the kernel's objects, or -1 */
@@ -77,8 +77,7 @@ struct site {
     int64_t skip;            /* bytes before the first component that is accessed */
     int64_t granule;         /* a power of two that divides its address and size */
     uint64_t mask;           /* a bit for each 64th of it, or each byte, that holds data */
-    bool is_packed;
-    bool seeds_swap;
+    bool is_packed, reaches_shared;
 };
 
 struct builtin;
@@ -103,7 +102,9 @@ struct node {
 
     const struct builtin *builtin;
     struct site *site;
+    struct origins *targets; /* of an lvalue or a pointer, once asked for */
     uint64_t varies;
+    bool has_barriers;
 };
 
 struct function {
@@ -116,6 +117,7 @@ struct function {
     struct node *body;
     struct origins returns;
     uint64_t returns_vary, entry_varies;
+    int64_t barrier_bound;
     bool has_barriers, has_sites; /* itself or through its calls */
 };
 

@@ -1,0 +1,11 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.70)
+set(CLSAN_LLVM_DIR /usr/lib/llvm-19 CACHE PATH "Where clang 19 and libclang are installed")
+find_library(CLSAN_LIBCLANG NAMES clang-19 clang PATHS ${CLSAN_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+add_executable(clsan-rewriter ${sources})
+target_compile_definitions(clsan-rewriter PRIVATE CLSAN_LLVM_DIR="${CLSAN_LLVM_DIR}")
+target_include_directories(clsan-rewriter SYSTEM PRIVATE ${CLSAN_LLVM_DIR}/include)
+target_link_libraries(clsan-rewriter PRIVATE clsan_common PkgConfig::GLIB ${CLSAN_LIBCLANG} pthread)
+set_target_properties(clsan-rewriter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLSAN_HELPERS})

@@ -1,0 +1,48 @@
+/* The passes that annotate a kernel's tree, in the order in which they run. */
+#pragma once
+
+#include "rewriter/tree.h"
+
+void classify_builtins(struct kernel *kernel);
+/* Lists the kernel's objects, and finds which of them each pointer may have come from. */
+void trace_origins(struct kernel *kernel);
+/* Finds how many bytes surely lie ahead of each pointer variable. */
+void measure_room(struct kernel *kernel);
+void find_sites(struct kernel *kernel, bool with_shifts);
+void find_swap_seeds(struct kernel *kernel);
+void trace_dependences(struct kernel *kernel);
+void find_ordering(struct kernel *kernel);
+
+/* Whether values of the type come from an object: pointers, images and samplers. */
+bool type_has_origin(const struct type *type);
+/* Whether the variable has a companion in the twin, which holds the object that its value came from. */
+bool variable_is_tracked(const struct variable *variable);
+/* The variable that an lvalue is part of without any pointer being followed, or NULL. */
+struct variable *lvalue_variable(const struct node *lvalue);
+
+/* One step from a pointer or an lvalue towards its object. */
+enum origin_step {
+    ORIGIN_INNER,     /* that of `*inner` */
+    ORIGIN_OBJECT,    /* the node's variable is the object */
+    ORIGIN_COMPANION, /* that of `*inner`, a tracked variable's value */
+    ORIGIN_EITHER,    /* a conditional */
+    ORIGIN_RESULT,    /* what a call returns */
+    ORIGIN_NULL,
+    ORIGIN_NAMELESS,
+    ORIGIN_UNKNOWN
+};
+enum origin_step origin_step(const struct node *node, const struct node **inner);
+struct origins origins_of(const struct node *node);
+
+/* The bytes that surely lie between a pointer, or the start of an lvalue, and its object's end. 0 if not known. */
+int64_t room_of(const struct node *node);
+/* The bytes that a chain of swizzles selects, a bit for each component, and the vector that they are of. */
+uint32_t swizzle_lanes(const struct node *swizzle, const struct node **vector);
+
+/* Runs the statement that follows with each object of a struct origins. */
+#define EACH_ORIGIN(name, origins) EACH(struct variable, name, origin_list(origins))
+
+static inline const GPtrArray *origin_list(struct origins origins) {
+    static const GPtrArray none;
+    return origins.objects ? origins.objects : &none;
+}

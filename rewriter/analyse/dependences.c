@@ -1,0 +1,160 @@
+/* What each value, and whether each statement runs, may vary with: data, the group, the work-item and the arguments.
+ * A variable has one answer for all of its life. Work-items that load from one address are taken to agree, since
+ * anything else is a race, and is reported as one. */
+#include "rewriter/analyse/analyse.h"
+#include "rewriter/analyse/builtins.h"
+
+enum { ANYTHING = VARIES_WITH_DATA | VARIES_WITH_GROUP | VARIES_WITH_ITEM };
+
+struct walk {
+    struct function *function;
+    bool grew;
+    uint64_t broke, continued, returned; /* what decided the jumps that may have skipped this place */
+};
+
+static uint64_t visit(struct walk *walk, struct node *node, uint64_t control);
+
+static void grow(struct walk *walk, uint64_t *set, uint64_t more) {
+    walk->grew |= (more & ~*set) != 0;
+    *set |= more;
+}
+
+static struct origins targets_of(struct node *place) {
+    if (!place->targets) {
+        struct origins origins = place->site ? place->site->origins : origins_of(place);
+        place->targets = g_memdup2(&origins, sizeof origins);
+    }
+    return *place->targets;
+}
+
+static uint64_t contents(struct node *place) {
+    struct origins origins = targets_of(place);
+    uint64_t varies = origins.unknown ? ANYTHING : origins.nameless ? VARIES_WITH_DATA : 0;
+    EACH_ORIGIN(object, origins) {
+        bool is_passed = object->parameter >= 0 && !object->target && object->facts.space != AS_PRIVATE && object->object >= 0;
+        if (object->facts.space == AS_LOCAL) varies |= VARIES_WITH_DATA | VARIES_WITH_GROUP;
+        else if (object->facts.space == AS_GLOBAL || is_passed) varies |= VARIES_WITH_DATA;
+        else varies |= object->varies;
+    }
+    return varies;
+}
+
+static void store(struct walk *walk, struct node *place, uint64_t varies) {
+    EACH_ORIGIN(object, targets_of(place)) grow(walk, &object->varies, varies);
+}
+
+static uint64_t visit_kids(struct walk *walk, struct node *node, int first, uint64_t control) {
+    uint64_t varies = 0;
+    for (int i = first; i < node->count; i++) varies |= visit(walk, node->kids[i], control);
+    return varies;
+}
+
+static uint64_t visit_builtin(struct walk *walk, struct node *node, uint64_t control) {
+    const struct builtin *builtin = node->builtin;
+    uint64_t arguments = visit_kids(walk, node, 0, control), result = arguments | builtin->varies;
+    for (int i = 0; i < node->count && builtin->kind != BUILTIN_PURE; i++) {
+        struct node *pointer = node->kids[i];
+        if (pointer->type->kind != TYPE_POINTER) continue;
+        result |= contents(pointer);
+        if (builtin->kind != BUILTIN_VECTOR_LOAD) store(walk, pointer, result | control);
+        if (!pointer->site) continue;
+        if (builtin->offset >= 0) pointer->site->facts.varies |= (word)node->kids[builtin->offset]->varies;
+        if (builtin->kind == BUILTIN_COPY) pointer->site->facts.varies |= (word)arguments;
+    }
+    bool is_agreed = builtin->kind == BUILTIN_COLLECTIVE && !(builtin->varies & VARIES_WITH_ITEM);
+    return is_agreed ? result & ~(uint64_t)VARIES_WITH_ITEM : result;
+}
+
+static uint64_t visit_call(struct walk *walk, struct node *node, uint64_t control) {
+    for (int i = 0; i < node->count; i++) {
+        struct variable *parameter = node->callee->parameters->pdata[i];
+        grow(walk, &parameter->varies, visit(walk, node->kids[i], control));
+    }
+    grow(walk, &node->callee->entry_varies, control);
+    return node->callee->returns_vary;
+}
+
+/* A loop's own `varies` is what decides how many rounds it makes. */
+static uint64_t visit_loop(struct walk *walk, struct node *node, uint64_t control) {
+    uint64_t broke = walk->broke, continued = walk->continued;
+    if (node->init) visit(walk, node->init, control);
+    control |= node->varies;
+    uint64_t rounds = node->test ? visit(walk, node->test, control) : 0;
+    visit(walk, node->body, control | rounds);
+    walk->continued = continued;
+    if (node->step) visit(walk, node->step, control | rounds);
+    grow(walk, &node->varies, rounds | walk->broke | walk->returned);
+    walk->broke = broke;
+    return node->varies;
+}
+
+static uint64_t visit_branch(struct walk *walk, struct node *node, uint64_t control) {
+    uint64_t broke = walk->broke, test = visit(walk, node->kids[0], control);
+    uint64_t result = test | visit_kids(walk, node, 1, control | test);
+    if (node->kind == NODE_SWITCH) walk->broke = broke;
+    return result;
+}
+
+static uint64_t visit_kind(struct walk *walk, struct node *node, uint64_t control) {
+    uint64_t varies;
+    switch (node->kind) {
+    case NODE_LOAD: return visit(walk, node->kids[0], control) | contents(node->kids[0]);
+    case NODE_ASSIGN:
+    case NODE_UPDATE:
+        varies = visit_kids(walk, node, 0, control) | (node->kind == NODE_UPDATE ? contents(node->kids[0]) : 0);
+        store(walk, node->kids[0], varies | control);
+        return varies;
+    case NODE_DEFINE: grow(walk, &node->variable->varies, visit_kids(walk, node, 0, control)); return 0;
+    case NODE_CAST:
+        varies = node->kids[0]->type->kind == TYPE_POINTER && node->type->kind == TYPE_INTEGER ? VARIES_WITH_DATA : 0;
+        return varies | visit(walk, node->kids[0], control);
+    case NODE_BINARY:
+        if (node->op == CXBinaryOperator_LAnd || node->op == CXBinaryOperator_LOr) return visit_branch(walk, node, control);
+        return visit_kids(walk, node, 0, control);
+    case NODE_CONDITIONAL:
+    case NODE_IF:
+    case NODE_SWITCH: return visit_branch(walk, node, control);
+    case NODE_CALL: return visit_call(walk, node, control);
+    case NODE_BUILTIN: return visit_builtin(walk, node, control);
+    case NODE_ASM:
+        for (int i = 0; i < node->count; i++)
+            if (node->kids[i]->is_lvalue || node->kids[i]->type->kind == TYPE_POINTER) store(walk, node->kids[i], ANYTHING);
+        return visit_kids(walk, node, 0, control);
+    case NODE_LOOP: return visit_loop(walk, node, control);
+    case NODE_GOTO: grow(walk, &walk->function->entry_varies, control); return 0;
+    case NODE_BREAK: walk->broke |= control; return 0;
+    case NODE_CONTINUE: walk->continued |= control; return 0;
+    case NODE_RETURN:
+        grow(walk, &walk->function->returns_vary, visit_kids(walk, node, 0, control) | control);
+        walk->returned |= control;
+        return 0;
+    default: return node->name && node->kind == NODE_OTHER && node->count ? visit_branch(walk, node, control) : visit_kids(walk, node, 0, control);
+    }
+}
+
+/* An lvalue's result is what its address varies with. */
+static uint64_t visit(struct walk *walk, struct node *node, uint64_t control) {
+    control |= walk->broke | walk->continued | walk->returned;
+    node->varies = visit_kind(walk, node, control);
+    if (!node->site) return node->varies;
+    uint64_t own = node->varies;
+    if (node->site->facts.kind == SITE_SHIFT) own = node->kids[1]->varies;
+    if (node->site->facts.kind == SITE_IMAGE) {
+        own = node->kids[0]->varies | node->kids[1]->varies;
+        if (node->kids[1]->type->kind == TYPE_SAMPLER) own |= node->kids[2]->varies;
+    }
+    node->site->facts.varies |= (word)(own | control | (node->site->facts.looks_up ? ANYTHING : 0));
+    return node->varies;
+}
+
+void trace_dependences(struct kernel *kernel) {
+    EACH(struct variable, parameter, kernel->entry->parameters) parameter->varies = VARIES_WITH_ARGUMENT(parameter->parameter);
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (unsigned callers_first = kernel->functions->len; callers_first--;) {
+            struct walk walk = {.function = kernel->functions->pdata[callers_first]};
+            visit(&walk, walk.function->body, walk.function->entry_varies);
+            grew |= walk.grew;
+        }
+    }
+}

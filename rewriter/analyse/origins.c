@@ -1,0 +1,169 @@
+/* Pointer provenance. A pointer is followed through variables, calls and arithmetic; one that goes through memory or an
+ * integer is unknown, and the twin looks it up by its address. */
+#include "rewriter/analyse/analyse.h"
+#include "rewriter/analyse/builtins.h"
+
+bool type_has_origin(const struct type *type) {
+    return type->kind == TYPE_POINTER || type->kind == TYPE_IMAGE || type->kind == TYPE_SAMPLER;
+}
+
+static bool is_private(const struct variable *variable) {
+    return variable->function && (variable->type->space == AS_PRIVATE || variable->type->space == AS_NONE || variable->parameter >= 0);
+}
+
+bool variable_is_tracked(const struct variable *variable) {
+    if (variable->type->kind == TYPE_SAMPLER) return variable->parameter >= 0;
+    if (variable->type->kind == TYPE_IMAGE) return true;
+    return variable->type->kind == TYPE_POINTER && is_private(variable) && !variable->address_taken;
+}
+
+struct variable *lvalue_variable(const struct node *lvalue) {
+    for (;;) {
+        if (lvalue->kind == NODE_VARIABLE) return lvalue->variable;
+        if (lvalue->kind == NODE_MEMBER || lvalue->kind == NODE_SWIZZLE) lvalue = lvalue->kids[0];
+        else if (lvalue->kind != NODE_SUBSCRIPT) return NULL;
+        else if (lvalue->kids[0]->type->kind == TYPE_VECTOR) lvalue = lvalue->kids[0];
+        else if (without_casts(base_operand(lvalue))->kind != NODE_ADDRESS) return NULL;
+        else lvalue = without_casts(base_operand(lvalue))->kids[0];
+    }
+}
+
+static enum origin_step variable_step(const struct node *lvalue, const struct node **inner) {
+    *inner = lvalue;
+    if (lvalue->kind != NODE_VARIABLE) return ORIGIN_UNKNOWN;
+    if (variable_is_tracked(lvalue->variable)) return ORIGIN_COMPANION;
+    if (lvalue->type->kind != TYPE_SAMPLER) return ORIGIN_UNKNOWN;
+    *inner = lvalue->variable->initialiser;
+    return *inner ? ORIGIN_INNER : ORIGIN_NAMELESS;
+}
+
+enum origin_step origin_step(const struct node *node, const struct node **inner) {
+    *inner = node->count ? node->kids[0] : NULL;
+    switch (node->kind) {
+    case NODE_VARIABLE: return ORIGIN_OBJECT;
+    case NODE_DEREFERENCE: return ORIGIN_INNER;
+    case NODE_MEMBER:
+    case NODE_SWIZZLE: return node->is_lvalue ? ORIGIN_INNER : node->type->kind == TYPE_POINTER ? ORIGIN_UNKNOWN : ORIGIN_NAMELESS;
+    case NODE_ADDRESS: return node->kids[0]->is_lvalue ? ORIGIN_INNER : ORIGIN_NAMELESS;
+    case NODE_SUBSCRIPT: *inner = base_operand(node); return node->is_lvalue ? ORIGIN_INNER : ORIGIN_NAMELESS;
+    case NODE_LOAD:
+    case NODE_ASSIGN:
+    case NODE_UPDATE: return variable_step(node->kids[0], inner);
+    case NODE_BINARY: *inner = node->op == CXBinaryOperator_Comma ? node->kids[1] : base_operand(node); return ORIGIN_INNER;
+    case NODE_CAST:
+        if (type_has_origin(node->kids[0]->type)) return ORIGIN_INNER;
+        if (node->type->kind != TYPE_POINTER) return ORIGIN_NAMELESS;
+        return node->kids[0]->is_constant && !node->kids[0]->value ? ORIGIN_NULL : ORIGIN_UNKNOWN;
+    case NODE_CONDITIONAL: return node->type->kind == TYPE_POINTER ? ORIGIN_EITHER : ORIGIN_NAMELESS;
+    case NODE_CALL: return ORIGIN_RESULT;
+    case NODE_BUILTIN: return node->builtin->kind == BUILTIN_SAME_POINTER ? ORIGIN_INNER : ORIGIN_UNKNOWN;
+    default: return node->type->kind == TYPE_POINTER ? ORIGIN_UNKNOWN : ORIGIN_NAMELESS;
+    }
+}
+
+/* Returns whether `to` grew. */
+static bool add_object(struct origins *to, struct variable *object) {
+    if (!to->objects) to->objects = g_ptr_array_new();
+    if (g_ptr_array_find(to->objects, object, NULL)) return false;
+    g_ptr_array_add(to->objects, object);
+    return true;
+}
+
+static bool merge(struct origins *to, struct origins from) {
+    bool grew = from.unknown > to->unknown || from.nameless > to->nameless || from.misaligned > to->misaligned || from.null > to->null;
+    to->unknown |= from.unknown;
+    to->nameless |= from.nameless;
+    to->misaligned |= from.misaligned;
+    to->null |= from.null;
+    EACH_ORIGIN(object, from) grew |= add_object(to, object);
+    return grew;
+}
+
+static bool gather(struct origins *to, const struct node *node) {
+    const struct node *inner;
+    switch (origin_step(node, &inner)) {
+    case ORIGIN_INNER: {
+        bool tightens = node->kind == NODE_CAST && node->type->kind == TYPE_POINTER && inner->type->kind == TYPE_POINTER &&
+                        node->type->element->alignment > inner->type->element->alignment;
+        bool grew = merge(to, (struct origins){.misaligned = tightens});
+        return gather(to, inner) || grew;
+    }
+    case ORIGIN_OBJECT: return add_object(to, node->variable);
+    case ORIGIN_COMPANION: return merge(to, inner->variable->origins);
+    case ORIGIN_EITHER: return gather(to, node->kids[1]) + gather(to, node->kids[2]) > 0;
+    case ORIGIN_RESULT: return merge(to, node->callee->returns);
+    case ORIGIN_NULL: return merge(to, (struct origins){.null = true});
+    case ORIGIN_NAMELESS: return merge(to, (struct origins){.nameless = true});
+    default: return merge(to, (struct origins){.unknown = true, .misaligned = true});
+    }
+}
+
+struct origins origins_of(const struct node *node) {
+    struct origins origins = {0};
+    gather(&origins, node);
+    return origins;
+}
+
+static bool flow(struct variable *variable, const struct node *value) {
+    return variable_is_tracked(variable) && gather(&variable->origins, value);
+}
+
+static bool flow_through(struct function *function, const struct node *node) {
+    bool grew = false;
+    if (node->kind == NODE_DEFINE && node->count) grew = flow(node->variable, node->kids[0]);
+    if (node->kind == NODE_ASSIGN && node->kids[0]->kind == NODE_VARIABLE) grew = flow(node->kids[0]->variable, node->kids[1]);
+    if (node->kind == NODE_RETURN && node->count && type_has_origin(function->result)) grew = gather(&function->returns, node->kids[0]);
+    for (int i = 0; node->kind == NODE_CALL && i < node->count; i++) grew |= flow(node->callee->parameters->pdata[i], node->kids[i]);
+    return grew;
+}
+
+static void note_use(const struct node *node) {
+    for (int i = 0; node->kind == NODE_ASM && i < node->count; i++) {
+        struct variable *operand = lvalue_variable(node->kids[i]);
+        if (operand) operand->assigned = operand->address_taken = true;
+    }
+    if (node->kind != NODE_ADDRESS && node->kind != NODE_ASSIGN && node->kind != NODE_UPDATE) return;
+    struct variable *variable = lvalue_variable(node->kids[0]);
+    if (!variable) return;
+    if (node->kind != NODE_ADDRESS) variable->assigned = true;
+    else variable->address_taken = true;
+}
+
+static void list_object(struct kernel *kernel, struct variable *variable, enum object_kind kind, enum address_space space) {
+    variable->object = (int)kernel->objects->len;
+    variable->facts = (struct object_facts){.kind = kind, .space = space, .size = variable->type->size, .layout = -1};
+    g_ptr_array_add(kernel->objects, variable);
+}
+
+static void list_parameter(struct kernel *kernel, struct variable *parameter) {
+    const struct type *type = parameter->type;
+    struct variable *target = g_memdup2(parameter, sizeof *parameter);
+    parameter->target = target;
+    if (type->kind == TYPE_POINTER) list_object(kernel, target, OBJECT_MEMORY, type->element->space);
+    else list_object(kernel, target, type->kind == TYPE_IMAGE ? OBJECT_IMAGE : type->kind == TYPE_SAMPLER ? OBJECT_SAMPLER : OBJECT_VALUE, AS_NONE);
+    if (variable_is_tracked(parameter)) add_object(&parameter->origins, target);
+}
+
+static void list_variables(struct kernel *kernel, GPtrArray *variables, bool shared) {
+    EACH(struct variable, variable, variables) {
+        enum address_space space = is_private(variable) ? AS_PRIVATE : variable->type->space;
+        if ((space == AS_GLOBAL || space == AS_LOCAL) != shared || variable->type->kind == TYPE_SAMPLER) continue;
+        if (shared || variable->address_taken || variable->type->kind == TYPE_VECTOR || variable->type->kind == TYPE_RECORD)
+            list_object(kernel, variable, OBJECT_MEMORY, space);
+    }
+}
+
+void trace_origins(struct kernel *kernel) {
+    EACH_NODE(node, kernel) note_use(node);
+    EACH(struct variable, parameter, kernel->entry->parameters) list_parameter(kernel, parameter);
+    kernel->traits.parameter_count = kernel->objects->len;
+    for (int shared = 1; shared >= 0; shared--) {
+        list_variables(kernel, kernel->globals, shared);
+        EACH(struct function, function, kernel->functions) list_variables(kernel, function->variables, shared);
+        if (shared) kernel->traits.shared_count = kernel->objects->len - kernel->traits.parameter_count;
+    }
+    for (bool grew = true; grew;) {
+        grew = false;
+        EACH_NODE(node, kernel) grew |= flow_through(function, node);
+    }
+}

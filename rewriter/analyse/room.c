@@ -1,0 +1,58 @@
+/* Bounds that hold in every launch. Unrolled code has tens of thousands of accesses like `w[3]`, to arrays that its
+ * helpers are handed, and leaving them unchecked is most of what keeps a twin quick to build. */
+#include "rewriter/analyse/analyse.h"
+
+static const int64_t UNBOUNDED = INT32_MAX;
+
+static int64_t type_most(const struct type *type) {
+    return type_is_integer(type) && !type->is_signed && type->size < 4 ? ((int64_t)1 << 8 * type->size) - 1 : UNBOUNDED;
+}
+
+/* The largest value of an integer that cannot be negative; else UNBOUNDED. */
+static int64_t most(const struct node *node) {
+    if (node->is_constant) return node->value >= 0 && node->value < UNBOUNDED ? node->value : UNBOUNDED;
+    if (!type_is_integer(node->type)) return UNBOUNDED;
+    if (node->kind == NODE_CAST && node->type->size >= 4) return most(node->kids[0]);
+    if (node->kind != NODE_BINARY) return type_most(node->type);
+    int64_t left = most(node->kids[0]), right = most(node->kids[1]);
+    bool by_constant = node->kids[1]->is_constant && right > 0 && right < UNBOUNDED && !node->type->is_signed;
+    if (node->op == CXBinaryOperator_And) return MIN(left, right);
+    if (node->op == CXBinaryOperator_Rem && by_constant) return right - 1;
+    if (node->op == CXBinaryOperator_Shr && by_constant && node->type->size == 4 && right < 32) return UINT32_MAX >> right;
+    return UNBOUNDED;
+}
+
+static int64_t room_past(const struct node *node) {
+    const struct node *base = base_operand(node);
+    int64_t index = most(index_operand(node));
+    return index == UNBOUNDED ? 0 : MAX(room_of(base) - index * base->type->element->size, 0);
+}
+
+int64_t room_of(const struct node *node) {
+    const struct node *inner;
+    switch (origin_step(node, &inner)) {
+    case ORIGIN_OBJECT: return node->variable->type->size;
+    case ORIGIN_COMPANION: return node->kind == NODE_LOAD && !inner->variable->assigned ? inner->variable->room : 0;
+    case ORIGIN_INNER:
+        if (node->kind == NODE_MEMBER) return MAX(room_of(inner) - node->value, 0);
+        if (node->kind == NODE_BINARY) return node->op == CXBinaryOperator_Add ? room_past(node) : 0;
+        if (node->kind == NODE_SUBSCRIPT) return room_past(node);
+        return node->kind == NODE_BUILTIN ? 0 : room_of(inner);
+    default: return 0;
+    }
+}
+
+void measure_room(struct kernel *kernel) {
+    EACH(struct function, function, kernel->functions)
+        EACH(struct variable, parameter, function->parameters) parameter->room = function == kernel->entry ? 0 : INT64_MAX;
+    for (unsigned callers_first = kernel->functions->len; callers_first--;) {
+        const struct function *function = kernel->functions->pdata[callers_first];
+        EACH(struct node, node, function->nodes) {
+            if (node->kind == NODE_DEFINE && node->count && node->type->kind == TYPE_POINTER) node->variable->room = room_of(node->kids[0]);
+            for (int i = 0; node->kind == NODE_CALL && i < node->count; i++) {
+                struct variable *parameter = node->callee->parameters->pdata[i];
+                if (parameter->type->kind == TYPE_POINTER) parameter->room = MIN(parameter->room, room_of(node->kids[i]));
+            }
+        }
+    }
+}

@@ -1,0 +1,250 @@
+/* Finds every place that the twin may have to check, and what each does to which objects. */
+#include "rewriter/analyse/analyse.h"
+#include "rewriter/analyse/builtins.h"
+#include "rewriter/refuse.h"
+
+#include <string.h>
+
+enum { WIDEST_GRANULE = 16, MOST_SITES = 1 << 19 };
+
+static int64_t lowest_bit(int64_t value) { return value & -value; }
+
+static bool is_shared(const struct kernel *kernel, const struct variable *object) {
+    return object->object >= 0 && object->object < kernel->traits.parameter_count + kernel->traits.shared_count;
+}
+
+static struct site *add_site(struct kernel *kernel, struct function *function, struct node *node, struct site site) {
+    if (kernel->sites->len >= MOST_SITES) refuse("the kernel has more than the limit of %d accesses", MOST_SITES);
+    site.index = (int)kernel->sites->len;
+    site.node = node;
+    site.function = function;
+    node->site = g_memdup2(&site, sizeof site);
+    g_ptr_array_add(kernel->sites, node->site);
+    function->has_sites = true;
+    return node->site;
+}
+
+/* What the types on the way promise of an lvalue's address. A packed struct promises less than its member's type. */
+static int64_t lvalue_alignment(const struct node *node) {
+    int64_t alignment = node->type->alignment;
+    if (node->kind == NODE_MEMBER) alignment = lowest_bit(lvalue_alignment(node->kids[0]) | node->value);
+    if (node->kind == NODE_SUBSCRIPT && without_casts(base_operand(node))->kind == NODE_ADDRESS) {
+        const struct node *array = without_casts(base_operand(node))->kids[0];
+        if (array->type->kind == TYPE_ARRAY && array->type->element->size == node->type->size)
+            alignment = lowest_bit(lvalue_alignment(array) | node->type->size);
+    }
+    return alignment;
+}
+
+/* A bit is set only if all of the bytes that it stands for hold data. */
+static uint64_t data_mask(const char *layout, int64_t size) {
+    int64_t each = (size + 63) / 64;
+    uint64_t mask = UINT64_MAX;
+    for (int64_t i = 0; i < size; i++)
+        if (layout[i] == '.') mask &= ~((uint64_t)1 << i / each);
+    return mask;
+}
+
+static void select_lanes(struct site *site, uint32_t lanes) {
+    int64_t each = site->type->element->size, first = __builtin_ctz(lanes), count = 32 - __builtin_clz(lanes) - first;
+    char *layout = g_strnfill((gsize)(count * each), '.');
+    for (int64_t i = 0; i < count; i++)
+        if (lanes >> (first + i) & 1) memset(layout + i * each, '-', (size_t)each);
+    site->skip = first * each;
+    site->facts.size = count * each;
+    site->facts.has_holes = __builtin_popcount(lanes) != count;
+    site->facts.is_lane_store = site->facts.writes && __builtin_popcount(lanes) != site->type->count;
+    site->granule = MIN(site->granule, site->facts.has_holes ? each : lowest_bit(site->skip | site->facts.size));
+    site->mask = data_mask(layout, site->facts.size);
+}
+
+/* Keeps an access only if something about it could be wrong. */
+static void add_access(struct kernel *kernel, struct function *function, struct node *node, struct site site, bool always) {
+    site.origins = origins_of(node);
+    site.facts.looks_up = site.origins.unknown;
+    site.facts.needs_value &= site.facts.reads;
+    bool reaches_shared = site.origins.unknown;
+    EACH_ORIGIN(object, site.origins) reaches_shared |= is_shared(kernel, object);
+    if (site.origins.nameless && !site.origins.objects && !site.origins.unknown) site.facts.in_bounds = true, site.facts.alignment = 0;
+    if (site.facts.alignment == 1 || (!site.origins.misaligned && site.facts.space != AS_GLOBAL)) site.facts.alignment = 0;
+    site.granule = MIN(lowest_bit(site.granule | site.facts.size), WIDEST_GRANULE);
+    site.reaches_shared = reaches_shared;
+    if (always || reaches_shared || !site.facts.in_bounds || site.facts.alignment) add_site(kernel, function, node, site);
+}
+
+static void add_lvalue(struct kernel *kernel, struct function *function, struct node *lvalue, enum site_kind kind) {
+    const struct node *whole = lvalue;
+    uint32_t lanes = lvalue->kind == NODE_SWIZZLE ? swizzle_lanes(lvalue, &whole) : 0;
+    const struct type *type = whole->type;
+    if (!lvalue->is_lvalue || type->kind == TYPE_IMAGE || type->kind == TYPE_SAMPLER || type->kind == TYPE_VOID) return;
+    if (whole->kind == NODE_VARIABLE && !is_shared(kernel, whole->variable)) return;
+    bool in_vector = whole->kind == NODE_SUBSCRIPT && whole->kids[0]->type->kind == TYPE_VECTOR;
+    if (in_vector && !whole->kids[0]->is_lvalue) return;
+    if (in_vector && whole->kids[0]->kind == NODE_SWIZZLE) refuse("the kernel subscripts a swizzle, which clsan does not follow");
+
+    int64_t alignment = lvalue_alignment(whole);
+    struct site site = {.facts = {.kind = kind, .space = (in_vector ? whole->kids[0]->type : type)->space, .size = type->size, .reads = kind != SITE_STORE,
+                                  .writes = kind != SITE_LOAD, .needs_value = true, .alignment = MIN(alignment, type->alignment)},
+                        .type = type, .granule = alignment, .is_packed = alignment < type->alignment,
+                        .mask = data_mask(type_layout(function->unit, type), type->size)};
+    if (lanes) select_lanes(&site, lanes);
+    site.facts.in_bounds = room_of(whole) >= type->size;
+    add_access(kernel, function, lvalue, site, false);
+}
+
+static bool result_is_unused(const struct node *node) {
+    const struct node *parent = node->parent;
+    if (parent->kind == NODE_IF || parent->kind == NODE_SWITCH) return node != parent->kids[0];
+    if (parent->kind == NODE_LOOP) return node != parent->test;
+    return parent->kind == NODE_BLOCK || parent->kind == NODE_CASE || parent->kind == NODE_LABEL || parent->type->kind == TYPE_VOID;
+}
+
+static void add_argument(struct kernel *kernel, struct function *function, struct node *call, int position, enum site_kind kind) {
+    const struct builtin *builtin = call->builtin;
+    struct node *pointer = call->kids[position];
+    const struct type *type = pointer->type->element;
+    bool is_exchange = strstr(call->name, "_xchg") || strstr(call->name, "atomic_exchange");
+    bool is_copy = builtin->kind == BUILTIN_COPY;
+    struct site site = {.facts = {.kind = kind, .space = type->space, .size = builtin->size, .alignment = builtin->alignment,
+                                  .reads = kind == SITE_ATOMIC ? builtin->reads : kind != SITE_STORE,
+                                  .writes = kind == SITE_ATOMIC ? builtin->writes : kind != SITE_LOAD,
+                                  .needs_value = !is_exchange || !result_is_unused(call), .is_async_copy = is_copy},
+                        .type = type, .granule = builtin->alignment, .mask = UINT64_MAX};
+    if (builtin->offset < 0) {
+        site.mask = data_mask(type_layout(function->unit, type), type->size);
+        site.facts.in_bounds = !is_copy && room_of(pointer) >= builtin->size;
+    }
+    add_access(kernel, function, pointer, site, is_copy || kind == SITE_ATOMIC);
+}
+
+static void add_image(struct kernel *kernel, struct function *function, struct node *call) {
+    bool reads = call->builtin->kind == BUILTIN_IMAGE_READ;
+    struct site site = {.facts = {.kind = SITE_IMAGE, .reads = reads, .writes = !reads}, .origins = origins_of(call->kids[0])};
+    add_site(kernel, function, call, site);
+}
+
+static void add_builtin(struct kernel *kernel, struct function *function, struct node *call) {
+    const struct builtin *builtin = call->builtin;
+    switch (builtin->kind) {
+    case BUILTIN_VECTOR_LOAD: add_argument(kernel, function, call, builtin->pointer, SITE_LOAD); return;
+    case BUILTIN_COPY: add_argument(kernel, function, call, 1, SITE_LOAD); /* fall through */
+    case BUILTIN_VECTOR_STORE:
+    case BUILTIN_SECOND_RESULT: add_argument(kernel, function, call, builtin->pointer, SITE_STORE); return;
+    case BUILTIN_ATOMIC:
+        add_argument(kernel, function, call, 0, builtin->is_plain ? SITE_STORE : SITE_ATOMIC);
+        if (builtin->is_swap && builtin->is_c11) add_argument(kernel, function, call, 1, SITE_UPDATE);
+        return;
+    case BUILTIN_BARRIER: add_site(kernel, function, call, (struct site){.facts.kind = SITE_BARRIER}); return;
+    case BUILTIN_IMAGE_READ:
+    case BUILTIN_IMAGE_WRITE: add_image(kernel, function, call); return;
+    case BUILTIN_UNSEEN:
+        kernel->unseen = g_strdup_printf("'%s' uses memory in a way that clsan does not follow", call->name);
+        return;
+    default: return;
+    }
+}
+
+static void add_shift(struct kernel *kernel, struct function *function, struct node *node) {
+    const struct type *type = node->kids[0]->type;
+    int64_t size = type->kind == TYPE_VECTOR ? type->element->size : MAX(type->size, 4);
+    const struct node *count = without_casts(node->kids[1]);
+    if (count->is_constant && count->value >= 0 && count->value < 8 * size) return;
+    for (const struct node *outer = node; outer->parent; outer = outer->parent) {
+        bool is_label = outer->parent->kind == NODE_CASE && outer->parent->count == 2 && outer == outer->parent->kids[0];
+        if (is_label || (outer->kind == NODE_DEFINE && outer->type->space == AS_CONSTANT)) return;
+    }
+    add_site(kernel, function, node, (struct site){.facts = {.kind = SITE_SHIFT, .size = size}});
+}
+
+static void note_assembly(struct kernel *kernel, const struct function *function, const struct node *node) {
+    /* The instructions of PTX and of AMD's GPUs that touch memory, and those that order it. */
+    static GRegex *touches, *orders;
+    if (!touches) touches = g_regex_new("\\[|_(load|store|atomic)|\\bds_(read|write)", 0, 0, NULL);
+    if (!orders) orders = g_regex_new("\\b(bar|barrier|membar|fence)\\.|s_barrier", 0, 0, NULL);
+    for (int at = node->first; at <= node->last; at++) {
+        const struct token *token = unit_token(function->unit, at);
+        if (*token->text != '"') continue;
+        if (g_regex_match(touches, token_text(token), 0, NULL)) kernel->unseen = "inline assembly uses memory";
+        if (g_regex_match(orders, token_text(token), 0, NULL)) kernel->traits.unseen_orders = true;
+    }
+    for (int i = 0; i < node->count; i++) {
+        if (!node->kids[i]->is_lvalue) continue;
+        const struct variable *variable = lvalue_variable(node->kids[i]);
+        if (node->kids[i]->type->space != AS_PRIVATE && !(variable && !is_shared(kernel, variable))) kernel->unseen = "inline assembly uses memory";
+    }
+}
+
+static bool may_reach(const struct site *site, const struct variable *object) {
+    return object->facts.kind == OBJECT_MEMORY && (site->facts.space == object->facts.space || site->facts.space == AS_GENERIC);
+}
+
+/* A pointer of unknown origin may lead to any object of its address space whose address was taken. */
+static void add_lookups(struct kernel *kernel, struct site *site) {
+    kernel->traits.looks_up = true;
+    kernel->traits.lookup_shift = MIN(kernel->traits.lookup_shift, __builtin_ctzll((uint64_t)site->granule));
+    if (!site->origins.objects) site->origins.objects = g_ptr_array_new();
+    EACH(struct variable, object, kernel->objects) {
+        if (!may_reach(site, object) || !(object->address_taken || !object->function || object->object < kernel->traits.parameter_count)) continue;
+        if (object->lookup < 0) object->lookup = kernel->lookups++;
+        if (!g_ptr_array_find(site->origins.objects, object, NULL)) g_ptr_array_add(site->origins.objects, object);
+    }
+}
+
+/* Addresses that the kernel did not make itself come from the host, or from an earlier launch. */
+static bool takes_foreign_addresses(const struct kernel *kernel) {
+    bool from_integers = false, to_integers = false;
+    EACH_NODE(node, kernel) {
+        if (node->kind == NODE_CAST && type_is_integer(node->type)) to_integers |= node->kids[0]->type->kind == TYPE_POINTER;
+        if (node->kind == NODE_CAST && node->type->kind == TYPE_POINTER) from_integers |= type_is_integer(node->kids[0]->type) && !node->kids[0]->is_constant;
+        if (node->kind != NODE_LOAD || node->type->space == AS_PRIVATE || node->type->space == AS_LOCAL) continue;
+        if (node->type->kind == TYPE_POINTER || (node->type->kind == TYPE_RECORD && strchr(type_layout(function->unit, node->type), 'p'))) return true;
+    }
+    EACH(struct variable, parameter, kernel->entry->parameters)
+        if (parameter->type->kind == TYPE_RECORD && strchr(type_layout(kernel->entry->unit, parameter->type), 'p')) return true;
+    return from_integers && !to_integers;
+}
+
+static void describe_objects(struct kernel *kernel) {
+    EACH(struct variable, object, kernel->objects) object->facts.shift = __builtin_ctz(WIDEST_GRANULE);
+    kernel->traits.lookup_shift = __builtin_ctz(WIDEST_GRANULE);
+    EACH(struct site, site, kernel->sites) {
+        if (site->facts.looks_up) add_lookups(kernel, site);
+        EACH_ORIGIN(object, site->origins) {
+            struct object_facts *facts = &object->facts;
+            facts->read |= site->facts.reads;
+            facts->written |= site->facts.writes;
+            facts->has_stores |= site->facts.kind == SITE_STORE;
+            if (site->granule) facts->shift = MIN(facts->shift, __builtin_ctzll((uint64_t)site->granule));
+            if (!site->facts.is_lane_store) continue;
+            int64_t shift = __builtin_ctzll((uint64_t)site->type->size);
+            facts->lane_shift = facts->lane_shift ? MIN(facts->lane_shift, shift) : shift;
+        }
+    }
+    kernel->traits.hides_objects = kernel->traits.looks_up && takes_foreign_addresses(kernel);
+}
+
+/* Codes are counted for each space, to keep them short. A generic site has one code in both. */
+static void number_races(struct kernel *kernel) {
+    struct kernel_traits *traits = &kernel->traits;
+    EACH(struct site, site, kernel->sites)
+        if (site->reaches_shared && site->facts.space == AS_GENERIC) site->facts.race_code = traits->local_codes = ++traits->global_codes;
+    EACH(struct site, site, kernel->sites) {
+        if (!site->reaches_shared || site->facts.space == AS_GENERIC || site->facts.space == AS_PRIVATE) continue;
+        site->facts.race_code = site->facts.space == AS_LOCAL ? ++traits->local_codes : ++traits->global_codes;
+    }
+}
+
+void find_sites(struct kernel *kernel, bool with_shifts) {
+    EACH_NODE(node, kernel) {
+        if (node->kind == NODE_LOAD) add_lvalue(kernel, function, node->kids[0], SITE_LOAD);
+        if (node->kind == NODE_ASSIGN) add_lvalue(kernel, function, node->kids[0], SITE_STORE);
+        if (node->kind == NODE_UPDATE) add_lvalue(kernel, function, node->kids[0], SITE_UPDATE);
+        if (node->kind == NODE_BUILTIN) add_builtin(kernel, function, node);
+        if (node->kind == NODE_ASM) note_assembly(kernel, function, node);
+        if (node->kind == NODE_CALL) function->has_sites |= node->callee->has_sites;
+        bool is_shift = node->op == CXBinaryOperator_Shl || node->op == CXBinaryOperator_Shr;
+        if (with_shifts && is_shift && (node->kind == NODE_BINARY || node->kind == NODE_UPDATE)) add_shift(kernel, function, node);
+    }
+    describe_objects(kernel);
+    number_races(kernel);
+}

@@ -1,0 +1,82 @@
+/* clsan-rewriter answers one JSON request from standard input. It is a process of its own because a second LLVM in the
+ * application's would abort it.
+ *
+ *   {"command": "preprocess", ...}   see parse/preprocess.h
+ *   {"command": "rewrite", "kernel": NAME, "units": [what preprocess answered], "dialect": see parse/unit.h, "shifts": BOOL}
+ *       answers with "texts", one for each unit, "kernels" and "files" (see answer.h), and "has_program_variables"
+ *
+ * Either may answer {"refused": REASON}. */
+#include "common/wire.h"
+#include "rewriter/analyse/analyse.h"
+#include "rewriter/answer.h"
+#include "rewriter/emit/emit.h"
+#include "rewriter/parse/preprocess.h"
+#include "rewriter/refuse.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum { STACK_BYTES = 512 << 20 };
+
+static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct declaration *declaration, bool with_shifts) {
+    struct kernel *kernel = tree_build(units, unit, declaration);
+    classify_builtins(kernel);
+    trace_origins(kernel);
+    measure_room(kernel);
+    find_sites(kernel, with_shifts);
+    find_swap_seeds(kernel);
+    trace_dependences(kernel);
+    find_ordering(kernel);
+    kernel->traits.slice_root = -1;
+    return kernel;
+}
+
+static json_t *rewrite(const json_t *request) {
+    GPtrArray *units = g_ptr_array_new(), *kernels = g_ptr_array_new();
+    bool has_program_variables = false;
+    size_t index;
+    const json_t *preprocessed;
+    json_array_foreach(json_object_get(request, "units"), index, preprocessed) {
+        struct unit *unit = unit_parse(preprocessed, json_object_get(request, "dialect"));
+        has_program_variables |= unit->has_program_variables;
+        g_ptr_array_add(units, unit);
+    }
+
+    /* Program-scope variables live in the program, so all kernels that share them must be in one twin. */
+    const char *name = json_string_value(json_object_get(request, "kernel"));
+    EACH(struct unit, unit, units) {
+        for (unsigned i = 0; i < unit->functions->len; i++) {
+            const struct declaration *each = &g_array_index(unit->functions, struct declaration, i);
+            if (!each->is_kernel || !each->is_definition || !(has_program_variables || !strcmp(each->name, name))) continue;
+            struct kernel *kernel = analyse(units, unit, each, json_is_true(json_object_get(request, "shifts")));
+            kernel->number = (int)kernels->len;
+            g_ptr_array_add(kernels, kernel);
+        }
+    }
+    if (!kernels->len) refuse("the kernel is not in the source as clsan preprocessed it");
+
+    json_t *texts = json_array(), *facts = json_array(), *files = json_array();
+    EACH(struct unit, unit, units) json_array_append_new(texts, wire_from_text(emit_unit(unit, kernels)));
+    EACH(struct kernel, kernel, kernels) json_array_append_new(facts, answer_for(kernel, files));
+    return json_pack("{s:o,s:o,s:o,s:b}", "texts", texts, "kernels", facts, "files", files, "has_program_variables", has_program_variables);
+}
+
+static void *serve(void *unused) {
+    json_error_t error;
+    json_t *request = json_loadf(stdin, 0, &error);
+    const char *command = json_string_value(json_object_get(request, "command"));
+    if (!command) refuse("the rewriter was given no command");
+    json_dumpf(!strcmp(command, "preprocess") ? preprocess(request) : rewrite(request), stdout, JSON_COMPACT);
+    return unused;
+}
+
+/* Parsing and every pass recurse over the source's nesting, so they get a stack of a known size. */
+int main(void) {
+    g_setenv("LIBCLANG_NOTHREADS", "1", true);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_t thread;
+    if (pthread_create(&thread, &attributes, serve, NULL)) refuse("the rewriter has no memory for its stack");
+    return pthread_join(thread, NULL);
+}
