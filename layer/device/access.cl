@@ -1,0 +1,74 @@
+/* The checks of one load, store or atomic. Each entry says whether the access may go ahead. */
+
+enum { CLSAN_DROP, CLSAN_GO, CLSAN_GO_UNALIGNED };
+
+CLSAN_INLINE bool clsan_inside(clsan_context *clsan, clsan_object object, ulong address, uint size, uint site) {
+    if (__builtin_expect(clsan_holds(object, address, size), 1)) return true;
+    clsan_report(clsan->reporter, CLSAN_FAULT_BOUNDS, site, object.id, address - object.base, 0);
+    return false;
+}
+
+/* The map has a byte for each byte, so that work-items need no atomics to mark it. */
+CLSAN_INLINE void clsan_check_written(clsan_context *clsan, clsan_object object, ulong offset, clsan_site site) {
+    __global uchar *marks = object.map + offset;
+    if (site.traits & CLSAN_NEEDS_VALUE) {
+        bool is_written = true;
+        for (uint i = 0; i < site.size; i++) is_written &= marks[i] || !clsan_is_data(site, i);
+        /* Another work-item may just have marked it, and this one's cache not know. */
+        for (uint i = 0; !is_written && i < site.size; i++) {
+            if (((volatile __global uchar *)marks)[i] || !clsan_is_data(site, i)) continue;
+            clsan_report(clsan->reporter, CLSAN_FAULT_UNWRITTEN, site.index, object.id, offset, 0);
+            break;
+        }
+    }
+    for (uint i = 0; (site.traits & CLSAN_WRITES) && i < site.size; i++)
+        if (!(site.traits & CLSAN_HAS_HOLES) || clsan_is_data(site, i)) marks[i] = 1;
+}
+
+CLSAN_INLINE int clsan_access_as(clsan_context *clsan, clsan_object object, ulong address, clsan_site site, const uchar *value, ulong item) {
+    if ((site.checks & CLSAN_CHECK_BOUNDS) && !clsan_inside(clsan, object, address, site.size, site.index)) return CLSAN_DROP;
+    ulong offset = address - object.base;
+    bool is_aligned = !(site.checks & CLSAN_CHECK_ALIGNMENT) || !site.alignment || address % site.alignment == 0;
+    if (!is_aligned) clsan_report(clsan->reporter, CLSAN_FAULT_ALIGNMENT, site.index, object.id, offset, 0);
+    uint forbidden = (site.traits & CLSAN_READS ? CLSAN_NO_READS : 0) | (site.traits & CLSAN_WRITES ? CLSAN_NO_WRITES : 0);
+    if ((site.checks & CLSAN_CHECK_FLAGS) && (object.flags & forbidden))
+        clsan_report(clsan->reporter, CLSAN_FAULT_FLAGS, site.index, object.id, offset, 0);
+    if ((site.checks & CLSAN_CHECK_WRITTEN) && (object.flags & CLSAN_HAS_MAP)) clsan_check_written(clsan, object, offset, site);
+    if ((site.checks & CLSAN_CHECK_RACES) && (object.flags & CLSAN_HAS_CELLS) && is_aligned)
+        clsan_check_races(clsan, object, offset, site, value, item);
+    return is_aligned ? CLSAN_GO : CLSAN_GO_UNALIGNED;
+}
+
+CLSAN_INLINE int clsan_access(clsan_context *clsan, clsan_object object, ulong address, clsan_site site, const uchar *value) {
+    return clsan_access_as(clsan, object, address, site, value, clsan->visit.item);
+}
+
+/* The object that holds `size` bytes at the address, among those that a pointer of unknown origin may lead to. */
+static bool clsan_seek(clsan_context *clsan, ulong address, ulong size, uint space, clsan_object *found) {
+    for (uint i = 0; i < CLSAN_LOOKUPS; i++) {
+        *found = clsan->known[i];
+        if ((CLSAN_GENERIC || found->space == space) && clsan_holds(*found, address, size)) return true;
+    }
+    for (uint id = clsan->plan->first_indirect, end = id + clsan->plan->indirect_count; id < end; id++) {
+        *found = clsan_shared(clsan, 0, 0, id, CLSAN_GLOBAL, CLSAN_LOOKUP_SHIFT, 0, 0);
+        found->base = clsan_entry_of(clsan, id)->start;
+        if ((CLSAN_GENERIC || space == CLSAN_GLOBAL) && clsan_holds(*found, address, size)) return true;
+    }
+    return false;
+}
+
+/* An access that is in no object overruns the one that its pointer pointed into. If there is none, and the pointer may be
+ * the host's, then it cannot be judged. */
+static clsan_object clsan_look_up(clsan_context *clsan, clsan_object object, ulong address, uint size, uint space, bool may_be_foreign) {
+    if (object.id != CLSAN_NO_OBJECT - 1) return object;
+    clsan_object found;
+    if (clsan_seek(clsan, address, size, space, &found) || clsan_seek(clsan, object.base, 1, space, &found)) return found;
+    if (!may_be_foreign || !object.base) return clsan_null();
+    clsan_gap(clsan->reporter, CLSAN_GAP_POINTER);
+    return clsan_nameless();
+}
+
+CLSAN_INLINE void clsan_know(clsan_context *clsan, uint place, clsan_object object, uint space) {
+    object.space = space;
+    clsan->known[place] = object;
+}

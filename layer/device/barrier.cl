@@ -1,0 +1,80 @@
+/* A work-item's time, which its barriers and fences move on: from the top, a count of the group's barriers, of the
+ * sub-group's since, and of its own fences since. A count that runs out ends the race check, and says so. */
+
+CLSAN_INLINE void clsan_tick(clsan_context *clsan, uint low_bits, uint bits) {
+    ulong count = ((ulong)clsan->visit.time >> low_bits) + 1, time = count << low_bits;
+    bool runs_out = time >> 32 || (bits < 32 && !(count & ((1U << bits) - 1)));
+    clsan->visit.time = runs_out ? ~0U : (uint)time;
+    clsan->has_accessed = false;
+}
+
+CLSAN_INLINE void clsan_release_fence(clsan_context *clsan, uint flags) {
+    if (CLSAN_HANDOVERS && clsan->has_accessed) clsan_tick(clsan, 0, clsan->plan->fence_bits);
+    clsan_note_fence(clsan, flags);
+}
+
+CLSAN_INLINE void clsan_fence(clsan_context *clsan, uint flags) {
+    clsan_release_fence(clsan, flags);
+    clsan_acquire(clsan, flags);
+}
+
+CLSAN_INLINE void clsan_pass_sub_group_barrier(clsan_context *clsan, uint flags) {
+    if (!CLSAN_TIME) return;
+    clsan_tick(clsan, clsan->plan->fence_bits, clsan->plan->sub_group_bits);
+    for (uint space = 0; space < 2; space++)
+        if (flags & clsan_space_fence(space)) clsan->sub_group_time[space] = clsan->visit.time;
+}
+
+/* The twin's own records are in global memory, so its barriers fence that too. */
+#define CLSAN_BARRIER_FLAGS (CLSAN_RACES || CLSAN_SLOTS ? CLK_GLOBAL_MEM_FENCE : 0)
+
+CLSAN_INLINE void clsan_leave_barrier(clsan_context *clsan, uint flags, uint site) {
+    if (!CLSAN_TIME) return;
+    clsan_tick(clsan, clsan->plan->fence_bits + clsan->plan->sub_group_bits, 32);
+    clsan->visit.barrier_time = clsan->visit.time;
+    clsan->last_barrier = site;
+    for (uint space = 0; space < 2; space++)
+        if (flags & clsan_space_fence(space)) clsan->fenced_time[space] = clsan->visit.time;
+    clsan_pool(clsan, true);
+    clsan_note_fence(clsan, flags);
+    clsan_acquire(clsan, flags);
+    clsan_renew_copies(clsan);
+}
+
+/* Where barriers may diverge, the kernel is a state machine with one real barrier, at which every work-item says where it
+ * stands, even if it has left. There are three pairs of votes, so that one can be cleared while the others are in use. */
+enum { CLSAN_VOTES = 6 };
+
+#if __OPENCL_C_VERSION__ >= 200 && defined(CLK_IMAGE_MEM_FENCE)
+#define CLSAN_IMAGE_FENCE CLK_IMAGE_MEM_FENCE
+#else
+#define CLSAN_IMAGE_FENCE 0
+#endif
+
+#if CLSAN_VOTES_IN_SLOT
+#define CLSAN_DECLARE_VOTES clsan_word clsan_votes = clsan->slot
+typedef clsan_word clsan_ballot;
+#else
+#define CLSAN_DECLARE_VOTES __local uint clsan_votes[CLSAN_VOTES]
+typedef volatile __local uint *clsan_ballot;
+#endif
+
+CLSAN_INLINE void clsan_open_votes(clsan_context *clsan, clsan_ballot votes) {
+    for (uint i = 0; !clsan->lane && i < CLSAN_VOTES; i++) votes[i] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+/* `place` is a barrier's site with a number for the call above it, or CLSAN_AT_EXIT. Returns whether any work-item has
+ * yet to leave. */
+CLSAN_INLINE bool clsan_meet(clsan_context *clsan, clsan_ballot votes, uint round, uint place) {
+    clsan_ballot pair = votes + 2 * round;
+    if (pair[0] < place) atomic_max(pair, place);
+    if (pair[1] < ~place) atomic_max(pair + 1, ~place);
+    clsan_pool(clsan, false);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE | CLSAN_IMAGE_FENCE);
+    uint highest = pair[0], lowest = ~pair[1];
+    if (!clsan->lane) votes[2 * ((round + 2) % 3)] = votes[2 * ((round + 2) % 3) + 1] = 0;
+    if (highest != lowest && place != CLSAN_AT_EXIT)
+        clsan_report(clsan->reporter, CLSAN_FAULT_DIVERGENCE, place & CLSAN_SITE_MASK, CLSAN_NO_OBJECT, 0, place == highest ? lowest : highest);
+    return lowest != CLSAN_AT_EXIT;
+}

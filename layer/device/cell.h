@@ -1,0 +1,196 @@
+/* The race cell: one 64-bit word for each location, and the rule that moves it on. Compiled as C and as OpenCL C.
+ * docs/architecture.md explains the states; tests/cell/ checks them against the definition of a race. */
+#ifndef CLSAN_CELL_H
+#define CLSAN_CELL_H
+
+#ifndef __OPENCL_C_VERSION__
+#include "layer/device/layout.h"
+
+#include <stdbool.h>
+#endif
+
+/* Kinds of access, and sets of them. An atomic load clashes only with a plain write. */
+enum { CLSAN_READ = 1, CLSAN_ATOMIC = 2, CLSAN_ATOMIC_LOAD = 4, CLSAN_WRITE = 7 };
+/* The smallest set of work-items that holds all who made the accesses in `now`. */
+enum { CLSAN_ITEM, CLSAN_SUB_GROUP, CLSAN_GROUP, CLSAN_GRID };
+/* Tags from 1 to CLSAN_TAGS tell launches apart, so that the shadow is seldom cleared. */
+enum { CLSAN_TAGS = 6, CLSAN_TAG_MASK = 7, CLSAN_FIXED_BITS = 9 };
+
+/* A layout has a byte for the width of each of these. A field of width 0 is left out. */
+enum { CLSAN_SITE_BITS, CLSAN_VALUE_BITS, CLSAN_TIME_BITS, CLSAN_ITEM_BITS, CLSAN_PEER_BITS, CLSAN_PAST_SITE_BITS, CLSAN_PARTS };
+/* The byte CLSAN_PARTS says which sets are kept; each takes 4 bits. */
+enum { CLSAN_KEEPS_PAST = 1, CLSAN_KEEPS_LOOSE = 2, CLSAN_KEEPS_NEAR = 4 };
+
+struct clsan_state {
+    uint tag, now, scope;
+    uint mixed, value;     /* unless mixed, all of `now` are plain stores of a value with this hash */
+    uint site, time;       /* of one access in `now`, a write if there is one, */
+    ulong item;            /* and who made it */
+    uint peer;             /* the site of an access from elsewhere in the scope */
+    uint past, mixed_past; /* the group's accesses before its last barrier */
+    uint past_site;
+    uint loose, loose_shared; /* those of them that no barrier has fenced, and whether others than `item` made any */
+    uint near;                /* the sub-group's accesses before its last barrier */
+};
+
+/* One access. Times only grow, and the three marks are when the last barrier of each sort was passed. */
+struct clsan_visit {
+    ulong item, group_first;
+    uint group_size, sub_group_first, sub_group_size; /* sub_group_first counts from group_first */
+    uint time, barrier_time, fenced_time, sub_group_time;
+    uint kind, site, mixed, value;
+};
+
+static inline uint clsan_width(ulong layout, uint field) { return (uint)(layout >> 8 * field) & 0xff; }
+
+static inline ulong clsan_take(ulong *word, uint bits) {
+    ulong field = *word & (((ulong)1 << bits) - 1);
+    *word >>= bits;
+    return field;
+}
+
+static inline ulong clsan_put(ulong word, uint bits, ulong field) { return word << bits | (field & (((ulong)1 << bits) - 1)); }
+
+static inline struct clsan_state clsan_unpack(ulong layout, ulong word) {
+    uint parts = clsan_width(layout, CLSAN_PARTS), past = parts & 1, loose = parts >> 1 & 1, near = parts >> 2 & 1;
+    struct clsan_state state;
+    state.tag = (uint)clsan_take(&word, 3);
+    state.now = (uint)clsan_take(&word, 3);
+    state.scope = (uint)clsan_take(&word, 2);
+    state.mixed = (uint)clsan_take(&word, 1);
+    state.site = (uint)clsan_take(&word, clsan_width(layout, CLSAN_SITE_BITS));
+    state.value = (uint)clsan_take(&word, clsan_width(layout, CLSAN_VALUE_BITS));
+    state.time = (uint)clsan_take(&word, clsan_width(layout, CLSAN_TIME_BITS));
+    state.item = clsan_take(&word, clsan_width(layout, CLSAN_ITEM_BITS));
+    state.peer = (uint)clsan_take(&word, clsan_width(layout, CLSAN_PEER_BITS));
+    state.past_site = (uint)clsan_take(&word, clsan_width(layout, CLSAN_PAST_SITE_BITS));
+    state.past = (uint)clsan_take(&word, 3 * past);
+    state.mixed_past = (uint)clsan_take(&word, past);
+    state.loose = (uint)clsan_take(&word, 3 * loose);
+    state.loose_shared = (uint)clsan_take(&word, loose);
+    state.near = (uint)clsan_take(&word, 3 * near);
+    return state;
+}
+
+static inline ulong clsan_pack(ulong layout, const struct clsan_state *state) {
+    uint parts = clsan_width(layout, CLSAN_PARTS), past = parts & 1, loose = parts >> 1 & 1, near = parts >> 2 & 1;
+    ulong word = clsan_put(0, 3 * near, state->near);
+    word = clsan_put(clsan_put(word, loose, state->loose_shared), 3 * loose, state->loose);
+    word = clsan_put(clsan_put(word, past, state->mixed_past), 3 * past, state->past);
+    word = clsan_put(word, clsan_width(layout, CLSAN_PAST_SITE_BITS), state->past_site);
+    word = clsan_put(word, clsan_width(layout, CLSAN_PEER_BITS), state->peer);
+    word = clsan_put(word, clsan_width(layout, CLSAN_ITEM_BITS), state->item);
+    word = clsan_put(word, clsan_width(layout, CLSAN_TIME_BITS), state->time);
+    word = clsan_put(word, clsan_width(layout, CLSAN_VALUE_BITS), state->value);
+    word = clsan_put(word, clsan_width(layout, CLSAN_SITE_BITS), state->site);
+    return word << CLSAN_FIXED_BITS | state->mixed << 8 | state->scope << 6 | state->now << 3 | state->tag;
+}
+
+/* The word of a location's first access. The visit's fields must fit their widths. */
+static inline ulong clsan_first_word(ulong layout, uint tag, const struct clsan_visit *visit) {
+    ulong word = visit->item << clsan_width(layout, CLSAN_TIME_BITS) | visit->time;
+    word = word << clsan_width(layout, CLSAN_VALUE_BITS) | visit->value;
+    word = word << clsan_width(layout, CLSAN_SITE_BITS) | visit->site;
+    return word << CLSAN_FIXED_BITS | visit->mixed << 8 | visit->kind << 3 | tag;
+}
+
+static inline uint clsan_join(uint a, uint b) {
+    return (a | b) == CLSAN_WRITE && a != CLSAN_WRITE && b != CLSAN_WRITE ? CLSAN_READ | CLSAN_ATOMIC : a | b;
+}
+
+static inline bool clsan_clash(uint kind, uint set) {
+    return set && (kind == CLSAN_WRITE || set == CLSAN_WRITE || (kind != CLSAN_ATOMIC_LOAD && ((kind | set) & 3) == 3));
+}
+
+static inline bool clsan_in_group(const struct clsan_state *state, const struct clsan_visit *visit) {
+    return state->item - visit->group_first < visit->group_size;
+}
+
+static inline bool clsan_in_sub_group(const struct clsan_state *state, const struct clsan_visit *visit) {
+    return state->item - visit->group_first - visit->sub_group_first < visit->sub_group_size;
+}
+
+static inline bool clsan_differs(const struct clsan_state *state, const struct clsan_visit *visit) {
+    return state->mixed || visit->mixed || state->value != visit->value;
+}
+
+static inline void clsan_name(struct clsan_state *state, const struct clsan_visit *visit) {
+    state->loose_shared |= state->loose && state->item != visit->item;
+    state->site = visit->site;
+    state->item = visit->item;
+    state->time = visit->time;
+}
+
+/* Adds the access to `now`. `is_stranger` says that it comes from outside the part of `scope` that `item` is in. */
+static inline void clsan_gain(struct clsan_state *state, const struct clsan_visit *visit, uint scope, bool is_stranger) {
+    uint now = clsan_join(state->now, visit->kind);
+    if (now == CLSAN_WRITE && state->now != CLSAN_WRITE) {
+        if (is_stranger) state->peer = state->site;
+        clsan_name(state, visit);
+    } else if (is_stranger ? scope > state->scope || now != state->now || visit->kind == CLSAN_WRITE : scope == CLSAN_ITEM && now != state->now) {
+        state->peer = visit->site;
+    }
+    /* A later read must not hide that the write was released. */
+    if (scope == CLSAN_ITEM && (visit->kind == CLSAN_WRITE || now != CLSAN_WRITE)) state->time = visit->time;
+    state->mixed = clsan_differs(state, visit);
+    state->now = now;
+    state->scope = scope;
+}
+
+/* Starts `now` afresh, after a barrier has ordered what was in it. */
+static inline void clsan_restart(struct clsan_state *state, const struct clsan_visit *visit) {
+    state->mixed_past |= clsan_differs(state, visit);
+    clsan_name(state, visit);
+    state->now = visit->kind;
+    state->scope = CLSAN_ITEM;
+    state->mixed = visit->mixed;
+    state->value = visit->value;
+    state->peer = 0;
+}
+
+static inline void clsan_pass_barrier(struct clsan_state *state, const struct clsan_visit *visit) {
+    uint before = clsan_join(state->now, state->near);
+    bool is_fenced = state->time < visit->fenced_time;
+    bool opens_loose = !is_fenced && !state->loose;
+    if (state->now && (state->now == CLSAN_WRITE || opens_loose || (!state->near && state->past != CLSAN_WRITE))) state->past_site = state->site;
+    state->past = clsan_join(state->past, before);
+    state->loose = is_fenced ? 0 : clsan_join(state->loose, before);
+    state->loose_shared = state->loose && (state->loose_shared || state->scope != CLSAN_ITEM || state->near);
+    state->near = 0;
+    clsan_restart(state, visit);
+}
+
+static inline enum clsan_fault clsan_judge(const struct clsan_state *state, const struct clsan_visit *visit, uint set) {
+    if (!clsan_clash(visit->kind, set)) return CLSAN_FAULT_NONE;
+    bool spans_barrier = state->scope == CLSAN_GRID || !clsan_in_group(state, visit) || state->near;
+    return clsan_differs(state, visit) || (spans_barrier && state->mixed_past) ? CLSAN_FAULT_RACE : CLSAN_FAULT_SAME_VALUE;
+}
+
+/* Moves a cell of this launch on by one access, and says whether that races with an earlier one. */
+static inline enum clsan_fault clsan_step(struct clsan_state *state, const struct clsan_visit *visit) {
+    enum clsan_fault fault = CLSAN_FAULT_NONE;
+    bool in_group = clsan_in_group(state, visit), in_sub_group = clsan_in_sub_group(state, visit);
+    if (state->scope == CLSAN_GRID || !in_group) {
+        fault = clsan_judge(state, visit, clsan_join(clsan_join(state->now, state->near), state->past));
+        clsan_gain(state, visit, CLSAN_GRID, !in_group);
+        return fault;
+    }
+    if (state->time < visit->barrier_time || !state->now) {
+        clsan_pass_barrier(state, visit);
+    } else if (in_sub_group && state->scope <= CLSAN_SUB_GROUP && state->time < visit->sub_group_time) {
+        if (state->now == CLSAN_WRITE || state->near != CLSAN_WRITE) state->past_site = state->site;
+        state->near = clsan_join(state->near, state->now);
+        clsan_restart(state, visit);
+    } else if (state->scope == CLSAN_ITEM && state->item == visit->item) {
+        clsan_gain(state, visit, CLSAN_ITEM, false);
+    } else {
+        uint scope = in_sub_group && state->scope != CLSAN_GROUP ? CLSAN_SUB_GROUP : CLSAN_GROUP;
+        fault = clsan_judge(state, visit, scope == CLSAN_GROUP ? clsan_join(state->now, state->near) : state->now);
+        clsan_gain(state, visit, scope, state->item != visit->item);
+    }
+    /* A sub-group's own barriers may have fenced what the group's did not. */
+    bool is_loose = (state->loose_shared || state->item != visit->item) && !(in_sub_group && visit->sub_group_time > visit->fenced_time);
+    return !fault && is_loose && clsan_clash(visit->kind, state->loose) ? CLSAN_FAULT_MISSING_FENCE : fault;
+}
+
+#endif

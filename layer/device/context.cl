@@ -1,0 +1,121 @@
+/* What a work-item carries through the twin, and the objects that its pointers came from. The files here are joined, in
+ * the order that CMakeLists.txt gives, in front of the rewritten source. layer/twin/variant.c defines the switches. */
+
+#define CLSAN_INLINE static inline __attribute__((always_inline))
+/* A slow path takes all by value, so that the context can stay in registers. */
+#define CLSAN_COLD static __attribute__((noinline))
+
+#if defined(__opencl_c_generic_address_space) || __OPENCL_C_VERSION__ == 200
+#define CLSAN_PRIVATE __private
+#else
+#define CLSAN_PRIVATE
+#endif
+
+#if __OPENCL_C_VERSION__ >= 200
+#define clsan_local_size get_enqueued_local_size
+#else
+#define clsan_local_size get_local_size
+#endif
+
+typedef volatile __global uint *clsan_word;
+typedef volatile __global ulong *clsan_cell;
+
+typedef struct {
+    ulong base, size;
+    clsan_cell cells, lane_cells;
+    __global uchar *map;
+    uint id, flags, space, shift, lane_shift;
+} clsan_object;
+
+enum { CLSAN_READS = 1, CLSAN_WRITES = 2, CLSAN_IS_ATOMIC = 4, CLSAN_NEEDS_VALUE = 8, CLSAN_HAS_HOLES = 16 };
+
+/* All constant at a site, so that only its own checks are left after inlining. */
+typedef struct {
+    uint checks, index, code, size, alignment, traits;
+    uint lane_skip, vector_size; /* of a store to some components of a vector */
+    ulong mask;                  /* see struct site in the rewriter */
+} clsan_site;
+
+/* Who a work-item is, and where it reports. */
+typedef struct {
+    __global struct clsan_results *results;
+    ulong who;
+    uint record_mask;
+} clsan_reporter;
+
+typedef struct {
+    clsan_word scratch;
+    __global const struct clsan_plan *plan;
+    uint touched;     /* the classes of address that it, or its group, did atomics on */
+    uint acquired[2]; /* those of them that a fence on global or local memory followed */
+    uint fenced_at[2], acquired_at;
+} clsan_handovers;
+
+enum { CLSAN_MOST_COPIES = 32 };
+
+/* One side of an asynchronous copy that is in flight. */
+typedef struct {
+    clsan_object object;
+    clsan_site site;
+    ulong address, stride, count;
+    uint event;
+} clsan_copy;
+
+typedef struct {
+    clsan_reporter reporter;
+    __global const struct clsan_plan *plan;
+    clsan_cell shadow;
+    clsan_word scratch, slot;
+    uint tag, slot_index;
+    ulong group;
+    uint lane, lanes; /* its linear local id, and the size of its group */
+    struct clsan_visit visit;
+    uint fenced_time[2], sub_group_time[2], last_barrier;
+    bool has_accessed; /* since its time last grew */
+    clsan_handovers handovers;
+    clsan_object returned;
+    clsan_object known[CLSAN_LOOKUPS + 1];
+    uint events;
+#if CLSAN_COPIES
+    clsan_copy copies[CLSAN_MOST_COPIES];
+#endif
+} clsan_context;
+
+CLSAN_INLINE __global const struct clsan_entry *clsan_entry_of(const clsan_context *clsan, uint id) {
+    return (__global const struct clsan_entry *)(clsan->plan + 1) + id;
+}
+
+CLSAN_INLINE clsan_object clsan_variable(ulong base, ulong size, uint id) {
+    clsan_object object = {base, size, 0, 0, 0, id, 0, 0, 0, 0};
+    return object;
+}
+
+CLSAN_INLINE clsan_object clsan_null(void) { return clsan_variable(0, 0, CLSAN_NO_OBJECT); }
+CLSAN_INLINE clsan_object clsan_nameless(void) { return clsan_variable(0, ~0UL, CLSAN_NO_OBJECT); }
+
+/* A pointer that came out of memory or an integer, with the value that it had then. */
+CLSAN_INLINE clsan_object clsan_unknown(ulong address) { return clsan_variable(address, 0, CLSAN_NO_OBJECT - 1); }
+
+/* `size` is 0 for an argument, whose size only the launch knows. */
+CLSAN_INLINE clsan_object clsan_shared(const clsan_context *clsan, ulong address, ulong size, uint id, uint space, uint shift,
+                                       uint lane_shift, __global uchar *map) {
+    __global const struct clsan_entry *entry = clsan_entry_of(clsan, id);
+    clsan_object object = {address, size ? size : entry->size, 0, 0, map, id, (uint)entry->flags, space, shift, lane_shift};
+    clsan_cell cells = clsan->shadow;
+    if (space == CLSAN_LOCAL) {
+        cells = (clsan_cell)clsan->slot;
+        object.map = (__global uchar *)clsan->slot;
+        if (clsan->group >= clsan->plan->slot_groups) object.flags = 0;
+    } else {
+        if (CLSAN_INNER_POINTERS) object.base -= entry->start;
+        if (shift > CLSAN_SHIFT_CAP) object.shift = CLSAN_SHIFT_CAP;
+    }
+    object.cells = cells + entry->cells;
+    object.lane_cells = cells + entry->lane_cells;
+    object.map += entry->map;
+    return object;
+}
+
+CLSAN_INLINE bool clsan_holds(clsan_object object, ulong address, ulong size) {
+    return object.size >= size && address - object.base <= object.size - size;
+}

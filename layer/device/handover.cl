@@ -1,0 +1,86 @@
+/* Data handed over by a fence and an atomic on both sides. A work-item that does an atomic after a fence notes the time of
+ * that fence under the class of the atomic's address, for itself and for its group. One that does a fence after an
+ * atomic has acquired that class. Two addresses of one class, or two notes in one word, can only hide a race. */
+
+/* The high classes are for atomics that reach no further than the work-group. */
+enum { CLSAN_CLASSES = 32, CLSAN_GRID_CLASSES = 24 };
+enum { CLSAN_BY_ITEM, CLSAN_BY_GROUP };
+
+/* Spaces are numbered from 0 here: global, then local. */
+CLSAN_INLINE uint clsan_space_fence(uint space) { return space ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE; }
+
+/* Holds one more than the time before which the party's accesses are released. */
+CLSAN_INLINE clsan_word clsan_release(const clsan_handovers *handovers, uint by, ulong party, uint space, uint class) {
+    ulong index = ((party * 2 + by) * 2 + space) * CLSAN_CLASSES + class;
+    return handovers->scratch + handovers->plan->releases + ((index + (index >> 22) * 8191) & handovers->plan->release_mask);
+}
+
+/* The other side must be able to see the note before it sees the application's atomic, and no fence reaches that far on
+ * every device. Using the result of an atomic makes the device wait for it. */
+CLSAN_INLINE void clsan_publish(clsan_word word, uint value) {
+    if (*word < value && atomic_max(word, value) == ~0U) atomic_max(word, value);
+}
+
+CLSAN_INLINE uint clsan_class(ulong address, bool in_group) {
+    uint word = (uint)(address >> 2) + (uint)(address >> 12);
+    return in_group ? CLSAN_GRID_CLASSES + word % (CLSAN_CLASSES - CLSAN_GRID_CLASSES) : word % CLSAN_GRID_CLASSES;
+}
+
+CLSAN_INLINE void clsan_before_atomic(clsan_context *clsan, uint class) {
+    clsan_handovers *handovers = &clsan->handovers;
+    for (uint space = 0; CLSAN_HANDOVERS && space < 2; space++) {
+        if (!handovers->fenced_at[space]) continue;
+        clsan_publish(clsan_release(handovers, CLSAN_BY_ITEM, clsan->visit.item, space, class), handovers->fenced_at[space]);
+        clsan_publish(clsan_release(handovers, CLSAN_BY_GROUP, clsan->group, space, class), clsan->visit.barrier_time + 1);
+    }
+    /* What it has acquired passes on to whoever acquires this class. */
+    clsan_word carried = handovers->scratch + clsan->plan->carried + class;
+    if (CLSAN_HANDOVERS && (handovers->acquired[0] & ~*carried)) handovers->touched |= atomic_or(carried, handovers->acquired[0]);
+}
+
+CLSAN_INLINE void clsan_after_atomic(clsan_context *clsan, uint class) {
+    if (CLSAN_HANDOVERS) clsan->handovers.touched |= 1U << class | clsan->handovers.scratch[clsan->plan->carried + class];
+}
+
+CLSAN_INLINE void clsan_acquire(clsan_context *clsan, uint flags) {
+    for (uint space = 0; CLSAN_HANDOVERS && space < 2; space++)
+        if (flags & clsan_space_fence(space)) clsan->handovers.acquired[space] |= clsan->handovers.touched;
+    clsan->handovers.acquired_at = clsan->visit.time;
+}
+
+/* Called once the time has moved past all that is released. */
+CLSAN_INLINE void clsan_note_fence(clsan_context *clsan, uint flags) {
+    for (uint space = 0; CLSAN_HANDOVERS && space < 2; space++)
+        if (flags & clsan_space_fence(space)) clsan->handovers.fenced_at[space] = clsan->visit.time + 1;
+}
+
+/* At a barrier the group pools what its work-items have touched and acquired. */
+CLSAN_INLINE void clsan_pool(clsan_context *clsan, bool has_passed) {
+    if (!CLSAN_HANDOVERS) return;
+    clsan_handovers *handovers = &clsan->handovers;
+    clsan_word pool = handovers->scratch + clsan->plan->group_masks + 3 * clsan->group;
+    for (uint i = 0; i < 3; i++) {
+        uint mask = i == 2 ? handovers->touched : handovers->acquired[i];
+        if (has_passed) mask |= pool[i];
+        else if (mask & ~pool[i]) mask |= atomic_or(pool + i, mask);
+        if (i == 2) handovers->touched = mask;
+        else handovers->acquired[i] = mask;
+    }
+}
+
+/* Whether a hand-over orders the access after those in the cell, as far as the cell still knows who made them. */
+static bool clsan_handed_over(const clsan_handovers *handovers, const struct clsan_state *state, const struct clsan_visit *visit, uint space) {
+    bool in_group = clsan_in_group(state, visit);
+    if (state->item == visit->item || (in_group && state->scope == CLSAN_GRID)) {
+        if (visit->kind != CLSAN_WRITE && (state->now == CLSAN_WRITE || state->past == CLSAN_WRITE)) return true;
+        return handovers->acquired[space] && handovers->acquired_at > state->time;
+    }
+    bool is_past = !clsan_clash(visit->kind, state->now);
+    for (uint class = 0; class < (in_group ? CLSAN_CLASSES : CLSAN_GRID_CLASSES); class++) {
+        if (!(handovers->acquired[space] >> class & 1)) continue;
+        uint by_group = *clsan_release(handovers, CLSAN_BY_GROUP, state->item / visit->group_size, space, class);
+        uint by_item = *clsan_release(handovers, CLSAN_BY_ITEM, state->item, space, class);
+        if (is_past ? by_group != 0 : max(by_group, by_item) > state->time + 1) return true;
+    }
+    return false;
+}

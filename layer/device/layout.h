@@ -1,0 +1,96 @@
+/* What the host and the twin both read and write: the checks' switches, the plan and the results. Compiled as C and as
+ * OpenCL C, so it uses only `uint` and `ulong`. */
+#ifndef CLSAN_LAYOUT_H
+#define CLSAN_LAYOUT_H
+
+#ifndef __OPENCL_C_VERSION__
+#include <sys/types.h>
+#endif
+
+/* As enum address_space. */
+enum { CLSAN_GLOBAL = 1, CLSAN_LOCAL = 2 };
+
+/* What the twin does at one site. */
+enum {
+    CLSAN_CHECK_BOUNDS = 1, /* at a shift: its count */
+    CLSAN_CHECK_ALIGNMENT = 2,
+    CLSAN_CHECK_FLAGS = 4,
+    CLSAN_CHECK_RACES = 8,
+    CLSAN_CHECK_WRITTEN = 16, /* a read tests the map of written bytes, and a write marks it */
+    CLSAN_CHECK_ALL = 31
+};
+
+enum {
+    CLSAN_NO_READS = 1,
+    CLSAN_NO_WRITES = 2,
+    CLSAN_HAS_CELLS = 4,
+    CLSAN_HAS_LANE_CELLS = 8,
+    CLSAN_HAS_MAP = 16,
+    CLSAN_UNBOUNDED = 32,
+    CLSAN_SAMPLER_STRAYS = 64, /* it leaves coordinates outside the image undefined */
+    CLSAN_SAMPLER_NORMALISES = 128
+};
+
+enum { CLSAN_NO_OBJECT = 0xffffff };
+
+/* One of the objects that work-items share. For global memory `cells` and `lane_cells` count cells of the shadow, and
+ * `map` bytes of the object's own map; for local memory they count from the start of a work-group's slot. An image has
+ * its width, height and depth in `size`, `start` and `cells`. An allocation that is no argument has its address in
+ * `start`. */
+struct clsan_entry {
+    ulong size, start, cells, lane_cells, map, flags;
+};
+
+/* The scratch buffer holds the areas named here, at offsets that count 32-bit words. */
+struct clsan_plan {
+    ulong cell_layout[2]; /* for global and local memory: see cell.h */
+    uint fence_bits, sub_group_bits;
+    uint slot_count, slot_words, slot_groups; /* only the first slot_groups work-groups get a slot */
+    uint slot_users, group_slots, slots;
+    uint releases, release_mask, group_masks, carried;
+    uint record_mask, first_indirect, indirect_count, unused;
+};
+
+enum clsan_fault {
+    CLSAN_FAULT_NONE,
+    CLSAN_FAULT_BOUNDS,
+    CLSAN_FAULT_ALIGNMENT,
+    CLSAN_FAULT_FLAGS,
+    CLSAN_FAULT_UNWRITTEN,
+    CLSAN_FAULT_RACE,
+    CLSAN_FAULT_SAME_VALUE,
+    CLSAN_FAULT_MISSING_FENCE,
+    CLSAN_FAULT_LANES,
+    CLSAN_FAULT_DIVERGENCE,
+    CLSAN_FAULT_SHIFT
+};
+
+/* Why a twin stopped checking something. */
+enum { CLSAN_GAP_TIME = 1, CLSAN_GAP_RECORDS = 2, CLSAN_GAP_POINTER = 4, CLSAN_GAP_COPIES = 8 };
+
+#define CLSAN_RECORD_KEY(fault, site, variant) ((uint)(fault) | (uint)(variant) << 4 | (uint)(site) << 12)
+enum { CLSAN_MOST_COUNTED = 1 << 24, CLSAN_AT_EXIT = 0x7fffffff, CLSAN_SITE_MASK = (1 << 19) - 1 };
+
+/* In a race's `detail`: how the accessor that the cell names stands to this one. The site of the last barrier is above. */
+enum { CLSAN_OTHER_ITEM = 1, CLSAN_OTHER_GROUP = 2, CLSAN_LOCAL_CELL = 4, CLSAN_DETAIL_BITS = 3 };
+
+/* The first fault of its key describes it; the later ones only count, and widen the span. */
+struct clsan_record {
+    uint key, count;
+    uint below, above; /* the span of offsets, as distances from the far ends of an int's range */
+    uint object, detail;
+    ulong who;    /* the work-item's linear global id */
+    ulong offset; /* or a shift's count */
+    ulong extra;  /* a race's cell, or an image's coordinates y and z */
+};
+
+/* Followed by the records. */
+struct clsan_results {
+    uint gaps, any;
+    uint local_size[3], item_stride;
+};
+
+/* The results buffer has a part for each tag. */
+enum { CLSAN_MOST_RECORDS = 1024, CLSAN_RESULTS_STRIDE = 64 + CLSAN_MOST_RECORDS * sizeof(struct clsan_record) };
+
+#endif

@@ -1,0 +1,137 @@
+/* Keeps the race cells of an access up to date, by compare-and-swap, and reports what cell.h finds. */
+
+#if CLSAN_WIDE_ATOMICS
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+
+CLSAN_INLINE bool clsan_swap(clsan_cell cell, ulong expected, ulong wanted) {
+    return expected == wanted || atom_cmpxchg(cell, expected, wanted) == expected;
+}
+#else
+/* The tag that no launch has locks the cell. Nothing waits while it holds the lock, so work-items that run in step
+ * cannot block each other. A load may have been torn, so even a word that stays the same is confirmed. */
+CLSAN_INLINE bool clsan_swap(clsan_cell cell, ulong expected, ulong wanted) {
+    clsan_word halves = (clsan_word)cell;
+    uint low = (uint)expected;
+    bool is_same = false;
+    if ((low & CLSAN_TAG_MASK) != CLSAN_TAG_MASK && atomic_cmpxchg(halves, low, low | CLSAN_TAG_MASK) == low) {
+        is_same = atomic_cmpxchg(halves + 1, (uint)(expected >> 32), (uint)(wanted >> 32)) == (uint)(expected >> 32);
+        atomic_xchg(halves, is_same ? (uint)wanted : low);
+    }
+    return is_same;
+}
+#endif
+
+/* What a race's record needs besides the cell. */
+typedef struct {
+    clsan_reporter reporter;
+    ulong layout, offset;
+    uint tag, site, object, space, last_barrier;
+    bool is_lane;
+} clsan_scene;
+
+static void clsan_report_race(const clsan_scene *scene, const struct clsan_visit *visit, enum clsan_fault fault, ulong word) {
+    /* In the cells of whole vectors the value is the set of components, so stores of one value share nothing. */
+    if (scene->is_lane && fault == CLSAN_FAULT_SAME_VALUE) return;
+    if (scene->is_lane && fault == CLSAN_FAULT_RACE) fault = CLSAN_FAULT_LANES;
+    struct clsan_state state = clsan_unpack(scene->layout, word);
+    uint standing = !clsan_in_group(&state, visit) ? CLSAN_OTHER_GROUP : state.item != visit->item ? CLSAN_OTHER_ITEM : 0;
+    bool names_peer = standing != CLSAN_OTHER_GROUP && (!standing || state.scope == CLSAN_GRID);
+    uint variant = names_peer ? 4 : clsan_clash(visit->kind, state.now) ? state.site % 4 : 5;
+    uint detail = standing | (scene->space ? CLSAN_LOCAL_CELL : 0) | scene->last_barrier << CLSAN_DETAIL_BITS;
+    clsan_record(scene->reporter.results, scene->reporter.record_mask, scene->reporter.who,
+                 CLSAN_RECORD_KEY(fault, scene->site, variant), scene->object, detail, scene->offset, word);
+}
+
+CLSAN_COLD void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan_scene scene
+#if CLSAN_HANDOVERS
+                              , clsan_handovers handovers
+#endif
+) {
+    enum clsan_fault fault;
+    ulong word;
+    for (bool is_done = false; !is_done;) {
+        word = *cell;
+        ulong wanted = clsan_first_word(scene.layout, scene.tag, &visit);
+        fault = CLSAN_FAULT_NONE;
+        if ((word & CLSAN_TAG_MASK) == scene.tag) {
+            struct clsan_state state = clsan_unpack(scene.layout, word);
+            fault = clsan_step(&state, &visit);
+            bool is_handed_over = false;
+#if CLSAN_HANDOVERS
+            struct clsan_state before = clsan_unpack(scene.layout, word);
+            is_handed_over = fault && clsan_handed_over(&handovers, &before, &visit, scene.space);
+            if (is_handed_over) fault = CLSAN_FAULT_NONE;
+#endif
+            if (!is_handed_over || visit.kind != CLSAN_WRITE) wanted = clsan_pack(scene.layout, &state);
+        }
+        is_done = clsan_swap(cell, word, wanted);
+    }
+    if (fault) clsan_report_race(&scene, &visit, fault, word);
+}
+
+/* Most visits are a location's first, or repeat it. */
+CLSAN_INLINE void clsan_visit_cell(clsan_context *clsan, clsan_cell cell, struct clsan_visit visit, clsan_scene scene) {
+    if (CLSAN_WIDE_ATOMICS) {
+        ulong word = *cell, first = clsan_first_word(scene.layout, scene.tag, &visit);
+        if (word == first || ((word & CLSAN_TAG_MASK) != scene.tag && clsan_swap(cell, word, first))) return;
+    }
+#if CLSAN_HANDOVERS
+    clsan_revisit(cell, visit, scene, clsan->handovers);
+#else
+    clsan_revisit(cell, visit, scene);
+#endif
+}
+
+CLSAN_INLINE bool clsan_is_data(clsan_site site, uint byte) { return site.mask >> byte / ((site.size + 63) / 64) & 1; }
+
+/* The top bits of a product by an odd number. Values that differ only a little never share them. */
+CLSAN_INLINE uint clsan_fingerprint(ulong value, uint bits) { return (uint)(value * 0x9e3779b97f4a7c15UL >> 32 >> (32 - bits)); }
+
+CLSAN_INLINE ulong clsan_fold(clsan_site site, const uchar *value, uint first, uint count) {
+    ulong low = 0, high = 0;
+#pragma unroll
+    for (uint i = 0; i < 16; i++) {
+        ulong byte = i < count && clsan_is_data(site, first + i) ? value[first + i] : 0;
+        if (i < 8) low |= byte << 8 * i;
+        else high |= byte << 8 * (i - 8);
+    }
+    high *= 0xd6e8feb86659fd93UL;
+    low ^= (high ^ high >> 29) + (low >> 32) * 0x85ebca6bU;
+    return low;
+}
+
+CLSAN_INLINE uint clsan_kind(clsan_site site) {
+    if (site.traits & CLSAN_IS_ATOMIC) return site.traits & CLSAN_WRITES ? CLSAN_ATOMIC : CLSAN_ATOMIC_LOAD;
+    return site.traits & CLSAN_WRITES ? CLSAN_WRITE : CLSAN_READ;
+}
+
+/* `value` points to the bytes of a plain store, and is null for any other access. `item` is the work-item's own number,
+ * or that of a copy. */
+CLSAN_INLINE void clsan_check_races(clsan_context *clsan, clsan_object object, ulong offset, clsan_site site, const uchar *value, ulong item) {
+    uint space = object.space == CLSAN_LOCAL;
+    clsan_scene scene = {clsan->reporter, clsan->plan->cell_layout[space], offset, clsan->tag, site.index, object.id, space, clsan->last_barrier, false};
+    struct clsan_visit visit = clsan->visit;
+    if (CLSAN_TIME && (visit.time == ~0U || (ulong)visit.time >> clsan_width(scene.layout, CLSAN_TIME_BITS))) {
+        clsan_gap(clsan->reporter, CLSAN_GAP_TIME);
+        return;
+    }
+    clsan->has_accessed = true;
+    if (item != visit.item) visit.sub_group_size = 0;
+    visit.item = item;
+    visit.fenced_time = space ? clsan->fenced_time[1] : clsan->fenced_time[0];
+    visit.sub_group_time = space ? clsan->sub_group_time[1] : clsan->sub_group_time[0];
+    visit.kind = clsan_kind(site);
+    visit.site = site.code;
+    visit.mixed = !value;
+    uint value_bits = clsan_width(scene.layout, CLSAN_VALUE_BITS), granule = 1U << object.shift;
+    for (uint at = 0; at < site.size; at += granule) {
+        if ((site.traits & CLSAN_HAS_HOLES) && !clsan_is_data(site, at)) continue;
+        visit.value = value ? clsan_fingerprint(clsan_fold(site, value, at, min(granule, site.size)), value_bits) : 0;
+        clsan_visit_cell(clsan, object.cells + ((offset + at) >> object.shift), visit, scene);
+    }
+    if (!site.vector_size || !(object.flags & CLSAN_HAS_LANE_CELLS)) return;
+    scene.is_lane = true;
+    visit.mixed = 0;
+    visit.value = clsan_fingerprint((site.lane_skip << 8 | site.size) ^ ~site.mask << 16, value_bits);
+    clsan_visit_cell(clsan, object.lane_cells + ((offset - site.lane_skip) >> object.lane_shift), visit, scene);
+}

@@ -1,0 +1,44 @@
+/* Writes faults down for the host, in a table with one record for each kind and place, so that a noisy place never hides
+ * another. */
+
+CLSAN_INLINE void clsan_gap(clsan_reporter reporter, uint gap) {
+    clsan_word gaps = &reporter.results->gaps;
+    if (!(*gaps & gap)) atomic_or(gaps, gap);
+}
+
+CLSAN_INLINE void clsan_raise(clsan_word word, uint value) {
+    if (*word < value) atomic_max(word, value);
+}
+
+CLSAN_COLD void clsan_record(__global struct clsan_results *results, uint record_mask, ulong who, uint key, uint object,
+                             uint detail, ulong offset, ulong extra) {
+    volatile __global struct clsan_record *records = (volatile __global struct clsan_record *)(results + 1);
+    for (uint probe = 0, start = key * 0x9e3779b1U >> 16; probe <= record_mask; probe++) {
+        volatile __global struct clsan_record *record = records + ((start + probe) & record_mask);
+        uint found = record->key;
+        if (!found) found = atomic_cmpxchg(&record->key, 0, key);
+        if (found && found != key) continue;
+        if (!found) {
+            results->any = 1;
+            record->object = object;
+            record->detail = detail;
+            record->who = who;
+            record->offset = offset;
+            record->extra = extra;
+        }
+        if (record->count < CLSAN_MOST_COUNTED) atomic_inc(&record->count);
+        uint place = (uint)clamp((long)offset, -0x80000000L, 0x7fffffffL) ^ 0x80000000U;
+        clsan_raise(&record->above, place);
+        clsan_raise(&record->below, ~place);
+        return;
+    }
+    atomic_or(&results->gaps, CLSAN_GAP_RECORDS);
+}
+
+CLSAN_INLINE void clsan_report(clsan_reporter reporter, enum clsan_fault fault, uint site, uint object, ulong offset, ulong extra) {
+    clsan_record(reporter.results, reporter.record_mask, reporter.who, CLSAN_RECORD_KEY(fault, site, 0), object, 0, offset, extra);
+}
+
+CLSAN_INLINE void clsan_check_shift(clsan_context *clsan, uint site, ulong count, uint bits) {
+    if (count >= bits) clsan_report(clsan->reporter, CLSAN_FAULT_SHIFT, site, CLSAN_NO_OBJECT, count, 0);
+}

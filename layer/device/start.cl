@@ -1,0 +1,64 @@
+/* What a work-item does before and after the application's code. */
+
+/* The shadow of local memory is in global memory, in slots that work-groups take and give back, so that a twin needs no
+ * more local memory than its original. There are more slots than groups that can run at once. */
+CLSAN_INLINE void clsan_take_slot(clsan_context *clsan) {
+    __global const struct clsan_plan *plan = clsan->plan;
+    bool has_slot = clsan->group < plan->slot_groups;
+    clsan_word taken = clsan->scratch + plan->group_slots + clsan->group;
+    if (has_slot && !clsan->lane) {
+        uint slot = (uint)(clsan->group % plan->slot_count);
+        while (atomic_cmpxchg(clsan->scratch + plan->slot_users + slot, 0, clsan->lanes)) slot = (slot + 1) % plan->slot_count;
+        *taken = slot;
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    clsan->slot_index = has_slot ? *taken : 0;
+    clsan->slot = clsan->scratch + plan->slots + (ulong)clsan->slot_index * plan->slot_words;
+    for (uint i = clsan->lane; has_slot && i < plan->slot_words / 2; i += clsan->lanes) ((__global ulong *)clsan->slot)[i] = 0;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+}
+
+CLSAN_INLINE void clsan_number_item(clsan_context *clsan) {
+    struct clsan_visit *visit = &clsan->visit;
+    uint number = (uint)(get_local_id(0) + clsan_local_size(0) * (get_local_id(1) + clsan_local_size(1) * get_local_id(2)));
+    visit->group_size = (uint)(clsan_local_size(0) * clsan_local_size(1) * clsan_local_size(2));
+#if CLSAN_SUB_GROUPS
+    visit->sub_group_size = get_max_sub_group_size();
+    visit->sub_group_first = get_sub_group_id() * visit->sub_group_size;
+    visit->group_size = get_enqueued_num_sub_groups() * visit->sub_group_size;
+    number = visit->sub_group_first + get_sub_group_local_id();
+#endif
+    if (CLSAN_COPIES) visit->group_size += CLSAN_MOST_COPIES;
+    visit->group_first = clsan->group * visit->group_size;
+    visit->item = visit->group_first + number;
+    if (clsan->reporter.who) return;
+    for (uint i = 0; i < 3; i++) clsan->reporter.results->local_size[i] = (uint)clsan_local_size(i);
+    clsan->reporter.results->item_stride = visit->group_size;
+    if (CLSAN_SUB_GROUPS && (get_num_groups(0) * get_num_groups(1) * get_num_groups(2) * visit->group_size - 1) >>
+                                clsan_width(clsan->plan->cell_layout[0], CLSAN_ITEM_BITS))
+        clsan_gap(clsan->reporter, CLSAN_GAP_TIME);
+}
+
+CLSAN_INLINE void clsan_start(clsan_context *clsan, __global const struct clsan_plan *plan, __global uchar *results,
+                              __global ulong *shadow, __global uint *scratch, uint tag) {
+    clsan->reporter.results = (__global struct clsan_results *)(results + (tag - 1) * CLSAN_RESULTS_STRIDE);
+    clsan->reporter.record_mask = plan->record_mask;
+    clsan->reporter.who = get_global_id(0) - get_global_offset(0) +
+                          get_global_size(0) * (get_global_id(1) - get_global_offset(1) + get_global_size(1) * (get_global_id(2) - get_global_offset(2)));
+    clsan->plan = clsan->handovers.plan = plan;
+    clsan->shadow = shadow;
+    clsan->scratch = clsan->handovers.scratch = scratch;
+    clsan->tag = tag;
+    clsan->group = get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
+    clsan->lane = (uint)(get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)));
+    clsan->lanes = (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
+    if (CLSAN_RACES) clsan_number_item(clsan);
+    if (CLSAN_SLOTS) clsan_take_slot(clsan);
+}
+
+CLSAN_INLINE void clsan_end(clsan_context *clsan) {
+    if (!CLSAN_SLOTS || clsan->group >= clsan->plan->slot_groups) return;
+    /* Its marks must land before the slot's next user clears it. */
+    write_mem_fence(CLK_GLOBAL_MEM_FENCE);
+    atomic_dec(clsan->scratch + clsan->plan->slot_users + clsan->slot_index);
+}
