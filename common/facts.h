@@ -52,6 +52,7 @@ struct object_facts {
     word kind, space;
     word name;       /* in the table of strings */
     word size;       /* of a variable */
+    word alignment;  /* of a variable, or of what a parameter points to */
     word shift;      /* a race cell covers 1 << shift bytes */
     word lane_shift; /* likewise for the cells of whole vectors; 0 if no component is stored alone */
     word read, written, has_stores;
@@ -69,6 +70,7 @@ struct kernel_traits {
     word looks_up;      /* some pointer is of unknown origin */
     word hides_objects; /* and may lead to memory that is no argument */
     word lookup_shift;  /* the `shift` of such memory */
+    word lookup_count;  /* of the objects that look-ups know */
     word unseen;        /* a string: what touches memory without a site; or -1 */
     word unseen_orders; /* that may also order accesses */
     word no_meeting;    /* a string: why the form that survives divergent barriers could not be written; or -1 */

@@ -2,7 +2,8 @@
  * application's would abort it.
  *
  *   {"command": "preprocess", ...}   see parse/preprocess.h
- *   {"command": "rewrite", "kernel": NAME, "units": [what preprocess answered], "dialect": see parse/unit.h, "shifts": BOOL}
+ *   {"command": "rewrite", "kernel": NAME, "units": [...], "shifts": BOOL}
+ *       where each unit is what preprocess answered, with a "dialect" (see parse/unit.h) unless the request has one;
  *       answers with "texts", one for each unit, "kernels" and "files" (see answer.h), and "has_program_variables"
  *
  * Either may answer {"refused": REASON}. */
@@ -37,7 +38,8 @@ static json_t *rewrite(const json_t *request) {
     size_t index;
     const json_t *preprocessed;
     json_array_foreach(json_object_get(request, "units"), index, preprocessed) {
-        struct unit *unit = unit_parse(preprocessed, json_object_get(request, "dialect"));
+        const json_t *dialect = json_object_get(preprocessed, "dialect");
+        struct unit *unit = unit_parse(preprocessed, dialect ? dialect : json_object_get(request, "dialect"));
         has_program_variables |= unit->has_program_variables;
         g_ptr_array_add(units, unit);
     }

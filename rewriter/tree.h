@@ -127,7 +127,6 @@ struct kernel {
     struct function *entry;
     GPtrArray *functions; /* callees before their callers, so the entry is last */
     GPtrArray *globals, *objects, *sites;
-    int lookups;
     struct kernel_traits traits;
     const char *unseen, *no_meeting;
     GArray *slice;

@@ -45,14 +45,17 @@ CLSAN_INLINE int clsan_access(clsan_context *clsan, clsan_object object, ulong a
 
 /* The object that holds `size` bytes at the address, among those that a pointer of unknown origin may lead to. */
 static bool clsan_seek(clsan_context *clsan, ulong address, ulong size, uint space, clsan_object *found) {
+    bool is_generic = space == CLSAN_GENERIC;
     for (uint i = 0; i < CLSAN_LOOKUPS; i++) {
         *found = clsan->known[i];
-        if ((CLSAN_GENERIC || found->space == space) && clsan_holds(*found, address, size)) return true;
+        if ((is_generic || found->space == space) && clsan_holds(*found, address, size)) return true;
     }
     for (uint id = clsan->plan->first_indirect, end = id + clsan->plan->indirect_count; id < end; id++) {
-        *found = clsan_shared(clsan, 0, 0, id, CLSAN_GLOBAL, CLSAN_LOOKUP_SHIFT, 0, 0);
+        *found = clsan_shared(clsan, 0, 0, id, CLSAN_GLOBAL, 0, 0, 0);
+        found->shift = found->flags >> CLSAN_FLAG_BITS;
+        found->id = CLSAN_FIRST_INDIRECT + id - clsan->plan->first_indirect;
         found->base = clsan_entry_of(clsan, id)->start;
-        if ((CLSAN_GENERIC || space == CLSAN_GLOBAL) && clsan_holds(*found, address, size)) return true;
+        if ((is_generic || space == CLSAN_GLOBAL) && clsan_holds(*found, address, size)) return true;
     }
     return false;
 }

@@ -3,7 +3,7 @@
 #ifndef CLSAN_CELL_H
 #define CLSAN_CELL_H
 
-#ifndef __OPENCL_C_VERSION__
+#ifndef CLSAN_ON_DEVICE
 #include "layer/device/layout.h"
 
 #include <stdbool.h>

@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
     clsan_word scratch;
     __global const struct clsan_plan *plan;
+    ulong group_first;
     uint touched;     /* the classes of address that it, or its group, did atomics on */
     uint acquired[2]; /* those of them that a fence on global or local memory followed */
     uint fenced_at[2], acquired_at;
@@ -106,9 +107,9 @@ CLSAN_INLINE clsan_object clsan_shared(const clsan_context *clsan, ulong address
         cells = (clsan_cell)clsan->slot;
         object.map = (__global uchar *)clsan->slot;
         if (clsan->group >= clsan->plan->slot_groups) object.flags = 0;
-    } else {
-        if (CLSAN_INNER_POINTERS) object.base -= entry->start;
-        if (shift > CLSAN_SHIFT_CAP) object.shift = CLSAN_SHIFT_CAP;
+    } else if (CLSAN_IRREGULAR) {
+        object.base -= entry->start;
+        object.shift = object.flags >> CLSAN_FLAG_BITS;
     }
     object.cells = cells + entry->cells;
     object.lane_cells = cells + entry->lane_cells;

@@ -75,11 +75,12 @@ static bool clsan_handed_over(const clsan_handovers *handovers, const struct cls
         if (visit->kind != CLSAN_WRITE && (state->now == CLSAN_WRITE || state->past == CLSAN_WRITE)) return true;
         return handovers->acquired[space] && handovers->acquired_at > state->time;
     }
+    ulong item = state->item + (space ? handovers->group_first : 0);
     bool is_past = !clsan_clash(visit->kind, state->now);
     for (uint class = 0; class < (in_group ? CLSAN_CLASSES : CLSAN_GRID_CLASSES); class++) {
         if (!(handovers->acquired[space] >> class & 1)) continue;
-        uint by_group = *clsan_release(handovers, CLSAN_BY_GROUP, state->item / visit->group_size, space, class);
-        uint by_item = *clsan_release(handovers, CLSAN_BY_ITEM, state->item, space, class);
+        uint by_group = *clsan_release(handovers, CLSAN_BY_GROUP, item / visit->group_size, space, class);
+        uint by_item = *clsan_release(handovers, CLSAN_BY_ITEM, item, space, class);
         if (is_past ? by_group != 0 : max(by_group, by_item) > state->time + 1) return true;
     }
     return false;

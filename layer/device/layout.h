@@ -3,12 +3,12 @@
 #ifndef CLSAN_LAYOUT_H
 #define CLSAN_LAYOUT_H
 
-#ifndef __OPENCL_C_VERSION__
+#ifndef CLSAN_ON_DEVICE
 #include <sys/types.h>
 #endif
 
 /* As enum address_space. */
-enum { CLSAN_GLOBAL = 1, CLSAN_LOCAL = 2 };
+enum { CLSAN_GLOBAL = 1, CLSAN_LOCAL = 2, CLSAN_GENERIC = 5 };
 
 /* What the twin does at one site. */
 enum {
@@ -26,12 +26,13 @@ enum {
     CLSAN_HAS_CELLS = 4,
     CLSAN_HAS_LANE_CELLS = 8,
     CLSAN_HAS_MAP = 16,
-    CLSAN_UNBOUNDED = 32,
     CLSAN_SAMPLER_STRAYS = 64, /* it leaves coordinates outside the image undefined */
-    CLSAN_SAMPLER_NORMALISES = 128
+    CLSAN_SAMPLER_NORMALISES = 128,
+    CLSAN_FLAG_BITS = 8 /* above them, the shift of the object's cells */
 };
 
-enum { CLSAN_NO_OBJECT = 0xffffff };
+/* An object is known by its index among the kernel's, or else among the allocations that are no arguments. */
+enum { CLSAN_FIRST_INDIRECT = 1 << 24, CLSAN_NO_OBJECT = 0x7fffffff };
 
 /* One of the objects that work-items share. For global memory `cells` and `lane_cells` count cells of the shadow, and
  * `map` bytes of the object's own map; for local memory they count from the start of a work-group's slot. An image has

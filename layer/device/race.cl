@@ -117,7 +117,9 @@ CLSAN_INLINE void clsan_check_races(clsan_context *clsan, clsan_object object, u
     }
     clsan->has_accessed = true;
     if (item != visit.item) visit.sub_group_size = 0;
-    visit.item = item;
+    /* Cells of local memory number only the group's own work-items. */
+    visit.item = space ? item - visit.group_first : item;
+    if (space) visit.group_first = 0;
     visit.fenced_time = space ? clsan->fenced_time[1] : clsan->fenced_time[0];
     visit.sub_group_time = space ? clsan->sub_group_time[1] : clsan->sub_group_time[0];
     visit.kind = clsan_kind(site);

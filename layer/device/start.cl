@@ -29,14 +29,11 @@ CLSAN_INLINE void clsan_number_item(clsan_context *clsan) {
     number = visit->sub_group_first + get_sub_group_local_id();
 #endif
     if (CLSAN_COPIES) visit->group_size += CLSAN_MOST_COPIES;
-    visit->group_first = clsan->group * visit->group_size;
+    visit->group_first = clsan->handovers.group_first = clsan->group * visit->group_size;
     visit->item = visit->group_first + number;
     if (clsan->reporter.who) return;
     for (uint i = 0; i < 3; i++) clsan->reporter.results->local_size[i] = (uint)clsan_local_size(i);
     clsan->reporter.results->item_stride = visit->group_size;
-    if (CLSAN_SUB_GROUPS && (get_num_groups(0) * get_num_groups(1) * get_num_groups(2) * visit->group_size - 1) >>
-                                clsan_width(clsan->plan->cell_layout[0], CLSAN_ITEM_BITS))
-        clsan_gap(clsan->reporter, CLSAN_GAP_TIME);
 }
 
 CLSAN_INLINE void clsan_start(clsan_context *clsan, __global const struct clsan_plan *plan, __global uchar *results,

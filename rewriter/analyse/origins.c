@@ -131,7 +131,7 @@ static void note_use(const struct node *node) {
 
 static void list_object(struct kernel *kernel, struct variable *variable, enum object_kind kind, enum address_space space) {
     variable->object = (int)kernel->objects->len;
-    variable->facts = (struct object_facts){.kind = kind, .space = space, .size = variable->type->size, .layout = -1};
+    variable->facts = (struct object_facts){.kind = kind, .space = space, .size = variable->type->size, .alignment = variable->type->alignment, .layout = -1};
     g_ptr_array_add(kernel->objects, variable);
 }
 
@@ -141,6 +141,7 @@ static void list_parameter(struct kernel *kernel, struct variable *parameter) {
     parameter->target = target;
     if (type->kind == TYPE_POINTER) list_object(kernel, target, OBJECT_MEMORY, type->element->space);
     else list_object(kernel, target, type->kind == TYPE_IMAGE ? OBJECT_IMAGE : type->kind == TYPE_SAMPLER ? OBJECT_SAMPLER : OBJECT_VALUE, AS_NONE);
+    if (type->kind == TYPE_POINTER) target->facts.alignment = type->element->alignment;
     if (variable_is_tracked(parameter)) add_object(&parameter->origins, target);
 }
 

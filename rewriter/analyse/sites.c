@@ -185,7 +185,7 @@ static void add_lookups(struct kernel *kernel, struct site *site) {
     if (!site->origins.objects) site->origins.objects = g_ptr_array_new();
     EACH(struct variable, object, kernel->objects) {
         if (!may_reach(site, object) || !(object->address_taken || !object->function || object->object < kernel->traits.parameter_count)) continue;
-        if (object->lookup < 0) object->lookup = kernel->lookups++;
+        if (object->lookup < 0) object->lookup = (int)kernel->traits.lookup_count++;
         if (!g_ptr_array_find(site->origins.objects, object, NULL)) g_ptr_array_add(site->origins.objects, object);
     }
 }

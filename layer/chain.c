@@ -1,0 +1,30 @@
+#include "layer/chain.h"
+
+static bool advance(struct chain *chain, cl_int status, cl_event event) {
+    if (status != CL_SUCCESS) return false;
+    if (chain->last) driver.clReleaseEvent(chain->last);
+    chain->last = event;
+    return true;
+}
+
+bool chain_fill(struct chain *chain, cl_mem buffer, unsigned char byte, size_t offset, size_t size) {
+    /* Some drivers copy the pattern once for each time that it fits. */
+    unsigned char pattern[64];
+    memset(pattern, byte, sizeof pattern);
+    size_t alignment = offset | size | sizeof pattern;
+    cl_event event = NULL;
+    cl_int status = driver.clEnqueueFillBuffer(chain->queue->handle, buffer, pattern, alignment & -alignment, offset, size, chain->last != NULL,
+                                               chain->last ? &chain->last : NULL, chain->queue->out_of_order ? &event : NULL);
+    return advance(chain, status, event);
+}
+
+bool chain_read(struct chain *chain, cl_mem buffer, size_t offset, size_t size, void *target) {
+    cl_event event = NULL;
+    cl_int status = driver.clEnqueueReadBuffer(chain->queue->handle, buffer, CL_FALSE, offset, size, target, chain->last != NULL,
+                                               chain->last ? &chain->last : NULL, &event);
+    return advance(chain, status, event);
+}
+
+void chain_follow(struct chain *chain, cl_event event) {
+    advance(chain, event ? driver.clRetainEvent(event) : CL_SUCCESS, event);
+}

@@ -1,0 +1,15 @@
+/* Hidden commands on the application's queue that must run one after another, whether or not the queue keeps order. */
+#pragma once
+
+#include "layer/records.h"
+
+struct chain {
+    struct queue *queue;
+    cl_event last; /* a reference, or NULL. Fills on an in-order queue leave none */
+};
+
+bool chain_fill(struct chain *chain, cl_mem buffer, unsigned char byte, size_t offset, size_t size);
+/* Does not block. */
+bool chain_read(struct chain *chain, cl_mem buffer, size_t offset, size_t size, void *target);
+/* Goes on from `event`, which may be NULL. The caller keeps its reference. */
+void chain_follow(struct chain *chain, cl_event event);

@@ -1,0 +1,9 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+target_sources(clsan_layer PRIVATE ${sources})
+
+set(device_files layout.h cell.h context.cl record.cl handover.cl race.cl access.cl image.cl copy.cl barrier.cl start.cl)
+list(TRANSFORM device_files PREPEND ../device/)
+add_library(clsan_device_code STATIC)
+clsan_embed(clsan_device_code device_code ${device_files})
+clsan_embed(clsan_device_code probe_code ../device/probe.cl)
+target_link_libraries(clsan_layer PUBLIC clsan_device_code)

@@ -1,0 +1,168 @@
+#include "layer/twin/rewritten.h"
+
+#include "common/wire.h"
+#include "layer/reasons.h"
+#include "layer/twin/source.h"
+#include "layer/twin/strategy.h"
+#include "layer/twin/variant.h"
+
+#include <utlist.h>
+
+struct twin_build {
+    pthread_mutex_t lock;
+    struct rewritten *all;
+};
+
+static char **texts_from(const json_t *array) {
+    char **texts = calloc(json_array_size(array) + 1, sizeof *texts);
+    for (size_t i = 0; texts && i < json_array_size(array); i++) {
+        texts[i] = wire_to_text(json_array_get(array, i));
+        if (texts[i]) continue;
+        while (i--) free(texts[i]);
+        free(texts);
+        return NULL;
+    }
+    return texts;
+}
+
+static void free_texts(char **texts) {
+    for (size_t i = 0; texts && texts[i]; i++) free(texts[i]);
+    free(texts);
+}
+
+static bool describe(struct twin_kernel *kernel) {
+    const struct kernel_traits *traits = &kernel->facts.traits;
+    struct twin_parameter *parameters = calloc((size_t)traits->parameter_count + 1, sizeof *parameters);
+    kernel->description = (struct twin_description){.parameters = parameters, .uses_atomics = traits->uses_atomics, .uses_printf = traits->uses_printf,
+                                                    .has_program_variables = kernel->rewritten->has_program_variables};
+    for (word i = 0; parameters && i < traits->parameter_count; i++) {
+        const struct object_facts *object = &kernel->facts.objects[i];
+        parameters[i] = (struct twin_parameter){.name = kernel_string(kernel, object->name), .type = kernel_string(kernel, object->type),
+                                                .space = object->kind == OBJECT_IMAGE ? SPACE_IMAGE : (enum space)object->space,
+                                                .element_size = (size_t)object->element_size, .layout = kernel_string(kernel, object->layout),
+                                                .read = object->read, .written = object->written};
+    }
+    return parameters != NULL;
+}
+
+static bool load_kernel(struct twin_kernel *kernel, const json_t *answer) {
+    struct kernel_facts *facts = &kernel->facts;
+    size_t count = 0;
+    struct kernel_traits *traits = wire_to_rows(json_object_get(answer, "traits"), &count, sizeof *traits);
+    bool has_traits = traits && count == 1;
+    if (has_traits) facts->traits = *traits;
+    free(traits);
+    facts->sites = wire_to_rows(json_object_get(answer, "sites"), &facts->site_count, sizeof *facts->sites);
+    facts->objects = wire_to_rows(json_object_get(answer, "objects"), &facts->object_count, sizeof *facts->objects);
+    facts->steps = wire_to_rows(json_object_get(answer, "steps"), &facts->step_count, sizeof *facts->steps);
+    facts->targets = wire_to_rows(json_object_get(answer, "targets"), &count, sizeof(word));
+    kernel->name = wire_to_text(json_object_get(answer, "name"));
+    kernel->strings = texts_from(json_object_get(answer, "strings"));
+    for (size_t i = 0; i < facts->site_count; i++) kernel->varies |= (uint64_t)facts->sites[i].varies;
+    return has_traits && facts->sites && facts->objects && facts->steps && facts->targets && kernel->name && kernel->strings && describe(kernel);
+}
+
+static bool load(struct rewritten *rewritten, const json_t *answer) {
+    const json_t *kernels = json_object_get(answer, "kernels"), *files = json_object_get(answer, "files");
+    rewritten->has_program_variables = json_is_true(json_object_get(answer, "has_program_variables"));
+    rewritten->texts = texts_from(json_object_get(answer, "texts"));
+    rewritten->kernels = calloc(json_array_size(kernels) + 1, sizeof *rewritten->kernels);
+    rewritten->files = calloc(json_array_size(files) + 1, sizeof *rewritten->files);
+    bool is_whole = rewritten->texts && rewritten->kernels && rewritten->files;
+    while (is_whole && rewritten->kernel_count < json_array_size(kernels)) {
+        struct twin_kernel *kernel = &rewritten->kernels[rewritten->kernel_count];
+        kernel->rewritten = rewritten;
+        is_whole = load_kernel(kernel, json_array_get(kernels, rewritten->kernel_count++));
+    }
+    while (is_whole && rewritten->file_count < json_array_size(files)) {
+        const json_t *pair = json_array_get(files, rewritten->file_count);
+        struct twin_file *file = &rewritten->files[rewritten->file_count++];
+        *file = (struct twin_file){wire_to_text(json_array_get(pair, 0)), wire_to_text(json_array_get(pair, 1))};
+        is_whole = file->text && (file->name || json_is_null(json_array_get(pair, 0)));
+    }
+    return is_whole;
+}
+
+static void free_kernel(struct twin_kernel *kernel) {
+    for (size_t i = 0; i < MEMO_SIZE; i++) record_release(kernel->memo[i]);
+    free((void *)kernel->description.parameters);
+    free_texts(kernel->strings);
+    free(kernel->name);
+    free(kernel->facts.sites);
+    free(kernel->facts.objects);
+    free(kernel->facts.steps);
+    free(kernel->facts.targets);
+}
+
+static void free_rewritten(struct rewritten *rewritten) {
+    variants_free(rewritten);
+    for (size_t i = 0; i < rewritten->kernel_count; i++) free_kernel(&rewritten->kernels[i]);
+    for (size_t i = 0; i < rewritten->file_count; i++) {
+        free(rewritten->files[i].name);
+        free(rewritten->files[i].text);
+    }
+    free(rewritten->kernels);
+    free(rewritten->files);
+    free_texts(rewritten->texts);
+    free(rewritten->asked);
+    free(rewritten->refusal);
+    pthread_mutex_destroy(&rewritten->lock);
+    free(rewritten);
+}
+
+static struct rewritten *rewrite(const struct build *build, cl_device_id device, const char *name) {
+    struct rewritten *rewritten = calloc(1, sizeof *rewritten);
+    if (!rewritten) return NULL;
+    pthread_mutex_init(&rewritten->lock, NULL);
+    rewritten->build = build;
+    rewritten->asked = strdup(name);
+    const char *why = "the driver would not describe the device";
+    report_build_begin(name);
+    json_t *answer = target_of(device, &rewritten->target) ? source_rewrite(build, &rewritten->target, name, &why) : NULL;
+    report_build_end();
+    if (answer) why = json_string_value(json_object_get(answer, "refused"));
+    if (why) rewritten->refusal = strdup(why);
+    bool is_whole = rewritten->asked && (why ? rewritten->refusal != NULL : load(rewritten, answer));
+    json_decref(answer);
+    if (is_whole) return rewritten;
+    free_rewritten(rewritten);
+    return NULL;
+}
+
+static struct twin_build *twins_of(struct build *build) {
+    struct twin_build *twins = __atomic_load_n(&build->twins, __ATOMIC_ACQUIRE), *made = twins ? NULL : calloc(1, sizeof *made);
+    if (!made) return twins;
+    pthread_mutex_init(&made->lock, NULL);
+    if (__atomic_compare_exchange_n(&build->twins, &twins, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) return made;
+    free(made);
+    return twins;
+}
+
+struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **why) {
+    struct build *build = launch->kernel->build;
+    const char *name = launch->kernel->name;
+    *why = build->unit_count ? REASON_NO_MEMORY : build->no_source;
+    struct twin_build *twins = build->unit_count ? twins_of(build) : NULL;
+    if (!twins) return NULL;
+    pthread_mutex_lock(&twins->lock);
+    struct rewritten *rewritten = twins->all;
+    while (rewritten && (rewritten->target.device != launch->queue->device || !(rewritten->has_program_variables || !strcmp(rewritten->asked, name))))
+        rewritten = rewritten->next;
+    if (!rewritten && (rewritten = rewrite(build, launch->queue->device, name))) LL_PREPEND(twins->all, rewritten);
+    pthread_mutex_unlock(&twins->lock);
+    if (!rewritten) return NULL;
+    *why = rewritten->refusal ? rewritten->refusal : "the kernel that clsan found in the source is not the driver's";
+    for (struct twin_kernel *kernel = rewritten->kernels; kernel && kernel < rewritten->kernels + rewritten->kernel_count; kernel++)
+        if (!strcmp(kernel->name, name) && kernel->facts.traits.parameter_count == launch->kernel->arg_count) return kernel;
+    return NULL;
+}
+
+void twin_forget_build(struct build *build) {
+    if (!build->twins) return;
+    for (struct rewritten *rewritten = build->twins->all, *next; rewritten; rewritten = next) {
+        next = rewritten->next;
+        free_rewritten(rewritten);
+    }
+    pthread_mutex_destroy(&build->twins->lock);
+    free(build->twins);
+}

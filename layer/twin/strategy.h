@@ -1,0 +1,35 @@
+/* Decides what a launch still needs checked, after proofs, and remembers that for launches like it. */
+#pragma once
+
+#include "layer/proof/proof.h"
+#include "layer/twin/survey.h"
+
+/* What one of the survey's objects needs. */
+enum { NEEDS_CELLS = 1, NEEDS_LANE_CELLS = 2, NEEDS_MAP = 4 };
+
+struct strategy {
+    struct record record;
+    struct digest signature;
+    const struct kernel_facts *facts;
+    bool has_proof;
+    struct proof proof;
+
+    uint8_t *checks; /* CLSAN_CHECK_ bits for each site */
+    uint8_t *needs;  /* for each of the survey's objects */
+    bool needs_twin;
+    bool may_diverge;
+    bool one_group;     /* the first group's local memory stands for all */
+    bool is_repeatable; /* no check depends on data, so one clean launch clears all that are like it */
+
+    atomic_bool is_clean;   /* changes */
+    atomic_bool is_applied; /* changes: written.h knows of the proof's ranges */
+};
+
+/* Returns a reference, or NULL if memory ran out. The caller holds the lock of the kernel's `rewritten`. */
+struct strategy *strategy_for(const struct launch *launch, struct twin_kernel *kernel, const struct survey *survey);
+
+/* Tells written.h and the launch's footprints what the proof knows, once the launch is sure to run. */
+void strategy_apply(struct strategy *strategy, struct launch *launch, const struct survey *survey);
+
+/* Whether the site is a barrier that only the launch could show to be convergent. */
+static inline bool site_may_diverge(const struct site_facts *site) { return site->kind == SITE_BARRIER && (site->varies & VARIES_WITH_ITEM); }

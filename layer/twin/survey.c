@@ -1,0 +1,123 @@
+#include "layer/twin/survey.h"
+
+#include "layer/device/layout.h"
+#include "layer/reasons.h"
+#include "layer/written.h"
+
+/* What the specification promises of a buffer's address: the size of a long16. */
+enum { BUFFER_ALIGNMENT = 128 };
+
+uint64_t launch_groups(const struct launch *launch) {
+    uint64_t groups = 1;
+    for (size_t i = 0; i < 3; i++) groups *= launch->local_size[i] ? (launch->global_size[i] - 1) / launch->local_size[i] + 1 : launch->global_size[i];
+    return groups;
+}
+
+uint64_t launch_group_size(const struct launch *launch, const struct target *target) {
+    return launch->local_size[0] ? launch->local_size[0] * launch->local_size[1] * launch->local_size[2] : target->largest_group;
+}
+
+static void survey_memory(struct surveyed *object, struct memory *memory) {
+    uint64_t address = (uintptr_t)memory->address | (uintptr_t)memory->root->host_pointer | memory->origin | BUFFER_ALIGNMENT;
+    object->memory = memory;
+    object->size = memory->size;
+    object->alignment = address & -address;
+    object->flags = (memory->flags & CL_MEM_READ_ONLY ? CLSAN_NO_WRITES : 0) | (memory->flags & CL_MEM_WRITE_ONLY ? CLSAN_NO_READS : 0);
+    object->is_unwritten = !written_in_full(memory);
+}
+
+static bool is_null(const struct arg *arg) {
+    static const unsigned char zeros[sizeof(cl_mem)];
+    if (arg->kind == ARG_POINTER) return !arg->pointer;
+    return arg->kind == ARG_NO_VALUE || (arg->size == sizeof zeros && !memcmp(arg->value, zeros, sizeof zeros));
+}
+
+static const char *survey_sampler(struct surveyed *object, const struct arg *arg) {
+    cl_sampler sampler = NULL;
+    cl_addressing_mode mode = 0;
+    cl_bool normalises = CL_FALSE;
+    if (arg->kind == ARG_VALUE && arg->size == sizeof(cl_sampler)) memcpy(&sampler, arg->value, sizeof(cl_sampler));
+    if (!sampler || driver.clGetSamplerInfo(sampler, CL_SAMPLER_ADDRESSING_MODE, sizeof mode, &mode, NULL) ||
+        driver.clGetSamplerInfo(sampler, CL_SAMPLER_NORMALIZED_COORDS, sizeof normalises, &normalises, NULL))
+        return "the driver would not describe a sampler";
+    object->flags = (mode == CL_ADDRESS_NONE ? CLSAN_SAMPLER_STRAYS : 0) | (normalises ? CLSAN_SAMPLER_NORMALISES : 0);
+    return NULL;
+}
+
+static const char *survey_argument(struct surveyed *object, const struct object_facts *facts, const struct arg *arg) {
+    if (facts->kind == OBJECT_SAMPLER) return survey_sampler(object, arg);
+    if (facts->kind == OBJECT_VALUE || facts->space == AS_LOCAL) {
+        object->size = arg->size;
+        return NULL;
+    }
+    object->size = 0;
+    if (!arg->memory) return is_null(arg) ? NULL : "an argument is memory that clsan did not see allocated";
+    if (arg->memory->released) return "an argument has been released";
+    survey_memory(object, arg->memory);
+    if (facts->kind == OBJECT_IMAGE) object->flags = 0;
+    if (arg->kind == ARG_POINTER) object->start = (uint64_t)((const char *)arg->pointer - (const char *)arg->memory->address);
+    return NULL;
+}
+
+static bool overlap(const struct memory *a, const struct memory *b) {
+    return a && b && a->root == b->root && a->origin < b->origin + b->size && b->origin < a->origin + a->size;
+}
+
+/* Allocations are apart from each other, so each overlap has an argument in it. */
+static void find_families(struct survey *survey, size_t argument_count) {
+    for (size_t i = 0; i < argument_count; i++) {
+        for (size_t j = i + 1; survey->objects[i].memory && j < survey->count; j++) {
+            size_t a = survey->objects[i].family, b = survey->objects[j].family;
+            if (a == b || !overlap(survey->objects[i].memory, survey->objects[j].memory)) continue;
+            for (size_t k = 0; k < survey->count; k++)
+                if (survey->objects[k].family == (a > b ? a : b)) survey->objects[k].family = a > b ? b : a;
+        }
+    }
+}
+
+/* Bytes only ever become written, so a buffer that is not full is known by its identity alone. */
+static void sign(const struct launch *launch, const struct twin_kernel *kernel, struct survey *survey) {
+    struct digest *signature = &survey->signature;
+    uint64_t sizes[] = {launch->dimensions, launch->wants_footprints, kernel->needs_all_groups, kernel->meeting_fails,
+                        launch->offset[0], launch->offset[1], launch->offset[2], launch->global_size[0], launch->global_size[1], launch->global_size[2],
+                        launch->local_size[0], launch->local_size[1], launch->local_size[2]};
+    digest_add(signature, sizes, sizeof sizes);
+    for (size_t i = 0; i < survey->count; i++) {
+        const struct surveyed *object = &survey->objects[i];
+        if (i < launch->kernel->arg_count && kernel->facts.objects[i].kind == OBJECT_VALUE) {
+            if (kernel->varies & VARIES_WITH_ARGUMENT(i) && launch->args[i].value) digest_add(signature, launch->args[i].value, launch->args[i].size);
+            continue;
+        }
+        uint64_t facts[10] = {object->size, object->start, object->alignment, object->flags, object->family};
+        if (object->memory) {
+            facts[5] = object->memory->origin - survey->objects[object->family].memory->origin;
+            facts[6] = object->is_unwritten ? object->memory->serial + 1 : 0;
+            for (size_t axis = 0; axis < 3; axis++) facts[7 + axis] = object->memory->extent[axis];
+        }
+        digest_add(signature, facts, sizeof facts);
+    }
+}
+
+const char *survey_make(const struct launch *launch, const struct twin_kernel *kernel, struct survey *survey) {
+    const struct kernel_facts *facts = &kernel->facts;
+    size_t shared = shared_count(facts);
+    *survey = (struct survey){.count = shared + (facts->traits.hides_objects ? launch->indirect_count : 0)};
+    survey->objects = calloc(survey->count + 1, sizeof *survey->objects);
+    if (!survey->objects) return REASON_NO_MEMORY;
+    for (size_t i = 0; i < survey->count; i++) {
+        struct surveyed *object = &survey->objects[i];
+        *object = (struct surveyed){.space = AS_GLOBAL, .alignment = BUFFER_ALIGNMENT, .family = i};
+        if (i >= shared) {
+            survey_memory(object, launch->indirect[i - shared]);
+            continue;
+        }
+        object->space = (enum address_space)facts->objects[i].space;
+        object->size = (uint64_t)facts->objects[i].size;
+        if (i >= launch->kernel->arg_count || object->space == AS_LOCAL) object->alignment = (uint64_t)facts->objects[i].alignment;
+        const char *why = i < launch->kernel->arg_count ? survey_argument(object, &facts->objects[i], &launch->args[i]) : NULL;
+        if (why) return why;
+    }
+    find_families(survey, launch->kernel->arg_count);
+    sign(launch, kernel, survey);
+    return NULL;
+}

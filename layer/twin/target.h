@@ -1,0 +1,20 @@
+/* What a twin needs to know of the device that it is for. */
+#pragma once
+
+#include "common/cache.h"
+#include "layer/driver.h"
+
+#include <stdbool.h>
+
+struct target {
+    cl_device_id device;
+    struct digest identity; /* of the device and its driver, for keys in the cache */
+    const char *triple;     /* that clang parses its source for */
+    bool has_wide_atomics;
+    bool caches_builds; /* by itself, and compiles every kernel when asked for a binary */
+    cl_uint compute_units;
+    size_t largest_group;
+    cl_ulong local_memory, largest_buffer;
+};
+
+bool target_of(cl_device_id device, struct target *target);

@@ -1,0 +1,33 @@
+/* The builds of a rewritten kernel. Each has some checks switched on, and serves any launch that needs no others. A new one
+ * has all the checks of the last as well, and after a few all that there are, so that a kernel is not built again and again. */
+#pragma once
+
+#include "layer/twin/strategy.h"
+
+enum {
+    SWITCH_RACES = 1,
+    SWITCH_SLOTS = 2,
+    SWITCH_HANDOVERS = 4,
+    SWITCH_IRREGULAR = 8,
+    SWITCH_MEETS = 16, /* the form that survives divergent barriers */
+    SWITCH_VOTES_IN_SLOT = 32
+};
+
+struct switches {
+    unsigned traits;
+    uint8_t *checks; /* for each site */
+    uint8_t *maps;   /* for each parameter: whether the twin takes its map as an argument */
+    /* If not 0, the only local size. That makes the compiler keep to the registers that such a group can have. */
+    size_t local_size[3];
+};
+
+struct built_kernel {
+    cl_kernel handle;
+    struct switches switches;
+};
+
+/* Returns the build of `kernel` that has at least `wanted`. The caller holds the lock of its `rewritten`, which owns the
+ * result, and the reason in `*why` if that is NULL. */
+const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct switches *wanted, const char **why);
+
+void variants_free(struct rewritten *rewritten);

@@ -1,0 +1,8 @@
+/* Shares out the 64 bits of a race cell for one launch. */
+#pragma once
+
+#include "layer/device/layout.h"
+#include "layer/twin/rewritten.h"
+
+/* Sets the plan's layouts and the parts of its time. Returns false if the launch has too many work-items to number. */
+bool widths_choose(const struct launch *launch, const struct twin_kernel *kernel, const bool has_cells[2], struct clsan_plan *plan);
