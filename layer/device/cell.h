@@ -43,55 +43,55 @@ struct clsan_visit {
 
 static inline uint clsan_width(ulong layout, uint field) { return (uint)(layout >> 8 * field) & 0xff; }
 
-static inline ulong clsan_take(ulong *word, uint bits) {
-    ulong field = *word & (((ulong)1 << bits) - 1);
-    *word >>= bits;
+static inline ulong clsan_take(ulong *cell, uint bits) {
+    ulong field = *cell & (((ulong)1 << bits) - 1);
+    *cell >>= bits;
     return field;
 }
 
-static inline ulong clsan_put(ulong word, uint bits, ulong field) { return word << bits | (field & (((ulong)1 << bits) - 1)); }
+static inline ulong clsan_put(ulong cell, uint bits, ulong field) { return cell << bits | (field & (((ulong)1 << bits) - 1)); }
 
-static inline struct clsan_state clsan_unpack(ulong layout, ulong word) {
+static inline struct clsan_state clsan_unpack(ulong layout, ulong cell) {
     uint parts = clsan_width(layout, CLSAN_PARTS), past = parts & 1, loose = parts >> 1 & 1, near = parts >> 2 & 1;
     struct clsan_state state;
-    state.tag = (uint)clsan_take(&word, 3);
-    state.now = (uint)clsan_take(&word, 3);
-    state.scope = (uint)clsan_take(&word, 2);
-    state.mixed = (uint)clsan_take(&word, 1);
-    state.site = (uint)clsan_take(&word, clsan_width(layout, CLSAN_SITE_BITS));
-    state.value = (uint)clsan_take(&word, clsan_width(layout, CLSAN_VALUE_BITS));
-    state.time = (uint)clsan_take(&word, clsan_width(layout, CLSAN_TIME_BITS));
-    state.item = clsan_take(&word, clsan_width(layout, CLSAN_ITEM_BITS));
-    state.peer = (uint)clsan_take(&word, clsan_width(layout, CLSAN_PEER_BITS));
-    state.past_site = (uint)clsan_take(&word, clsan_width(layout, CLSAN_PAST_SITE_BITS));
-    state.past = (uint)clsan_take(&word, 3 * past);
-    state.mixed_past = (uint)clsan_take(&word, past);
-    state.loose = (uint)clsan_take(&word, 3 * loose);
-    state.loose_shared = (uint)clsan_take(&word, loose);
-    state.near = (uint)clsan_take(&word, 3 * near);
+    state.tag = (uint)clsan_take(&cell, 3);
+    state.now = (uint)clsan_take(&cell, 3);
+    state.scope = (uint)clsan_take(&cell, 2);
+    state.mixed = (uint)clsan_take(&cell, 1);
+    state.site = (uint)clsan_take(&cell, clsan_width(layout, CLSAN_SITE_BITS));
+    state.value = (uint)clsan_take(&cell, clsan_width(layout, CLSAN_VALUE_BITS));
+    state.time = (uint)clsan_take(&cell, clsan_width(layout, CLSAN_TIME_BITS));
+    state.item = clsan_take(&cell, clsan_width(layout, CLSAN_ITEM_BITS));
+    state.peer = (uint)clsan_take(&cell, clsan_width(layout, CLSAN_PEER_BITS));
+    state.past_site = (uint)clsan_take(&cell, clsan_width(layout, CLSAN_PAST_SITE_BITS));
+    state.past = (uint)clsan_take(&cell, 3 * past);
+    state.mixed_past = (uint)clsan_take(&cell, past);
+    state.loose = (uint)clsan_take(&cell, 3 * loose);
+    state.loose_shared = (uint)clsan_take(&cell, loose);
+    state.near = (uint)clsan_take(&cell, 3 * near);
     return state;
 }
 
 static inline ulong clsan_pack(ulong layout, const struct clsan_state *state) {
     uint parts = clsan_width(layout, CLSAN_PARTS), past = parts & 1, loose = parts >> 1 & 1, near = parts >> 2 & 1;
-    ulong word = clsan_put(0, 3 * near, state->near);
-    word = clsan_put(clsan_put(word, loose, state->loose_shared), 3 * loose, state->loose);
-    word = clsan_put(clsan_put(word, past, state->mixed_past), 3 * past, state->past);
-    word = clsan_put(word, clsan_width(layout, CLSAN_PAST_SITE_BITS), state->past_site);
-    word = clsan_put(word, clsan_width(layout, CLSAN_PEER_BITS), state->peer);
-    word = clsan_put(word, clsan_width(layout, CLSAN_ITEM_BITS), state->item);
-    word = clsan_put(word, clsan_width(layout, CLSAN_TIME_BITS), state->time);
-    word = clsan_put(word, clsan_width(layout, CLSAN_VALUE_BITS), state->value);
-    word = clsan_put(word, clsan_width(layout, CLSAN_SITE_BITS), state->site);
-    return word << CLSAN_FIXED_BITS | state->mixed << 8 | state->scope << 6 | state->now << 3 | state->tag;
+    ulong cell = clsan_put(0, 3 * near, state->near);
+    cell = clsan_put(clsan_put(cell, loose, state->loose_shared), 3 * loose, state->loose);
+    cell = clsan_put(clsan_put(cell, past, state->mixed_past), 3 * past, state->past);
+    cell = clsan_put(cell, clsan_width(layout, CLSAN_PAST_SITE_BITS), state->past_site);
+    cell = clsan_put(cell, clsan_width(layout, CLSAN_PEER_BITS), state->peer);
+    cell = clsan_put(cell, clsan_width(layout, CLSAN_ITEM_BITS), state->item);
+    cell = clsan_put(cell, clsan_width(layout, CLSAN_TIME_BITS), state->time);
+    cell = clsan_put(cell, clsan_width(layout, CLSAN_VALUE_BITS), state->value);
+    cell = clsan_put(cell, clsan_width(layout, CLSAN_SITE_BITS), state->site);
+    return cell << CLSAN_FIXED_BITS | state->mixed << 8 | state->scope << 6 | state->now << 3 | state->tag;
 }
 
 /* The word of a location's first access. The visit's fields must fit their widths. */
 static inline ulong clsan_first_word(ulong layout, uint tag, const struct clsan_visit *visit) {
-    ulong word = visit->item << clsan_width(layout, CLSAN_TIME_BITS) | visit->time;
-    word = word << clsan_width(layout, CLSAN_VALUE_BITS) | visit->value;
-    word = word << clsan_width(layout, CLSAN_SITE_BITS) | visit->site;
-    return word << CLSAN_FIXED_BITS | visit->mixed << 8 | visit->kind << 3 | tag;
+    ulong cell = visit->item << clsan_width(layout, CLSAN_TIME_BITS) | visit->time;
+    cell = cell << clsan_width(layout, CLSAN_VALUE_BITS) | visit->value;
+    cell = cell << clsan_width(layout, CLSAN_SITE_BITS) | visit->site;
+    return cell << CLSAN_FIXED_BITS | visit->mixed << 8 | visit->kind << 3 | tag;
 }
 
 static inline uint clsan_join(uint a, uint b) {

@@ -150,9 +150,8 @@ static json_t *rewrite(const struct build *build, const struct target *target, c
 static struct digest key_of(const struct build *build, const struct target *target, const char *kernel) {
     struct digest key = target->identity;
     struct stat helper = {0};
-    char *path = home_path(rewriter);
-    if (path) (void)stat(path, &helper);
-    free(path);
+    char path[PATH_MAX];
+    if (home_path(rewriter, path)) (void)stat(path, &helper);
     digest_add(&key, (int64_t[]){helper.st_size, helper.st_mtime, wants_shifts()}, 3 * sizeof(int64_t));
     digest_add_text(&key, CLSAN_VERSION);
     digest_add_text(&key, kernel);
