@@ -14,6 +14,7 @@ struct loop {
     struct state entry;
     struct landing returns, breaks;
     size_t access_count, passage_count;
+    struct sequel *sequels;
     bool is_endless; /* no bound on its rounds could be shown */
 };
 
@@ -33,7 +34,8 @@ static struct loop loop_from_here(struct machine *machine, const struct step *st
                         .returns = machine->landings[JUMP_RETURN],
                         .breaks = machine->landings[JUMP_BREAK],
                         .access_count = machine->trace->access_count,
-                        .passage_count = machine->trace->passage_count};
+                        .passage_count = machine->trace->passage_count,
+.sequels = machine->trace->sequels};
     state_fork(&loop.breaks.state);
     return loop;
 }
@@ -45,6 +47,7 @@ static void undo(struct loop *loop) {
     machine->landings[JUMP_BREAK] = (struct landing){0};
     machine->trace->access_count = loop->access_count;
     machine->trace->passage_count = loop->passage_count;
+    machine->trace->sequels = loop->sequels;
 }
 
 /* An endless loop's counter is its round modulo 2^32, which says nothing of a wider variable. */
@@ -167,6 +170,24 @@ static void settle_leavers(const struct loop *loop, int last_outer, bool varies)
     leavers->path = path_with_gap(machine->work, loop->entry.path, varies);
 }
 
+static void add_sequel(struct trace *trace, struct phase *from, struct phase *to) {
+    struct sequel *sequel = work_take(&trace->work, sizeof *sequel);
+    *sequel = (struct sequel){trace->sequels, from, to};
+    trace->sequels = sequel;
+}
+
+/* The phase in which a round ends runs on into the next round's first, and into a new one for after the last. */
+static void close_phases(const struct loop *loop, struct rounds *rounds) {
+    struct machine *machine = loop->machine;
+    for (int space = 0; space < FENCED_SPACES; space++) {
+        struct phase *tail = machine->now.phases[space], *head = rounds->head[space] = loop->entry.phases[space];
+        if (!machine->now.path || phase_find(tail) == phase_find(head)) continue;
+        machine->now.phases[space] = work_take_zeroed(machine->work, sizeof(struct phase));
+        add_sequel(machine->trace, tail, head);
+        add_sequel(machine->trace, tail, machine->now.phases[space]);
+    }
+}
+
 enum outcome { RAN, MENDED, BLURRED };
 
 /* Runs rounds 0 to count - 1 at once. Leaves the path on which the round after them starts. */
@@ -190,10 +211,7 @@ static enum outcome run_together(struct loop *loop, int64_t count, bool may_lear
         if (trace->passages[i].site->kind == SITE_BARRIER) trace->passages[i].is_proved = false;
     rounds->are_sure &= jumps_so_far(machine) == jumps_by_test;
     rounds->end = trace->access_count;
-    for (int space = 0; space < FENCED_SPACES; space++) {
-        rounds->head[space] = loop->entry.phases[space];
-        if (machine->now.path) phase_merge(rounds->head[space], machine->now.phases[space]);
-    }
+    close_phases(loop, rounds);
     settle_leavers(loop, last_outer, varies);
     if (machine->now.path)
         machine->now.path = jumps_so_far(machine) == jumps ? loop->entry.path : path_with_gap(machine->work, loop->entry.path, varies);
@@ -203,10 +221,11 @@ static enum outcome run_together(struct loop *loop, int64_t count, bool may_lear
 /* Whether everybody leaves in the round after the first `count`. */
 static bool ends_after(struct loop *loop, int64_t count) {
     struct machine *machine = loop->machine;
-    struct path *path = machine->now.path;
-    if (!path) return true;
+    struct state end = machine->now;
+    if (!end.path) return true;
     start_round(loop, form_constant(count));
-    machine->now.path = path;
+    machine->now.path = end.path;
+    for (int space = 0; space < FENCED_SPACES; space++) machine->now.phases[space] = end.phases[space];
     run_test(machine, loop->step);
     evaluate(machine, loop->step->b);
     return !machine->now.path;

@@ -66,7 +66,6 @@ struct state state_fork(struct state *state);
 struct state state_join(struct machine *machine, struct state a, struct state b);
 struct value value_join(struct machine *machine, struct path *a_path, struct value a, struct path *b_path,
                         struct value b);
-void phase_merge(struct phase *a, struct phase *b);
 /* Sends `state` to wait at a landing. */
 void jump(struct machine *machine, enum jump kind, struct state state);
 int jumps_so_far(const struct machine *machine);

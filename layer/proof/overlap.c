@@ -149,7 +149,7 @@ static struct span span_of(struct entry entry, const struct span *ranges) {
     return (struct span){lesser(a, b), greater(a, b)};
 }
 
-static struct span sum_of(const struct row *row, const struct span *ranges) {
+static inline struct span sum_of(const struct row *row, const struct span *ranges) {
     struct span sum = {0, 0};
     for (int i = 0; i < row->count; i++) {
         struct span part = span_of(row->entries[i], ranges);
@@ -163,6 +163,7 @@ static bool narrow_by(const struct row *row, struct span *ranges, bool *changed)
     struct span sum = sum_of(row, ranges);
     int64_t room_above = row->span.most - sum.least, room_below = sum.most - row->span.least;
     if (room_above < 0 || room_below < 0) return false;
+    if (sum.least >= row->span.least && sum.most <= row->span.most) return true;
     for (int i = 0; i < row->count; i++) {
         struct span *range = &ranges[row->entries[i].unknown], was = *range;
         int64_t factor = row->entries[i].factor, step = magnitude(factor), width = step * (was.most - was.least);
@@ -200,7 +201,14 @@ static bool narrow(const struct system *system, struct span *ranges) {
     for (int sweep = 0; sweep < MOST_SWEEPS && changed; sweep++) {
         changed = false;
         work_spend(&system->trace->work, 5L * system->row_count);
-        for (int i = 0; i < system->row_count; i++)
+        /* The addresses alone often settle it, digit by digit, for less than a sweep of all rows. */
+        for (int i = 0, again = 1; i < system->rows[0].count && again; i++) {
+            bool narrowed = false;
+            if (!narrow_by(&system->rows[0], ranges, &narrowed)) return false;
+            again = narrowed;
+        }
+        if (!may_differ(system, ranges)) return false;
+        for (int i = system->row_count - 1; i >= 0; i--)
             if (!narrow_by(&system->rows[i], ranges, &changed)) return false;
         if (!may_differ(system, ranges)) return false;
     }
@@ -264,7 +272,7 @@ bool may_overlap(struct trace *trace, const struct meeting *meeting) {
         if (meeting->pairing != PAIR_IN_ONE_GROUP) add_identity(&system, trace->group_ids[dimension]);
     }
     order_addresses(&system);
-    if (!narrow(&system, system.ranges)) return false;
+    if (!strides_allow(&system.rows[0], system.ranges) || !narrow(&system, system.ranges)) return false;
     add_facts(&system, meeting->a->path, FIRST, meeting->b->path);
     add_facts(&system, meeting->b->path, SECOND, meeting->a->path);
     return may_hold(&system, system.ranges, 0);

@@ -4,9 +4,26 @@
 
 /* Past this much work, two accesses that share memory and clash in kind are taken to overlap. */
 enum { SEARCH_BUDGET = 1000000 };
+enum { MOST_RECALLED = 8 };
+
+/* Accesses that differ only in their sites, such as the load and the store of a swap, need one search between them. */
+struct place {
+    const struct access *access;
+    struct use *uses;
+    bool is_changed; /* by some use */
+};
+
+struct use {
+    struct use *next;
+    const struct site_facts *site;
+    uint8_t *proved;
+};
 
 struct pass {
     struct trace *trace;
+    uint8_t *sites;
+    struct place *places; /* in one piece of memory */
+    size_t place_count;
     long spare; /* what is left of the budget when the searches have had theirs */
 };
 
@@ -22,21 +39,36 @@ static bool lie_apart(const struct meeting *meeting) {
     return a.most + meeting->a->claim.size <= b.least || b.most + meeting->b->claim.size <= a.least;
 }
 
+static bool runs_into(struct trace *trace, struct phase *from, const struct phase *to) {
+    from->mark = ++trace->marks;
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (const struct sequel *sequel = trace->sequels; sequel; sequel = sequel->next) {
+            work_spend(&trace->work, 1);
+            if (phase_find(sequel->from)->mark != trace->marks || phase_find(sequel->to)->mark == trace->marks) continue;
+            phase_find(sequel->to)->mark = trace->marks;
+            grew = true;
+        }
+    }
+    return to->mark == trace->marks;
+}
+
 static bool overlaps_as(const struct pass *pass, struct meeting meeting, enum pairing pairing) {
     meeting.pairing = pairing;
     return pass->trace->work.budget < pass->spare || may_overlap(pass->trace, &meeting);
 }
 
 static bool may_race(const struct pass *pass, const struct access *a, const struct access *b) {
-    const struct trace *trace = pass->trace;
+    struct trace *trace = pass->trace;
     const struct proof_object *objects = trace->launch->objects;
     bool is_local = trace->kernel->objects[a->object].space == AS_LOCAL;
     struct meeting meeting = {a, b, (int64_t)(objects[a->object].origin - objects[b->object].origin),
                               .space = is_local ? FENCED_LOCAL : FENCED_GLOBAL};
     bool are_ordered = false;
     if (trace->barriers_order && a->phases[meeting.space] && b->phases[meeting.space]) {
-        meeting.phase = phase_find(a->phases[meeting.space]);
-        are_ordered = meeting.phase != phase_find(b->phases[meeting.space]);
+        struct phase *own = phase_find(a->phases[meeting.space]), *other = phase_find(b->phases[meeting.space]);
+        if (own == other) meeting.phase = own;
+        else are_ordered = !runs_into(trace, own, other) && !runs_into(trace, other, own);
     }
     if ((is_local && are_ordered) || lie_apart(&meeting)) return false;
     /* An access that is not modelled may be a whole group's, and so race even with the work-item that made it. */
@@ -47,21 +79,49 @@ static bool may_race(const struct pass *pass, const struct access *a, const stru
     return !trace->passage_count || overlaps_as(pass, meeting, PAIR_IN_ONE_GROUP) || overlaps_as(pass, meeting, PAIR_ACROSS_GROUPS);
 }
 
-static void rule_out_among(const struct pass *pass, const struct access **accesses, size_t count, uint8_t *sites) {
-    const struct site_facts *first_site = pass->trace->kernel->sites;
-    for (size_t i = 0; i < count; i++) {
-        const struct access *a = accesses[i];
-        if (a->site->kind != SITE_ATOMIC && !a->site->writes) continue;
-        work_spend(&pass->trace->work, (long)count);
-        for (size_t j = 0; j < count; j++) {
-            const struct access *b = accesses[j];
-            uint8_t *own = &sites[a->site - first_site], *other = &sites[b->site - first_site];
-            bool was_seen = j < i && (b->site->kind == SITE_ATOMIC || b->site->writes);
-            if (was_seen || !((*own | *other) & PROVED_RACE_FREE) || !kinds_clash(a->site, b->site) || !may_race(pass, a, b)) continue;
-            *own &= (uint8_t)~PROVED_RACE_FREE;
-            *other &= (uint8_t)~PROVED_RACE_FREE;
+static bool are_alike(const struct access *a, const struct access *b) {
+    return a->path == b->path && a->object == b->object && a->phases[FENCED_LOCAL] == b->phases[FENCED_LOCAL] &&
+           a->phases[FENCED_GLOBAL] == b->phases[FENCED_GLOBAL] && a->claim.size == b->claim.size &&
+           a->claim.offset.constant == b->claim.offset.constant &&
+           (form_has_same_terms(a->claim.offset, b->claim.offset) || (form_is_wild(a->claim.offset) && form_is_wild(b->claim.offset)));
+}
+
+static void add_use(struct pass *pass, struct access *access) {
+    struct work *work = &pass->trace->work;
+    access->claim.offset = form_current(work, access->claim.offset);
+    struct place *place = pass->places + pass->place_count, *same = NULL;
+    for (int i = 0; i < MOST_RECALLED && place > pass->places && !same; i++)
+        if (are_alike((--place)->access, access)) same = place;
+    if (!same) *(same = &pass->places[pass->place_count++]) = (struct place){.access = access};
+    struct use *use = work_take(work, sizeof *use);
+    *use = (struct use){same->uses, access->site, &pass->sites[access->site - pass->trace->kernel->sites]};
+    same->uses = use;
+    same->is_changed |= access->site->writes || access->site->kind == SITE_ATOMIC;
+}
+
+static void rule_out_between(const struct pass *pass, const struct place *a, const struct place *b) {
+    bool do_race = false;
+    for (const struct use *own = a->uses; own; own = own->next) {
+        for (const struct use *other = b->uses; other; other = other->next) {
+            work_spend(&pass->trace->work, 1);
+            if (!((*own->proved | *other->proved) & PROVED_RACE_FREE) || !kinds_clash(own->site, other->site)) continue;
+            if (!do_race && !(do_race = may_race(pass, a->access, b->access))) return;
+            *own->proved &= (uint8_t)~PROVED_RACE_FREE;
+            *other->proved &= (uint8_t)~PROVED_RACE_FREE;
         }
     }
+}
+
+static void rule_out_in(struct pass *pass, int object) {
+    struct trace *trace = pass->trace;
+    pass->place_count = 0;
+    for (struct access *access = trace->accesses; access < trace->accesses + trace->access_count; access++)
+        if (access->object != NO_OBJECT && !access->is_implied && objects_share_memory(trace->launch, access->object, object))
+            add_use(pass, access);
+    const struct place *end = pass->places + pass->place_count;
+    for (const struct place *a = pass->places; a < end; a++)
+        for (const struct place *b = pass->places; b < end && a->is_changed; b++)
+            if (b >= a || !b->is_changed) rule_out_between(pass, a, b);
 }
 
 static bool is_first_of_its_memory(const struct trace *trace, int object) {
@@ -72,14 +132,9 @@ static bool is_first_of_its_memory(const struct trace *trace, int object) {
 
 void races_rule_out(struct trace *trace, uint8_t *sites) {
     const struct kernel_facts *kernel = trace->kernel;
-    struct pass pass = {trace, trace->work.budget - SEARCH_BUDGET};
-    const struct access **accesses = work_take(&trace->work, trace->access_count * sizeof(const struct access *));
-    for (int object = 0; object < (int)shared_object_count(kernel); object++) {
-        if (kernel->objects[object].kind == OBJECT_VALUE || !is_first_of_its_memory(trace, object)) continue;
-        size_t count = 0;
-        for (const struct access *access = trace->accesses; access < trace->accesses + trace->access_count; access++)
-            if (access->object != NO_OBJECT && !access->is_implied && objects_share_memory(trace->launch, access->object, object))
-                accesses[count++] = access;
-        rule_out_among(&pass, accesses, count, sites);
-    }
+    struct pass pass = {.trace = trace, .spare = trace->work.budget - SEARCH_BUDGET};
+    pass.sites = sites;
+    pass.places = work_take(&trace->work, trace->access_count * sizeof *pass.places);
+    for (int object = 0; object < (int)shared_object_count(kernel); object++)
+        if (kernel->objects[object].kind != OBJECT_VALUE && is_first_of_its_memory(trace, object)) rule_out_in(&pass, object);
 }

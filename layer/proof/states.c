@@ -52,7 +52,7 @@ struct value value_join(struct machine *machine, struct path *a_path, struct val
     return (struct value){form_join(machine->work, a_path, a.form, b_path, b.form), a.object};
 }
 
-void phase_merge(struct phase *a, struct phase *b) {
+static void phase_merge(struct phase *a, struct phase *b) {
     a = phase_find(a);
     b = phase_find(b);
     if (a != b) b->merged_into = a;

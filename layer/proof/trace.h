@@ -9,6 +9,14 @@ enum { NO_OBJECT = -1 };
 /* The stretches between barriers, merged wherever two may be the same stretch. */
 struct phase {
     struct phase *merged_into;
+    int mark;
+};
+
+/* One phase runs on into another with no barrier between. The end of a round does so into the start of the next and
+ * into what follows the loop, yet those two never meet. */
+struct sequel {
+    struct sequel *next;
+    struct phase *from, *to;
 };
 
 enum { FENCED_LOCAL, FENCED_GLOBAL, FENCED_SPACES };
@@ -52,8 +60,9 @@ struct trace {
     struct access *accesses;                /* in program order */
     struct passage *passages;
     size_t access_count, passage_count;
+    struct sequel *sequels;
     bool barriers_order; /* the groups are known, and every barrier is convergent */
-    int marks;           /* the last value given to a symbol's mark */
+    int marks;           /* the last value given to a symbol's or a phase's mark */
 };
 
 /* Both are tasks for work_try. The second assumes that any site may do anything. */

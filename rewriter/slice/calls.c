@@ -41,6 +41,11 @@ word lower_call(struct slicer *slicer, const struct node *call) {
             argument = emit_set(slicer, slot, argument);
             if (slot != own) deferred = emit_then(slicer, emit_set(slicer, own, emit_get(slicer, slot, parameter->type)), deferred);
         }
+        for (int lane = 0; has_lane_slots(parameter) && lane < parameter->type->count; lane++) {
+            word slot = ++slicer->slots, own = slot_of(slicer, parameter) + lane;
+            argument = emit_then(slicer, argument, emit_set(slicer, slot, lower_lane(slicer, call->kids[i], lane)));
+            deferred = emit_then(slicer, emit_set(slicer, own, emit_get(slicer, slot, parameter->type->element)), deferred);
+        }
         steps = emit_then(slicer, argument, steps);
         is_followed_by_call |= holds_call(call->kids[i]);
     }

@@ -58,7 +58,7 @@ static word lower_unary(struct slicer *slicer, const struct node *node) {
     }
 }
 
-static enum step_op arithmetic_op(int op) {
+enum step_op arithmetic_op(int op) {
     switch (op) {
     case CXBinaryOperator_Add: return STEP_ADD;
     case CXBinaryOperator_Sub: return STEP_SUBTRACT;
@@ -144,7 +144,8 @@ static struct variable *variable_with_slot(const struct node *lvalue) {
 /* The right side comes first, as in clang. */
 static word lower_store(struct slicer *slicer, const struct node *node) {
     word right = lower_right(slicer, node);
-    return emit_then(slicer, right, emit_then(slicer, lower_access(slicer, node->kids[0]), emit_unknown(slicer, node)));
+    word store = emit_then(slicer, lower_access(slicer, node->kids[0]), lower_lane_stores(slicer, node));
+    return emit_then(slicer, right, emit_then(slicer, store, emit_unknown(slicer, node)));
 }
 
 static word lower_assign(struct slicer *slicer, const struct node *node) {
@@ -156,7 +157,7 @@ static word lower_assign(struct slicer *slicer, const struct node *node) {
         const struct node *operand = without_casts(value->kids[i]);
         is_scaled |= operand->kind == NODE_LOAD && operand->kids[0]->variable == variable;
     }
-    return emit_assignment(slicer, variable, lower_value(slicer, node->kids[1]), is_scaled);
+    return emit_assignment(slicer, variable, 0, lower_value(slicer, node->kids[1]), is_scaled);
 }
 
 static const struct type *promoted(const struct type *type) { return type->size < int_type.size ? &int_type : type; }
@@ -182,7 +183,7 @@ static word lower_update(struct slicer *slicer, const struct node *node) {
     if (!variable) return lower_store(slicer, node);
     word old = emit_get(slicer, slot_of(slicer, variable), variable->type);
     word value = emit_updated(slicer, node, arithmetic_op(node->op), old, lower_right(slicer, node));
-    word assignment = emit_assignment(slicer, variable, value, scales(node->op));
+    word assignment = emit_assignment(slicer, variable, 0, value, scales(node->op));
     if (node->count == 2 || !node->is_postfix) return assignment;
     word slot = ++slicer->slots;
     return emit_then(slicer, emit_set(slicer, slot, old), emit_then(slicer, assignment, emit_get(slicer, slot, variable->type)));

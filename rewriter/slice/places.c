@@ -53,30 +53,22 @@ word lower_access(struct slicer *slicer, const struct node *lvalue) {
     return emit_typed(slicer, lvalue->type, step);
 }
 
-/* The kernel's parameter that a scalar is a fixed part of, if nothing ever changes that; else NULL. */
-static const struct variable *argument_holding(const struct node *lvalue, int64_t *offset) {
-    if (lvalue->kind == NODE_SWIZZLE) {
-        int64_t size = lvalue->type->size;
-        uint32_t lanes = swizzle_lanes(lvalue, &lvalue);
-        if (!lanes) return NULL;
-        *offset += __builtin_ctz(lanes) * size;
-    }
-    for (; lvalue->kind == NODE_MEMBER; lvalue = lvalue->kids[0]) *offset += lvalue->value;
+/* A member of a struct that the launch passed by value, if nothing ever changes that; else 0. */
+static word lower_argument_member(struct slicer *slicer, const struct node *load) {
+    const struct node *lvalue = load->kids[0];
+    int64_t offset = 0;
+    for (; lvalue->kind == NODE_MEMBER; lvalue = lvalue->kids[0]) offset += lvalue->value;
     const struct variable *variable = lvalue->kind == NODE_VARIABLE ? lvalue->variable : NULL;
-    return variable && variable->target && !variable->assigned && !variable->address_taken ? variable : NULL;
+    if (!variable || !variable->target || variable->assigned || variable->address_taken || offset >= ARGUMENT_BYTES) return 0;
+    return emit_argument(slicer, load->type, variable, offset);
 }
 
-/* A kernel that another one calls has no targets, so only the launched kernel's parameters count as arguments. */
 word lower_load(struct slicer *slicer, const struct node *load) {
     const struct node *lvalue = load->kids[0];
     if (lvalue->kind == NODE_VARIABLE && has_slot(lvalue->variable))
         return emit_get(slicer, slot_of(slicer, lvalue->variable), load->type);
-    int64_t offset = 0;
-    const struct variable *parameter = type_is_integer(load->type) ? argument_holding(lvalue, &offset) : NULL;
-    word access = lower_access(slicer, lvalue);
-    if (parameter && offset < ARGUMENT_BYTES) {
-        struct step step = {.op = STEP_ARGUMENT, .value = (word)parameter->parameter * ARGUMENT_BYTES + offset};
-        return emit_then(slicer, access, emit_typed(slicer, load->type, step));
-    }
-    return is_unsettled(lvalue->site) ? access : emit_then(slicer, access, emit_unknown(slicer, load));
+    word access = lower_access(slicer, lvalue), value = 0;
+    if (type_is_integer(load->type)) value = lvalue->kind == NODE_SWIZZLE ? lower_lane(slicer, lvalue, 0) : lower_argument_member(slicer, load);
+    if (!value && !is_unsettled(lvalue->site)) value = emit_unknown(slicer, load);
+    return emit_then(slicer, access, value);
 }

@@ -19,11 +19,12 @@ static bool is_structured(const struct kernel *kernel) {
 static word lower_entry(struct slicer *slicer, struct function *entry) {
     word steps = 0;
     EACH(struct variable, parameter, entry->parameters) {
-        if (!has_slot(parameter)) continue;
-        word value = parameter->type->kind == TYPE_POINTER
-                         ? emit(slicer, (struct step){.op = STEP_OBJECT, .value = parameter->parameter})
-                         : emit_typed(slicer, parameter->type, (struct step){.op = STEP_ARGUMENT, .value = (word)parameter->parameter * ARGUMENT_BYTES});
-        steps = emit_then(slicer, emit_set(slicer, slot_of(slicer, parameter), value), steps);
+        const struct type *type = parameter->type->kind == TYPE_VECTOR ? parameter->type->element : parameter->type;
+        for (int lane = 0; lane < lane_count(parameter->type) && (has_slot(parameter) || has_lane_slots(parameter)); lane++) {
+            word value = type->kind == TYPE_POINTER ? emit(slicer, (struct step){.op = STEP_OBJECT, .value = parameter->parameter})
+                                                    : emit_argument(slicer, type, parameter, lane * type->size);
+            steps = emit_then(slicer, emit_set(slicer, slot_of(slicer, parameter) + lane, value), steps);
+        }
     }
     return emit_then(slicer, steps, lowered_function(slicer, entry)->call);
 }

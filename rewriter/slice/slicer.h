@@ -34,9 +34,14 @@ word emit_constant(struct slicer *slicer, int64_t value);
 word emit_then(struct slicer *slicer, word first, word second);
 word emit_set(struct slicer *slicer, word slot, word value);
 word emit_get(struct slicer *slicer, word slot, const struct type *type);
+word emit_argument(struct slicer *slicer, const struct type *type, const struct variable *parameter, int64_t offset);
 /* Whether steps follow values of the type, and the values of this variable. */
 bool is_followed(const struct type *type);
 bool has_slot(const struct variable *variable);
+/* A short vector of integers has a slot for each lane. */
+bool has_lane_slots(const struct variable *variable);
+static inline int lane_count(const struct type *type) { return type->kind == TYPE_VECTOR ? (int)type->count : 1; }
+/* For a vector, that of its first lane. */
 word slot_of(struct slicer *slicer, struct variable *variable);
 
 /* expressions.c. Each step has the node's effects, and its value if that is followed. */
@@ -45,6 +50,7 @@ word lower_condition(struct slicer *slicer, const struct node *node);
 word lower_converted(struct slicer *slicer, word value, const struct type *from, const struct type *to);
 /* The kids' effects, and no more. */
 word lower_opaque(struct slicer *slicer, const struct node *node);
+enum step_op arithmetic_op(int op);
 word emit_unknown(struct slicer *slicer, const struct node *node);
 
 /* places.c */
@@ -57,6 +63,12 @@ word emit_element(struct slicer *slicer, word pointer, word index, const struct 
 /* Whether the site needs a step. */
 bool is_unsettled(const struct site *site);
 
+/* vectors.c */
+/* The value of a lane of an integer vector, or of a scalar that stands for all lanes, without the effects. */
+word lower_lane(struct slicer *slicer, const struct node *node, int lane);
+/* Follows the effects of a definition, an assignment or an update, if it changes such a vector; else 0. */
+word lower_lane_stores(struct slicer *slicer, const struct node *node);
+
 /* calls.c */
 const struct lowered_function *lowered_function(struct slicer *slicer, struct function *function);
 word lower_call(struct slicer *slicer, const struct node *call);
@@ -65,7 +77,7 @@ word lower_builtin(struct slicer *slicer, const struct node *call);
 /* statements.c */
 word lower_statement(struct slicer *slicer, const struct node *node);
 /* `scales` says that the new value is a product or a quotient of the old. */
-word emit_assignment(struct slicer *slicer, struct variable *variable, word value, bool scales);
+word emit_assignment(struct slicer *slicer, struct variable *variable, int lane, word value, bool scales);
 
 /* prune.c. Replaces the steps and the slots with those that some site depends on, and returns the new root. */
 word slice_prune(struct slicer *slicer, word root);

@@ -7,14 +7,14 @@ static bool mentions(const struct node *node, const struct variable *variable) {
     return node->variable == variable;
 }
 
-word emit_assignment(struct slicer *slicer, struct variable *variable, word value, bool scales) {
+word emit_assignment(struct slicer *slicer, struct variable *variable, int lane, word value, bool scales) {
     for (struct open_loop *loop = slicer->loop; loop; loop = loop->outer) {
         const struct node *body = loop->node->body, *test = loop->node->test;
         if (variable->token >= body->first && variable->token <= body->last) break;
         if (!g_ptr_array_find(loop->carried, variable, NULL)) g_ptr_array_add(loop->carried, variable);
         if (scales && test && mentions(test, variable)) loop->traits |= LOOP_IS_GEOMETRIC;
     }
-    return emit_set(slicer, slot_of(slicer, variable), value);
+    return emit_set(slicer, slot_of(slicer, variable) + lane, value);
 }
 
 static word emit_plain(struct slicer *slicer, enum step_op op, word a) { return emit(slicer, (struct step){.op = op, .a = a}); }
@@ -27,7 +27,7 @@ static word lower_all(struct slicer *slicer, struct node *const *nodes, int coun
 
 static word lower_define(struct slicer *slicer, const struct node *node) {
     word value = node->count ? lower_value(slicer, node->kids[0]) : emit_plain(slicer, STEP_UNKNOWN, 0);
-    return has_slot(node->variable) ? emit_set(slicer, slot_of(slicer, node->variable), value) : value;
+    return has_slot(node->variable) ? emit_set(slicer, slot_of(slicer, node->variable), value) : emit_then(slicer, value, lower_lane_stores(slicer, node));
 }
 
 static word lower_if(struct slicer *slicer, const struct node *node) {
@@ -53,8 +53,11 @@ static word lower_loop(struct slicer *slicer, const struct node *node) {
     if (node->tests_last) ending = emit(slicer, (struct step){.op = STEP_CHOOSE, .a = test, .c = emit_plain(slicer, STEP_BREAK, 0)});
 
     struct step step = {.op = STEP_LOOP, .a = node->tests_last ? 0 : test, .b = emit_then(slicer, body, ending), .value = loop.traits};
-    EACH(struct variable, variable, loop.carried)
-        step.c = emit_typed(slicer, variable->type, (struct step){.op = STEP_CARRIED, .c = step.c, .value = variable->slot});
+    EACH(struct variable, variable, loop.carried) {
+        const struct type *type = variable->type->kind == TYPE_VECTOR ? variable->type->element : variable->type;
+        for (int lane = 0; lane < lane_count(variable->type); lane++)
+            step.c = emit_typed(slicer, type, (struct step){.op = STEP_CARRIED, .c = step.c, .value = variable->slot + lane});
+    }
     return emit_then(slicer, init, emit(slicer, step));
 }
 

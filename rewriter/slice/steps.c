@@ -30,14 +30,27 @@ word emit_get(struct slicer *slicer, word slot, const struct type *type) {
     return emit_typed(slicer, type, (struct step){.op = STEP_VARIABLE, .value = slot});
 }
 
+word emit_argument(struct slicer *slicer, const struct type *type, const struct variable *parameter, int64_t offset) {
+    return emit_typed(slicer, type, (struct step){.op = STEP_ARGUMENT, .value = (word)parameter->parameter * ARGUMENT_BYTES + offset});
+}
+
 bool is_followed(const struct type *type) { return type_is_integer(type) || type->kind == TYPE_POINTER; }
 
-bool has_slot(const struct variable *variable) {
+static bool changes_only_by_name(const struct variable *variable) {
     bool is_private = variable->type->space == AS_PRIVATE || variable->type->space == AS_NONE;
-    return variable->function && is_private && !variable->address_taken && is_followed(variable->type);
+    return variable->function && is_private && !variable->address_taken;
+}
+
+bool has_slot(const struct variable *variable) { return changes_only_by_name(variable) && is_followed(variable->type); }
+
+bool has_lane_slots(const struct variable *variable) {
+    const struct type *type = variable->type;
+    return changes_only_by_name(variable) && type->kind == TYPE_VECTOR && type->count <= 4 && type_is_integer(type->element);
 }
 
 word slot_of(struct slicer *slicer, struct variable *variable) {
-    if (!variable->slot) variable->slot = (int)++slicer->slots;
+    if (variable->slot) return variable->slot;
+    variable->slot = (int)slicer->slots + 1;
+    slicer->slots += lane_count(variable->type);
     return variable->slot;
 }

@@ -40,8 +40,8 @@ def enumerate_all(source: str, first_lines: list[int], launches: list[str]) -> l
     text = f'#include "tests/proof/enumerate.h"\n#line {first_lines[0]}\n{source}\nconst struct kernel kernels[] = {{{table}}};\n'
     with tempfile.TemporaryDirectory() as scratch:
         kernels, program = Path(scratch, "kernels.o"), Path(scratch, "enumerate")
-        compiler = ["cc", f"-I{HERE.parents[1]}"]
-        subprocess.run([*compiler, "-w", "-fwrapv", "-c", "-xc", "-", "-o", kernels], input=text, text=True, check=True)
+        compiler = ["clang-19", f"-I{HERE.parents[1]}"]
+        subprocess.run([*compiler, "-w", "-fwrapv",  "-c", "-xc", "-", "-o", kernels], input=text, text=True, check=True)
         subprocess.run([*compiler, "-O2", HERE / "enumerate.c", kernels, "-o", program], check=True)
         done = subprocess.run([program], input="\n".join(launches), stdout=subprocess.PIPE, text=True, check=True)
     return [json.loads(line) for line in done.stdout.splitlines()]

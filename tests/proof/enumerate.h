@@ -6,6 +6,7 @@
 typedef unsigned char uchar;
 typedef unsigned uint;
 typedef unsigned long ulong;
+typedef int int2 __attribute__((ext_vector_type(2)));
 
 enum { CLK_LOCAL_MEM_FENCE = 1, CLK_GLOBAL_MEM_FENCE = 2 };
 enum buffer_name { A, B, S, BUFFER_COUNT };
@@ -33,6 +34,12 @@ static inline size_t get_local_size(int i) {
 
 static inline int min(int a, int b) { return a < b ? a : b; }
 static inline int max(int a, int b) { return a > b ? a : b; }
+static inline int clamp(int value, int least, int most) { return min(max(value, least), most); }
+
+/* Buffers lie far apart at addresses that are never followed, so that a pointer tells which it came from. */
+#define SPACING ((long)1 << 40)
+#define START(buffer) ((int *)(((buffer) + 1) * SPACING))
+#define BUFFER_OF(pointer) (((long)(pointer) + SPACING / 2) / SPACING - 1)
 
 void touch(int line, enum deed deed, enum buffer_name name, long offset, int size);
 void pass_barrier(int line, int flags);
@@ -41,6 +48,11 @@ void count_step(void);
 #define KERNEL(name) static void name(int n, uint m)
 #define ACCESS(deed, buffer, type, index) touch(__LINE__, deed, buffer, (long)((ulong)(index) * sizeof(type)), sizeof(type))
 #define ACCESS_AT_BYTE(deed, buffer, index) touch(__LINE__, deed, buffer, (long)(index), sizeof(int))
+#define POINTER(buffer) int *
+#define THROUGH(deed, pointer) touch(__LINE__, deed, BUFFER_OF(pointer), (long)(pointer) - (long)START(BUFFER_OF(pointer)), sizeof(int))
+#define PAIR(x, y) ((int2){(int)(x), (int)(y)})
+#define SELECT(no, yes, test) ((test) ? (yes) : (no))
+#define ABS(value) ((value) < 0 ? -(uint)(value) : (uint)(value))
 #define BARRIER(flags) pass_barrier(__LINE__, flags)
 #define DATA(index) ((int)((uint)(index) * 2654435761U >> 27) - 3)
 #define STEP count_step()

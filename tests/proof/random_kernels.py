@@ -22,6 +22,12 @@ global int makes_the_rewriter_answer_for_all_kernels;
 #define ATOMIC(p) atomic_inc(p)
 #define ACCESS(deed, buffer, type, index) deed((SPACE_##buffer type *)buffer + (index))
 #define ACCESS_AT_BYTE(deed, buffer, index) deed((SPACE_##buffer int *)((SPACE_##buffer char *)buffer + (index)))
+#define POINTER(buffer) SPACE_##buffer int *
+#define START(buffer) buffer
+#define THROUGH(deed, pointer) deed(pointer)
+#define PAIR(x, y) (int2)((int)(x), (int)(y))
+#define SELECT select
+#define ABS abs
 #define BARRIER(flags) barrier(flags)
 #define DATA(index) data[index]
 #define STEP
@@ -89,6 +95,9 @@ class Writer:
             f"{a} + {self.pick('2147483640', '4294967290U', '250')}",
             f"{a} * {self.pick('1073741824', '65536', '4611686018427387904L')}",
             f"{self.condition(0)} ? {a} : {b}",
+            f"clamp((int){a}, 0, {k})",
+            f"ABS((int){a})",
+            f"SELECT((int){a}, (int){b}, (int){self.condition(0)})",
             self.condition(0),
             f"DATA({a})",
             f"{self.helper()}({a}, {b})",
@@ -139,6 +148,31 @@ class Writer:
         self.lines.append(f"{self.pick(*TYPES)} {name} = {self.expression(2)};")
         self.variables.append(name)
 
+    def define_pair(self, _depth: int) -> None:
+        name = self.new_name()
+        self.lines.append(f"int2 {name} = PAIR({self.expression(1)}, {self.atom()}){self.pick('', '', ' * 2', ' + n', ' >> 1')};")
+        self.variables += [f"{name}.x", f"{name}.y"]
+        change = self.pick("", "", f"= {name}.yx", "+= PAIR(1, n)", f"= PAIR({name}.y, {name}.x + 1)", ".yx = PAIR(gx, lx)")
+        self.lines.append(f"{name}{change};")
+
+    def walk(self, _depth: int) -> None:
+        """Moves a pointer by amounts that keep it nearest to its own buffer on the host."""
+        name, buffer, count = self.new_name(), self.pick(*self.buffers), self.pick(self.small(), "(short)n")
+        start = f"START({buffer}) + (short){self.expression(1)}"
+        access = f"THROUGH({self.pick('LOAD', 'STORE', 'UPDATE')}, {name}{self.pick('', '', ' + 1', ' - 1')}); STEP;"
+        other = f"START({self.pick(*self.buffers.replace('S', '')) if buffer != 'S' else buffer})"
+        self.lines += [
+            f"POINTER({buffer}) {name} = {start};",
+            self.pick(
+                f"for (POINTER({buffer}) end = {name} + {count}; {name} {self.pick('<', '!=', '<=')} end; {name}++) {{",
+                f"for (int i = 0; i < {count}; i++, {name} {self.pick('+=', '-=')} (short){self.uniform()}) {{",
+                f"for (int i = 0; i < {count}; i++, {name} = {other} + i) {{",
+                f"if ({self.condition(0)}) {name} = {other} + lx; {{",
+                f"if ({name} - START({buffer}) < {count}) {{",
+            ),
+            access + " }",
+        ]
+
     def assign(self, _depth: int) -> None:
         if self.variables:
             change = self.pick(f"+= {self.uniform()}", "++", f"= {self.expression(1)}", "*= 2", f"-= {self.atom()}")
@@ -148,7 +182,7 @@ class Writer:
         variables, indices = list(self.variables), list(self.indices)
         self.variables += names * 2
         for _ in range(self.random.randint(1, 3) if depth else self.random.randint(2, 6)):
-            simple = [self.access] * 8 + [self.barrier] * 2 + [self.define, self.assign]
+            simple = [self.access] * 8 + [self.barrier] * 2 + [self.define, self.assign, self.assign, self.define_pair, self.walk]
             nested = [self.branch] * 3 + [self.loop] * 3 + [self.switch] if depth < 3 else []
             if self.chance(0.07):
                 self.lines.append(f"if {self.condition(1)} {self.pick(*jumps)};")
