@@ -10,10 +10,9 @@ import statistics
 import sys
 import time
 from pathlib import Path
-from typing import Any
 
-import cupy  # type: ignore[import-not-found]
-import numpy  # type: ignore[import-not-found,unused-ignore]
+import cupy  # type: ignore[import]
+import numpy
 
 TYPES = {"uchar": "uint8", "int": "int32", "uint": "uint32", "float": "float32"}
 ENOUGH_SECONDS = 2.0
@@ -25,12 +24,11 @@ def as_cuda(source: str) -> str:
     return Path(__file__).with_name("opencl.cuh").read_text() + source
 
 
-def buffer(kind: str, count: int, contents: str) -> Any:
+def buffer(kind: str, count: int, contents: str) -> object:
     if contents.startswith("random="):
-        values = numpy.random.default_rng(0).integers(int(contents.removeprefix("random=")), size=count)
-    else:
-        values = numpy.arange(count) if contents == "iota" else numpy.zeros(count)
-    return cupy.asarray(values.astype(TYPES[kind]))
+        limit = int(contents.removeprefix("random="))
+        return cupy.asarray(numpy.random.default_rng(0).integers(limit, size=count).astype(TYPES[kind]))
+    return cupy.asarray((numpy.arange(count) * (contents == "iota")).astype(TYPES[kind]))
 
 
 def median_seconds(source: str, launches: int) -> float:
@@ -46,7 +44,9 @@ def median_seconds(source: str, launches: int) -> float:
     seconds: list[float] = []
     while len(seconds) <= launches and sum(seconds[1:]) < ENOUGH_SECONDS:
         arguments = tuple(
-            buffers[index] if index in buffers else numpy.dtype(TYPES[arg[0]]).type(int(arg[1]) + len(seconds) * ("rising" in arg))
+            buffers[index]
+            if index in buffers
+            else numpy.dtype(TYPES[arg[0]]).type(int(arg[1]) + len(seconds) * ("rising" in arg))
             for index, arg in enumerate(passed)
         )
         cupy.cuda.runtime.deviceSynchronize()

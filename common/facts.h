@@ -35,11 +35,11 @@ struct site_facts {
     word has_holes;     /* it skips some of the bytes that it spans */
     word is_lane_store; /* to some components of a vector */
     word is_async_copy;
-    word needs_value;   /* the bytes that it reads must have been written */
-    word looks_up;      /* its pointer may be of unknown origin */
-    word race_code;     /* the short name that race cells know it by; 0 if it cannot race */
-    word seeds_swap;    /* the plain load that starts a compare-and-swap loop, which counts as atomic */
-    word varies;        /* of its address, and of whether it runs */
+    word needs_value;                /* the bytes that it reads must have been written */
+    word looks_up;                   /* its pointer may be of unknown origin */
+    word race_code;                  /* the short name that race cells know it by; 0 if it cannot race */
+    word seeds_swap;                 /* the plain load that starts a compare-and-swap loop, which counts as atomic */
+    word varies;                     /* of its address, and of whether it runs */
     word first_target, target_count; /* the shared objects that it may reach, in the table of targets */
     word file, line, column, width;
 };
@@ -63,8 +63,8 @@ struct kernel_traits {
     word parameter_count, shared_count;
     word local_codes, global_codes; /* the highest race code in each space */
     word weak_barriers;             /* the FENCES_ that some barrier may lack */
-    word uses_groups;   /* it can tell how work-items are grouped */
-    word barrier_bound; /* the most barriers that a work-item can pass; -1 if there is no telling */
+    word uses_groups;               /* it can tell how work-items are grouped */
+    word barrier_bound;             /* the most barriers that a work-item can pass; -1 if there is no telling */
     word has_sub_group_barriers, has_handovers, has_async_copies;
     word uses_atomics, uses_printf;
     word looks_up;      /* some pointer is of unknown origin */

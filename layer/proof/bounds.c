@@ -110,7 +110,9 @@ int64_t bound_above(struct work *work, struct path *path, struct form form, int6
 
 int64_t bound_below(struct work *work, struct path *path, struct form form, int64_t goal) {
     int64_t bound = form_span(form).least;
-    if (bound >= goal || !is_constrained(form = form_current(work, form))) return bound;
+    if (bound >= goal) return bound;
+    form = form_current(work, form);
+    if (!is_constrained(form)) return bound;
     return -bound_above(work, path, form_times(work, form, -1), -goal);
 }
 

@@ -81,7 +81,8 @@ static struct state part_by_zero(struct machine *machine, struct form form) {
 /* An address below its object may have wrapped, and one beyond it may be null. */
 static bool points_into_object(struct machine *machine, struct value pointer) {
     uint64_t size = machine->trace->launch->objects[pointer.object].size;
-    return size && bounds_within(machine->work, machine->now.path, pointer.form, (struct span){0, INT32_MAX + (int64_t)size});
+    return size &&
+           bounds_within(machine->work, machine->now.path, pointer.form, (struct span){0, INT32_MAX + (int64_t)size});
 }
 
 static struct state compare(struct machine *machine, const struct step *step) {
@@ -128,7 +129,8 @@ static struct state condition(struct machine *machine, const struct step *step) 
     switch (step->op) {
     case STEP_LESS:
     case STEP_GREATER: return compare(machine, step);
-    case STEP_EQUAL: return machine->is_guessing ? negate(machine, guess_unequal(machine, step)) : compare(machine, step);
+    case STEP_EQUAL:
+        return machine->is_guessing ? negate(machine, guess_unequal(machine, step)) : compare(machine, step);
     case STEP_NOT: return negate(machine, evaluate_condition(machine, step->a));
     case STEP_BOTH: return both(machine, step);
     case STEP_EITHER: return either(machine, step);
@@ -137,7 +139,8 @@ static struct state condition(struct machine *machine, const struct step *step) 
     struct value value = evaluate(machine, step - machine->steps);
     if (!machine->now.path) return machine->now;
     if (value.object != NO_OBJECT && points_into_object(machine, value)) value.form = form_constant(1);
-    else if (value.object != NO_OBJECT) value.form = form_fresh(machine->work, (struct span){0, 1}, ROLE_UNKNOWN, form_varies(value.form));
+    else if (value.object != NO_OBJECT)
+        value.form = form_fresh(machine->work, (struct span){0, 1}, ROLE_UNKNOWN, form_varies(value.form));
     return negate(machine, part_by_zero(machine, value.form));
 }
 
@@ -209,7 +212,8 @@ static void run_to_landing(struct machine *machine, const struct step *step, enu
 
 static bool is_never_written(const struct machine *machine, int object) {
     const struct kernel_facts *kernel = machine->trace->kernel;
-    if (kernel->traits.looks_up || kernel->traits.unseen >= 0 || (size_t)object >= shared_object_count(kernel)) return false;
+    if (kernel->traits.looks_up || kernel->traits.unseen >= 0 || (size_t)object >= shared_object_count(kernel))
+        return false;
     if (kernel->objects[object].space != AS_GLOBAL && kernel->objects[object].space != AS_CONSTANT) return false;
     for (int i = 0; i < (int)shared_object_count(kernel); i++)
         if (kernel->objects[i].written && objects_share_memory(machine->trace->launch, i, object)) return false;
@@ -221,10 +225,12 @@ static struct value access_memory(struct machine *machine, const struct step *st
     if (!operands(machine, step, &address, &lane)) return value_unknown();
     const struct site_facts *site = &machine->trace->kernel->sites[step->value];
     struct access access = {.site = site, .object = address.object, .start = address.form};
-    access.claim = access.bytes = (struct extent){form_add(machine->work, address.form, step->b != 0, lane.form), site->size};
+    access.claim = access.bytes =
+        (struct extent){form_add(machine->work, address.form, step->b != 0, lane.form), site->size};
     if (step->c) {
         access.claim = (struct extent){address.form, machine->steps[step->c].value};
-        if (!bounds_within(machine->work, machine->now.path, lane.form, (struct span){0, access.claim.size - site->size}))
+        if (!bounds_within(machine->work, machine->now.path, lane.form,
+                           (struct span){0, access.claim.size - site->size}))
             access.claim.offset = form_wild();
     }
     record_access(machine, access);
@@ -242,11 +248,13 @@ static struct value apply(struct machine *machine, const struct step *step) {
     case STEP_QUERY: return value_of(query_answer(machine, (enum query)step->value, a.form));
     case STEP_WIDEN: return value_of(exact(machine, a.form, step));
     case STEP_FIT:
-        return value_of(integer_if_fits(&at, a.form, type_of(step), (struct integer_type){(int)step->value, step->is_signed}));
+        return value_of(
+            integer_if_fits(&at, a.form, type_of(step), (struct integer_type){(int)step->value, step->is_signed}));
     case STEP_SHIFT_COUNT: {
         struct span counts = {0, machine->steps[step->b].value - 1};
         bool is_wanted = machine->trace->launch->wanted & PROVED_SHIFT_FITS;
-        record_passage(machine, step->value, is_wanted && bounds_within(machine->work, machine->now.path, a.form, counts));
+        record_passage(machine, step->value,
+                       is_wanted && bounds_within(machine->work, machine->now.path, a.form, counts));
         return a;
     }
     default: record_barrier(machine, step->value, a.form); return value_unknown();
@@ -261,7 +269,8 @@ static struct value run_step(struct machine *machine, word index) {
     case STEP_ARGUMENT: return argument(machine, step);
     case STEP_VARIABLE: return variable(machine, step);
     case STEP_OBJECT:
-        return (struct value){form_constant((int64_t)machine->trace->launch->objects[step->value].start), (int)step->value};
+        return (struct value){form_constant((int64_t)machine->trace->launch->objects[step->value].start),
+                              (int)step->value};
     case STEP_SET:
     case STEP_QUERY:
     case STEP_WIDEN:

@@ -26,7 +26,8 @@ static void gather(struct gathering *gathering, struct pattern pattern) {
 
 static void list_runs(struct gathering *gathering, struct ranges *ranges) {
     struct work *work = &gathering->trace->work;
-    for (const struct pattern *pattern = gathering->patterns; pattern < gathering->patterns + gathering->count; pattern++) {
+    for (const struct pattern *pattern = gathering->patterns; pattern < gathering->patterns + gathering->count;
+         pattern++) {
         int64_t count = pattern_run_count(pattern);
         gathering->is_whole &= count <= MOST_RUNS;
         for (int64_t i = 0; i < count && count <= MOST_RUNS; i++) {
@@ -64,6 +65,7 @@ static bool find_ranges(struct gathering *gathering, int object, bool writes, st
 
 void footprint_find(struct trace *trace, int object, struct proof_ranges *ranges) {
     struct gathering gathering = {trace, work_take(&trace->work, MOST_PATTERNS * sizeof(struct pattern)), 0, true};
-    ranges->writes_nothing_else = find_ranges(&gathering, object, true, &ranges->written) && trace->kernel->traits.unseen < 0;
+    ranges->writes_nothing_else =
+        find_ranges(&gathering, object, true, &ranges->written) && trace->kernel->traits.unseen < 0;
     find_ranges(&gathering, object, false, &ranges->read);
 }

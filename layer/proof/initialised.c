@@ -31,11 +31,13 @@ static struct range hull_of(struct trace *trace, const struct access *access) {
     struct span span = bounds_of(&trace->work, access->path, access->bytes.offset);
     int64_t size = (int64_t)trace->launch->objects[access->object].size;
     span = (struct span){lesser(greater(span.least, 0), size), greater(lesser(span.most, size), 0)};
-    return (struct range){(uint64_t)span.least, (uint64_t)greater(lesser(span.most + access->bytes.size, size), span.least)};
+    return (struct range){(uint64_t)span.least,
+                          (uint64_t)greater(lesser(span.most + access->bytes.size, size), span.least)};
 }
 
 /* Bytes outside the object need no value: reading them is another fault. */
-static bool all_runs(struct trace *trace, const struct access *access, bool (*holds)(const void *set, struct range run), const void *set) {
+static bool all_runs(struct trace *trace, const struct access *access, bool (*holds)(const void *set, struct range run),
+                     const void *set) {
     struct range hull = hull_of(trace, access);
     struct pattern pattern;
     if (holds(set, hull)) return true;
@@ -51,7 +53,9 @@ static bool all_runs(struct trace *trace, const struct access *access, bool (*ho
 }
 
 static bool ranges_hold(const void *ranges, struct range run) { return ranges_cover(ranges, run); }
-static bool bytes_hold(const void *bytes, struct range run) { return !memchr((const char *)bytes + run.begin, 0, run.end - run.begin); }
+static bool bytes_hold(const void *bytes, struct range run) {
+    return !memchr((const char *)bytes + run.begin, 0, run.end - run.begin);
+}
 
 bool access_stays_in(struct trace *trace, const struct access *access, const struct ranges *ranges) {
     return all_runs(trace, access, ranges_hold, ranges);
@@ -73,7 +77,8 @@ static bool follows_own_store(struct trace *trace, const struct access *load) {
 
 static bool groups_are_alike(const struct proof_launch *launch) {
     for (int dimension = 0; dimension < 3; dimension++)
-        if (!launch->local_size[dimension] || launch->global_size[dimension] % launch->local_size[dimension]) return false;
+        if (!launch->local_size[dimension] || launch->global_size[dimension] % launch->local_size[dimension])
+            return false;
     return true;
 }
 
@@ -82,7 +87,9 @@ static void collect_fills(struct trace *trace, struct local_object *local, const
         const struct access *store = &trace->accesses[local->seen];
         struct fill fill = {.next = local->fills};
         if (store->object != load->object || !is_sure_store(store)) continue;
-        if (!pattern_of_group(trace, store, &fill.pattern, &fill.validity) || pattern_run_count(&fill.pattern) > MOST_RUNS) continue;
+        if (!pattern_of_group(trace, store, &fill.pattern, &fill.validity) ||
+            pattern_run_count(&fill.pattern) > MOST_RUNS)
+            continue;
         local->fills = memcpy(work_take(&trace->work, sizeof fill), &fill, sizeof fill);
     }
 }
@@ -92,7 +99,8 @@ static void count_fills(struct trace *trace, struct local_object *local, const s
     for (struct fill *fill = local->fills; fill; fill = fill->next) {
         const struct path *anchor = fill->validity.anchor;
         work_spend(&trace->work, 1);
-        if (fill->is_counted || &trace->accesses[fill->validity.from] > load || !path_passes(load->path, anchor)) continue;
+        if (fill->is_counted || &trace->accesses[fill->validity.from] > load || !path_passes(load->path, anchor))
+            continue;
         fill->is_counted = true;
         if (!local->anchor || anchor->depth > local->anchor->depth) local->anchor = anchor;
         for (int64_t i = 0, count = pattern_run_count(&fill->pattern); i < count; i++) {
@@ -131,10 +139,11 @@ void initialised_prove(struct trace *trace, uint8_t *sites) {
         const struct ranges *initialised = trace->launch->objects[load->object].initialised;
         bool is_local = kernel->objects[load->object].space == AS_LOCAL;
         if (!is_local && !initialised) continue;
-        bool is_proved = trace->work.budget > spare &&
-                         ((is_local ? (*site & PROVED_RACE_FREE) && follows_group_stores(trace, &locals[load->object], load)
-                                    : access_stays_in(trace, load, initialised)) ||
-                          follows_own_store(trace, load));
+        bool is_proved =
+            trace->work.budget > spare &&
+            ((is_local ? (*site & PROVED_RACE_FREE) && follows_group_stores(trace, &locals[load->object], load)
+                       : access_stays_in(trace, load, initialised)) ||
+             follows_own_store(trace, load));
         if (!is_proved) *site &= (uint8_t)~PROVED_INITIALISED;
     }
 }

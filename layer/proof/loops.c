@@ -35,7 +35,7 @@ static struct loop loop_from_here(struct machine *machine, const struct step *st
                         .breaks = machine->landings[JUMP_BREAK],
                         .access_count = machine->trace->access_count,
                         .passage_count = machine->trace->passage_count,
-.sequels = machine->trace->sequels};
+                        .sequels = machine->trace->sequels};
     state_fork(&loop.breaks.state);
     return loop;
 }
@@ -123,7 +123,8 @@ static bool strides_hold(const struct loop *loop, struct form round, bool may_le
         int64_t stride = integer_wrap((uint64_t)growth.constant, (struct integer_type){(int)carried->bits, true});
         if (form_is_constant(growth) && stride == hunch->stride && after.object == before.object) continue;
         hold = false;
-        if (may_learn && form_is_constant(growth) && stride > -FORM_LIMIT && stride < FORM_LIMIT) hunch->stride = stride;
+        if (may_learn && form_is_constant(growth) && stride > -FORM_LIMIT && stride < FORM_LIMIT)
+            hunch->stride = stride;
         else hunch->is_irregular = true;
     }
     return hold;
@@ -141,7 +142,8 @@ static bool test_is_monotonic(const struct loop *loop, const struct symbol *coun
 }
 
 /* Keeps the terms from before the loop, whose symbols' ids end at `last_outer`, and only the range of the rest. */
-static struct form without_inner_symbols(struct work *work, struct path *path, struct form form, int last_outer, bool varies) {
+static struct form without_inner_symbols(struct work *work, struct path *path, struct form form, int last_outer,
+                                         bool varies) {
     struct term terms[MOST_TERMS];
     int count = 0;
     form = form_current(work, form);
@@ -206,7 +208,8 @@ static enum outcome run_together(struct loop *loop, int64_t count, bool may_lear
     if (machine->now.path && !strides_hold(loop, counter, may_learn)) return MENDED;
 
     const struct path *entry = loop->entry.path;
-    bool varies = path_varies_since(machine->now.path, entry) || path_varies_since(machine->landings[JUMP_BREAK].state.path, entry);
+    bool varies = path_varies_since(machine->now.path, entry) ||
+                  path_varies_since(machine->landings[JUMP_BREAK].state.path, entry);
     for (size_t i = loop->passage_count; i < trace->passage_count && varies; i++)
         if (trace->passages[i].site->kind == SITE_BARRIER) trace->passages[i].is_proved = false;
     rounds->are_sure &= jumps_so_far(machine) == jumps_by_test;
@@ -214,7 +217,8 @@ static enum outcome run_together(struct loop *loop, int64_t count, bool may_lear
     close_phases(loop, rounds);
     settle_leavers(loop, last_outer, varies);
     if (machine->now.path)
-        machine->now.path = jumps_so_far(machine) == jumps ? loop->entry.path : path_with_gap(machine->work, loop->entry.path, varies);
+        machine->now.path =
+            jumps_so_far(machine) == jumps ? loop->entry.path : path_with_gap(machine->work, loop->entry.path, varies);
     return rounds->are_blurred ? BLURRED : RAN;
 }
 
@@ -233,7 +237,8 @@ static bool ends_after(struct loop *loop, int64_t count) {
 
 static bool is_irregular(const struct loop *loop) {
     EACH_CARRIED(carried, loop)
-    if (hunch_for(loop->machine, carried)->is_irregular && !form_is_wild(loop->entry.variables[carried->value].form)) return true;
+    if (hunch_for(loop->machine, carried)->is_irregular && !form_is_wild(loop->entry.variables[carried->value].form))
+        return true;
     return false;
 }
 
@@ -280,7 +285,8 @@ static void run_rounds(struct machine *machine, const struct step *step) {
     struct hunch *hunch = hunch_for(machine, step);
     int jumps = jumps_so_far(machine);
     if (step->value & LOOP_IS_GEOMETRIC) {
-        for (int i = 0; i < MOST_GEOMETRIC && machine->now.path && jumps_so_far(machine) == jumps; i++) run_round(machine, step);
+        for (int i = 0; i < MOST_GEOMETRIC && machine->now.path && jumps_so_far(machine) == jumps; i++)
+            run_round(machine, step);
     }
     if (machine->now.path && !hunch->unrolled) {
         hunch->unrolled = summarise(machine, step, !machine->is_guessing);

@@ -29,10 +29,10 @@ struct landing {
 
 /* What the last run of a loop's step taught, as a guess for the next. */
 struct hunch {
-    int64_t stride;    /* of a carried variable */
-    bool is_irregular; /* it has none */
+    int64_t stride;      /* of a carried variable */
+    bool is_irregular;   /* it has none */
     bool changes_object; /* nor does it keep to one object */
-    int unrolled;      /* of a loop: how many rounds are better run one by one */
+    int unrolled;        /* of a loop: how many rounds are better run one by one */
 };
 
 struct machine {
@@ -78,7 +78,8 @@ void record_access(struct machine *machine, struct access access);
 void record_unmodelled(struct machine *machine, word site);
 void record_passage(struct machine *machine, word site, bool is_proved);
 void record_barrier(struct machine *machine, word site, struct form flags);
-/* The accesses from `first` to `middle` are one side's of a branch, which began on sides[0], and the rest the other's. */
+/* The accesses from `first` to `middle` are one side's of a branch, which began on sides[0], and the rest the other's.
+ */
 void record_common_stores(struct machine *machine, size_t first, size_t middle, struct path *const sides[2]);
 
 /* queries.c */

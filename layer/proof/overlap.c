@@ -65,7 +65,8 @@ static int new_sum(struct system *system, int a, int sign, int b) {
 static bool is_shared(const struct meeting *meeting, const struct symbol *symbol) {
     if (meeting->pairing != PAIR_IN_ONE_GROUP) return false;
     const struct phase *head = symbol->rounds && meeting->phase ? symbol->rounds->head[meeting->space] : NULL;
-    return symbol->role == ROLE_GROUP_ID || (head && phase_find(symbol->rounds->head[meeting->space]) != meeting->phase);
+    return symbol->role == ROLE_GROUP_ID ||
+           (head && phase_find(symbol->rounds->head[meeting->space]) != meeting->phase);
 }
 
 static int unknown_for(struct system *system, struct symbol *symbol, int copy) {
@@ -135,10 +136,13 @@ static void add_facts(struct system *system, struct path *path, int copy, const 
         work_spend(work, 1);
         struct form form = path->form = form_current(work, path->form);
         if (!is_relevant(system, form)) continue;
-        if (system->row_count + form.count + 2 > MOST_ROWS || system->unknown_count + 3 * form.count > MOST_UNKNOWNS) return;
+        if (system->row_count + form.count + 2 > MOST_ROWS || system->unknown_count + 3 * form.count > MOST_UNKNOWNS)
+            return;
         count++;
-        struct row *row = new_row(system, form.count, (struct span){-form.constant, path->is_equality ? -form.constant : UNBOUNDED});
-        for (int i = 0; i < form.count; i++) add_entry(row, unknown_for(system, form.terms[i].symbol, copy), form.terms[i].factor);
+        struct row *row =
+            new_row(system, form.count, (struct span){-form.constant, path->is_equality ? -form.constant : UNBOUNDED});
+        for (int i = 0; i < form.count; i++)
+            add_entry(row, unknown_for(system, form.terms[i].symbol, copy), form.terms[i].factor);
         if (copy == FIRST && path->is_equality && path_passes(other, path))
             fill_difference(system, new_row(system, form.count, (struct span){0, 0}), form, form);
     }
@@ -185,7 +189,8 @@ static bool strides_allow(const struct row *row, const struct span *ranges) {
         if (part.least == part.most) continue;
         rest = (struct span){rest.least - part.least, rest.most - part.most};
         stride = common_divisor(row->entries[i].factor, stride);
-        if (ceiling_divide(row->span.least - rest.most, stride) > floor_divide(row->span.most - rest.least, stride)) return false;
+        if (ceiling_divide(row->span.least - rest.most, stride) > floor_divide(row->span.most - rest.least, stride))
+            return false;
     }
     return true;
 }
@@ -196,18 +201,22 @@ static bool may_differ(const struct system *system, const struct span *ranges) {
     return false;
 }
 
+/* The addresses alone often settle it, digit by digit, for less than a sweep of all rows. */
+static bool narrow_by_addresses(const struct system *system, struct span *ranges) {
+    bool changed = true;
+    for (int i = 0; i < system->rows[0].count && changed; i++) {
+        changed = false;
+        if (!narrow_by(&system->rows[0], ranges, &changed)) return false;
+    }
+    return true;
+}
+
 static bool narrow(const struct system *system, struct span *ranges) {
     bool changed = true;
     for (int sweep = 0; sweep < MOST_SWEEPS && changed; sweep++) {
         changed = false;
         work_spend(&system->trace->work, 5L * system->row_count);
-        /* The addresses alone often settle it, digit by digit, for less than a sweep of all rows. */
-        for (int i = 0, again = 1; i < system->rows[0].count && again; i++) {
-            bool narrowed = false;
-            if (!narrow_by(&system->rows[0], ranges, &narrowed)) return false;
-            again = narrowed;
-        }
-        if (!may_differ(system, ranges)) return false;
+        if (!narrow_by_addresses(system, ranges) || !may_differ(system, ranges)) return false;
         for (int i = system->row_count - 1; i >= 0; i--)
             if (!narrow_by(&system->rows[i], ranges, &changed)) return false;
         if (!may_differ(system, ranges)) return false;
@@ -253,11 +262,13 @@ static bool may_hold(struct system *system, struct span *ranges, int depth) {
 
 static struct form address_of(struct work *work, const struct access *access, int64_t distance) {
     struct form address = form_current(work, form_plus(access->claim.offset, distance));
-    return form_is_constant(address) && (address.constant < -FORM_LIMIT || address.constant > FORM_LIMIT) ? form_wild() : address;
+    return form_is_constant(address) && (address.constant < -FORM_LIMIT || address.constant > FORM_LIMIT) ? form_wild()
+                                                                                                          : address;
 }
 
 bool may_overlap(struct trace *trace, const struct meeting *meeting) {
-    struct form a = address_of(&trace->work, meeting->a, meeting->distance), b = address_of(&trace->work, meeting->b, 0);
+    struct form a = address_of(&trace->work, meeting->a, meeting->distance),
+                b = address_of(&trace->work, meeting->b, 0);
     if (form_is_wild(a) || form_is_wild(b)) a = b = form_constant(0);
     struct system system;
     system.trace = trace;

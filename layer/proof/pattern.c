@@ -43,7 +43,8 @@ static int column_of(const struct table *table, const struct symbol *symbol) {
 }
 
 static bool add_row(struct table *table, struct form form, bool is_equality) {
-    if (!is_usable(table, form) || table->row_count == MOST_ROWS || table->column_count + form.count > MOST_COLUMNS) return false;
+    if (!is_usable(table, form) || table->row_count == MOST_ROWS || table->column_count + form.count > MOST_COLUMNS)
+        return false;
     int row = table->row_count++;
     table->spans[row] = (struct span){-form.constant, is_equality ? -form.constant : UNBOUNDED};
     for (int column = 0; column < table->column_count; column++) table->factors[row][column] = 0;
@@ -80,7 +81,9 @@ static bool add_facts(struct table *table, struct path *path, const struct path 
         if (table->scope == SCOPE_AT_MOST) {
             if (is_condition) add_row(table, form, path->is_equality);
         } else if (path->kind == FACT_DEFINITION) {
-            if (claim_columns(table, path->division) && !(add_row(table, form, true) && claim_columns(table, path->division))) return false;
+            if (claim_columns(table, path->division) &&
+                !(add_row(table, form, true) && claim_columns(table, path->division)))
+                return false;
         } else if (path->kind != FACT_KNOWN && !*anchor && !(is_condition && add_row(table, form, path->is_equality))) {
             if (table->scope == SCOPE_LAUNCH || path->last_varying) return false;
             *anchor = path;
@@ -95,7 +98,8 @@ static bool add_facts(struct table *table, struct path *path, const struct path 
 static void drop_row(struct table *table, int row) {
     int last = --table->row_count;
     table->spans[row] = table->spans[last];
-    for (int column = 0; column < table->column_count; column++) table->factors[row][column] = table->factors[last][column];
+    for (int column = 0; column < table->column_count; column++)
+        table->factors[row][column] = table->factors[last][column];
 }
 
 static void drop_column(struct table *table, int column) {
@@ -128,7 +132,8 @@ static bool apply_row(struct table *table, int row) {
     else if (count == 1) {
         int64_t factor = table->factors[row][only], step = magnitude(factor);
         if (factor < 0) span = (struct span){-span.most, -span.least};
-        int64_t least = greater(ceiling_divide(span.least, step), 0), most = lesser(floor_divide(span.most, step), table->most[only]);
+        int64_t least = greater(ceiling_divide(span.least, step), 0),
+                most = lesser(floor_divide(span.most, step), table->most[only]);
         table->is_empty |= least > most;
         if (least <= most) rebase(table, only, least, 1);
         table->most[only] = greater(most - least, 0);
@@ -143,7 +148,9 @@ static int64_t ratio_of(const struct table *table, int high, int low) {
     for (int row = 0; row < table->row_count; row++) {
         int64_t above = table->factors[row][high], below = table->factors[row][low];
         if (!above && !below) continue;
-        if (!above || !below || magnitude(above) < magnitude(below) || above % below || (ratio && ratio != above / below)) return 0;
+        if (!above || !below || magnitude(above) < magnitude(below) || above % below ||
+            (ratio && ratio != above / below))
+            return 0;
         ratio = above / below;
     }
     return ratio;
@@ -207,7 +214,8 @@ static void tidy(struct pattern *pattern) {
     pattern->axis_count = last + 1;
 }
 
-static bool find(struct trace *trace, const struct access *access, enum scope scope, struct pattern *pattern, struct validity *validity) {
+static bool find(struct trace *trace, const struct access *access, enum scope scope, struct pattern *pattern,
+                 struct validity *validity) {
     struct table table;
     table.trace = trace;
     table.scope = scope;
@@ -243,7 +251,8 @@ bool pattern_of_launch(struct trace *trace, const struct access *access, struct 
     return find(trace, access, SCOPE_LAUNCH, pattern, &(struct validity){0});
 }
 
-bool pattern_of_group(struct trace *trace, const struct access *access, struct pattern *pattern, struct validity *validity) {
+bool pattern_of_group(struct trace *trace, const struct access *access, struct pattern *pattern,
+                      struct validity *validity) {
     validity->from = (size_t)(access - trace->accesses) + 1;
     return find(trace, access, SCOPE_GROUP, pattern, validity);
 }

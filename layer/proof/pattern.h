@@ -24,7 +24,8 @@ struct validity {
 bool pattern_at_most(struct trace *trace, const struct access *access, struct pattern *pattern);
 /* Exactly what it touches in the launch, or in any one group. False if that is not known. */
 bool pattern_of_launch(struct trace *trace, const struct access *access, struct pattern *pattern);
-bool pattern_of_group(struct trace *trace, const struct access *access, struct pattern *pattern, struct validity *validity);
+bool pattern_of_group(struct trace *trace, const struct access *access, struct pattern *pattern,
+                      struct validity *validity);
 
 /* Makes `into` the union, if that is a pattern too. */
 bool pattern_absorb(struct pattern *into, const struct pattern *other);

@@ -27,8 +27,8 @@ static void retract_where_reached(const struct prover *prover, unsigned bits) {
 
 static bool is_in_bounds(struct trace *trace, const struct access *access) {
     uint64_t size = trace->launch->objects[access->object].size;
-    return size <= FORM_LIMIT &&
-           bounds_within(&trace->work, access->path, access->bytes.offset, (struct span){0, (int64_t)size - access->bytes.size});
+    return size <= FORM_LIMIT && bounds_within(&trace->work, access->path, access->bytes.offset,
+                                               (struct span){0, (int64_t)size - access->bytes.size});
 }
 
 static bool is_aligned(const struct trace *trace, const struct access *access) {
@@ -88,7 +88,8 @@ static void run_pass(struct prover *prover, bool is_wanted, void (*pass)(void *p
 static bool prove(struct prover *prover) {
     struct trace *trace = &prover->trace;
     const struct kernel_facts *kernel = trace->kernel;
-    if (!work_try(&trace->work, TRACE_BUDGET, trace_run, trace) && !work_try(&trace->work, INT32_MAX, trace_assume_worst, trace))
+    if (!work_try(&trace->work, TRACE_BUDGET, trace_run, trace) &&
+        !work_try(&trace->work, INT32_MAX, trace_assume_worst, trace))
         return false;
     for (size_t i = 0; i < kernel->site_count; i++)
         prover->proof->sites[i] = site_is_settled(&kernel->sites[i]) ? PROVED_ALL & ~PROVED_UNREACHED : PROVED_ALL;
@@ -100,7 +101,8 @@ static bool prove(struct prover *prover) {
     run_pass(prover, wanted & (PROVED_RACE_FREE | PROVED_INITIALISED), prove_races, PROVED_RACE_FREE);
     run_pass(prover, wanted & PROVED_INITIALISED, prove_initialised, PROVED_INITIALISED);
     for (prover->object = 0; prover->object < (int)kernel->object_count; prover->object++)
-        if (trace->launch->objects[prover->object].wants_ranges) work_try(&trace->work, FOOTPRINT_BUDGET, find_footprint, prover);
+        if (trace->launch->objects[prover->object].wants_ranges)
+            work_try(&trace->work, FOOTPRINT_BUDGET, find_footprint, prover);
     return true;
 }
 

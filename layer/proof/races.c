@@ -45,7 +45,8 @@ static bool runs_into(struct trace *trace, struct phase *from, const struct phas
         grew = false;
         for (const struct sequel *sequel = trace->sequels; sequel; sequel = sequel->next) {
             work_spend(&trace->work, 1);
-            if (phase_find(sequel->from)->mark != trace->marks || phase_find(sequel->to)->mark == trace->marks) continue;
+            if (phase_find(sequel->from)->mark != trace->marks || phase_find(sequel->to)->mark == trace->marks)
+                continue;
             phase_find(sequel->to)->mark = trace->marks;
             grew = true;
         }
@@ -76,14 +77,16 @@ static bool may_race(const struct pass *pass, const struct access *a, const stru
     if (is_local) return overlaps_as(pass, meeting, PAIR_IN_ONE_GROUP);
     if (are_ordered) return overlaps_as(pass, meeting, PAIR_ACROSS_GROUPS);
     if (!overlaps_as(pass, meeting, PAIR_ANY)) return false;
-    return !trace->passage_count || overlaps_as(pass, meeting, PAIR_IN_ONE_GROUP) || overlaps_as(pass, meeting, PAIR_ACROSS_GROUPS);
+    return !trace->passage_count || overlaps_as(pass, meeting, PAIR_IN_ONE_GROUP) ||
+           overlaps_as(pass, meeting, PAIR_ACROSS_GROUPS);
 }
 
 static bool are_alike(const struct access *a, const struct access *b) {
     return a->path == b->path && a->object == b->object && a->phases[FENCED_LOCAL] == b->phases[FENCED_LOCAL] &&
            a->phases[FENCED_GLOBAL] == b->phases[FENCED_GLOBAL] && a->claim.size == b->claim.size &&
            a->claim.offset.constant == b->claim.offset.constant &&
-           (form_has_same_terms(a->claim.offset, b->claim.offset) || (form_is_wild(a->claim.offset) && form_is_wild(b->claim.offset)));
+           (form_has_same_terms(a->claim.offset, b->claim.offset) ||
+            (form_is_wild(a->claim.offset) && form_is_wild(b->claim.offset)));
 }
 
 static void add_use(struct pass *pass, struct access *access) {
@@ -92,7 +95,10 @@ static void add_use(struct pass *pass, struct access *access) {
     struct place *place = pass->places + pass->place_count, *same = NULL;
     for (int i = 0; i < MOST_RECALLED && place > pass->places && !same; i++)
         if (are_alike((--place)->access, access)) same = place;
-    if (!same) *(same = &pass->places[pass->place_count++]) = (struct place){.access = access};
+    if (!same) {
+        same = &pass->places[pass->place_count++];
+        *same = (struct place){.access = access};
+    }
     struct use *use = work_take(work, sizeof *use);
     *use = (struct use){same->uses, access->site, &pass->sites[access->site - pass->trace->kernel->sites]};
     same->uses = use;
@@ -105,7 +111,8 @@ static void rule_out_between(const struct pass *pass, const struct place *a, con
         for (const struct use *other = b->uses; other; other = other->next) {
             work_spend(&pass->trace->work, 1);
             if (!((*own->proved | *other->proved) & PROVED_RACE_FREE) || !kinds_clash(own->site, other->site)) continue;
-            if (!do_race && !(do_race = may_race(pass, a->access, b->access))) return;
+            if (!do_race && !may_race(pass, a->access, b->access)) return;
+            do_race = true;
             *own->proved &= (uint8_t)~PROVED_RACE_FREE;
             *other->proved &= (uint8_t)~PROVED_RACE_FREE;
         }
@@ -116,7 +123,8 @@ static void rule_out_in(struct pass *pass, int object) {
     struct trace *trace = pass->trace;
     pass->place_count = 0;
     for (struct access *access = trace->accesses; access < trace->accesses + trace->access_count; access++)
-        if (access->object != NO_OBJECT && !access->is_implied && objects_share_memory(trace->launch, access->object, object))
+        if (access->object != NO_OBJECT && !access->is_implied &&
+            objects_share_memory(trace->launch, access->object, object))
             add_use(pass, access);
     const struct place *end = pass->places + pass->place_count;
     for (const struct place *a = pass->places; a < end; a++)
@@ -136,5 +144,6 @@ void races_rule_out(struct trace *trace, uint8_t *sites) {
     pass.sites = sites;
     pass.places = work_take(&trace->work, trace->access_count * sizeof *pass.places);
     for (int object = 0; object < (int)shared_object_count(kernel); object++)
-        if (kernel->objects[object].kind != OBJECT_VALUE && is_first_of_its_memory(trace, object)) rule_out_in(&pass, object);
+        if (kernel->objects[object].kind != OBJECT_VALUE && is_first_of_its_memory(trace, object))
+            rule_out_in(&pass, object);
 }

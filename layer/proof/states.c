@@ -25,7 +25,8 @@ static struct form common_terms(struct work *work, struct form a, struct form b)
     return form_from(work, 0, terms, count);
 }
 
-static struct form form_join(struct work *work, struct path *a_path, struct form a, struct path *b_path, struct form b) {
+static struct form form_join(struct work *work, struct path *a_path, struct form a, struct path *b_path,
+                             struct form b) {
     if (form_is_wild(a) || form_is_wild(b)) return form_wild();
     a = form_current(work, a);
     b = form_current(work, b);
@@ -40,7 +41,8 @@ static struct form form_join(struct work *work, struct path *a_path, struct form
     /* Keeping the stride keeps a pointer's alignment. */
     int64_t stride = common_divisor(common_divisor(form_stride(a), form_stride(b)), a.constant - b.constant);
     struct path *fork = path_common(a_path, b_path);
-    bool varies = form_varies(a) || form_varies(b) || path_varies_since(a_path, fork) || path_varies_since(b_path, fork);
+    bool varies =
+        form_varies(a) || form_varies(b) || path_varies_since(a_path, fork) || path_varies_since(b_path, fork);
     span = (struct span){ceiling_divide(span.least - a.constant, stride), floor_divide(span.most - a.constant, stride)};
     return form_add(work, form_plus(common, a.constant), stride, form_fresh(work, span, ROLE_UNKNOWN, varies));
 }
@@ -92,5 +94,6 @@ int jumps_so_far(const struct machine *machine) {
 
 void regroup(struct machine *machine, struct path *entry, int jumps_at_entry) {
     const struct path *path = machine->now.path;
-    if (path && path->last_narrowing > entry->depth && jumps_so_far(machine) == jumps_at_entry) machine->now.path = entry;
+    if (path && path->last_narrowing > entry->depth && jumps_so_far(machine) == jumps_at_entry)
+        machine->now.path = entry;
 }

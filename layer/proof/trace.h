@@ -24,8 +24,8 @@ enum { FENCED_LOCAL, FENCED_GLOBAL, FENCED_SPACES };
 /* The rounds of a loop that one counter stands for. */
 struct rounds {
     struct phase *head[FENCED_SPACES];
-    size_t end;      /* the first access after them */
-    bool are_sure;   /* a round runs whenever its test would pass */
+    size_t end;       /* the first access after them */
+    bool are_sure;    /* a round runs whenever its test would pass */
     bool are_blurred; /* something is not affine in the counter */
 };
 
@@ -65,9 +65,9 @@ struct trace {
     int marks;           /* the last value given to a symbol's or a phase's mark */
 };
 
-/* Both are tasks for work_try. The second assumes that any site may do anything. */
-void trace_run(void *trace);
-void trace_assume_worst(void *trace);
+/* Both are tasks for work_try, on a struct trace. The second assumes that any site may do anything. */
+void trace_run(void *data);
+void trace_assume_worst(void *data);
 
 static inline struct phase *phase_find(struct phase *phase) {
     while (phase->merged_into) phase = phase->merged_into;

@@ -39,17 +39,20 @@ word lower_call(struct slicer *slicer, const struct node *call) {
             /* A later argument may call the same function, and so set its parameters too. */
             word own = slot_of(slicer, parameter), slot = is_followed_by_call ? ++slicer->slots : own;
             argument = emit_set(slicer, slot, argument);
-            if (slot != own) deferred = emit_then(slicer, emit_set(slicer, own, emit_get(slicer, slot, parameter->type)), deferred);
+            if (slot != own)
+                deferred = emit_then(slicer, emit_set(slicer, own, emit_get(slicer, slot, parameter->type)), deferred);
         }
         for (int lane = 0; has_lane_slots(parameter) && lane < parameter->type->count; lane++) {
             word slot = ++slicer->slots, own = slot_of(slicer, parameter) + lane;
             argument = emit_then(slicer, argument, emit_set(slicer, slot, lower_lane(slicer, call->kids[i], lane)));
-            deferred = emit_then(slicer, emit_set(slicer, own, emit_get(slicer, slot, parameter->type->element)), deferred);
+            deferred =
+                emit_then(slicer, emit_set(slicer, own, emit_get(slicer, slot, parameter->type->element)), deferred);
         }
         steps = emit_then(slicer, argument, steps);
         is_followed_by_call |= holds_call(call->kids[i]);
     }
-    word result = is_followed(call->type) ? emit_get(slicer, callee->result_slot, call->type) : emit_unknown(slicer, call);
+    word result =
+        is_followed(call->type) ? emit_get(slicer, callee->result_slot, call->type) : emit_unknown(slicer, call);
     return emit_then(slicer, steps, emit_then(slicer, deferred, emit_then(slicer, callee->call, result)));
 }
 
@@ -60,9 +63,12 @@ static word emit_query(struct slicer *slicer, enum query query, word dimension) 
 static word emit_linear_id(struct slicer *slicer, const struct type *type, bool is_global) {
     word id = emit_constant(slicer, 0);
     for (int i = 2; i >= 0; i--) {
-        word dimension = emit_constant(slicer, i), own = emit_query(slicer, is_global ? QUERY_GLOBAL_ID : QUERY_LOCAL_ID, dimension);
-        if (is_global) own = emit_operator(slicer, STEP_SUBTRACT, type, own, emit_query(slicer, QUERY_GLOBAL_OFFSET, dimension));
-        id = emit_operator(slicer, STEP_MULTIPLY, type, id, emit_query(slicer, is_global ? QUERY_GLOBAL_SIZE : QUERY_LOCAL_SIZE, dimension));
+        word dimension = emit_constant(slicer, i),
+             own = emit_query(slicer, is_global ? QUERY_GLOBAL_ID : QUERY_LOCAL_ID, dimension);
+        if (is_global)
+            own = emit_operator(slicer, STEP_SUBTRACT, type, own, emit_query(slicer, QUERY_GLOBAL_OFFSET, dimension));
+        id = emit_operator(slicer, STEP_MULTIPLY, type, id,
+                           emit_query(slicer, is_global ? QUERY_GLOBAL_SIZE : QUERY_LOCAL_SIZE, dimension));
         id = emit_operator(slicer, STEP_ADD, type, id, own);
     }
     return id;
@@ -74,21 +80,28 @@ static word emit_in_24_bits(struct slicer *slicer, const struct type *type, word
 
 static word emit_absolute(struct slicer *slicer, const struct type *type, word value) {
     word slot = ++slicer->slots, zero = emit_constant(slicer, 0), held = emit_get(slicer, slot, type);
-    struct step step = {.op = STEP_CHOOSE, .a = emit_operator(slicer, STEP_LESS, type, emit_set(slicer, slot, value), zero),
-                        .b = emit_operator(slicer, STEP_SUBTRACT, type, zero, held), .c = held};
+    struct step step = {.op = STEP_CHOOSE,
+                        .a = emit_operator(slicer, STEP_LESS, type, emit_set(slicer, slot, value), zero),
+                        .b = emit_operator(slicer, STEP_SUBTRACT, type, zero, held),
+                        .c = held};
     return emit_typed(slicer, type, step);
 }
 
 /* Unlike `?:`, it evaluates all three. */
 static word emit_select(struct slicer *slicer, const struct node *call, const word *arguments) {
     word no = ++slicer->slots, yes = ++slicer->slots;
-    struct step step = {.op = STEP_CHOOSE, .a = emit_operator(slicer, STEP_EQUAL, call->kids[2]->type, arguments[2], emit_constant(slicer, 0)),
-                        .b = emit_get(slicer, no, call->type), .c = emit_get(slicer, yes, call->type)};
+    struct step step = {
+        .op = STEP_CHOOSE,
+        .a = emit_operator(slicer, STEP_EQUAL, call->kids[2]->type, arguments[2], emit_constant(slicer, 0)),
+        .b = emit_get(slicer, no, call->type),
+        .c = emit_get(slicer, yes, call->type)};
     word choice = emit_then(slicer, emit_set(slicer, yes, arguments[1]), emit_typed(slicer, call->type, step));
     return emit_then(slicer, emit_set(slicer, no, arguments[0]), choice);
 }
 
-static bool is_call_of(const struct node *call, const char *name, int count) { return call->count == count && !strcmp(call->name, name); }
+static bool is_call_of(const struct node *call, const char *name, int count) {
+    return call->count == count && !strcmp(call->name, name);
+}
 
 /* A function of scalar integers, if steps can follow it; else 0. */
 static word emit_integer_function(struct slicer *slicer, const struct node *call, const word *arguments) {
@@ -96,9 +109,11 @@ static word emit_integer_function(struct slicer *slicer, const struct node *call
     if (is_call_of(call, "min", 2)) return emit_operator(slicer, STEP_MIN, type, arguments[0], arguments[1]);
     if (is_call_of(call, "max", 2)) return emit_operator(slicer, STEP_MAX, type, arguments[0], arguments[1]);
     if (is_call_of(call, "clamp", 3))
-        return emit_operator(slicer, STEP_MIN, type, emit_operator(slicer, STEP_MAX, type, arguments[0], arguments[1]), arguments[2]);
+        return emit_operator(slicer, STEP_MIN, type, emit_operator(slicer, STEP_MAX, type, arguments[0], arguments[1]),
+                             arguments[2]);
     if (is_call_of(call, "mul24", 2) || is_call_of(call, "mad24", 3)) {
-        word product = emit_operator(slicer, STEP_MULTIPLY, type, emit_in_24_bits(slicer, type, arguments[0]), emit_in_24_bits(slicer, type, arguments[1]));
+        word product = emit_operator(slicer, STEP_MULTIPLY, type, emit_in_24_bits(slicer, type, arguments[0]),
+                                     emit_in_24_bits(slicer, type, arguments[1]));
         return call->count == 2 ? product : emit_operator(slicer, STEP_ADD, type, product, arguments[2]);
     }
     if (is_call_of(call, "abs", 1)) return emit_absolute(slicer, call->kids[0]->type, arguments[0]);
@@ -106,7 +121,8 @@ static word emit_integer_function(struct slicer *slicer, const struct node *call
     if (is_call_of(call, "__builtin_expect", 2) && call->kids[1]->is_constant) return arguments[0];
     if (call->count == 1 && g_str_has_prefix(call->name, "convert_") && !strstr(call->name, "_sat"))
         return lower_converted(slicer, arguments[0], call->kids[0]->type, type);
-    if (is_call_of(call, "get_enqueued_local_size", 1)) return emit_query(slicer, QUERY_ENQUEUED_LOCAL_SIZE, arguments[0]);
+    if (is_call_of(call, "get_enqueued_local_size", 1))
+        return emit_query(slicer, QUERY_ENQUEUED_LOCAL_SIZE, arguments[0]);
     if (is_call_of(call, "get_global_linear_id", 0)) return emit_linear_id(slicer, type, true);
     if (is_call_of(call, "get_local_linear_id", 0)) return emit_linear_id(slicer, type, false);
     return call->builtin->kind == BUILTIN_QUERY ? emit_query(slicer, call->builtin->query, arguments[0]) : 0;
@@ -129,7 +145,10 @@ static word emit_accesses(struct slicer *slicer, const struct node *call, word *
         }
         word access = emit(slicer, (struct step){.op = STEP_ACCESS, .a = address, .value = pointer->site->index});
         /* The expected value of a compare-and-swap is stored only if the swap fails. */
-        if (i != builtin->pointer) access = emit(slicer, (struct step){.op = STEP_CHOOSE, .a = emit(slicer, (struct step){.op = STEP_UNKNOWN}), .b = access});
+        if (i != builtin->pointer)
+            access = emit(
+                slicer,
+                (struct step){.op = STEP_CHOOSE, .a = emit(slicer, (struct step){.op = STEP_UNKNOWN}), .b = access});
         steps = emit_then(slicer, steps, access);
     }
     return steps;
@@ -143,8 +162,7 @@ static word emit_barrier(struct slicer *slicer, const struct node *call, const w
     return emit(slicer, (struct step){.op = STEP_BARRIER, .a = flags, .value = call->site->index});
 }
 
-word lower_builtin(struct slicer *slicer, const struct node *call) {
-    word *arguments = g_new0(word, call->count + 1);
+static word lower_builtin_with(struct slicer *slicer, const struct node *call, word *arguments) {
     bool is_of_integers = type_is_integer(call->type);
     for (int i = 0; i < call->count; i++) {
         arguments[i] = lower_value(slicer, call->kids[i]);
@@ -155,5 +173,11 @@ word lower_builtin(struct slicer *slicer, const struct node *call) {
     if (steps) return steps;
     steps = emit_then(slicer, emit_accesses(slicer, call, arguments), emit_unknown(slicer, call));
     for (int i = call->count - 1; i >= 0; i--) steps = emit_then(slicer, arguments[i], steps);
+    return steps;
+}
+
+word lower_builtin(struct slicer *slicer, const struct node *call) {
+    word *arguments = g_new0(word, call->count + 1), steps = lower_builtin_with(slicer, call, arguments);
+    g_free(arguments);
     return steps;
 }

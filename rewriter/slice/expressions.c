@@ -18,7 +18,9 @@ word lower_opaque(struct slicer *slicer, const struct node *node) {
     return steps;
 }
 
-static word emit_not(struct slicer *slicer, word condition) { return emit(slicer, (struct step){.op = STEP_NOT, .a = condition}); }
+static word emit_not(struct slicer *slicer, word condition) {
+    return emit(slicer, (struct step){.op = STEP_NOT, .a = condition});
+}
 
 static word emit_is_zero(struct slicer *slicer, word value, const struct type *type) {
     return emit_operator(slicer, STEP_EQUAL, type, value, emit_constant(slicer, 0));
@@ -28,7 +30,8 @@ word lower_condition(struct slicer *slicer, const struct node *node) {
     word value = lower_value(slicer, node), op = g_array_index(slicer->steps, struct step, value).op;
     if (node->type->kind == TYPE_POINTER || (op >= STEP_LESS && op <= STEP_EITHER)) return value;
     if (type_is_integer(node->type)) return emit_not(slicer, emit_is_zero(slicer, value, node->type));
-    return emit_then(slicer, value, emit(slicer, (struct step){.op = STEP_UNKNOWN, .bits = 1, .value = is_uniform(node)}));
+    return emit_then(slicer, value,
+                     emit(slicer, (struct step){.op = STEP_UNKNOWN, .bits = 1, .value = is_uniform(node)}));
 }
 
 word lower_converted(struct slicer *slicer, word value, const struct type *from, const struct type *to) {
@@ -74,7 +77,9 @@ enum step_op arithmetic_op(int op) {
     }
 }
 
-static bool is_shift(const struct node *node) { return node->op == CXBinaryOperator_Shl || node->op == CXBinaryOperator_Shr; }
+static bool is_shift(const struct node *node) {
+    return node->op == CXBinaryOperator_Shl || node->op == CXBinaryOperator_Shr;
+}
 
 static bool scales(int op) {
     enum step_op step = arithmetic_op(op);
@@ -98,11 +103,13 @@ static bool is_null(const struct node *pointer) {
 static word lower_comparison(struct slicer *slicer, const struct node *node) {
     const struct node *left = node->kids[0], *right = node->kids[1];
     bool is_equality = node->op == CXBinaryOperator_EQ || node->op == CXBinaryOperator_NE;
-    bool is_negated = node->op == CXBinaryOperator_NE || node->op == CXBinaryOperator_LE || node->op == CXBinaryOperator_GE;
+    bool is_negated =
+        node->op == CXBinaryOperator_NE || node->op == CXBinaryOperator_LE || node->op == CXBinaryOperator_GE;
     word a = lower_value(slicer, left), b = lower_value(slicer, right), holds;
     if (is_equality && left->type->kind == TYPE_POINTER && is_null(right)) holds = emit_not(slicer, a);
     else if (is_equality) holds = emit_operator(slicer, STEP_EQUAL, left->type, a, b);
-    else if (node->op == CXBinaryOperator_LT || node->op == CXBinaryOperator_GE) holds = emit_operator(slicer, STEP_LESS, left->type, a, b);
+    else if (node->op == CXBinaryOperator_LT || node->op == CXBinaryOperator_GE)
+        holds = emit_operator(slicer, STEP_LESS, left->type, a, b);
     else holds = emit_operator(slicer, STEP_GREATER, left->type, a, b);
     return is_negated ? emit_not(slicer, holds) : holds;
 }
@@ -111,28 +118,35 @@ static word lower_pointer_sum(struct slicer *slicer, const struct node *node) {
     const struct node *base = base_operand(node), *index = index_operand(node);
     int64_t size = base->type->element->size;
     if (node->type->kind == TYPE_POINTER)
-        return emit_element(slicer, lower_value(slicer, base), lower_value(slicer, index), index->type, node->op == CXBinaryOperator_Sub ? -size : size);
-    word bytes = emit_operator(slicer, STEP_SUBTRACT, NULL, lower_value(slicer, node->kids[0]), lower_value(slicer, node->kids[1]));
+        return emit_element(slicer, lower_value(slicer, base), lower_value(slicer, index), index->type,
+                            node->op == CXBinaryOperator_Sub ? -size : size);
+    word bytes = emit_operator(slicer, STEP_SUBTRACT, NULL, lower_value(slicer, node->kids[0]),
+                               lower_value(slicer, node->kids[1]));
     return emit_operator(slicer, STEP_DIVIDE, NULL, bytes, emit_constant(slicer, size));
 }
 
 static word lower_binary(struct slicer *slicer, const struct node *node) {
     const struct node *left = node->kids[0], *right = node->kids[1];
-    if (node->op == CXBinaryOperator_Comma) return emit_then(slicer, lower_value(slicer, left), lower_value(slicer, right));
+    if (node->op == CXBinaryOperator_Comma)
+        return emit_then(slicer, lower_value(slicer, left), lower_value(slicer, right));
     if (!is_followed(node->type)) return lower_opaque(slicer, node);
     if (node->op == CXBinaryOperator_LAnd || node->op == CXBinaryOperator_LOr)
         return emit(slicer, (struct step){.op = node->op == CXBinaryOperator_LAnd ? STEP_BOTH : STEP_EITHER,
-                                          .a = lower_condition(slicer, left), .b = lower_condition(slicer, right)});
+                                          .a = lower_condition(slicer, left),
+                                          .b = lower_condition(slicer, right)});
     if (!is_followed(left->type) || !is_followed(right->type)) return lower_opaque(slicer, node);
     if (!arithmetic_op(node->op)) return lower_comparison(slicer, node);
     if (left->type->kind == TYPE_POINTER || right->type->kind == TYPE_POINTER) return lower_pointer_sum(slicer, node);
-    return emit_operator(slicer, arithmetic_op(node->op), node->type, lower_value(slicer, left), lower_right(slicer, node));
+    return emit_operator(slicer, arithmetic_op(node->op), node->type, lower_value(slicer, left),
+                         lower_right(slicer, node));
 }
 
 /* A vector's `?:` evaluates both sides, and `a ?: b` has no middle. */
 static word lower_conditional(struct slicer *slicer, const struct node *node) {
     if (node->kids[0]->type->kind == TYPE_VECTOR) return lower_opaque(slicer, node);
-    struct step step = {.op = STEP_CHOOSE, .a = lower_condition(slicer, node->kids[0]), .c = lower_value(slicer, node->kids[node->count - 1])};
+    struct step step = {.op = STEP_CHOOSE,
+                        .a = lower_condition(slicer, node->kids[0]),
+                        .c = lower_value(slicer, node->kids[node->count - 1])};
     step.b = node->count == 3 ? lower_value(slicer, node->kids[1]) : emit_unknown(slicer, node);
     return emit_typed(slicer, node->type, step);
 }
@@ -171,11 +185,14 @@ static const struct type *common_type(const struct type *a, const struct type *b
 
 static word emit_updated(struct slicer *slicer, const struct node *node, enum step_op op, word old, word right) {
     const struct type *type = node->kids[0]->type, *right_type = node->count == 2 ? node->kids[1]->type : &int_type;
-    if (type->kind == TYPE_POINTER) return emit_element(slicer, old, right, right_type, op == STEP_ADD ? type->element->size : -type->element->size);
+    if (type->kind == TYPE_POINTER)
+        return emit_element(slicer, old, right, right_type,
+                            op == STEP_ADD ? type->element->size : -type->element->size);
     if (!type_is_integer(right_type)) return emit_then(slicer, right, emit_unknown(slicer, node));
     const struct type *common = is_shift(node) ? promoted(type) : common_type(type, right_type);
     if (!is_shift(node)) right = lower_converted(slicer, right, right_type, common);
-    return lower_converted(slicer, emit_operator(slicer, op, common, lower_converted(slicer, old, type, common), right), common, type);
+    return lower_converted(slicer, emit_operator(slicer, op, common, lower_converted(slicer, old, type, common), right),
+                           common, type);
 }
 
 static word lower_update(struct slicer *slicer, const struct node *node) {
@@ -186,7 +203,8 @@ static word lower_update(struct slicer *slicer, const struct node *node) {
     word assignment = emit_assignment(slicer, variable, 0, value, scales(node->op));
     if (node->count == 2 || !node->is_postfix) return assignment;
     word slot = ++slicer->slots;
-    return emit_then(slicer, emit_set(slicer, slot, old), emit_then(slicer, assignment, emit_get(slicer, slot, variable->type)));
+    return emit_then(slicer, emit_set(slicer, slot, old),
+                     emit_then(slicer, assignment, emit_get(slicer, slot, variable->type)));
 }
 
 word lower_value(struct slicer *slicer, const struct node *node) {
@@ -202,7 +220,8 @@ word lower_value(struct slicer *slicer, const struct node *node) {
     case NODE_CONDITIONAL: return lower_conditional(slicer, node);
     case NODE_CALL: return lower_call(slicer, node);
     case NODE_BUILTIN: return lower_builtin(slicer, node);
-    case NODE_OTHER: return node->name && node->count == 2 ? lower_conditional(slicer, node) : lower_opaque(slicer, node);
+    case NODE_OTHER:
+        return node->name && node->count == 2 ? lower_conditional(slicer, node) : lower_opaque(slicer, node);
     default: return node->kind >= NODE_BLOCK ? lower_statement(slicer, node) : lower_opaque(slicer, node);
     }
 }

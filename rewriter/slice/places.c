@@ -10,7 +10,9 @@ word emit_element(struct slicer *slicer, word pointer, word index, const struct 
     return pointer ? emit_operator(slicer, STEP_ADD, NULL, pointer, index) : index;
 }
 
-static bool is_in_vector(const struct node *node) { return node->kind == NODE_SUBSCRIPT && node->kids[0]->type->kind == TYPE_VECTOR; }
+static bool is_in_vector(const struct node *node) {
+    return node->kind == NODE_SUBSCRIPT && node->kids[0]->type->kind == TYPE_VECTOR;
+}
 
 static word emit_nowhere(struct slicer *slicer, word effects) {
     return emit_then(slicer, effects, emit(slicer, (struct step){.op = STEP_UNKNOWN}));
@@ -30,7 +32,8 @@ word lower_address(struct slicer *slicer, const struct node *lvalue) {
     case NODE_DEREFERENCE: return lower_value(slicer, lvalue->kids[0]);
     case NODE_SUBSCRIPT: return lower_subscript(slicer, lvalue);
     case NODE_MEMBER:
-        return emit_operator(slicer, STEP_ADD, NULL, lower_address(slicer, lvalue->kids[0]), emit_constant(slicer, lvalue->value));
+        return emit_operator(slicer, STEP_ADD, NULL, lower_address(slicer, lvalue->kids[0]),
+                             emit_constant(slicer, lvalue->value));
     case NODE_SWIZZLE: return emit_nowhere(slicer, lower_address(slicer, lvalue->kids[0]));
     default: return emit_nowhere(slicer, lower_value(slicer, lvalue));
     }
@@ -46,7 +49,8 @@ word lower_access(struct slicer *slicer, const struct node *lvalue) {
         step.b = emit_constant(slicer, site->skip);
     } else if (is_in_vector(lvalue)) {
         whole = lvalue->kids[0];
-        step.b = emit_element(slicer, 0, lower_value(slicer, lvalue->kids[1]), lvalue->kids[1]->type, lvalue->type->size);
+        step.b =
+            emit_element(slicer, 0, lower_value(slicer, lvalue->kids[1]), lvalue->kids[1]->type, lvalue->type->size);
     }
     step.a = lower_address(slicer, whole);
     if (whole != lvalue && site->facts.writes) step.c = emit_constant(slicer, whole->type->size);
@@ -59,7 +63,8 @@ static word lower_argument_member(struct slicer *slicer, const struct node *load
     int64_t offset = 0;
     for (; lvalue->kind == NODE_MEMBER; lvalue = lvalue->kids[0]) offset += lvalue->value;
     const struct variable *variable = lvalue->kind == NODE_VARIABLE ? lvalue->variable : NULL;
-    if (!variable || !variable->target || variable->assigned || variable->address_taken || offset >= ARGUMENT_BYTES) return 0;
+    if (!variable || !variable->target || variable->assigned || variable->address_taken || offset >= ARGUMENT_BYTES)
+        return 0;
     return emit_argument(slicer, load->type, variable, offset);
 }
 
@@ -68,7 +73,8 @@ word lower_load(struct slicer *slicer, const struct node *load) {
     if (lvalue->kind == NODE_VARIABLE && has_slot(lvalue->variable))
         return emit_get(slicer, slot_of(slicer, lvalue->variable), load->type);
     word access = lower_access(slicer, lvalue), value = 0;
-    if (type_is_integer(load->type)) value = lvalue->kind == NODE_SWIZZLE ? lower_lane(slicer, lvalue, 0) : lower_argument_member(slicer, load);
+    if (type_is_integer(load->type))
+        value = lvalue->kind == NODE_SWIZZLE ? lower_lane(slicer, lvalue, 0) : lower_argument_member(slicer, load);
     if (!value && !is_unsettled(lvalue->site)) value = emit_unknown(slicer, load);
     return emit_then(slicer, access, value);
 }

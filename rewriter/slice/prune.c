@@ -24,7 +24,8 @@ static struct copy made(struct pruner *pruner, struct step step, unsigned effect
 }
 
 static struct copy joined(struct pruner *pruner, struct copy first, struct copy second) {
-    return (struct copy){.index = emit_then(pruner->slicer, first.index, second.index), .effects = first.effects | second.effects};
+    return (struct copy){.index = emit_then(pruner->slicer, first.index, second.index),
+                         .effects = first.effects | second.effects};
 }
 
 /* The step, with copies of its operands for their values. */
@@ -42,7 +43,8 @@ static struct copy copy_choice(struct pruner *pruner, struct step step, bool is_
     struct copy no = copy_of(pruner, step.c, is_needed), yes = copy_of(pruner, step.b, is_needed);
     if (!is_needed && !yes.index && !no.index) return copy_of(pruner, step.a, false);
     struct copy test = copy_of(pruner, step.a, true);
-    step = (struct step){.op = STEP_CHOOSE, .bits = is_needed ? step.bits : 0, .a = test.index, .b = yes.index, .c = no.index};
+    step = (struct step){
+        .op = STEP_CHOOSE, .bits = is_needed ? step.bits : 0, .a = test.index, .b = yes.index, .c = no.index};
     return made(pruner, step, test.effects | yes.effects | no.effects);
 }
 
@@ -138,6 +140,8 @@ word slice_prune(struct slicer *slicer, word root) {
         pruner.copies = g_malloc0_n(original->len, sizeof *pruner.copies);
         word pruned = copy_of(&pruner, root, false).index;
         g_free(pruner.copies);
-        if (slicer->slots == known) return pruned;
+        if (slicer->slots > known) continue;
+        g_free(pruner.live);
+        return pruned;
     }
 }

@@ -12,7 +12,7 @@ static bool is_plain_case(const struct node *node) {
 /* Steps cannot jump into the middle of other steps. */
 static bool is_structured(const struct kernel *kernel) {
     EACH_NODE(node, kernel)
-        if (node->kind == NODE_GOTO || (node->kind == NODE_CASE && !is_plain_case(node))) return false;
+    if (node->kind == NODE_GOTO || (node->kind == NODE_CASE && !is_plain_case(node))) return false;
     return true;
 }
 
@@ -20,9 +20,11 @@ static word lower_entry(struct slicer *slicer, struct function *entry) {
     word steps = 0;
     EACH(struct variable, parameter, entry->parameters) {
         const struct type *type = parameter->type->kind == TYPE_VECTOR ? parameter->type->element : parameter->type;
-        for (int lane = 0; lane < lane_count(parameter->type) && (has_slot(parameter) || has_lane_slots(parameter)); lane++) {
-            word value = type->kind == TYPE_POINTER ? emit(slicer, (struct step){.op = STEP_OBJECT, .value = parameter->parameter})
-                                                    : emit_argument(slicer, type, parameter, lane * type->size);
+        for (int lane = 0; lane < lane_count(parameter->type) && (has_slot(parameter) || has_lane_slots(parameter));
+             lane++) {
+            word value = type->kind == TYPE_POINTER
+                             ? emit(slicer, (struct step){.op = STEP_OBJECT, .value = parameter->parameter})
+                             : emit_argument(slicer, type, parameter, lane * type->size);
             steps = emit_then(slicer, emit_set(slicer, slot_of(slicer, parameter) + lane, value), steps);
         }
     }
@@ -34,18 +36,22 @@ static word with_unmodelled_sites(struct slicer *slicer, word root) {
     bool *has_step = g_new0(bool, slicer->kernel->sites->len);
     for (unsigned i = 0; i < slicer->steps->len; i++) {
         const struct step *step = &g_array_index(slicer->steps, struct step, i);
-        if (step->op == STEP_ACCESS || step->op == STEP_BARRIER || step->op == STEP_SHIFT_COUNT) has_step[step->value] = true;
+        if (step->op == STEP_ACCESS || step->op == STEP_BARRIER || step->op == STEP_SHIFT_COUNT)
+            has_step[step->value] = true;
     }
     EACH(struct site, site, slicer->kernel->sites)
-        if (!has_step[site->index] && !site_is_settled(&site->facts))
-            root = emit_then(slicer, emit(slicer, (struct step){.op = STEP_UNMODELLED, .value = site->index}), root);
+    if (!has_step[site->index] && !site_is_settled(&site->facts))
+        root = emit_then(slicer, emit(slicer, (struct step){.op = STEP_UNMODELLED, .value = site->index}), root);
+    g_free(has_step);
     return root;
 }
 
 void slice_make(struct kernel *kernel) {
     kernel->traits.slice_root = -1;
     if (!is_structured(kernel)) return;
-    struct slicer slicer = {.kernel = kernel, .steps = g_array_new(false, true, sizeof(struct step)), .functions = g_hash_table_new(NULL, NULL)};
+    struct slicer slicer = {.kernel = kernel,
+                            .steps = g_array_new(false, true, sizeof(struct step)),
+                            .functions = g_hash_table_new(NULL, NULL)};
     g_array_set_size(slicer.steps, 1);
     word root = slice_prune(&slicer, lower_entry(&slicer, kernel->entry));
     kernel->traits.slice_root = with_unmodelled_sites(&slicer, root);

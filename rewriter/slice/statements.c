@@ -17,7 +17,9 @@ word emit_assignment(struct slicer *slicer, struct variable *variable, int lane,
     return emit_set(slicer, slot_of(slicer, variable) + lane, value);
 }
 
-static word emit_plain(struct slicer *slicer, enum step_op op, word a) { return emit(slicer, (struct step){.op = op, .a = a}); }
+static word emit_plain(struct slicer *slicer, enum step_op op, word a) {
+    return emit(slicer, (struct step){.op = op, .a = a});
+}
 
 static word lower_all(struct slicer *slicer, struct node *const *nodes, int count) {
     word steps = 0;
@@ -27,18 +29,22 @@ static word lower_all(struct slicer *slicer, struct node *const *nodes, int coun
 
 static word lower_define(struct slicer *slicer, const struct node *node) {
     word value = node->count ? lower_value(slicer, node->kids[0]) : emit_plain(slicer, STEP_UNKNOWN, 0);
-    return has_slot(node->variable) ? emit_set(slicer, slot_of(slicer, node->variable), value) : emit_then(slicer, value, lower_lane_stores(slicer, node));
+    return has_slot(node->variable) ? emit_set(slicer, slot_of(slicer, node->variable), value)
+                                    : emit_then(slicer, value, lower_lane_stores(slicer, node));
 }
 
 static word lower_if(struct slicer *slicer, const struct node *node) {
-    return emit(slicer, (struct step){.op = STEP_CHOOSE, .a = lower_condition(slicer, node->kids[0]), .b = lower_value(slicer, node->kids[1]),
+    return emit(slicer, (struct step){.op = STEP_CHOOSE,
+                                      .a = lower_condition(slicer, node->kids[0]),
+                                      .b = lower_value(slicer, node->kids[1]),
                                       .c = node->count > 2 ? lower_value(slicer, node->kids[2]) : 0});
 }
 
 /* `do ... while (0)` is only something to break out of. */
 static word lower_single_round(struct slicer *slicer, const struct node *node) {
     word body = emit_plain(slicer, STEP_BODY, lower_value(slicer, node->body));
-    return emit_plain(slicer, STEP_SWITCH, emit(slicer, (struct step){.op = STEP_CASE, .a = emit_constant(slicer, 1), .b = body}));
+    return emit_plain(slicer, STEP_SWITCH,
+                      emit(slicer, (struct step){.op = STEP_CASE, .a = emit_constant(slicer, 1), .b = body}));
 }
 
 static word lower_loop(struct slicer *slicer, const struct node *node) {
@@ -50,13 +56,16 @@ static word lower_loop(struct slicer *slicer, const struct node *node) {
     word body = emit_plain(slicer, STEP_BODY, lower_value(slicer, node->body));
     word ending = node->step ? lower_value(slicer, node->step) : 0;
     slicer->loop = loop.outer;
-    if (node->tests_last) ending = emit(slicer, (struct step){.op = STEP_CHOOSE, .a = test, .c = emit_plain(slicer, STEP_BREAK, 0)});
+    if (node->tests_last)
+        ending = emit(slicer, (struct step){.op = STEP_CHOOSE, .a = test, .c = emit_plain(slicer, STEP_BREAK, 0)});
 
-    struct step step = {.op = STEP_LOOP, .a = node->tests_last ? 0 : test, .b = emit_then(slicer, body, ending), .value = loop.traits};
+    struct step step = {
+        .op = STEP_LOOP, .a = node->tests_last ? 0 : test, .b = emit_then(slicer, body, ending), .value = loop.traits};
     EACH(struct variable, variable, loop.carried) {
         const struct type *type = variable->type->kind == TYPE_VECTOR ? variable->type->element : variable->type;
         for (int lane = 0; lane < lane_count(variable->type); lane++)
-            step.c = emit_typed(slicer, type, (struct step){.op = STEP_CARRIED, .c = step.c, .value = variable->slot + lane});
+            step.c = emit_typed(slicer, type,
+                                (struct step){.op = STEP_CARRIED, .c = step.c, .value = variable->slot + lane});
     }
     return emit_then(slicer, init, emit(slicer, step));
 }
@@ -64,14 +73,19 @@ static word lower_loop(struct slicer *slicer, const struct node *node) {
 /* As a balanced tree, since the depth of a proof is limited. */
 static word emit_any(struct slicer *slicer, const struct step *cases, unsigned count) {
     if (count <= 1) return count && cases->a ? cases->a : emit_constant(slicer, 0);
-    return emit(slicer, (struct step){.op = STEP_EITHER, .a = emit_any(slicer, cases, count / 2), .b = emit_any(slicer, cases + count / 2, count - count / 2)});
+    return emit(slicer, (struct step){.op = STEP_EITHER,
+                                      .a = emit_any(slicer, cases, count / 2),
+                                      .b = emit_any(slicer, cases + count / 2, count - count / 2)});
 }
 
 /* Appends a step for each label in the statement, with no condition for `default`, and returns what they label. */
-static const struct node *add_cases(struct slicer *slicer, GArray *cases, const struct node *node, word slot, const struct type *type) {
+static const struct node *add_cases(struct slicer *slicer, GArray *cases, const struct node *node, word slot,
+                                    const struct type *type) {
     for (; node->kind == NODE_CASE; node = node->kids[node->count - 1]) {
         struct step step = {.op = STEP_CASE};
-        if (node->count == 2) step.a = emit_operator(slicer, STEP_EQUAL, type, emit_get(slicer, slot, type), lower_value(slicer, node->kids[0]));
+        if (node->count == 2)
+            step.a = emit_operator(slicer, STEP_EQUAL, type, emit_get(slicer, slot, type),
+                                   lower_value(slicer, node->kids[0]));
         g_array_append_val(cases, step);
     }
     return node;
@@ -96,7 +110,8 @@ static word lower_switch(struct slicer *slicer, const struct node *node) {
         struct step step = g_array_index(cases, struct step, i);
         first = emit(slicer, (struct step){.op = STEP_CASE, .a = step.a ? step.a : otherwise, .b = step.b, .c = first});
     }
-    return emit_then(slicer, emit_set(slicer, slot, lower_value(slicer, selector)), emit_plain(slicer, STEP_SWITCH, first));
+    return emit_then(slicer, emit_set(slicer, slot, lower_value(slicer, selector)),
+                     emit_plain(slicer, STEP_SWITCH, first));
 }
 
 static word lower_return(struct slicer *slicer, const struct node *node) {

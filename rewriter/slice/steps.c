@@ -16,7 +16,9 @@ word emit_operator(struct slicer *slicer, enum step_op op, const struct type *ty
     return emit_typed(slicer, type, (struct step){.op = op, .a = a, .b = b});
 }
 
-word emit_constant(struct slicer *slicer, int64_t value) { return emit(slicer, (struct step){.op = STEP_CONSTANT, .value = value}); }
+word emit_constant(struct slicer *slicer, int64_t value) {
+    return emit(slicer, (struct step){.op = STEP_CONSTANT, .value = value});
+}
 
 word emit_then(struct slicer *slicer, word first, word second) {
     return first && second ? emit(slicer, (struct step){.op = STEP_THEN, .a = first, .b = second}) : first | second;
@@ -31,7 +33,9 @@ word emit_get(struct slicer *slicer, word slot, const struct type *type) {
 }
 
 word emit_argument(struct slicer *slicer, const struct type *type, const struct variable *parameter, int64_t offset) {
-    return emit_typed(slicer, type, (struct step){.op = STEP_ARGUMENT, .value = (word)parameter->parameter * ARGUMENT_BYTES + offset});
+    return emit_typed(
+        slicer, type,
+        (struct step){.op = STEP_ARGUMENT, .value = (word)parameter->parameter * ARGUMENT_BYTES + offset});
 }
 
 bool is_followed(const struct type *type) { return type_is_integer(type) || type->kind == TYPE_POINTER; }
@@ -45,7 +49,8 @@ bool has_slot(const struct variable *variable) { return changes_only_by_name(var
 
 bool has_lane_slots(const struct variable *variable) {
     const struct type *type = variable->type;
-    return changes_only_by_name(variable) && type->kind == TYPE_VECTOR && type->count <= 4 && type_is_integer(type->element);
+    return changes_only_by_name(variable) && type->kind == TYPE_VECTOR && type->count <= 4 &&
+           type_is_integer(type->element);
 }
 
 word slot_of(struct slicer *slicer, struct variable *variable) {

@@ -6,13 +6,17 @@
 #include <string.h>
 
 static bool is_repeatable(const struct node *node) {
-    if (node->site || node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || node->kind >= NODE_ASM || node->kind == NODE_CALL) return false;
+    if (node->site || node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || node->kind >= NODE_ASM ||
+        node->kind == NODE_CALL)
+        return false;
     for (int i = 0; i < node->count; i++)
         if (!is_repeatable(node->kids[i])) return false;
     return true;
 }
 
-static const struct type *lane_type(const struct type *type) { return type->kind == TYPE_VECTOR ? type->element : type; }
+static const struct type *lane_type(const struct type *type) {
+    return type->kind == TYPE_VECTOR ? type->element : type;
+}
 
 static word emit_unknown_lane(struct slicer *slicer) { return emit(slicer, (struct step){.op = STEP_UNKNOWN}); }
 
@@ -32,7 +36,8 @@ static word lane_of(struct slicer *slicer, const struct node *node, int lane);
 
 /* clang shows a literal as a cast of a node around the list of its parts. */
 static word lane_of_literal(struct slicer *slicer, const struct node *node, int lane) {
-    if (node->count == 1 && !strcmp(node->kids[0]->type->name, node->type->name)) return lane_of(slicer, node->kids[0], lane);
+    if (node->count == 1 && !strcmp(node->kids[0]->type->name, node->type->name))
+        return lane_of(slicer, node->kids[0], lane);
     bool is_list = !node->name && node->count == node->type->count;
     for (int i = 0; i < node->count; i++) is_list &= type_is_integer(node->kids[i]->type);
     return is_list ? lower_value(slicer, node->kids[lane]) : emit_unknown_lane(slicer);
@@ -45,27 +50,33 @@ static word lane_of(struct slicer *slicer, const struct node *node, int lane) {
     if (node->type->kind != TYPE_VECTOR) return lower_value(slicer, node);
     switch (node->kind) {
     case NODE_VARIABLE:
-        return has_lane_slots(node->variable) ? emit_get(slicer, slot_of(slicer, node->variable) + lane, type) : emit_unknown_lane(slicer);
+        return has_lane_slots(node->variable) ? emit_get(slicer, slot_of(slicer, node->variable) + lane, type)
+                                              : emit_unknown_lane(slicer);
     case NODE_LOAD: return lane_of(slicer, node->kids[0], lane);
     case NODE_OTHER: return lane_of_literal(slicer, node, lane);
     case NODE_CAST:
         if (node->kids[0]->type->kind != TYPE_INTEGER) return lane_of_literal(slicer, node, lane);
         return lower_converted(slicer, lower_value(slicer, node->kids[0]), node->kids[0]->type, type);
     case NODE_BINARY:
-        return emit_lane_operator(slicer, node->op, type, lower_lane(slicer, node->kids[0], lane), lower_lane(slicer, node->kids[1], lane));
+        return emit_lane_operator(slicer, node->op, type, lower_lane(slicer, node->kids[0], lane),
+                                  lower_lane(slicer, node->kids[1], lane));
     default: return emit_unknown_lane(slicer);
     }
 }
 
 word lower_lane(struct slicer *slicer, const struct node *node, int lane) {
-    return is_repeatable(node) ? lane_of(slicer, node, node->type->kind == TYPE_VECTOR ? lane : 0) : emit_unknown_lane(slicer);
+    return is_repeatable(node) ? lane_of(slicer, node, node->type->kind == TYPE_VECTOR ? lane : 0)
+                               : emit_unknown_lane(slicer);
 }
 
 /* What the node stores at `position` of its target. */
 static word stored_lane(struct slicer *slicer, const struct node *node, int position) {
-    if (node->kind != NODE_UPDATE) return node->count ? lower_lane(slicer, node->kids[node->count - 1], position) : emit_unknown_lane(slicer);
-    const struct type *type = lane_type(node->kids[0]->type), *right_type = node->count == 2 ? lane_type(node->kids[1]->type) : type;
-    if (!type_is_integer(right_type) || right_type->size != type->size || right_type->is_signed != type->is_signed || type->size < 4)
+    if (node->kind != NODE_UPDATE)
+        return node->count ? lower_lane(slicer, node->kids[node->count - 1], position) : emit_unknown_lane(slicer);
+    const struct type *type = lane_type(node->kids[0]->type),
+                      *right_type = node->count == 2 ? lane_type(node->kids[1]->type) : type;
+    if (!type_is_integer(right_type) || right_type->size != type->size || right_type->is_signed != type->is_signed ||
+        type->size < 4)
         return emit_unknown_lane(slicer);
     word right = node->count == 2 ? lower_lane(slicer, node->kids[1], position) : emit_constant(slicer, 1);
     return emit_lane_operator(slicer, node->op, type, lower_lane(slicer, node->kids[0], position), right);
@@ -75,17 +86,22 @@ word lower_lane_stores(struct slicer *slicer, const struct node *node) {
     const struct node *target = node->kind == NODE_DEFINE ? node : node->kids[0];
     struct variable *variable = node->kind == NODE_DEFINE ? node->variable : lvalue_variable(target);
     if (!variable || !has_lane_slots(variable)) return 0;
-    bool is_picked = target->kind == NODE_SWIZZLE && target->kids[0]->kind == NODE_VARIABLE && picked_lane(target, 0) >= 0;
+    bool is_picked =
+        target->kind == NODE_SWIZZLE && target->kids[0]->kind == NODE_VARIABLE && picked_lane(target, 0) >= 0;
     bool is_known = is_picked || target->variable == variable;
 
     /* All lanes are read before any is written. */
     word reads = 0, writes = 0;
     for (int position = 0; position < lane_count(is_picked ? target->type : variable->type); position++) {
         word slot = ++slicer->slots;
-        reads = emit_then(slicer, reads, emit_set(slicer, slot, is_known ? stored_lane(slicer, node, position) : emit_unknown_lane(slicer)));
+        reads = emit_then(
+            slicer, reads,
+            emit_set(slicer, slot, is_known ? stored_lane(slicer, node, position) : emit_unknown_lane(slicer)));
         int lane = is_picked ? picked_lane(target, position) : position;
         if (lane < variable->type->count)
-            writes = emit_then(slicer, writes, emit_assignment(slicer, variable, lane, emit_get(slicer, slot, variable->type->element), false));
+            writes = emit_then(
+                slicer, writes,
+                emit_assignment(slicer, variable, lane, emit_get(slicer, slot, variable->type->element), false));
     }
     return emit_then(slicer, reads, writes);
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares proofs of random launches with what happens when every work-item is run, and prints each that claims too much."""
+"""Compares proofs of random launches with a run of every work-item, and prints each that claims too much."""
 
 from __future__ import annotations
 
@@ -37,11 +37,12 @@ def launch_words(kernel: int, launch: Launch, local: list[int]) -> str:
 
 def enumerate_all(source: str, first_lines: list[int], launches: list[str]) -> list[Any]:
     table = ", ".join(f"{{k{index}, {line}}}" for index, line in enumerate(first_lines))
-    text = f'#include "tests/proof/enumerate.h"\n#line {first_lines[0]}\n{source}\nconst struct kernel kernels[] = {{{table}}};\n'
+    text = f'#include "tests/proof/enumerate.h"\n#line {first_lines[0]}\n{source}\n'
+    text += f"const struct kernel kernels[] = {{{table}}};\n"
     with tempfile.TemporaryDirectory() as scratch:
         kernels, program = Path(scratch, "kernels.o"), Path(scratch, "enumerate")
         compiler = ["clang-19", f"-I{HERE.parents[1]}"]
-        subprocess.run([*compiler, "-w", "-fwrapv",  "-c", "-xc", "-", "-o", kernels], input=text, text=True, check=True)
+        subprocess.run([*compiler, "-w", "-fwrapv", "-c", "-xc", "-", "-o", kernels], input=text, text=True, check=True)
         subprocess.run([*compiler, "-O2", HERE / "enumerate.c", kernels, "-o", program], check=True)
         done = subprocess.run([program], input="\n".join(launches), stdout=subprocess.PIPE, text=True, check=True)
     return [json.loads(line) for line in done.stdout.splitlines()]

@@ -51,7 +51,8 @@ void touch(int line, enum deed deed, enum buffer_name name, long offset, int siz
     }
     for (long byte = offset; byte < offset + size; byte++) {
         count_step();
-        struct touch **last = &run.last[buffer->root][buffer->origin + byte], *touched = &run.touches[run.touch_count++];
+        struct touch **last = &run.last[buffer->root][buffer->origin + byte],
+                     *touched = &run.touches[run.touch_count++];
         *touched = (struct touch){*last, line, run.item, run.group, run.epochs[name == S], deed};
         *last = touched;
         buffer->read[byte] |= deed != STORE;
@@ -93,7 +94,8 @@ static void judge_byte(const struct touch *last, bool is_local, bool is_initiali
     for (const struct touch *a = last; a; a = a->earlier) {
         bool has_value = is_initialised || a->deed == STORE;
         unsigned *faults = &run.faults[a->line];
-        for (const struct touch *b = last; b && !((*faults & PROVED_RACE_FREE) && (has_value || (*faults & PROVED_INITIALISED))); b = b->earlier) {
+        for (const struct touch *b = last;
+             b && !((*faults & PROVED_RACE_FREE) && (has_value || (*faults & PROVED_INITIALISED))); b = b->earlier) {
             if (race(a, b, is_local)) *faults |= PROVED_RACE_FREE;
             has_value |= b->deed != LOAD && precedes(b, a);
         }
@@ -111,7 +113,8 @@ static void print_bytes(const bool *bytes) {
 /* Prints whether barriers diverge, the faults of each line, and where each buffer's runs of bytes begin and end. */
 static void judge(void) {
     for (int root = 0; root < BUFFER_COUNT && !run.diverges; root++)
-        for (int byte = 0; byte < MOST_BYTES; byte++) judge_byte(run.last[root][byte], root == S, byte < run.buffers[root].initialised);
+        for (int byte = 0; byte < MOST_BYTES; byte++)
+            judge_byte(run.last[root][byte], root == S, byte < run.buffers[root].initialised);
     printf("[%s,[", run.diverges ? "true" : "false");
     for (int line = 0, count = 0; line < MOST_LINES; line++)
         if (run.faults[line]) printf("%s[%d,%u]", count++ ? "," : "", line + run.first_line, run.faults[line]);

@@ -18,9 +18,7 @@ struct kernel {
 };
 extern const struct kernel kernels[];
 
-extern struct place {
-    size_t id[2], size[2], group_size[2], offset[2];
-} place;
+extern struct place { size_t id[2], size[2], group_size[2], offset[2]; } place;
 
 static inline size_t get_global_id(int i) { return place.offset[i] + place.id[i]; }
 static inline size_t get_local_id(int i) { return place.id[i] % place.group_size[i]; }
@@ -46,13 +44,15 @@ void pass_barrier(int line, int flags);
 void count_step(void);
 
 #define KERNEL(name) static void name(int n, uint m)
-#define ACCESS(deed, buffer, type, index) touch(__LINE__, deed, buffer, (long)((ulong)(index) * sizeof(type)), sizeof(type))
+#define ACCESS(deed, buffer, type, index)                                                                              \
+    touch(__LINE__, deed, buffer, (long)((ulong)(index) * sizeof(type)), sizeof(type))
 #define ACCESS_AT_BYTE(deed, buffer, index) touch(__LINE__, deed, buffer, (long)(index), sizeof(int))
 #define POINTER(buffer) int *
-#define THROUGH(deed, pointer) touch(__LINE__, deed, BUFFER_OF(pointer), (long)(pointer) - (long)START(BUFFER_OF(pointer)), sizeof(int))
+#define THROUGH(deed, pointer)                                                                                         \
+    touch(__LINE__, deed, BUFFER_OF(pointer), (long)(pointer) - (long)START(BUFFER_OF(pointer)), sizeof(int))
 #define PAIR(x, y) ((int2){(int)(x), (int)(y)})
 #define SELECT(no, yes, test) ((test) ? (yes) : (no))
 #define ABS(value) ((value) < 0 ? -(uint)(value) : (uint)(value))
 #define BARRIER(flags) pass_barrier(__LINE__, flags)
-#define DATA(index) ((int)((uint)(index) * 2654435761U >> 27) - 3)
+#define DATA(index) ((int)((uint)(index)*2654435761U >> 27) - 3)
 #define STEP count_step()

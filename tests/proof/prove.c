@@ -1,4 +1,5 @@
-/* Proves launches of kernels and prints what it found, a line of JSON for each line of input. prover.py has the format. */
+/* Proves launches of kernels and prints what it found, a line of JSON for each line of input. prover.py has the format.
+ */
 #include "common/wire.h"
 #include "layer/proof/proof.h"
 #include "tests/support/check.h"
@@ -19,9 +20,13 @@ static struct kernel_facts kernel_from(const json_t *facts) {
     return kernel;
 }
 
-static uint64_t number_at(const json_t *array, size_t index) { return (uint64_t)json_integer_value(json_array_get(array, index)); }
+static uint64_t number_at(const json_t *array, size_t index) {
+    return (uint64_t)json_integer_value(json_array_get(array, index));
+}
 
-static uint64_t number_of(const json_t *object, const char *key) { return (uint64_t)json_integer_value(json_object_get(object, key)); }
+static uint64_t number_of(const json_t *object, const char *key) {
+    return (uint64_t)json_integer_value(json_object_get(object, key));
+}
 
 /* What a proof_object points to. */
 struct holdings {
@@ -29,7 +34,8 @@ struct holdings {
     struct ranges initialised;
 };
 
-static struct proof_object object_from(const json_t *argument, const struct object_facts *facts, struct holdings *holdings) {
+static struct proof_object object_from(const json_t *argument, const struct object_facts *facts,
+                                       struct holdings *holdings) {
     enum { ALIGNMENT = 128 };
     struct proof_object object = {.size = (uint64_t)facts->size, .alignment = ALIGNMENT};
     holdings->value = (uint64_t)json_integer_value(argument);
@@ -54,9 +60,12 @@ static json_t *ranges_as_json(const struct ranges *ranges) {
 
 static json_t *proof_as_json(const struct kernel_facts *kernel, const struct proof *proof, double seconds) {
     json_t *sites = json_array(), *objects = json_array();
-    for (size_t i = 0; i < kernel->site_count; i++) json_array_append_new(sites, json_pack("[Ii]", (json_int_t)kernel->sites[i].line, proof->sites[i]));
-    for (const struct proof_ranges *object = proof->objects; object < proof->objects + kernel->traits.parameter_count; object++)
-        json_array_append_new(objects, json_pack("[oob]", ranges_as_json(&object->read), ranges_as_json(&object->written), object->writes_nothing_else));
+    for (size_t i = 0; i < kernel->site_count; i++)
+        json_array_append_new(sites, json_pack("[Ii]", (json_int_t)kernel->sites[i].line, proof->sites[i]));
+    for (const struct proof_ranges *object = proof->objects; object < proof->objects + kernel->traits.parameter_count;
+         object++)
+        json_array_append_new(objects, json_pack("[oob]", ranges_as_json(&object->read),
+                                                 ranges_as_json(&object->written), object->writes_nothing_else));
     return json_pack("{s:o,s:o,s:f}", "sites", sites, "objects", objects, "seconds", seconds);
 }
 
@@ -71,7 +80,8 @@ static json_t *prove(const struct kernel_facts *kernel, const json_t *request) {
     struct holdings *holdings = calloc(kernel->object_count + 1, sizeof *holdings);
     CHECK(objects && holdings);
     for (size_t i = 0; i < kernel->object_count; i++)
-        objects[i] = object_from(json_array_get(json_object_get(request, "arguments"), i), &kernel->objects[i], &holdings[i]);
+        objects[i] =
+            object_from(json_array_get(json_object_get(request, "arguments"), i), &kernel->objects[i], &holdings[i]);
     struct proof_launch launch = {.dimensions = 3, .objects = objects, .wanted = ~0U};
     for (size_t i = 0; i < 3; i++) {
         launch.offset[i] = number_at(json_object_get(request, "offset"), i);
@@ -95,7 +105,8 @@ int main(void) {
         struct kernel_facts kernel = kernel_from(json_object_get(request, "kernel"));
         json_t *answers = json_array(), *launch;
         size_t i;
-        json_array_foreach(json_object_get(request, "launches"), i, launch) json_array_append_new(answers, prove(&kernel, launch));
+        json_array_foreach(json_object_get(request, "launches"), i, launch)
+            json_array_append_new(answers, prove(&kernel, launch));
         json_dumpf(answers, stdout, JSON_COMPACT);
         putchar('\n');
         json_decref(answers);

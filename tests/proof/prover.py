@@ -101,7 +101,9 @@ def proof_from(answer: dict[str, Any]) -> Proof:
 
 def prove(jobs: Sequence[tuple[dict[str, Any], Sequence[Launch]]]) -> list[list[Proof]]:
     """A proof for each launch of each kernel."""
-    lines = (json.dumps({"kernel": facts, "launches": [each.request() for each in launches]}) for facts, launches in jobs)
+    lines = (
+        json.dumps({"kernel": facts, "launches": [each.request() for each in launches]}) for facts, launches in jobs
+    )
     done = subprocess.run([PROGRAMS / "prove"], input="\n".join(lines), stdout=subprocess.PIPE, text=True, check=True)
     return [[proof_from(answer) for answer in json.loads(line)] for line in done.stdout.splitlines()]
 

@@ -131,9 +131,16 @@ class Writer:
         return f"v{self.names}"
 
     def access(self, _depth: int = 0) -> None:
-        index = self.pick(*self.indices) if self.indices and self.chance(0.4) else self.expression(self.random.choice([0, 1, 1, 2, 3]))
+        index = (
+            self.pick(*self.indices)
+            if self.indices and self.chance(0.4)
+            else self.expression(self.random.choice([0, 1, 1, 2, 3]))
+        )
         self.indices.append(index)
-        deed, buffer = self.pick("LOAD", "LOAD", "STORE", "STORE", "STORE", "UPDATE", "ATOMIC"), self.pick(*self.buffers)
+        deed, buffer = (
+            self.pick("LOAD", "LOAD", "STORE", "STORE", "STORE", "UPDATE", "ATOMIC"),
+            self.pick(*self.buffers),
+        )
         kind = "int" if deed == "ATOMIC" else self.pick(*["int"] * 10, "char", "long")
         if self.chance(0.03):
             self.lines.append(f"ACCESS_AT_BYTE({deed}, {buffer}, {index});")
@@ -150,9 +157,13 @@ class Writer:
 
     def define_pair(self, _depth: int) -> None:
         name = self.new_name()
-        self.lines.append(f"int2 {name} = PAIR({self.expression(1)}, {self.atom()}){self.pick('', '', ' * 2', ' + n', ' >> 1')};")
+        self.lines.append(
+            f"int2 {name} = PAIR({self.expression(1)}, {self.atom()}){self.pick('', '', ' * 2', ' + n', ' >> 1')};"
+        )
         self.variables += [f"{name}.x", f"{name}.y"]
-        change = self.pick("", "", f"= {name}.yx", "+= PAIR(1, n)", f"= PAIR({name}.y, {name}.x + 1)", ".yx = PAIR(gx, lx)")
+        change = self.pick(
+            "", "", f"= {name}.yx", "+= PAIR(1, n)", f"= PAIR({name}.y, {name}.x + 1)", ".yx = PAIR(gx, lx)"
+        )
         self.lines.append(f"{name}{change};")
 
     def walk(self, _depth: int) -> None:
@@ -182,7 +193,11 @@ class Writer:
         variables, indices = list(self.variables), list(self.indices)
         self.variables += names * 2
         for _ in range(self.random.randint(1, 3) if depth else self.random.randint(2, 6)):
-            simple = [self.access] * 8 + [self.barrier] * 2 + [self.define, self.assign, self.assign, self.define_pair, self.walk]
+            simple = (
+                [self.access] * 8
+                + [self.barrier] * 2
+                + [self.define, self.assign, self.assign, self.define_pair, self.walk]
+            )
             nested = [self.branch] * 3 + [self.loop] * 3 + [self.switch] if depth < 3 else []
             if self.chance(0.07):
                 self.lines.append(f"if {self.condition(1)} {self.pick(*jumps)};")
