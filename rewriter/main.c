@@ -13,6 +13,7 @@
 #include "rewriter/emit/emit.h"
 #include "rewriter/parse/preprocess.h"
 #include "rewriter/refuse.h"
+#include "rewriter/slice/slice.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -28,7 +29,7 @@ static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct 
     find_swap_seeds(kernel);
     trace_dependences(kernel);
     find_ordering(kernel);
-    kernel->traits.slice_root = -1;
+    slice_make(kernel);
     return kernel;
 }
 

@@ -70,7 +70,7 @@ static struct state negate(struct machine *machine, struct state rest) {
 
 static struct state part_by_zero(struct machine *machine, struct form form) {
     struct path *parts[2], *path = machine->now.path;
-    const struct truth *truth = form.count == 1 ? form.terms[0].symbol->truth : NULL;
+    const struct truth *truth = form.count == 1 && form.terms ? form.terms[0].symbol->truth : NULL;
     if (truth && (!form.constant || form.constant == -form.terms[0].factor)) {
         for (int is_zero = 0; is_zero < 2; is_zero++)
             parts[is_zero] = path_repeat(machine->work, path, truth->base, truth->cases[is_zero == !!form.constant]);
