@@ -28,7 +28,7 @@ CLSAN_INLINE void clsan_check_written(clsan_context *clsan, clsan_object object,
 CLSAN_INLINE int clsan_access_as(clsan_context *clsan, clsan_object object, ulong address, clsan_site site, const uchar *value, ulong item) {
     if ((site.checks & CLSAN_CHECK_BOUNDS) && !clsan_inside(clsan, object, address, site.size, site.index)) return CLSAN_DROP;
     ulong offset = address - object.base;
-    bool is_aligned = !(site.checks & CLSAN_CHECK_ALIGNMENT) || !site.alignment || address % site.alignment == 0;
+    bool is_aligned = !(site.checks & CLSAN_CHECK_ALIGNMENT) || !site.alignment || (address - site.lane_skip) % site.alignment == 0;
     if (!is_aligned) clsan_report(clsan->reporter, CLSAN_FAULT_ALIGNMENT, site.index, object.id, offset, 0);
     uint forbidden = (site.traits & CLSAN_READS ? CLSAN_NO_READS : 0) | (site.traits & CLSAN_WRITES ? CLSAN_NO_WRITES : 0);
     if ((site.checks & CLSAN_CHECK_FLAGS) && (object.flags & forbidden))
