@@ -10,8 +10,14 @@ struct own_queue {
     cl_command_queue handle;
 };
 
+struct own_buffer {
+    cl_mem handle;
+    UT_hash_handle hh;
+};
+
 struct hidden {
     pthread_mutex_t lock;
+    struct own_buffer *buffers;
     struct own_queue *queues;
     atomic_uint objects;
 };
@@ -39,11 +45,25 @@ static void *counted(struct context *context, void *object) {
 }
 
 cl_mem hidden_buffer(struct context *context, cl_mem_flags flags, size_t size, void *host) {
-    return counted(context, driver.clCreateBuffer(context->handle, flags, size, host, NULL));
+    cl_mem handle = counted(context, driver.clCreateBuffer(context->handle, flags, size, host, NULL));
+    struct own_buffer *buffer = handle ? calloc(1, sizeof *buffer) : NULL;
+    if (!buffer) return handle;
+    buffer->handle = handle;
+    pthread_mutex_lock(&context->hidden->lock);
+    HASH_ADD_PTR(context->hidden->buffers, handle, buffer);
+    if (!buffer->hh.tbl) free(buffer);
+    pthread_mutex_unlock(&context->hidden->lock);
+    return handle;
 }
 
 void hidden_release_buffer(struct context *context, cl_mem buffer) {
     if (!buffer) return;
+    struct own_buffer *listed = NULL;
+    pthread_mutex_lock(&context->hidden->lock);
+    HASH_FIND_PTR(context->hidden->buffers, &buffer, listed);
+    if (listed) HASH_DEL(context->hidden->buffers, listed);
+    pthread_mutex_unlock(&context->hidden->lock);
+    free(listed);
     driver.clReleaseMemObject(buffer);
     context->hidden->objects--;
 }
@@ -92,6 +112,22 @@ cl_command_queue hidden_queue(struct context *context, cl_device_id device) {
     if (!queue) queue = add_queue(context, device);
     pthread_mutex_unlock(&context->hidden->lock);
     return queue ? queue->handle : NULL;
+}
+
+/* PoCL's buffers each hold the event of the last command that used them, and an event holds its queue. So each is given
+ * a later command, on clsan's own queue. */
+void hidden_let_go_of(cl_command_queue handle) {
+    static char sink;
+    struct queue *queue = event_any_open() ? NULL : queue_find(handle);
+    if (!queue) return;
+    struct hidden *hidden = queue->context->hidden;
+    cl_command_queue own = hidden->objects ? hidden_queue(queue->context, queue->device) : NULL;
+    pthread_mutex_lock(&hidden->lock);
+    for (const struct own_buffer *buffer = hidden->buffers; own && buffer; buffer = buffer->hh.next)
+        driver.clEnqueueReadBuffer(own, buffer->handle, CL_FALSE, 0, 1, &sink, 0, NULL, NULL);
+    pthread_mutex_unlock(&hidden->lock);
+    if (own) driver.clFlush(own);
+    record_release(queue);
 }
 
 static cl_uint reference_count(const struct context *context) {

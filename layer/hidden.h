@@ -21,3 +21,5 @@ bool hidden_start(struct context *context);
 void hidden_forget(struct context *context);
 /* How much of the context's reference count is due to hidden objects. */
 cl_uint hidden_references(struct context *context);
+/* Call before the application reads the reference count of a queue, or of one of its events. */
+void hidden_let_go_of(cl_command_queue handle);

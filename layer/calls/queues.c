@@ -1,6 +1,7 @@
 /* Wrappers of the calls on command queues. */
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
+#include "layer/hidden.h"
 #include "layer/twin/twin.h"
 
 static void destroy_queue(void *record) {
@@ -64,8 +65,10 @@ cl_int wrap_clReleaseCommandQueue(cl_command_queue queue) {
 
 cl_int wrap_clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t size, void *value,
                                   size_t *size_ret) {
-    /* Some drivers count the events of hidden commands. */
-    if (name == CL_QUEUE_REFERENCE_COUNT) collect_after_wait();
+    if (name == CL_QUEUE_REFERENCE_COUNT) {
+        collect_after_wait();
+        hidden_let_go_of(queue);
+    }
     return driver.clGetCommandQueueInfo(queue, name, size, value, size_ret);
 }
 

@@ -1,6 +1,7 @@
 /* Wrappers of the calls by which the application learns that a command has ended, or lets one start. */
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
+#include "layer/hidden.h"
 
 cl_int wrap_clFinish(cl_command_queue queue) {
     cl_int status = driver.clFinish(queue);
@@ -14,8 +15,15 @@ cl_int wrap_clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
     return status;
 }
 
+static void drop_hidden_references(cl_event event) {
+    cl_command_queue queue = NULL;
+    collect_after_wait();
+    driver.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, NULL);
+    hidden_let_go_of(queue);
+}
+
 cl_int wrap_clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *value, size_t *size_ret) {
-    if (name == CL_EVENT_REFERENCE_COUNT) collect_after_wait();
+    if (name == CL_EVENT_REFERENCE_COUNT) drop_hidden_references(event);
     cl_int status = driver.clGetEventInfo(event, name, size, value, size_ret);
     if (status != CL_SUCCESS || !value) return status;
     if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)value <= CL_COMPLETE) collect_after_wait();

@@ -51,8 +51,11 @@ class WaysIn(ScenarioTest):
         self.expect_overrun(harness.run(command, ["--error-exitcode=0"], {"OPENED_LOADER": system_loader()}))
 
     def test_linked_and_opened(self):
-        for name in ["libOpenCL.so.1", "libOpenCL.so"]:
-            self.every_way([PROGRAMS / "scenarios_mixed", "plain"], {"OPENED_LOADER": name})
+        command = [PROGRAMS / "scenarios_mixed", "plain"]
+        self.every_way(command, {"OPENED_LOADER": "libOpenCL.so"})
+        # The real loader has this name from the start, unless clsan's own library of that name is preloaded too.
+        preload = f"{LIBRARY}:{LIBRARY.parent}/clsan/libOpenCL.so.1"
+        self.expect_overrun(run_alone(command, {"LD_PRELOAD": preload, "OPENED_LOADER": "libOpenCL.so.1"}, self.tmp))
 
     def test_python(self):
         if harness.run([sys.executable, "-c", "import pyopencl"]).status:
