@@ -70,8 +70,7 @@ static char **arguments_for(const struct unit *unit, const json_t *dialect, bool
     if (unit->has_generic_pointers) version = MAX(version, 200);
     GStrvBuilder *arguments = g_strv_builder_new();
     g_strv_builder_add_many(arguments, "-x", "cl", "-target", json_string_value(json_object_get(dialect, "target")),
-                            g_strdup_printf("-cl-std=CL%d.%d", version / 100, version / 10 % 10), "-resource-dir",
-                            g_build_filename(llvm_directory(), "lib", "clang", "19", NULL), "-nogpulib", "-fasm",
+                            g_strdup_printf("-cl-std=CL%d.%d", version / 100, version / 10 % 10), "-isystem", g_build_filename(llvm_directory(), "lib", "clang", "19", "include", NULL), "-nogpulib", "-fasm",
                             "-Wno-everything", "-fbracket-depth=1024", "-Xclang", "-cl-ext=+all", NULL);
     if (!unit->has_generic_pointers)
         g_strv_builder_add_many(arguments, "-Xclang",
