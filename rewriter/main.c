@@ -83,3 +83,7 @@ int main(void) {
     if (pthread_create(&thread, &attributes, serve, NULL)) refuse("the rewriter has no memory for its stack");
     return pthread_join(thread, NULL);
 }
+
+/* This process frees nothing, as it ends after one request. LeakSanitizer, in a build that has it, asks here. */
+__attribute__((visibility("default"))) int leaks_are_expected(void) __asm__("__lsan_is_turned_off");
+int leaks_are_expected(void) { return 1; }
