@@ -36,7 +36,7 @@ struct flight {
     struct arguments *arguments;
     struct allocations *allocations;
 
-    bool enqueued, filtered;
+    bool enqueued, filtered, counted;
     kind_set unchecked;
     struct gap *gaps; /* not yet reported */
 
@@ -157,16 +157,31 @@ void launch_end_with(struct launch *launch, cl_event last) {
     flight->end_event = last;
 }
 
+static void count_flight(struct flight *flight) {
+    struct launch *launch = &flight->launch;
+    if (flight->unchecked) launch->coverage = COVERAGE_UNCHECKED;
+    if (flight->filtered) launch->coverage = COVERAGE_FILTERED;
+    if (flight->enqueued && !flight->counted) report_launch(launch->kernel->name, launch->coverage);
+    flight->counted = true;
+}
+
+/* The driver may yet write to what the collector would free, so the launch is counted now and kept to the end. */
+static void abandon(struct flight *flight, struct pending *pending) {
+    __attribute__((used)) static struct pending *abandoned;
+    LL_PREPEND(abandoned, pending);
+    launch_unchecked(&flight->launch, KINDS_IN_KERNEL, "the process ended before the launch did");
+    count_flight(flight);
+}
+
 static void run_collector(struct pending *pending, cl_int status) {
     struct flight *flight = pending->owner;
     const struct collector *collector = &flight->collectors[pending - flight->pending];
     if (status > CL_COMPLETE) {
-        /* The driver may yet write to what the collector would free. */
-        launch_unchecked(&flight->launch, KINDS_IN_KERNEL, "the process ended before the launch did");
-    } else {
-        collector->collect(&flight->launch, collector->data, status == CL_COMPLETE);
-        driver.clReleaseEvent(pending->last);
+        abandon(flight, pending);
+        return;
     }
+    collector->collect(&flight->launch, collector->data, status == CL_COMPLETE);
+    driver.clReleaseEvent(pending->last);
     record_release(flight);
 }
 
@@ -182,10 +197,7 @@ void launch_collect_after(struct launch *launch, cl_event last,
 static void destroy_flight(void *record) {
     struct flight *flight = record;
     struct launch *launch = &flight->launch;
-    if (flight->unchecked) launch->coverage = COVERAGE_UNCHECKED;
-    if (flight->filtered) launch->coverage = COVERAGE_FILTERED;
-    if (flight->enqueued) report_launch(launch->kernel->name, launch->coverage);
-
+    count_flight(flight);
     if (flight->shown) flight->shown->hidden_references--;
     if (flight->kernel_event) driver.clReleaseEvent(flight->kernel_event);
     if (flight->end_event) driver.clReleaseEvent(flight->end_event);
