@@ -2,10 +2,11 @@
 
 #include "layer/proof/bounds.h"
 #include "layer/proof/pattern.h"
+#include "layer/proof/witness.h"
 
 #include <string.h>
 
-enum { MOST_RUNS = 1 << 14, MOST_RECALLED = 64, MOST_LOCAL_BYTES = 1 << 20, SEARCH_BUDGET = 400000 };
+enum { MOST_RUNS = 1 << 14, MOST_RECALLED = 64, MOST_WITNESSES = 8, MOST_LOCAL_BYTES = 1 << 20, SEARCH_BUDGET = 400000 };
 
 /* A store to local memory, as a whole group makes it. */
 struct fill {
@@ -111,11 +112,9 @@ static void count_fills(struct trace *trace, struct local_object *local, const s
     }
 }
 
-/* A load that cannot race comes after whatever its group stored earlier in the program: were there no barrier between,
- * the two would race. */
-static bool follows_group_stores(struct trace *trace, struct local_object *local, const struct access *load) {
+static bool follows_fills(struct trace *trace, struct local_object *local, const struct access *load) {
     uint64_t size = trace->launch->objects[load->object].size;
-    if (size > MOST_LOCAL_BYTES || !trace->barriers_order || !groups_are_alike(trace->launch)) return false;
+    if (size > MOST_LOCAL_BYTES || !groups_are_alike(trace->launch)) return false;
     if (!local->is_stored) local->is_stored = work_take_zeroed(&trace->work, size);
     if (local->anchor && !path_passes(load->path, local->anchor)) {
         work_spend(&trace->work, (long)size / 64);
@@ -129,6 +128,27 @@ static bool follows_group_stores(struct trace *trace, struct local_object *local
     return all_runs(trace, load, bytes_hold, local->is_stored);
 }
 
+/* A load that cannot race comes after whatever its group stored earlier in the program: were there no barrier between,
+ * the two would race. */
+static bool follows_group_stores(struct trace *trace, struct local_object *local, const struct access *load) {
+    if (!trace->barriers_order) return false;
+    if (follows_fills(trace, local, load)) return true;
+    int tries = 0;
+    for (const struct access *store = trace->accesses; store < load && tries < MOST_WITNESSES; store++) {
+        work_spend(&trace->work, 1);
+        if (store->object != load->object || !is_sure_store(store)) continue;
+        if (store_is_witness(trace, store, load)) return true;
+        tries++;
+    }
+    return false;
+}
+
+static bool is_initialised(struct trace *trace, struct local_object *locals, const struct access *load, bool may_race) {
+    if (trace->kernel->objects[load->object].space != AS_LOCAL)
+        return access_stays_in(trace, load, trace->launch->objects[load->object].initialised) || follows_own_store(trace, load);
+    return follows_own_store(trace, load) || (!may_race && follows_group_stores(trace, &locals[load->object], load));
+}
+
 void initialised_prove(struct trace *trace, uint8_t *sites) {
     const struct kernel_facts *kernel = trace->kernel;
     struct local_object *locals = work_take_zeroed(&trace->work, kernel->object_count * sizeof *locals);
@@ -136,14 +156,8 @@ void initialised_prove(struct trace *trace, uint8_t *sites) {
     for (const struct access *load = trace->accesses; load < trace->accesses + trace->access_count; load++) {
         uint8_t *site = &sites[load->site - kernel->sites];
         if (!load->site->reads || load->object == NO_OBJECT || !(*site & PROVED_INITIALISED)) continue;
-        const struct ranges *initialised = trace->launch->objects[load->object].initialised;
-        bool is_local = kernel->objects[load->object].space == AS_LOCAL;
-        if (!is_local && !initialised) continue;
-        bool is_proved =
-            trace->work.budget > spare &&
-            ((is_local ? (*site & PROVED_RACE_FREE) && follows_group_stores(trace, &locals[load->object], load)
-                       : access_stays_in(trace, load, initialised)) ||
-             follows_own_store(trace, load));
-        if (!is_proved) *site &= (uint8_t)~PROVED_INITIALISED;
+        if (kernel->objects[load->object].space != AS_LOCAL && !trace->launch->objects[load->object].initialised) continue;
+        if (trace->work.budget < spare || !is_initialised(trace, locals, load, !(*site & PROVED_RACE_FREE)))
+            *site &= (uint8_t)~PROVED_INITIALISED;
     }
 }
