@@ -6,7 +6,13 @@
 
 #include <string.h>
 
-enum { MOST_RUNS = 1 << 14, MOST_RECALLED = 64, MOST_WITNESSES = 8, MOST_LOCAL_BYTES = 1 << 20, SEARCH_BUDGET = 400000 };
+enum {
+    MOST_RUNS = 1 << 14,
+    MOST_RECALLED = 64,
+    MOST_WITNESSES = 8,
+    MOST_LOCAL_BYTES = 1 << 20,
+    SEARCH_BUDGET = 400000
+};
 
 /* A store to local memory, as a whole group makes it. */
 struct fill {
@@ -145,7 +151,8 @@ static bool follows_group_stores(struct trace *trace, struct local_object *local
 
 static bool is_initialised(struct trace *trace, struct local_object *locals, const struct access *load, bool may_race) {
     if (trace->kernel->objects[load->object].space != AS_LOCAL)
-        return access_stays_in(trace, load, trace->launch->objects[load->object].initialised) || follows_own_store(trace, load);
+        return access_stays_in(trace, load, trace->launch->objects[load->object].initialised) ||
+               follows_own_store(trace, load);
     return follows_own_store(trace, load) || (!may_race && follows_group_stores(trace, &locals[load->object], load));
 }
 
@@ -156,7 +163,8 @@ void initialised_prove(struct trace *trace, uint8_t *sites) {
     for (const struct access *load = trace->accesses; load < trace->accesses + trace->access_count; load++) {
         uint8_t *site = &sites[load->site - kernel->sites];
         if (!load->site->reads || load->object == NO_OBJECT || !(*site & PROVED_INITIALISED)) continue;
-        if (kernel->objects[load->object].space != AS_LOCAL && !trace->launch->objects[load->object].initialised) continue;
+        if (kernel->objects[load->object].space != AS_LOCAL && !trace->launch->objects[load->object].initialised)
+            continue;
         if (trace->work.budget < spare || !is_initialised(trace, locals, load, !(*site & PROVED_RACE_FREE)))
             *site &= (uint8_t)~PROVED_INITIALISED;
     }

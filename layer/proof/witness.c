@@ -54,7 +54,8 @@ static struct form find_digits(struct witness *witness, struct form target) {
     target = form_plus(target, -witness->offset.constant);
     for (int i = 0; i < witness->offset.count; i++) {
         struct term term = witness->offset.terms[i];
-        bool is_shared = term.symbol->role == ROLE_GROUP_ID || (term.symbol->rounds && !is_past_counter(witness, term.symbol));
+        bool is_shared =
+            term.symbol->role == ROLE_GROUP_ID || (term.symbol->rounds && !is_past_counter(witness, term.symbol));
         if (!is_shared && (term.factor < 0 || !may_be_chosen(witness, term.symbol))) return form_wild();
         witness->digits[i] = is_shared ? form_from(witness->work, 0, &(struct term){term.symbol, 1}, 1) : form_wild();
         if (is_shared) target = form_add(witness->work, target, -term.factor, witness->digits[i]);
@@ -62,7 +63,8 @@ static struct form find_digits(struct witness *witness, struct form target) {
     for (int i; (i = next_term(witness)) >= 0;) {
         struct term term = witness->offset.terms[i];
         witness->digits[i] = integer_apply(&at, STEP_DIVIDE, offset_type, target, form_constant(term.factor));
-        if (!bounds_within(witness->work, witness->path, witness->digits[i], (struct span){0, term.symbol->most})) return form_wild();
+        if (!bounds_within(witness->work, witness->path, witness->digits[i], (struct span){0, term.symbol->most}))
+            return form_wild();
         target = integer_apply(&at, STEP_REMAINDER, offset_type, target, form_constant(term.factor));
     }
     return target;
@@ -80,7 +82,8 @@ static struct form value_for(const struct witness *witness, struct symbol *symbo
 static bool meets(const struct witness *witness, struct form condition) {
     struct form value = form_constant(condition.constant);
     for (int i = 0; i < condition.count; i++)
-        value = form_add(witness->work, value, condition.terms[i].factor, value_for(witness, condition.terms[i].symbol));
+        value =
+            form_add(witness->work, value, condition.terms[i].factor, value_for(witness, condition.terms[i].symbol));
     return !form_is_wild(condition) && bound_below(witness->work, witness->path, value, 0) >= 0;
 }
 
@@ -91,7 +94,8 @@ bool store_is_witness(struct trace *trace, const struct access *store, const str
                               .offset = form_current(&trace->work, store->bytes.offset)};
     if (form_is_wild(witness.offset) || !gather_conditions(&witness, store->path)) return false;
     struct form rest = find_digits(&witness, load->bytes.offset);
-    if (!bounds_within(&trace->work, witness.path, rest, (struct span){0, store->bytes.size - load->bytes.size})) return false;
+    if (!bounds_within(&trace->work, witness.path, rest, (struct span){0, store->bytes.size - load->bytes.size}))
+        return false;
     for (int i = 0; i < witness.condition_count; i++)
         if (!meets(&witness, witness.conditions[i])) return false;
     return true;

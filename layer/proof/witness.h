@@ -1,5 +1,5 @@
-/* Shows that a load from local memory has a store behind it by naming the work-item that made it. Unlike a pattern, this
- * copes with guards that differ from group to group, as at the edge of a matrix. */
+/* Shows that a load from local memory has a store behind it by naming the work-item that made it. Unlike a pattern,
+ * this copes with guards that differ from group to group, as at the edge of a matrix. */
 #pragma once
 
 #include "layer/proof/trace.h"

@@ -150,6 +150,23 @@ class Writer:
     def barrier(self, _depth: int) -> None:
         self.lines.append(f"BARRIER({self.pick(*FENCES)});")
 
+    def fill(self, depth: int) -> None:
+        """Local memory is stored, under a guard, and loaded from under a like one."""
+        guards = ["1", "1", "gx < n", "gx + 1 < n", "gx < n && gy < m", "lx < m", "ly == 0", self.condition(1)]
+        loop, index = self.random.choice(
+            [
+                *[("", "lx")] * 2,
+                ("", "ly * size + lx"),
+                ("", "lx * 3 + ly"),
+                ("for (int i = lx; i < m; i += size)", "i"),
+                (f"for (int i = 0; i < 2 && {self.condition(0)}; i++)", "lx * 2 + i"),
+            ]
+        )
+        self.lines.append(f"{loop} {{ STEP; if ({self.pick(*guards)}) ACCESS(STORE, S, int, {index}); }}")
+        self.barrier(depth)
+        index = self.pick("lx", "lx + 1", "lx / 2", "size - 1 - lx", "0", "lx * size + ly", self.expression(1))
+        self.lines.append(f"if ({self.pick(*guards)}) ACCESS(LOAD, S, int, {index});")
+
     def define(self, _depth: int) -> None:
         name = self.new_name()
         self.lines.append(f"{self.pick(*TYPES)} {name} = {self.expression(2)};")
@@ -198,6 +215,7 @@ class Writer:
                 + [self.barrier] * 2
                 + [self.define, self.assign, self.assign, self.define_pair, self.walk]
             )
+            simple += [self.fill] if "S" in self.buffers else []
             nested = [self.branch] * 3 + [self.loop] * 3 + [self.switch] if depth < 3 else []
             if self.chance(0.07):
                 self.lines.append(f"if {self.condition(1)} {self.pick(*jumps)};")
@@ -252,8 +270,7 @@ def kernel_lines(random: Random, name: str) -> list[str]:
     writer = Writer(random, name)
     ids = " ".join(f"{writer.pick('int', 'int', 'int', 'uint', 'ulong')} {id} = {call};" for id, call in IDS.items())
     if "S" in writer.buffers and writer.chance(0.5):
-        writer.lines.append(f"ACCESS(STORE, S, int, {writer.pick('lx', 'ly * size + lx')});")
-        writer.barrier(0)
+        writer.fill(0)
     writer.block(0, ("return",))
     return [*writer.helpers, f"KERNEL({name}) {{ {ids}", *writer.lines, "}"]
 
