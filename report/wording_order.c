@@ -23,12 +23,19 @@ static void say_clash(json_t *record, const struct finding *finding) {
         finding->access.operation == finding->other.operation ? "also " : "", phrase_verb(&finding->other));
 }
 
+static bool at_one_place(const struct finding *finding) {
+    const struct place *here = &finding->access.place, *there = &finding->other.place;
+    return here->line == there->line && here->column == there->column && here->text == there->text;
+}
+
 static void note_other_side(json_t *record, const struct finding *finding) {
     static const char *const relations[] = {[RELATION_UNKNOWN] = "",
                                             [RELATION_SAME_GROUP] = "; the two are in one work-group",
                                             [RELATION_DIFFERENT_GROUPS] =
                                                 "; the two are in different work-groups, which no barrier orders"};
-    if (finding->other.place.line)
+    if (finding->other.place.line && at_one_place(finding))
+        say_detail(record, "both accesses are made here%s", relations[finding->relation]);
+    else if (finding->other.place.line)
         say_note(record, &finding->other.place, "%s %s them here%s", second(finding).text, phrase_verb(&finding->other),
                  relations[finding->relation]);
     else if (finding->relation) say_detail(record, "%s", relations[finding->relation] + 2);
@@ -75,9 +82,8 @@ static void say_race_repair(json_t *record, const struct finding *finding) {
                   "atomic.");
     } else
         say(record, "fix",
-            "If the two were not meant to share these bytes, correct the index. Otherwise put barrier(%s) "
-            "between the two accesses, where every work-item of the group reaches it, or use atomics "
-            "for both.",
+            "Put barrier(%s) between the two accesses, where every work-item of the group reaches it. If the two "
+            "were not meant to share these bytes, correct the index.",
             fence_flag(finding));
 }
 
@@ -132,8 +138,8 @@ void word_vector_lane_sharing(json_t *record, const struct finding *finding) {
 }
 
 void word_barrier_divergence(json_t *record, const struct finding *finding) {
-    const struct place *here = &finding->access.place, *there = &finding->other.place;
-    bool same_barrier = here->line == there->line && here->column == there->column && here->text == there->text;
+    const struct place *there = &finding->other.place;
+    bool same_barrier = at_one_place(finding);
     say(record, "message", "%s waits at this barrier, but %s of its group %s", first(finding).text,
         second(finding).text,
         !there->line   ? "never reaches it"

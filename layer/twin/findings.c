@@ -126,6 +126,15 @@ static bool is_explained(const struct outcome *outcome, const struct clsan_recor
     return false;
 }
 
+/* An update such as += is described as a write, unless its read is the half at fault. */
+static bool faults_as_read(const struct outcome *outcome, const struct clsan_record *record,
+                           const struct site_facts *site) {
+    const struct surveyed *surveyed = surveyed_of(outcome, record);
+    if (!site->reads || site->kind == SITE_ATOMIC) return false;
+    if (record_fault(record) == CLSAN_FAULT_FLAGS) return surveyed && surveyed->flags & CLSAN_NO_READS;
+    return record_fault(record) == CLSAN_FAULT_UNWRITTEN;
+}
+
 static void report_record(const struct outcome *outcome, const struct clsan_record *record) {
     const struct site_facts *site = site_at(outcome, record_site(record));
     struct finding finding = {.kind = kinds[record_fault(record)], .count = record->count, .alignment = (unsigned)site->alignment};
@@ -136,6 +145,7 @@ static void report_record(const struct outcome *outcome, const struct clsan_reco
     for (size_t i = 0; i < 3; i++) finding.local_size[i] = outcome->results->local_size[i];
     enum address_space space = describe_subject(outcome, record, &finding);
     finding.access = access_at(outcome, site, space);
+    if (faults_as_read(outcome, record, site)) finding.access.operation = OPERATION_READ;
     finding.access.has_global_id = !site->is_async_copy;
     record_global_id(outcome, record, finding.access.global_id);
     describe_span(record, &finding);

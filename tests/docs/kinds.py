@@ -39,7 +39,9 @@ def shown(done):
 
 
 def outline(report):
-    """What no schedule changes: the kinds, and the lines of code that are quoted."""
+    """What no schedule changes: the headline without its numbers or, with two sides, the kinds and the code."""
+    if not re.search(r"note:|both accesses", report):
+        return re.sub(r"\d+", "N", report.partition("\n")[0])
     return set(re.findall(r"\[([a-z-]+)\]$", report, re.MULTILINE)), set(
         re.findall(r"^ +\d+ \| .*", report, re.MULTILINE)
     )

@@ -3,6 +3,7 @@
 import re
 
 from harness import BUILD, CLSAN, ROOT, TestCase, run
+from kinds import outline
 
 
 class Docs(TestCase):
@@ -13,6 +14,12 @@ class Docs(TestCase):
     def test_every_kind_has_a_section(self):
         listed = re.findall(r"^  ([a-z-]+) ", run([CLSAN, "--help"]).out.partition("Kinds:")[2], re.MULTILINE)
         self.assertEqual(re.findall(r"^## (.*)", (ROOT / "docs/kinds.md").read_text(), re.MULTILINE), listed)
+
+    def test_the_readme_shows_the_real_report(self):
+        self.expect(run(["cc", "-g", "-o", self.tmp / "blur", ROOT / "examples/blur/blur.c", "-lOpenCL"]))
+        report = run([self.tmp / "blur", ROOT / "examples/blur/faulty.cl"], []).err
+        shown = re.search(r"faulty.cl\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+        self.assertEqual(outline(report), outline(shown))
 
     def test_links_lead_somewhere(self):
         pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tests/**/README.md")]

@@ -63,7 +63,7 @@ class Downstream(WithExample):
             self.skipTest("pytest and pyopencl are not installed")
         (recipe,) = re.findall(r"^    (clsan .*pytest.*)", (ROOT / "docs/ci.md").read_text(), re.MULTILINE)
         self.write("test_blur.py", PYTHON_TEST)
-        env = {"PATH": f"{CLSAN.parent}:/usr/bin:/bin", "XDG_CACHE_HOME": self.tmp / "cache"}
+        env = {"PATH": f"{CLSAN.parent}:/usr/bin:/bin", "XDG_CACHE_HOME": self.tmp / ".cache"}
         for kernel, status in [("faulty.cl", ERROR_STATUS), ("repaired.cl", 0)]:
             self.write("blur.cl", (EXAMPLE / kernel).read_text())
             done = self.expect(run(["sh", "-c", recipe], env=env, cwd=self.tmp), status)
