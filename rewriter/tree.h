@@ -155,3 +155,8 @@ static inline bool node_within(const struct node *node, const struct node *ances
     while (node && node != ancestor) node = node->parent;
     return node != NULL;
 }
+
+static inline bool node_in_loop(const struct node *node) {
+    while (node && node->kind != NODE_LOOP) node = node->parent;
+    return node != NULL;
+}

@@ -8,6 +8,21 @@ CLSAN_INLINE bool clsan_inside(clsan_context *clsan, clsan_object object, ulong 
     return false;
 }
 
+/* A call in a loop keeps the compiler from issuing its loads together. So a load may only note that it strayed, in
+ * registers, and the work-item reports that when it ends. */
+CLSAN_INLINE bool clsan_inside_for_now(clsan_context *clsan, clsan_object object, ulong address, clsan_site site) {
+    clsan_strays *strays = &clsan->strays[(site.checks >> CLSAN_CHECK_BITS) - 1];
+    bool is_inside = clsan_holds(object, address, site.size);
+    long offset = (long)(address - object.base);
+    strays->lowest = is_inside ? strays->lowest : min(strays->lowest, offset);
+    strays->highest = is_inside ? strays->highest : max(strays->highest, offset);
+    strays->count += !is_inside;
+    return is_inside;
+}
+
+/* Where a load that strayed reads instead, so that it needs no branch. */
+#define CLSAN_HARMLESS(pointer) ((__typeof__(pointer))clsan->plan)
+
 /* The map has a byte for each byte, so that work-items need no atomics to mark it. */
 CLSAN_INLINE void clsan_check_written(clsan_context *clsan, clsan_object object, ulong offset, clsan_site site) {
     __global uchar *marks = object.map + offset;
@@ -26,6 +41,7 @@ CLSAN_INLINE void clsan_check_written(clsan_context *clsan, clsan_object object,
 }
 
 CLSAN_INLINE int clsan_access_as(clsan_context *clsan, clsan_object object, ulong address, clsan_site site, const uchar *value, ulong item) {
+    if (site.checks >> CLSAN_CHECK_BITS) return clsan_inside_for_now(clsan, object, address, site);
     if ((site.checks & CLSAN_CHECK_BOUNDS) && !clsan_inside(clsan, object, address, site.size, site.index)) return CLSAN_DROP;
     ulong offset = address - object.base;
     bool is_aligned = !(site.checks & CLSAN_CHECK_ALIGNMENT) || !site.alignment || (address - site.lane_skip) % site.alignment == 0;
@@ -44,7 +60,7 @@ CLSAN_INLINE int clsan_access(clsan_context *clsan, clsan_object object, ulong a
 }
 
 /* The object that holds `size` bytes at the address, among those that a pointer of unknown origin may lead to. */
-static bool clsan_seek(clsan_context *clsan, ulong address, ulong size, uint space, clsan_object *found) {
+CLSAN_INLINE bool clsan_seek(clsan_context *clsan, ulong address, ulong size, uint space, clsan_object *found) {
     bool is_generic = space == CLSAN_GENERIC;
     for (uint i = 0; i < CLSAN_LOOKUPS; i++) {
         *found = clsan->known[i];
@@ -62,7 +78,7 @@ static bool clsan_seek(clsan_context *clsan, ulong address, ulong size, uint spa
 
 /* An access that is in no object overruns the one that its pointer pointed into. If there is none, and the pointer may be
  * the host's, then it cannot be judged. */
-static clsan_object clsan_look_up(clsan_context *clsan, clsan_object object, ulong address, uint size, uint space, bool may_be_foreign) {
+CLSAN_INLINE clsan_object clsan_look_up(clsan_context *clsan, clsan_object object, ulong address, uint size, uint space, bool may_be_foreign) {
     if (object.id != CLSAN_NO_OBJECT - 1) return object;
     clsan_object found;
     if (clsan_seek(clsan, address, size, space, &found) || clsan_seek(clsan, object.base, 1, space, &found)) return found;

@@ -52,6 +52,12 @@ typedef struct {
     uint fenced_at[2], acquired_at;
 } clsan_handovers;
 
+/* The offsets at which one site has loaded out of bounds. */
+typedef struct {
+    long lowest, highest;
+    uint count;
+} clsan_strays;
+
 enum { CLSAN_MOST_COPIES = 32 };
 
 /* One side of an asynchronous copy that is in flight. */
@@ -76,6 +82,7 @@ typedef struct {
     clsan_handovers handovers;
     clsan_object returned;
     clsan_object known[CLSAN_LOOKUPS + 1];
+    clsan_strays strays[CLSAN_STRAYS + 1];
     uint events;
 #if CLSAN_COPIES
     clsan_copy copies[CLSAN_MOST_COPIES];
@@ -117,6 +124,7 @@ CLSAN_INLINE clsan_object clsan_shared(const clsan_context *clsan, ulong address
     return object;
 }
 
+/* The limit does not depend on the address, so a loop has one comparison in it. */
 CLSAN_INLINE bool clsan_holds(clsan_object object, ulong address, ulong size) {
-    return object.size >= size && address - object.base <= object.size - size;
+    return address - object.base < (object.size >= size ? object.size - size + 1 : 0);
 }

@@ -17,7 +17,8 @@ enum {
     CLSAN_CHECK_FLAGS = 4,
     CLSAN_CHECK_RACES = 8,
     CLSAN_CHECK_WRITTEN = 16, /* a read tests the map of written bytes, and a write marks it */
-    CLSAN_CHECK_ALL = 31
+    CLSAN_CHECK_ALL = 31,
+    CLSAN_CHECK_BITS = 5 /* above them, if not 0, which clsan_strays a load has, counting from 1 */
 };
 
 enum {

@@ -39,7 +39,7 @@ static void clsan_report_race(const clsan_scene *scene, const struct clsan_visit
     uint variant = names_peer ? 4 : clsan_clash(visit->kind, state.now) ? state.site % 4 : 5;
     uint detail = standing | (scene->space ? CLSAN_LOCAL_CELL : 0) | scene->last_barrier << CLSAN_DETAIL_BITS;
     clsan_record(scene->reporter.results, scene->reporter.record_mask, scene->reporter.who,
-                 CLSAN_RECORD_KEY(fault, scene->site, variant), scene->object, detail, scene->offset, word);
+                 CLSAN_RECORD_KEY(fault, scene->site, variant), scene->object, detail, scene->offset, word, 1);
 }
 
 CLSAN_COLD void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan_scene scene
@@ -75,10 +75,14 @@ CLSAN_INLINE void clsan_visit_cell(clsan_context *clsan, clsan_cell cell, struct
         ulong word = *cell, first = clsan_first_word(scene.layout, scene.tag, &visit);
         if (word == first || ((word & CLSAN_TAG_MASK) != scene.tag && clsan_swap(cell, word, first))) return;
     }
+    /* What is passed lives in memory, so only copies that are made here may be. */
+    struct clsan_visit passed_visit = visit;
+    clsan_scene passed_scene = scene;
 #if CLSAN_HANDOVERS
-    clsan_revisit(cell, visit, scene, clsan->handovers);
+    clsan_handovers passed_handovers = clsan->handovers;
+    clsan_revisit(cell, passed_visit, passed_scene, passed_handovers);
 #else
-    clsan_revisit(cell, visit, scene);
+    clsan_revisit(cell, passed_visit, passed_scene);
 #endif
 }
 

@@ -49,11 +49,19 @@ CLSAN_INLINE void clsan_start(clsan_context *clsan, __global const struct clsan_
     clsan->group = get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
     clsan->lane = (uint)(get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)));
     clsan->lanes = (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
+    #pragma unroll
+    for (uint i = 0; i < CLSAN_STRAYS; i++) {
+        clsan->strays[i].lowest = LONG_MAX;
+        clsan->strays[i].highest = LONG_MIN;
+    }
     if (CLSAN_RACES) clsan_number_item(clsan);
     if (CLSAN_SLOTS) clsan_take_slot(clsan);
 }
 
+#define CLSAN_STRAY(index, site, object) clsan_report_strays(clsan->reporter, clsan->strays[index], site, object);
+
 CLSAN_INLINE void clsan_end(clsan_context *clsan) {
+    CLSAN_EACH_STRAY
     if (!CLSAN_SLOTS || clsan->group >= clsan->plan->slot_groups) return;
     /* Its marks must land before the slot's next user clears it. */
     write_mem_fence(CLK_GLOBAL_MEM_FENCE);

@@ -10,7 +10,7 @@
 #include <sys/param.h>
 #include <utlist.h>
 
-enum { MOST_NARROW_VARIANTS = 3 };
+enum { MOST_NARROW_VARIANTS = 3, MOST_STRAYS = 4 };
 
 struct variant {
     struct variant *next;
@@ -54,13 +54,31 @@ static void switch_all_on(const struct twin_kernel *kernel, struct switches *swi
         switches->maps[i] = (seen & CLSAN_CHECK_WRITTEN) && facts->objects[i].kind == OBJECT_MEMORY && facts->objects[i].space != AS_LOCAL;
 }
 
+/* Returns how many sites report late, of at most `most_strays`. */
+static int define_sites(FILE *out, size_t number, const struct kernel_facts *facts, const struct switches *switches, int most_strays) {
+    size_t strays[MOST_STRAYS];
+    int count = 0;
+    for (size_t i = 0; i < facts->site_count; i++) {
+        int checks = switches->checks[i];
+        if (checks == CLSAN_CHECK_BOUNDS && facts->sites[i].may_report_late && count < most_strays) {
+            strays[count++] = i;
+            checks |= count << CLSAN_CHECK_BITS;
+        }
+        (void)fprintf(out, "#define CLSAN_S%zu_%zu %d\n", number, i, checks);
+    }
+    (void)fputs("#define CLSAN_EACH_STRAY", out);
+    for (int i = 0; i < count; i++) (void)fprintf(out, " CLSAN_STRAY(%d, %zu, %d)", i, strays[i], (int)facts->targets[facts->sites[strays[i]].first_target]);
+    (void)fputc('\n', out);
+    return count;
+}
+
 static void define_kernel(FILE *out, size_t number, const struct kernel_facts *facts, const struct switches *switches) {
     (void)fprintf(out, "#define CLSAN_MEETS%zu %d\n#define CLSAN_MAPS%zu", number, !!(switches->traits & SWITCH_MEETS), number);
     for (int i = 0; i < facts->traits.parameter_count; i++)
         if (switches->maps[i]) (void)fprintf(out, " , __global uchar *clsan_map%d", i);
     for (int i = 0; i < facts->traits.parameter_count; i++)
         (void)fprintf(out, switches->maps[i] ? "\n#define CLSAN_MAP%1$zu_%2$d clsan_map%2$d" : "\n#define CLSAN_MAP%1$zu_%2$d 0", number, i);
-    for (size_t i = 0; i < facts->site_count; i++) (void)fprintf(out, "\n#define CLSAN_S%zu_%zu %d", number, i, switches->checks[i]);
+    
     (void)fputc('\n', out);
 }
 
@@ -71,9 +89,11 @@ static char *definitions(const struct rewritten *rewritten, const struct variant
     FILE *out = open_memstream(&text, &size);
     if (!out) return NULL;
     struct kernel_traits any = {0};
+    int strays = 0;
     for (size_t i = 0; i < rewritten->kernel_count; i++) {
         const struct kernel_facts *facts = &rewritten->kernels[i].facts;
         define_kernel(out, i, facts, &variant->kernels[i].switches);
+        strays = define_sites(out, i, facts, &variant->kernels[i].switches, rewritten->kernel_count == 1 ? MOST_STRAYS : 0);
         any.barrier_bound |= facts->traits.barrier_bound;
         any.has_sub_group_barriers |= facts->traits.has_sub_group_barriers;
         any.has_async_copies |= facts->traits.has_async_copies;
@@ -87,7 +107,7 @@ static char *definitions(const struct rewritten *rewritten, const struct variant
     } values[] = {{"ON_DEVICE", 1}, {"RACES", races}, {"HANDOVERS", handovers}, {"SLOTS", !!(switches->traits & SWITCH_SLOTS)},
                   {"IRREGULAR", !!(switches->traits & SWITCH_IRREGULAR)}, {"VOTES_IN_SLOT", !!(switches->traits & SWITCH_VOTES_IN_SLOT)},
                   {"TIME", races && (any.barrier_bound || any.has_sub_group_barriers || handovers)}, {"SUB_GROUPS", races && any.has_sub_group_barriers},
-                  {"COPIES", races && any.has_async_copies}, {"LOOKUPS", any.lookup_count}, {"WIDE_ATOMICS", rewritten->target.has_wide_atomics}};
+                  {"COPIES", races && any.has_async_copies}, {"LOOKUPS", any.lookup_count}, {"STRAYS", strays}, {"WIDE_ATOMICS", rewritten->target.has_wide_atomics}};
     for (size_t i = 0; i < sizeof values / sizeof *values; i++) (void)fprintf(out, "#define CLSAN_%s %d\n", values[i].name, (int)values[i].value);
     const size_t *local = switches->local_size;
     if (local[0]) (void)fprintf(out, "#define CLSAN_KERNEL_ATTRIBUTES __attribute__((reqd_work_group_size(%zu, %zu, %zu)))\n", local[0], local[1], local[2]);

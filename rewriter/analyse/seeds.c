@@ -37,14 +37,11 @@ static void follow_value(struct search *search, const struct node *node) {
     for (int i = node->kind == NODE_ASSIGN; i < node->count; i++) follow_value(search, node->kids[i]);
 }
 
-static bool in_loop(const struct node *node) {
-    while (node && node->kind != NODE_LOOP) node = node->parent;
-    return node != NULL;
-}
+
 
 void find_swap_seeds(struct kernel *kernel) {
     EACH_NODE(node, kernel) {
-        if (node->kind != NODE_BUILTIN || !node->builtin->is_swap || !in_loop(node)) continue;
+        if (node->kind != NODE_BUILTIN || !node->builtin->is_swap || !node_in_loop(node)) continue;
         struct search search = {function, node->kids[0]->site, g_hash_table_new(NULL, NULL)};
         follow_value(&search, node->kids[1]);
     }

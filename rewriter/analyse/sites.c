@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { WIDEST_GRANULE = 16, MOST_SITES = 1 << 19 };
+enum { WIDEST_GRANULE = 16, LONGEST_LATE_LOAD = 64, MOST_SITES = 1 << 19 };
 
 static int64_t lowest_bit(int64_t value) { return value & -value; }
 
@@ -69,6 +69,9 @@ static void add_access(struct kernel *kernel, struct function *function, struct 
     if (site.facts.alignment == 1 || (!site.origins.misaligned && site.facts.space != AS_GLOBAL)) site.facts.alignment = 0;
     site.granule = MIN(lowest_bit(site.granule | site.facts.size), WIDEST_GRANULE);
     site.reaches_shared = reaches_shared;
+    bool has_one_origin = origin_list(site.origins)->len == 1 && !site.origins.unknown && !site.origins.null && !site.origins.nameless;
+    site.facts.may_report_late = site.facts.kind == SITE_LOAD && site.facts.space == AS_GLOBAL && node->is_lvalue && has_one_origin &&
+                                 site.type->size <= LONGEST_LATE_LOAD && (node_in_loop(node) || function != kernel->entry);
     if (always || reaches_shared || !site.facts.in_bounds || site.facts.alignment) add_site(kernel, function, node, site);
 }
 

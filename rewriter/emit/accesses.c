@@ -63,7 +63,10 @@ static char *place_of(const struct site *site, bool is_unaligned) {
 static void put_fetch(struct printer *printer, const struct site *site) {
     int id = site->node->id;
     put_zero(printer, site->node->type, g_strdup_printf("clsan_z%d", id));
+    if (site->facts.may_report_late)
+        put(printer, "%T clsan_y%d = !(%S >> CLSAN_CHECK_BITS) ? clsan_z%d : (*(clsan_ok%d ? clsan_p%d : CLSAN_HARMLESS(clsan_p%d)))%s; ", site->node->type, id, site, id, id, id, id, swizzles_of(site->node));
     put(printer, "%T clsan_v%d = !clsan_ok%d ? clsan_z%d : ", site->node->type, id, id, id);
+    if (site->facts.may_report_late) put(printer, "%S >> CLSAN_CHECK_BITS ? clsan_y%d : ", site, id);
     if (site->facts.alignment) put(printer, "(%S & CLSAN_CHECK_ALIGNMENT) && clsan_ok%d == CLSAN_GO_UNALIGNED ? %s : ", site, id, place_of(site, true));
     put(printer, "%s; ", place_of(site, false));
 }

@@ -64,6 +64,16 @@ static char *put_pointer_check(struct printer *printer, const struct node *call,
     return g_strdup_printf("clsan_ok%d", pointer->id);
 }
 
+/* A misaligned vector access ends the launch on some devices, so it goes by way of a private copy. */
+static void put_bytewise(struct printer *printer, const struct node *call, const struct node *pointer) {
+    const struct type byte = {.space = pointer->type->element->space, .is_volatile = true, .name = "uchar"};
+    put(printer, "if ((%S & CLSAN_CHECK_ALIGNMENT) && clsan_ok%d == CLSAN_GO_UNALIGNED) { ulong16 clsan_bytes; ", pointer->site, pointer->id);
+    if (call->builtin->writes) put(printer, "%s(%s, 0, (%T *)&clsan_bytes); ", call->name, argument_text(printer, call->kids[0]), pointer->type->element);
+    put(printer, "for (uint clsan_at = 0; clsan_at < %l; clsan_at++) ", call->builtin->size);
+    if (call->builtin->writes) put(printer, "((%Q *)clsan_p%d)[clsan_at] = ((uchar *)&clsan_bytes)[clsan_at]; } ", &byte, pointer->id);
+    else put(printer, "((uchar *)&clsan_bytes)[clsan_at] = ((%Q *)clsan_p%d)[clsan_at]; clsan_v%d = %s(0, (const %T *)&clsan_bytes); } ", &byte, pointer->id, call->id, call->name, pointer->type->element);
+}
+
 static void put_vector_access(struct printer *printer, const struct node *call) {
     const struct node *pointer = call->kids[call->builtin->pointer];
     const char *value = "0";
@@ -74,7 +84,8 @@ static void put_vector_access(struct printer *printer, const struct node *call) 
         if (!strstr(call->name, "half")) put(printer, "%T clsan_w%d = %s; ", call->kids[0]->type, call->id, data);
         else put(printer, "ushort16 clsan_w%d = 0; if (%S & CLSAN_CHECK_RACES) %s(%s, 0, (half *)&clsan_w%d); ", call->id, pointer->site, call->name, data, call->id);
     }
-    put_guarded(printer, call, put_pointer_check(printer, call, pointer, value));
+    put_guarded(printer, call, g_strconcat(put_pointer_check(printer, call, pointer, value), " == CLSAN_GO", NULL));
+    if (pointer->site->facts.alignment) put_bytewise(printer, call, pointer);
     put_closing(printer, call);
 }
 
@@ -85,7 +96,7 @@ static void put_second_result(struct printer *printer, const struct node *call) 
     put_call(printer, call, call->builtin->pointer, g_strdup_printf("&clsan_w%d", call->id));
     put(printer, "; ");
     const char *guard = put_pointer_check(printer, call, pointer, g_strdup_printf("(const uchar *)&clsan_w%d", call->id));
-    put(printer, "if (%s) *clsan_g%d = clsan_w%d; ", guard, pointer->id, call->id);
+    put(printer, "if (%s == CLSAN_GO) *clsan_g%d = clsan_w%d; ", guard, pointer->id, call->id);
     put_closing(printer, call);
 }
 
@@ -150,7 +161,7 @@ static void put_copy_side(struct printer *printer, const struct node *call, cons
 
 static void put_copy_element(struct printer *printer, const struct node *pointer) {
     int id = pointer->id;
-    put(printer, "clsan_p%d = clsan_g%d + clsan_at * clsan_s%d; if (clsan_access_as(clsan, clsan_b%d, %Aclsan_p%d, clsan_d%d, %s, clsan_i%d)) ", id, id, id, id,
+    put(printer, "clsan_p%d = clsan_g%d + clsan_at * clsan_s%d; if (clsan_access_as(clsan, clsan_b%d, %Aclsan_p%d, clsan_d%d, %s, clsan_i%d) == CLSAN_GO) ", id, id, id, id,
         (int)pointer->type->element->space, id, id, pointer->site->facts.writes ? "(const uchar *)&clsan_element" : "0", id);
 }
 

@@ -4,8 +4,25 @@
 #include "rewriter/emit/printer.h"
 #include "rewriter/refuse.h"
 
+/* An optimiser may move the address of a kernel's local array into a static function, where PoCL does not look for it. */
+static bool may_be_static(const struct kernel *kernel, const struct function *function) {
+    EACH(struct variable, parameter, function->parameters) {
+        const struct type *type = parameter->type;
+        if (type->kind == TYPE_POINTER && (type->element->space == AS_LOCAL || type->element->space == AS_GENERIC)) return false;
+    }
+    return kernel->units->len == 1;
+}
+
+static const char *inlining_of(const struct function *function) {
+    for (int at = function->declaration->first; at < function->body->first; at++) {
+        if (token_is(unit_token(function->unit, at), "always_inline")) return "__attribute__((always_inline)) ";
+        if (token_is(unit_token(function->unit, at), "noinline")) return "__attribute__((noinline)) ";
+    }
+    return "";
+}
+
 static void put_helper_header(struct printer *printer, const struct function *function) {
-    put(printer, "\n%s%T ", printer->kernel->units->len == 1 ? "static " : "", function->result);
+    put(printer, "\n%s%s%T ", may_be_static(printer->kernel, function) ? "static " : "", inlining_of(function), function->result);
     put_function_name(printer, function);
     put(printer, "(clsan_context *clsan");
     EACH(struct variable, parameter, function->parameters) {
