@@ -61,6 +61,29 @@ class Proofs(TestCase):
                 bits = proof_of(body, Launch([64], [16], [Buffer(256), 1])).lines[2]
                 self.assertFalse(bits & (Proved.UNREACHED | Proved.IN_BOUNDS))
 
+    def test_faults_that_random_kernels_seldom_have(self):
+        fence = "barrier(CLK_LOCAL_MEM_FENCE);"
+        for body, name in [
+            (f"for (int k = 0; k < 99; k++) {{ {fence} if (k == lane) break; }}", "CONVERGENT"),
+            (f"for (int k = 0; k < 99; k++) {{ {fence} if (k == lane) return; }}", "CONVERGENT"),
+            ("global int *p = a; for (int k = 0; k < 99; k++) { (void)+p[63]; p = b; }", "IN_BOUNDS"),
+            (f"if (lane != 3) s[lane] = 0; {fence} if (lane == 2) a[i] = s[3];", "INITIALISED"),
+            (f"if (lane != 3) s[lane] = 0; {fence} if (lane != 3) a[i] = s[lane ^ 1];", "INITIALISED"),
+            (
+                f"if (!lane) for (int k = 0; k < 99; k++) {{ s[k] = 0; if (*b) break; }} {fence} a[i] = s[9];",
+                "INITIALISED",
+            ),
+            (f"for (int k = lane; k > 7 && k < 999; k += 16) s[k] = 0; {fence} a[i] = s[16];", "INITIALISED"),
+            ("a[mul24(i + 0x1000000, 1) - 0x1000000] = 0;", "IN_BOUNDS"),
+            ("int2 at = (int2)(i, 0); at[n] = 64; a[at.y] = 0;", "IN_BOUNDS"),
+            ("local int *p = s + 3; while (p >= s) *p-- = 0;", "IN_BOUNDS"),
+        ]:
+            with self.subTest(body):
+                source = f"local int s[999]; int lane = get_local_id(0); {body}"
+                launch = Launch([64], [16], [Buffer(256), Buffer(4), 1])
+                proof = proof_of(source, launch, "global int *a, global int *b, int n")
+                self.assertNotIn(Proved[name], proof.lines[2])
+
     def test_a_branch_that_the_arguments_rule_out_is_unreached(self):
         proof = proof_of("if (n > 1) a[-1] = 0;", Launch([64], [16], [Buffer(256), 1]))
         self.assertEqual(proof.lines[2], CLEAN | Proved.UNREACHED)
