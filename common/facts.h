@@ -71,6 +71,7 @@ struct kernel_traits {
     word looks_up;      /* some pointer is of unknown origin */
     word hides_objects; /* and may lead to memory that is no argument */
     word lookup_shift;  /* the `shift` of such memory */
+    word most_passed; /* objects, in one call */
     word lookup_count;  /* of the objects that look-ups know */
     word unseen;        /* a string: what touches memory without a site; or -1 */
     word unseen_orders; /* that may also order accesses */

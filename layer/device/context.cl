@@ -2,7 +2,7 @@
  * the order that CMakeLists.txt gives, in front of the rewritten source. layer/twin/variant.c defines the switches. */
 
 #define CLSAN_INLINE static inline __attribute__((always_inline))
-/* A slow path takes all by value, so that the context can stay in registers. */
+/* A slow path takes only numbers and pointers to buffers, so that the context can stay in registers. */
 #define CLSAN_COLD static __attribute__((noinline))
 
 #if defined(__opencl_c_generic_address_space) || __OPENCL_C_VERSION__ == 200
@@ -80,7 +80,7 @@ typedef struct {
     uint fenced_time[2], sub_group_time[2], last_barrier;
     bool has_accessed; /* since its time last grew */
     clsan_handovers handovers;
-    clsan_object returned;
+    clsan_object returned, passed[CLSAN_PASSED + 1];
     clsan_object known[CLSAN_LOOKUPS + 1];
     clsan_strays strays[CLSAN_STRAYS + 1];
     uint events;

@@ -69,7 +69,7 @@ CLSAN_INLINE void clsan_pool(clsan_context *clsan, bool has_passed) {
 }
 
 /* Whether a hand-over orders the access after those in the cell, as far as the cell still knows who made them. */
-static bool clsan_handed_over(const clsan_handovers *handovers, const struct clsan_state *state, const struct clsan_visit *visit, uint space) {
+CLSAN_INLINE bool clsan_handed_over(const clsan_handovers *handovers, const struct clsan_state *state, const struct clsan_visit *visit, uint space) {
     bool in_group = clsan_in_group(state, visit);
     if (state->item == visit->item || (in_group && state->scope == CLSAN_GRID)) {
         if (visit->kind != CLSAN_WRITE && (state->now == CLSAN_WRITE || state->past == CLSAN_WRITE)) return true;

@@ -29,7 +29,7 @@ typedef struct {
     bool is_lane;
 } clsan_scene;
 
-static void clsan_report_race(const clsan_scene *scene, const struct clsan_visit *visit, enum clsan_fault fault, ulong word) {
+CLSAN_INLINE void clsan_report_race(const clsan_scene *scene, const struct clsan_visit *visit, enum clsan_fault fault, ulong word) {
     /* In the cells of whole vectors the value is the set of components, so stores of one value share nothing. */
     if (scene->is_lane && fault == CLSAN_FAULT_SAME_VALUE) return;
     if (scene->is_lane && fault == CLSAN_FAULT_RACE) fault = CLSAN_FAULT_LANES;
@@ -42,11 +42,7 @@ static void clsan_report_race(const clsan_scene *scene, const struct clsan_visit
                  CLSAN_RECORD_KEY(fault, scene->site, variant), scene->object, detail, scene->offset, word, 1);
 }
 
-CLSAN_COLD void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan_scene scene
-#if CLSAN_HANDOVERS
-                              , clsan_handovers handovers
-#endif
-) {
+CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan_scene scene, clsan_handovers handovers) {
     enum clsan_fault fault;
     ulong word;
     for (bool is_done = false; !is_done;) {
@@ -56,17 +52,40 @@ CLSAN_COLD void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan_s
         if ((word & CLSAN_TAG_MASK) == scene.tag) {
             struct clsan_state state = clsan_unpack(scene.layout, word);
             fault = clsan_step(&state, &visit);
-            bool is_handed_over = false;
-#if CLSAN_HANDOVERS
             struct clsan_state before = clsan_unpack(scene.layout, word);
-            is_handed_over = fault && clsan_handed_over(&handovers, &before, &visit, scene.space);
+            bool is_handed_over = CLSAN_HANDOVERS && fault && clsan_handed_over(&handovers, &before, &visit, scene.space);
             if (is_handed_over) fault = CLSAN_FAULT_NONE;
-#endif
             if (!is_handed_over || visit.kind != CLSAN_WRITE) wanted = clsan_pack(scene.layout, &state);
         }
         is_done = clsan_swap(cell, word, wanted);
     }
     if (fault) clsan_report_race(&scene, &visit, fault, word);
+}
+
+/* A struct that is passed to a call lives in memory. A GPU would write it on the fast path too, and a CPU driver keeps one
+ * for each site and work-item on a stack that cannot grow. So the slow path takes its arguments one by one. */
+#define CLSAN_SLOW_ARGUMENTS(EACH)                                                                                     \
+    EACH(ulong, visit, item) EACH(ulong, visit, group_first) EACH(uint, visit, group_size) EACH(uint, visit, kind)     \
+    EACH(uint, visit, sub_group_first) EACH(uint, visit, sub_group_size) EACH(uint, visit, time)                       \
+    EACH(uint, visit, barrier_time) EACH(uint, visit, fenced_time) EACH(uint, visit, sub_group_time)                   \
+    EACH(uint, visit, site) EACH(uint, visit, mixed) EACH(uint, visit, value)                                          \
+    EACH(ulong, scene, layout) EACH(ulong, scene, offset) EACH(uint, scene, tag) EACH(uint, scene, site)               \
+    EACH(uint, scene, object) EACH(uint, scene, space) EACH(uint, scene, last_barrier) EACH(bool, scene, is_lane)      \
+    EACH(__global struct clsan_results *, reporter, results) EACH(ulong, reporter, who)                                \
+    EACH(uint, reporter, record_mask) EACH(ulong, handovers, group_first) EACH(uint, handovers, acquired_at)           \
+    EACH(clsan_word, handovers, scratch) EACH(__global const struct clsan_plan *, handovers, plan)
+#define CLSAN_PARAMETER(type, owner, field) , type owner##_##field
+#define CLSAN_RESTORE(type, owner, field) owner.field = owner##_##field;
+#define CLSAN_ARGUMENT(type, owner, field) , owner.field
+
+CLSAN_COLD void clsan_revisit_slowly(clsan_cell cell, uint acquired CLSAN_SLOW_ARGUMENTS(CLSAN_PARAMETER)) {
+    struct clsan_visit visit;
+    clsan_scene scene;
+    clsan_reporter reporter;
+    clsan_handovers handovers = {.acquired = {acquired, acquired}};
+    CLSAN_SLOW_ARGUMENTS(CLSAN_RESTORE)
+    scene.reporter = reporter;
+    clsan_revisit(cell, visit, scene, handovers);
 }
 
 /* Most visits are a location's first, or repeat it. */
@@ -75,15 +94,9 @@ CLSAN_INLINE void clsan_visit_cell(clsan_context *clsan, clsan_cell cell, struct
         ulong word = *cell, first = clsan_first_word(scene.layout, scene.tag, &visit);
         if (word == first || ((word & CLSAN_TAG_MASK) != scene.tag && clsan_swap(cell, word, first))) return;
     }
-    /* What is passed lives in memory, so only copies that are made here may be. */
-    struct clsan_visit passed_visit = visit;
-    clsan_scene passed_scene = scene;
-#if CLSAN_HANDOVERS
-    clsan_handovers passed_handovers = clsan->handovers;
-    clsan_revisit(cell, passed_visit, passed_scene, passed_handovers);
-#else
-    clsan_revisit(cell, passed_visit, passed_scene);
-#endif
+    clsan_reporter reporter = scene.reporter;
+    clsan_handovers handovers = clsan->handovers;
+    clsan_revisit_slowly(cell, scene.space ? handovers.acquired[1] : handovers.acquired[0] CLSAN_SLOW_ARGUMENTS(CLSAN_ARGUMENT));
 }
 
 CLSAN_INLINE bool clsan_is_data(clsan_site site, uint byte) { return site.mask >> byte / ((site.size + 63) / 64) & 1; }

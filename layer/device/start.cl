@@ -31,7 +31,7 @@ CLSAN_INLINE void clsan_number_item(clsan_context *clsan) {
     if (CLSAN_COPIES) visit->group_size += CLSAN_MOST_COPIES;
     visit->group_first = clsan->handovers.group_first = clsan->group * visit->group_size;
     visit->item = visit->group_first + number;
-    if (clsan->reporter.who) return;
+    if (visit->item) return;
     for (uint i = 0; i < 3; i++) clsan->reporter.results->local_size[i] = (uint)clsan_local_size(i);
     clsan->reporter.results->item_stride = visit->group_size;
 }

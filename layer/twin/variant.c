@@ -94,6 +94,7 @@ static char *definitions(const struct rewritten *rewritten, const struct variant
         const struct kernel_facts *facts = &rewritten->kernels[i].facts;
         define_kernel(out, i, facts, &variant->kernels[i].switches);
         strays = define_sites(out, i, facts, &variant->kernels[i].switches, rewritten->kernel_count == 1 ? MOST_STRAYS : 0);
+        any.most_passed = MAX(any.most_passed, facts->traits.most_passed);
         any.barrier_bound |= facts->traits.barrier_bound;
         any.has_sub_group_barriers |= facts->traits.has_sub_group_barriers;
         any.has_async_copies |= facts->traits.has_async_copies;
@@ -107,7 +108,7 @@ static char *definitions(const struct rewritten *rewritten, const struct variant
     } values[] = {{"ON_DEVICE", 1}, {"RACES", races}, {"HANDOVERS", handovers}, {"SLOTS", !!(switches->traits & SWITCH_SLOTS)},
                   {"IRREGULAR", !!(switches->traits & SWITCH_IRREGULAR)}, {"VOTES_IN_SLOT", !!(switches->traits & SWITCH_VOTES_IN_SLOT)},
                   {"TIME", races && (any.barrier_bound || any.has_sub_group_barriers || handovers)}, {"SUB_GROUPS", races && any.has_sub_group_barriers},
-                  {"COPIES", races && any.has_async_copies}, {"LOOKUPS", any.lookup_count}, {"STRAYS", strays}, {"WIDE_ATOMICS", rewritten->target.has_wide_atomics}};
+                  {"COPIES", races && any.has_async_copies}, {"LOOKUPS", any.lookup_count}, {"STRAYS", strays}, {"PASSED", any.most_passed}, {"WIDE_ATOMICS", rewritten->target.has_wide_atomics}};
     for (size_t i = 0; i < sizeof values / sizeof *values; i++) (void)fprintf(out, "#define CLSAN_%s %d\n", values[i].name, (int)values[i].value);
     const size_t *local = switches->local_size;
     if (local[0]) (void)fprintf(out, "#define CLSAN_KERNEL_ATTRIBUTES __attribute__((reqd_work_group_size(%zu, %zu, %zu)))\n", local[0], local[1], local[2]);

@@ -5,8 +5,31 @@ void put_function_name(struct printer *printer, const struct function *function)
     put(printer, "clsan_f%d_%s", function->id, function->declaration->name);
 }
 
-/* Arguments are evaluated in no set order, so one whose object is not settled is evaluated ahead of the call. */
-static bool goes_ahead(const struct node *argument) { return argument->type->kind == TYPE_POINTER && !origin_is_settled(argument); }
+static bool has_call(const struct node *node) {
+    for (int i = 0; i < node->count; i++)
+        if (has_call(node->kids[i])) return true;
+    return node->kind == NODE_CALL;
+}
+
+/* Arguments are evaluated in no set order. One goes ahead of the call if its object is not settled, or if it makes a call
+ * of its own, which would pass other objects. */
+static bool goes_ahead(const struct node *argument) {
+    return has_call(argument) || (argument->type->kind == TYPE_POINTER && !origin_is_settled(argument));
+}
+
+bool takes_object(const struct function *function, const struct variable *parameter) {
+    return type_has_origin(parameter->type) && (function->has_sites || function->result->kind == TYPE_POINTER);
+}
+
+/* Objects are passed in the context, so that a call needs no memory of its own. */
+static void put_passing(struct printer *printer, const struct node *call) {
+    for (int i = 0; i < call->count; i++)
+        if (goes_ahead(call->kids[i])) put(printer, "%T clsan_g%d = (%N); ", call->kids[i]->type, call->kids[i]->id, call->kids[i]);
+    word passed = 0;
+    for (int i = 0; i < call->count; i++)
+        if (takes_object(call->callee, call->callee->parameters->pdata[i])) put(printer, "clsan->passed[%l] = %O; ", passed++, call->kids[i]);
+    printer->kernel->traits.most_passed = MAX(printer->kernel->traits.most_passed, passed);
+}
 
 static void put_call(struct printer *printer, const struct node *call) {
     const void *inlined = printer->inlining ? g_hash_table_lookup(printer->inlining->results, call) : NULL;
@@ -15,22 +38,17 @@ static void put_call(struct printer *printer, const struct node *call) {
         put(printer, call->type->kind == TYPE_VOID ? "((void)0)" : " clsan_result%d", GPOINTER_TO_INT(inlined));
         return;
     }
-    bool any_ahead = false;
-    for (int i = 0; i < call->count; i++) {
-        if (!goes_ahead(call->kids[i])) continue;
-        put(printer, "%s%T clsan_g%d = (%N); ", any_ahead ? "" : "({", call->kids[i]->type, call->kids[i]->id, call->kids[i]);
-        any_ahead = true;
-    }
-    put(printer, " ");
+    bool passes = false;
+    EACH(struct variable, parameter, call->callee->parameters) passes |= takes_object(call->callee, parameter);
+    put(printer, passes ? "({" : " ");
+    if (passes) put_passing(printer, call);
     put_function_name(printer, call->callee);
     put(printer, "(clsan");
     for (int i = 0; i < call->count; i++) {
-        const struct node *argument = call->kids[i];
-        if (goes_ahead(argument)) put(printer, ", clsan_g%d", argument->id);
-        else put(printer, ", (%N)", argument);
-        if (type_has_origin(((struct variable *)call->callee->parameters->pdata[i])->type)) put(printer, ", %O", argument);
+        if (passes && goes_ahead(call->kids[i])) put(printer, ", clsan_g%d", call->kids[i]->id);
+        else put(printer, ", (%N)", call->kids[i]);
     }
-    put(printer, any_ahead ? ");})" : ")");
+    put(printer, passes ? ");})" : ")");
 }
 
 static void put_return(struct printer *printer, const struct node *node) {

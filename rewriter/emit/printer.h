@@ -56,6 +56,8 @@ void put_update(struct printer *printer, const struct node *update);
 void put_shift_count(struct printer *printer, const struct node *shift);
 
 void put_builtin(struct printer *printer, const struct node *call);
+/* Whether callers pass the object that this argument came from. */
+bool takes_object(const struct function *function, const struct variable *parameter);
 void put_function_name(struct printer *printer, const struct function *function);
 
 /* Why the kernel cannot be printed as a state machine, or NULL. */

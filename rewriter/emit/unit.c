@@ -1,5 +1,5 @@
 /* Prints a unit: its types and variables as they were, and in place of each function the copies that the kernels use. A
- * helper gets the context as its first parameter, and a companion after each that has an origin. */
+ * helper gets the context as its first parameter. */
 #include "rewriter/emit/emit.h"
 #include "rewriter/emit/printer.h"
 #include "rewriter/refuse.h"
@@ -27,7 +27,7 @@ static void put_helper_header(struct printer *printer, const struct function *fu
     put(printer, "(clsan_context *clsan");
     EACH(struct variable, parameter, function->parameters) {
         put(printer, *parameter->name ? ", %T %s" : ", %T %sclsan_unnamed%d", parameter->type, parameter->name, parameter->id);
-        if (type_has_origin(parameter->type)) put(printer, ", clsan_object clsan_o%d", parameter->id);
+        
     }
     put(printer, ")");
 }
@@ -45,6 +45,11 @@ static void put_helper(struct printer *printer) {
     put_prototypes(printer, printer->function);
     put_helper_header(printer, printer->function);
     put(printer, " {");
+    int passed = 0;
+    EACH(struct variable, parameter, printer->function->parameters) {
+        if (takes_object(printer->function, parameter)) put(printer, "\nclsan_object clsan_o%d = clsan->passed[%d];", parameter->id, passed++);
+        else if (type_has_origin(parameter->type)) put(printer, "\nclsan_object clsan_o%d = clsan_nameless();", parameter->id);
+    }
     put_companions(printer, printer->function);
     put(printer, "%N }", printer->function->body);
 }
