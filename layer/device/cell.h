@@ -18,8 +18,8 @@ enum { CLSAN_TAGS = 6, CLSAN_TAG_MASK = 7, CLSAN_FIXED_BITS = 9 };
 
 /* A layout has a byte for the width of each of these. A field of width 0 is left out. */
 enum { CLSAN_SITE_BITS, CLSAN_VALUE_BITS, CLSAN_TIME_BITS, CLSAN_ITEM_BITS, CLSAN_PEER_BITS, CLSAN_PAST_SITE_BITS, CLSAN_PARTS };
-/* The byte CLSAN_PARTS says which sets are kept; each takes 4 bits. */
-enum { CLSAN_KEEPS_PAST = 1, CLSAN_KEEPS_LOOSE = 2, CLSAN_KEEPS_NEAR = 4 };
+/* The byte CLSAN_PARTS says which of these are kept. They take 4, 4, 3 and 2 bits. */
+enum { CLSAN_KEEPS_PAST = 1, CLSAN_KEEPS_LOOSE = 2, CLSAN_KEEPS_NEAR = 4, CLSAN_KEEPS_WATCHERS = 8 };
 
 struct clsan_state {
     uint tag, now, scope;
@@ -31,6 +31,7 @@ struct clsan_state {
     uint past_site;
     uint loose, loose_shared; /* those of them that no barrier has fenced, and whether others than `item` made any */
     uint near;                /* the sub-group's accesses before its last barrier */
+    uint watchers;            /* the scope of others' atomic loads, which `scope` leaves out as only a write minds them */
 };
 
 /* One access. Times only grow, and the three marks are when the last barrier of each sort was passed. */
@@ -69,12 +70,13 @@ static inline struct clsan_state clsan_unpack(ulong layout, ulong cell) {
     state.loose = (uint)clsan_take(&cell, 3 * loose);
     state.loose_shared = (uint)clsan_take(&cell, loose);
     state.near = (uint)clsan_take(&cell, 3 * near);
+    state.watchers = (uint)clsan_take(&cell, 2 * (parts >> 3));
     return state;
 }
 
 static inline ulong clsan_pack(ulong layout, const struct clsan_state *state) {
     uint parts = clsan_width(layout, CLSAN_PARTS), past = parts & 1, loose = parts >> 1 & 1, near = parts >> 2 & 1;
-    ulong cell = clsan_put(0, 3 * near, state->near);
+    ulong cell = clsan_put(clsan_put(0, 2 * (parts >> 3), state->watchers), 3 * near, state->near);
     cell = clsan_put(clsan_put(cell, loose, state->loose_shared), 3 * loose, state->loose);
     cell = clsan_put(clsan_put(cell, past, state->mixed_past), 3 * past, state->past);
     cell = clsan_put(cell, clsan_width(layout, CLSAN_PAST_SITE_BITS), state->past_site);
@@ -148,7 +150,14 @@ static inline void clsan_restart(struct clsan_state *state, const struct clsan_v
     state->peer = 0;
 }
 
+/* Makes the watchers part of `now`. */
+static inline void clsan_count_watchers(struct clsan_state *state) {
+    if (state->watchers > state->scope) state->scope = state->watchers;
+    state->watchers = CLSAN_ITEM;
+}
+
 static inline void clsan_pass_barrier(struct clsan_state *state, const struct clsan_visit *visit) {
+    if (state->watchers != CLSAN_GRID) clsan_count_watchers(state);
     uint before = clsan_join(state->now, state->near);
     bool is_fenced = state->time < visit->fenced_time;
     bool opens_loose = !is_fenced && !state->loose;
@@ -166,9 +175,31 @@ static inline enum clsan_fault clsan_judge(const struct clsan_state *state, cons
     return clsan_differs(state, visit) || (spans_barrier && state->mixed_past) ? CLSAN_FAULT_RACE : CLSAN_FAULT_SAME_VALUE;
 }
 
+/* Where this access or all earlier ones are atomic loads, and none is a plain write, notes the loads as watchers. Returns
+ * whether that is all there is to do. */
+static inline bool clsan_watch(struct clsan_state *state, const struct clsan_visit *visit) {
+    bool in_group = clsan_in_group(state, visit), in_sub_group = clsan_in_sub_group(state, visit);
+    bool is_ordered = state->time < visit->barrier_time || (in_sub_group && state->scope <= CLSAN_SUB_GROUP && state->time < visit->sub_group_time);
+    if (state->scope == CLSAN_GRID || state->item == visit->item || (in_group && is_ordered)) return false;
+    uint earlier = in_group ? clsan_join(state->now, in_sub_group ? 0 : state->near) : clsan_join(clsan_join(state->now, state->near), state->past);
+    if (earlier == CLSAN_WRITE || state->loose == CLSAN_WRITE || (visit->kind != CLSAN_ATOMIC_LOAD && earlier != CLSAN_ATOMIC_LOAD)) return false;
+    uint scope = !in_group ? CLSAN_GRID : in_sub_group ? CLSAN_SUB_GROUP : CLSAN_GROUP;
+    if (scope > state->watchers) {
+        state->watchers = scope;
+        if (state->scope == CLSAN_ITEM) state->peer = visit->kind == CLSAN_ATOMIC_LOAD ? visit->site : state->site;
+    }
+    if (visit->kind == CLSAN_ATOMIC_LOAD) return true;
+    if (!in_group) state->past = state->loose = state->near = 0;
+    state->scope = CLSAN_ITEM;
+    clsan_name(state, visit);
+    return false;
+}
+
 /* Moves a cell of this launch on by one access, and says whether that races with an earlier one. */
 static inline enum clsan_fault clsan_step(struct clsan_state *state, const struct clsan_visit *visit) {
     enum clsan_fault fault = CLSAN_FAULT_NONE;
+    if (visit->kind == CLSAN_WRITE) clsan_count_watchers(state);
+    else if (clsan_watch(state, visit)) return fault;
     bool in_group = clsan_in_group(state, visit), in_sub_group = clsan_in_sub_group(state, visit);
     if (state->scope == CLSAN_GRID || !in_group) {
         fault = clsan_judge(state, visit, clsan_join(clsan_join(state->now, state->near), state->past));
@@ -180,6 +211,7 @@ static inline enum clsan_fault clsan_step(struct clsan_state *state, const struc
     } else if (in_sub_group && state->scope <= CLSAN_SUB_GROUP && state->time < visit->sub_group_time) {
         if (state->now == CLSAN_WRITE || state->near != CLSAN_WRITE) state->past_site = state->site;
         state->near = clsan_join(state->near, state->now);
+        if (state->watchers == CLSAN_SUB_GROUP) state->watchers = CLSAN_ITEM;
         clsan_restart(state, visit);
     } else if (state->scope == CLSAN_ITEM && state->item == visit->item) {
         clsan_gain(state, visit, CLSAN_ITEM, false);

@@ -34,6 +34,7 @@ CLSAN_INLINE void clsan_report_race(const clsan_scene *scene, const struct clsan
     if (scene->is_lane && fault == CLSAN_FAULT_SAME_VALUE) return;
     if (scene->is_lane && fault == CLSAN_FAULT_RACE) fault = CLSAN_FAULT_LANES;
     struct clsan_state state = clsan_unpack(scene->layout, word);
+    if (visit->kind == CLSAN_WRITE) clsan_count_watchers(&state);
     uint standing = !clsan_in_group(&state, visit) ? CLSAN_OTHER_GROUP : state.item != visit->item ? CLSAN_OTHER_ITEM : 0;
     bool names_peer = standing != CLSAN_OTHER_GROUP && (!standing || state.scope == CLSAN_GRID);
     uint variant = names_peer ? 4 : clsan_clash(visit->kind, state.now) ? state.site % 4 : 5;
@@ -53,6 +54,7 @@ CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan
             struct clsan_state state = clsan_unpack(scene.layout, word);
             fault = clsan_step(&state, &visit);
             struct clsan_state before = clsan_unpack(scene.layout, word);
+            if (visit.kind == CLSAN_WRITE) clsan_count_watchers(&before);
             bool is_handed_over = CLSAN_HANDOVERS && fault && clsan_handed_over(&handovers, &before, &visit, scene.space);
             if (is_handed_over) fault = CLSAN_FAULT_NONE;
             if (!is_handed_over || visit.kind != CLSAN_WRITE) wanted = clsan_pack(scene.layout, &state);

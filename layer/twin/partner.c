@@ -46,6 +46,7 @@ static bool locate(const struct outcome *outcome, const struct clsan_record *rec
 
 struct partner partner_of(const struct outcome *outcome, const struct clsan_record *record) {
     struct clsan_state state = clsan_unpack(outcome->plan->cell_layout[!!(record->detail & CLSAN_LOCAL_CELL)], record->extra);
+    if (kind_of(&outcome->kernel->facts.sites[record_site(record)]) == CLSAN_WRITE) clsan_count_watchers(&state);
     bool other_group = record->detail & CLSAN_OTHER_GROUP, is_fence = record_fault(record) == CLSAN_FAULT_MISSING_FENCE;
     bool names_stranger = other_group || ((record->detail & CLSAN_OTHER_ITEM) && state.scope != CLSAN_GRID);
     struct partner partner = {.relation = other_group || state.scope == CLSAN_GRID ? RELATION_DIFFERENT_GROUPS : RELATION_SAME_GROUP};

@@ -39,6 +39,12 @@ static unsigned parts_of(const struct kernel_traits *traits, bool is_local) {
            (traits->weak_barriers & (is_local ? FENCES_LOCAL : FENCES_GLOBAL) ? CLSAN_KEEPS_LOOSE : 0) | (traits->has_sub_group_barriers ? CLSAN_KEEPS_NEAR : 0);
 }
 
+static bool has_atomic_loads(const struct kernel_facts *facts) {
+    for (size_t i = 0; i < facts->site_count; i++)
+        if (facts->sites[i].seeds_swap || (facts->sites[i].kind == SITE_ATOMIC && !facts->sites[i].writes)) return true;
+    return false;
+}
+
 static bool has_stores(const struct kernel_facts *facts, bool is_local) {
     for (size_t i = 0; i < facts->site_count; i++)
         if (facts->sites[i].kind == SITE_STORE && facts->sites[i].race_code && (facts->sites[i].space == AS_GENERIC || (facts->sites[i].space == AS_LOCAL) == is_local)) return true;
@@ -49,7 +55,7 @@ static bool has_stores(const struct kernel_facts *facts, bool is_local) {
 static bool choose_layout(const struct launch *launch, const struct twin_kernel *kernel, bool is_local, int time_wanted, ulong *layout) {
     const struct kernel_traits *traits = &kernel->facts.traits;
     int widths[CLSAN_PARTS + 1] = {0}, site_bits = bits_for((uint64_t)(is_local ? traits->local_codes : traits->global_codes));
-    unsigned parts = parts_of(traits, is_local);
+    unsigned parts = parts_of(traits, is_local) | (has_atomic_loads(&kernel->facts) ? CLSAN_KEEPS_WATCHERS : 0);
     bool needs_values = has_stores(&kernel->facts, is_local) || traits->has_async_copies, needs_time = kernel->needs_time;
     widths[CLSAN_PARTS] = (int)parts;
     widths[CLSAN_SITE_BITS] = site_bits;
@@ -59,7 +65,7 @@ static bool choose_layout(const struct launch *launch, const struct twin_kernel 
     if (left < 0) return false;
     grant(&left, &widths[CLSAN_TIME_BITS], MIN(time_wanted, needs_time ? 32 : LEAST_TIME_BITS));
     if (left >= site_bits) grant(&left, &widths[CLSAN_PEER_BITS], site_bits);
-    if (left >= site_bits && parts) grant(&left, &widths[CLSAN_PAST_SITE_BITS], site_bits);
+    if (left >= site_bits && (parts & CLSAN_KEEPS_PAST)) grant(&left, &widths[CLSAN_PAST_SITE_BITS], site_bits);
     grant(&left, &widths[CLSAN_TIME_BITS], MIN(time_wanted, 32));
     if (needs_values) grant(&left, &widths[CLSAN_VALUE_BITS], GOOD_VALUE_BITS);
     if (traits->barrier_bound < 0 || traits->has_handovers || traits->has_sub_group_barriers) grant(&left, &widths[CLSAN_TIME_BITS], 32);
