@@ -26,6 +26,7 @@ struct run {
     struct plan plan;
     struct workspace *workspace;
     struct work_arguments arguments;
+    struct landing *landing;
     struct clsan_results *results;
     bool is_whole; /* nothing was left out */
 };
@@ -43,7 +44,7 @@ static void free_run(struct run *run) {
     workspace_give_back(run->workspace);
     record_release(run->strategy);
     free(run->plan.header);
-    free(run->results);
+    if (run->results) landing_give_back(run->landing, run->results);
     free(run);
 }
 
@@ -223,7 +224,8 @@ static void read_maps(struct run *run, struct chain *chain) {
 /* Takes over the run. */
 static void finish(struct run *run, struct chain *chain) {
     size_t size = sizeof *run->results + (run->plan.header->record_mask + 1) * sizeof(struct clsan_record);
-    run->results = calloc(1, size);
+    run->landing = workspace_landing(run->workspace);
+    run->results = landing_take(run->landing, run->launch->queue->context, &run->kernel->rewritten->target, size);
     if (!run->results || !chain->last || !chain_read(chain, run->arguments.results, (size_t)(run->arguments.tag - 1) * CLSAN_RESULTS_STRIDE, size, run->results)) {
         launch_unchecked(run->launch, KINDS_IN_KERNEL, "the results of the checks could not be read");
         if (chain->queue->out_of_order) run->workspace = NULL;

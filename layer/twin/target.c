@@ -20,7 +20,8 @@ static bool read_text(struct target *target, cl_device_info name, const char *wo
 bool target_of(cl_device_id device, struct target *target) {
     *target = (struct target){.device = device};
     cl_uint vendor = 0, address_bits = 0;
-    bool failed = driver.clGetDeviceInfo(device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, NULL) ||
+    cl_device_type type = 0;
+    bool failed = driver.clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL) || driver.clGetDeviceInfo(device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, NULL) ||
                   driver.clGetDeviceInfo(device, CL_DEVICE_ADDRESS_BITS, sizeof address_bits, &address_bits, NULL) ||
                   driver.clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &target->compute_units, NULL) ||
                   driver.clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &target->largest_group, NULL) ||
@@ -30,6 +31,8 @@ bool target_of(cl_device_id device, struct target *target) {
     read_text(target, CL_DRIVER_VERSION, "", &failed);
     target->caches_builds = read_text(target, CL_DEVICE_VERSION, "pocl", &failed);
     target->has_wide_atomics = read_text(target, CL_DEVICE_EXTENSIONS, "cl_khr_int64_base_atomics", &failed);
+    target->is_cpu = type & CL_DEVICE_TYPE_CPU;
+    target->limits_registers = vendor == VENDOR_NVIDIA && !target->caches_builds;
     target->triple = address_bits == 32 ? "spir" : vendor == VENDOR_NVIDIA ? "nvptx64" : vendor == VENDOR_AMD ? "amdgcn" : "spir64";
     return !failed;
 }

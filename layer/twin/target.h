@@ -10,7 +10,8 @@ struct target {
     cl_device_id device;
     struct digest identity; /* of the device and its driver, for keys in the cache */
     const char *triple;     /* that clang parses its source for */
-    bool has_wide_atomics;
+    bool is_cpu, has_wide_atomics;
+    bool limits_registers; /* on request, by NVIDIA's build option */
     bool caches_builds; /* by itself, and compiles every kernel when asked for a binary */
     cl_uint compute_units;
     size_t largest_group;

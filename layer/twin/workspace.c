@@ -25,6 +25,7 @@ struct workspace {
     struct context *context;
     struct area results, shadow, scratch;
     cl_uint tag;
+    struct landing landing;
     struct kept_plan plans[PLANS_KEPT];
 };
 
@@ -54,6 +55,8 @@ struct workspace *workspace_take(struct queue *queue) {
 void workspace_give_back(struct workspace *workspace) {
     if (workspace) workspace->is_taken = false;
 }
+
+struct landing *workspace_landing(struct workspace *workspace) { return &workspace->landing; }
 
 /* The driver keeps a buffer for as long as an enqueued command uses it. */
 static bool drop(struct workspace *workspace, struct area *area) {
@@ -134,6 +137,7 @@ void twin_forget_queue(struct queue *queue) {
         drop(workspace, &workspace->shadow);
         drop(workspace, &workspace->scratch);
         for (size_t i = 0; i < PLANS_KEPT; i++) hidden_release_buffer(workspace->context, workspace->plans[i].buffer);
+        landing_forget(&workspace->landing, workspace->context);
         free(workspace);
     }
     free(queue->workspaces);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "layer/chain.h"
+#include "layer/twin/landing.h"
 #include "layer/twin/plan.h"
 
 struct workspace;
@@ -16,6 +17,8 @@ struct work_arguments {
 /* Returns one that no other thread can take until it is given back, or NULL. */
 struct workspace *workspace_take(struct queue *queue);
 void workspace_give_back(struct workspace *workspace);
+
+struct landing *workspace_landing(struct workspace *workspace);
 
 /* Makes it fit the plan, and enqueues what has to be cleared. Returns false if there is no room. */
 bool workspace_prepare(struct workspace *workspace, const struct plan *plan, const struct target *target, struct chain *chain,

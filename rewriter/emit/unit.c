@@ -22,7 +22,10 @@ static const char *inlining_of(const struct function *function) {
 }
 
 static void put_helper_header(struct printer *printer, const struct function *function) {
-    put(printer, "\n%s%s%T ", may_be_static(printer->kernel, function) ? "static " : "", inlining_of(function), function->result);
+    put(printer, "\n%s%s", may_be_static(printer->kernel, function) ? "static " : "", inlining_of(function));
+    /* NVIDIA takes the address space inside a __typeof__ for the result's own. */
+    if (function->result->kind == TYPE_POINTER) put(printer, "%Q *", function->result->element);
+    else put(printer, "%T ", function->result);
     put_function_name(printer, function);
     put(printer, "(clsan_context *clsan");
     EACH(struct variable, parameter, function->parameters) {
