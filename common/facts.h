@@ -38,7 +38,7 @@ struct site_facts {
     word needs_value;                /* the bytes that it reads must have been written */
     word looks_up;                   /* its pointer may be of unknown origin */
     word race_code;                  /* the short name that race cells know it by; 0 if it cannot race */
-    word may_report_late; /* a load in a loop from one global buffer, whose bounds need no branch */
+    word may_report_late;            /* a load in a loop from one global buffer, whose bounds need no branch */
     word seeds_swap;                 /* the plain load that starts a compare-and-swap loop, which counts as atomic */
     word varies;                     /* of its address, and of whether it runs */
     word first_target, target_count; /* the shared objects that it may reach, in the table of targets */
@@ -71,7 +71,7 @@ struct kernel_traits {
     word looks_up;      /* some pointer is of unknown origin */
     word hides_objects; /* and may lead to memory that is no argument */
     word lookup_shift;  /* the `shift` of such memory */
-    word most_passed; /* objects, in one call */
+    word most_passed;   /* objects, in one call */
     word lookup_count;  /* of the objects that look-ups know */
     word unseen;        /* a string: what touches memory without a site; or -1 */
     word unseen_orders; /* that may also order accesses */

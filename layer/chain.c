@@ -13,15 +13,16 @@ bool chain_fill(struct chain *chain, cl_mem buffer, unsigned char byte, size_t o
     memset(pattern, byte, sizeof pattern);
     size_t alignment = offset | size | sizeof pattern;
     cl_event event = NULL;
-    cl_int status = driver.clEnqueueFillBuffer(chain->queue->handle, buffer, pattern, alignment & -alignment, offset, size, chain->last != NULL,
-                                               chain->last ? &chain->last : NULL, chain->queue->out_of_order ? &event : NULL);
+    cl_int status = driver.clEnqueueFillBuffer(chain->queue->handle, buffer, pattern, alignment & -alignment, offset,
+                                               size, chain->last != NULL, chain->last ? &chain->last : NULL,
+                                               chain->queue->out_of_order ? &event : NULL);
     return advance(chain, status, event);
 }
 
 bool chain_read(struct chain *chain, cl_mem buffer, size_t offset, size_t size, void *target) {
     cl_event event = NULL;
-    cl_int status = driver.clEnqueueReadBuffer(chain->queue->handle, buffer, CL_FALSE, offset, size, target, chain->last != NULL,
-                                               chain->last ? &chain->last : NULL, &event);
+    cl_int status = driver.clEnqueueReadBuffer(chain->queue->handle, buffer, CL_FALSE, offset, size, target,
+                                               chain->last != NULL, chain->last ? &chain->last : NULL, &event);
     return advance(chain, status, event);
 }
 

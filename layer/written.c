@@ -45,7 +45,8 @@ static void unlock(struct memory *memory) {
 static void add(struct written *written, struct range range, bool map_has_it) {
     if (range.begin >= range.end || ranges_cover(&written->known, range)) return;
     bool is_noted = ranges_add(&written->known, range);
-    if (written->map && !map_has_it) is_noted = is_noted && ranges_add(&written->late, range) && ranges_add(&written->unmarked, range);
+    if (written->map && !map_has_it)
+        is_noted = is_noted && ranges_add(&written->late, range) && ranges_add(&written->unmarked, range);
     if (!is_noted) written->is_full = true;
 }
 
@@ -76,7 +77,8 @@ void written_add(struct memory *memory, size_t offset, size_t size) {
 void written_by_launch(struct memory *memory, const struct ranges *ranges, bool kept_map) {
     struct written *written = lock(memory);
     if (!written) return;
-    for (size_t i = 0; i < ranges->count; i++) add(written, in_root(memory, ranges->at[i].begin, ranges->at[i].end), kept_map);
+    for (size_t i = 0; i < ranges->count; i++)
+        add(written, in_root(memory, ranges->at[i].begin, ranges->at[i].end), kept_map);
     unlock(memory);
 }
 
@@ -103,13 +105,16 @@ void written_ranges(struct memory *memory, struct ranges *known) {
 }
 
 /* What only the source's map knows is taken to be all. */
-void written_copy(struct memory *target, size_t target_offset, struct memory *source, size_t source_offset, size_t size) {
+void written_copy(struct memory *target, size_t target_offset, struct memory *source, size_t source_offset,
+                  size_t size) {
     struct ranges copied = {0};
     struct written *written = lock(source);
-    bool is_exact = written && !written->map && cut(written, in_root(source, source_offset, source_offset + size), &copied);
+    bool is_exact =
+        written && !written->map && cut(written, in_root(source, source_offset, source_offset + size), &copied);
     if (written) unlock(source);
     if (!is_exact) written_add(target, target_offset, size);
-    for (size_t i = 0; is_exact && i < copied.count; i++) written_add(target, target_offset + copied.at[i].begin, copied.at[i].end - copied.at[i].begin);
+    for (size_t i = 0; is_exact && i < copied.count; i++)
+        written_add(target, target_offset + copied.at[i].begin, copied.at[i].end - copied.at[i].begin);
     ranges_clear(&copied);
 }
 
@@ -134,7 +139,8 @@ static void make_map(struct memory *root) {
     struct written *written = root->written;
     unsigned char *marks = calloc(root->size, 1);
     if (!marks) return;
-    for (size_t i = 0; i < written->known.count; i++) memset(marks + written->known.at[i].begin, 1, written->known.at[i].end - written->known.at[i].begin);
+    for (size_t i = 0; i < written->known.count; i++)
+        memset(marks + written->known.at[i].begin, 1, written->known.at[i].end - written->known.at[i].begin);
     written->map = hidden_buffer(root->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, root->size, marks);
     written->next_copy = 1;
     free(marks);
@@ -147,7 +153,8 @@ cl_mem written_map(struct memory *memory, struct chain *chain) {
     bool keeps_order = written->queue == chain->queue->handle && !chain->queue->out_of_order;
     const struct ranges *due = keeps_order ? &written->unmarked : &written->late;
     bool is_ready = written->map != NULL;
-    for (size_t i = 0; is_ready && i < due->count; i++) is_ready = chain_fill(chain, written->map, 1, due->at[i].begin, due->at[i].end - due->at[i].begin);
+    for (size_t i = 0; is_ready && i < due->count; i++)
+        is_ready = chain_fill(chain, written->map, 1, due->at[i].begin, due->at[i].end - due->at[i].begin);
     ranges_clear(&written->unmarked);
     written->queue = is_ready ? chain->queue->handle : NULL;
     cl_mem map = is_ready && driver.clRetainMemObject(written->map) == CL_SUCCESS ? written->map : NULL;
@@ -168,7 +175,8 @@ void written_learn(struct memory *memory, const unsigned char *map) {
     struct written *written = lock(memory);
     if (!written) return;
     const unsigned char *end = map + memory->root->size;
-    for (const unsigned char *at = map; written->known.count < MOST_LEARNT_RANGES && (at = memchr(at, 1, (size_t)(end - at)));) {
+    for (const unsigned char *at = map;
+         written->known.count < MOST_LEARNT_RANGES && (at = memchr(at, 1, (size_t)(end - at)));) {
         const unsigned char *gap = memchr(at, 0, (size_t)(end - at));
         add(written, (struct range){(uint64_t)(at - map), (uint64_t)((gap ? gap : end) - map)}, true);
         at = gap ? gap : end;

@@ -23,7 +23,8 @@ void written_ranges(struct memory *memory, struct ranges *known);
 /* Notes what a launch surely wrote. If it kept the map, there is nothing to pass on to that. */
 void written_by_launch(struct memory *memory, const struct ranges *ranges, bool kept_map);
 bool written_has_map(struct memory *memory);
-/* Returns a reference to the root's map, which is up to date once the chain has run; NULL if there is no room for one. */
+/* Returns a reference to the root's map, which is up to date once the chain has run; NULL if there is no room for one.
+ */
 cl_mem written_map(struct memory *memory, struct chain *chain);
 /* Whether the map is due to be read back, which is ever more seldom. written_learn takes in a copy of it. */
 bool written_wants_copy(struct memory *memory);

@@ -16,17 +16,20 @@ static word file_index(json_t *files, const struct source_file *file) {
     if (!indices) indices = g_hash_table_new(NULL, NULL);
     if (!g_hash_table_contains(indices, file)) {
         g_hash_table_insert(indices, (void *)file, GSIZE_TO_POINTER(json_array_size(files)));
-        json_array_append_new(files, json_pack("[o?o]", file->name ? wire_from_text(file->name) : NULL, wire_from_text(file->text)));
+        json_array_append_new(
+            files, json_pack("[o?o]", file->name ? wire_from_text(file->name) : NULL, wire_from_text(file->text)));
     }
     return (word)GPOINTER_TO_SIZE(g_hash_table_lookup(indices, file));
 }
 
-static struct site_facts describe_site(const struct kernel *kernel, const struct site *site, GArray *targets, json_t *files) {
+static struct site_facts describe_site(const struct kernel *kernel, const struct site *site, GArray *targets,
+                                       json_t *files) {
     struct site_facts facts = site->facts;
     facts.first_target = targets->len;
     EACH_ORIGIN(object, site->origins) {
         word index = object->object;
-        if (index >= 0 && index < kernel->traits.parameter_count + kernel->traits.shared_count) g_array_append_val(targets, index);
+        if (index >= 0 && index < kernel->traits.parameter_count + kernel->traits.shared_count)
+            g_array_append_val(targets, index);
     }
     facts.target_count = targets->len - facts.first_target;
 
@@ -40,7 +43,8 @@ static struct site_facts describe_site(const struct kernel *kernel, const struct
     return facts;
 }
 
-static struct object_facts describe_object(const struct kernel *kernel, const struct variable *object, json_t *strings) {
+static struct object_facts describe_object(const struct kernel *kernel, const struct variable *object,
+                                           json_t *strings) {
     struct object_facts facts = object->facts;
     facts.name = add_string(strings, object->name);
     facts.type = -1;
@@ -48,7 +52,8 @@ static struct object_facts describe_object(const struct kernel *kernel, const st
     const struct type *type = object->type->kind == TYPE_POINTER ? object->type->element : object->type;
     facts.type = add_string(strings, type->name);
     facts.element_size = type->size;
-    if (type->size <= LONGEST_LAYOUT && type->kind != TYPE_VOID) facts.layout = add_string(strings, type_layout(object->unit, type));
+    if (type->size <= LONGEST_LAYOUT && type->kind != TYPE_VOID)
+        facts.layout = add_string(strings, type_layout(object->unit, type));
     if (kernel->unseen && object->type->kind == TYPE_POINTER) facts.read = true, facts.written |= !type->is_const;
     return facts;
 }
@@ -57,7 +62,8 @@ static json_t *rows(GArray *array) { return wire_from_rows(array->data, array->l
 
 json_t *answer_for(struct kernel *kernel, json_t *files) {
     json_t *strings = json_array();
-    GArray *sites = g_array_new(false, false, sizeof(struct site_facts)), *targets = g_array_new(false, false, sizeof(word)),
+    GArray *sites = g_array_new(false, false, sizeof(struct site_facts)),
+           *targets = g_array_new(false, false, sizeof(word)),
            *objects = g_array_new(false, false, sizeof(struct object_facts));
     EACH(struct site, site, kernel->sites) {
         struct site_facts facts = describe_site(kernel, site, targets, files);
@@ -70,6 +76,7 @@ json_t *answer_for(struct kernel *kernel, json_t *files) {
     kernel->traits.unseen = add_string(strings, kernel->unseen);
     kernel->traits.no_meeting = add_string(strings, kernel->no_meeting);
     return json_pack("{s:s,s:o,s:o,s:o,s:o,s:o,s:o}", "name", kernel->entry->declaration->name, "traits",
-                     wire_from_rows(&kernel->traits, 1, sizeof kernel->traits), "sites", rows(sites), "targets", rows(targets),
-                     "objects", rows(objects), "steps", kernel->slice ? rows(kernel->slice) : json_array(), "strings", strings);
+                     wire_from_rows(&kernel->traits, 1, sizeof kernel->traits), "sites", rows(sites), "targets",
+                     rows(targets), "objects", rows(objects), "steps",
+                     kernel->slice ? rows(kernel->slice) : json_array(), "strings", strings);
 }

@@ -20,7 +20,8 @@
 
 enum { STACK_BYTES = 512 << 20 };
 
-static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct declaration *declaration, bool with_shifts) {
+static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct declaration *declaration,
+                              bool with_shifts) {
     struct kernel *kernel = tree_build(units, unit, declaration);
     classify_builtins(kernel);
     trace_origins(kernel);
@@ -50,7 +51,8 @@ static json_t *rewrite(const json_t *request) {
     EACH(struct unit, unit, units) {
         for (unsigned i = 0; i < unit->functions->len; i++) {
             const struct declaration *each = &g_array_index(unit->functions, struct declaration, i);
-            if (!each->is_kernel || !each->is_definition || !(has_program_variables || !strcmp(each->name, name))) continue;
+            if (!each->is_kernel || !each->is_definition || !(has_program_variables || !strcmp(each->name, name)))
+                continue;
             struct kernel *kernel = analyse(units, unit, each, json_is_true(json_object_get(request, "shifts")));
             kernel->number = (int)kernels->len;
             g_ptr_array_add(kernels, kernel);
@@ -61,7 +63,8 @@ static json_t *rewrite(const json_t *request) {
     json_t *texts = json_array(), *facts = json_array(), *files = json_array();
     EACH(struct unit, unit, units) json_array_append_new(texts, wire_from_text(emit_unit(unit, kernels)));
     EACH(struct kernel, kernel, kernels) json_array_append_new(facts, answer_for(kernel, files));
-    return json_pack("{s:o,s:o,s:o,s:b}", "texts", texts, "kernels", facts, "files", files, "has_program_variables", has_program_variables);
+    return json_pack("{s:o,s:o,s:o,s:b}", "texts", texts, "kernels", facts, "files", files, "has_program_variables",
+                     has_program_variables);
 }
 
 static void *serve(void *unused) {

@@ -42,8 +42,8 @@ enum node_kind {
 /* The objects that a pointer, an image or a sampler may have come from. */
 struct origins {
     GPtrArray *objects; /* of struct variable, or NULL */
-    bool unknown;        /* it went through memory or an integer */
-    bool nameless;       /* a literal or a temporary */
+    bool unknown;       /* it went through memory or an integer */
+    bool nameless;      /* a literal or a temporary */
     bool null, misaligned;
 };
 
@@ -60,11 +60,11 @@ struct variable {
     int64_t room;           /* see room_of */
     struct origins origins; /* of its value */
     uint64_t varies;
-    int object;             /* its index in the kernel's objects, or -1 */
+    int object;              /* its index in the kernel's objects, or -1 */
     struct variable *target; /* of a kernel's parameter: the object that the application passed */
     struct object_facts facts;
-    int lookup;             /* its place in the twin's table for look-ups by address, or -1 */
-    int slot;               /* its number in the slice, or 0 */
+    int lookup; /* its place in the twin's table for look-ups by address, or -1 */
+    int slot;   /* its number in the slice, or 0 */
 };
 
 struct site {
@@ -137,10 +137,11 @@ struct kernel *tree_build(GPtrArray *units, struct unit *unit, const struct decl
 
 /* Runs the statement that follows with each element of a GPtrArray. */
 #define EACH(type, name, array)                                                                                        \
-    for (type **name##_at = (type **)(array)->pdata, *(name);                                                           \
+    for (type **name##_at = (type **)(array)->pdata, *(name);                                                          \
          name##_at && name##_at < (type **)(array)->pdata + (array)->len && ((name) = *name##_at); name##_at++)
 /* Likewise with each node of a kernel, and its `function`. */
-#define EACH_NODE(name, kernel) EACH(struct function, function, (kernel)->functions) EACH(struct node, name, function->nodes)
+#define EACH_NODE(name, kernel)                                                                                        \
+    EACH(struct function, function, (kernel)->functions) EACH(struct node, name, function->nodes)
 
 static inline struct node *without_casts(struct node *node) {
     while (node->kind == NODE_CAST) node = node->kids[0];
@@ -148,8 +149,12 @@ static inline struct node *without_casts(struct node *node) {
 }
 
 /* Of a subscript or a sum: the operand that is the pointer or the vector, and the other. */
-static inline struct node *base_operand(const struct node *node) { return node->kids[node->kids[1]->type->kind == TYPE_POINTER]; }
-static inline struct node *index_operand(const struct node *node) { return node->kids[node->kids[1]->type->kind != TYPE_POINTER]; }
+static inline struct node *base_operand(const struct node *node) {
+    return node->kids[node->kids[1]->type->kind == TYPE_POINTER];
+}
+static inline struct node *index_operand(const struct node *node) {
+    return node->kids[node->kids[1]->type->kind != TYPE_POINTER];
+}
 
 static inline bool node_within(const struct node *node, const struct node *ancestor) {
     while (node && node != ancestor) node = node->parent;

@@ -7,6 +7,9 @@
 #include "layer/device/layout.h"
 
 #include <stdbool.h>
+
+/* A twin is built to leave out the parts that its kernel never needs. */
+enum { CLSAN_KEPT = 0xff, CLSAN_TIME = 1 };
 #endif
 
 /* Kinds of access, and sets of them. An atomic load clashes only with a plain write. */
@@ -17,7 +20,15 @@ enum { CLSAN_ITEM, CLSAN_SUB_GROUP, CLSAN_GROUP, CLSAN_GRID };
 enum { CLSAN_TAGS = 6, CLSAN_TAG_MASK = 7, CLSAN_FIXED_BITS = 9 };
 
 /* A layout has a byte for the width of each of these. A field of width 0 is left out. */
-enum { CLSAN_SITE_BITS, CLSAN_VALUE_BITS, CLSAN_TIME_BITS, CLSAN_ITEM_BITS, CLSAN_PEER_BITS, CLSAN_PAST_SITE_BITS, CLSAN_PARTS };
+enum {
+    CLSAN_SITE_BITS,
+    CLSAN_VALUE_BITS,
+    CLSAN_TIME_BITS,
+    CLSAN_ITEM_BITS,
+    CLSAN_PEER_BITS,
+    CLSAN_PAST_SITE_BITS,
+    CLSAN_PARTS
+};
 /* The byte CLSAN_PARTS says which of these are kept. They take 4, 4, 3 and 2 bits. */
 enum { CLSAN_KEEPS_PAST = 1, CLSAN_KEEPS_LOOSE = 2, CLSAN_KEEPS_NEAR = 4, CLSAN_KEEPS_WATCHERS = 8 };
 
@@ -31,7 +42,7 @@ struct clsan_state {
     uint past_site;
     uint loose, loose_shared; /* those of them that no barrier has fenced, and whether others than `item` made any */
     uint near;                /* the sub-group's accesses before its last barrier */
-    uint watchers;            /* the scope of others' atomic loads, which `scope` leaves out as only a write minds them */
+    uint watchers; /* the scope of others' atomic loads, which `scope` leaves out as only a write minds them */
 };
 
 /* One access. Times only grow, and the three marks are when the last barrier of each sort was passed. */
@@ -42,7 +53,11 @@ struct clsan_visit {
     uint kind, site, mixed, value;
 };
 
-static inline uint clsan_width(ulong layout, uint field) { return (uint)(layout >> 8 * field) & 0xff; }
+static inline uint clsan_width(ulong layout, uint field) {
+    bool is_left_out =
+        field == CLSAN_PAST_SITE_BITS ? !(CLSAN_KEPT & CLSAN_KEEPS_PAST) : field == CLSAN_TIME_BITS && !CLSAN_TIME;
+    return is_left_out ? 0 : (uint)(layout >> 8 * field) & 0xff;
+}
 
 static inline ulong clsan_take(ulong *cell, uint bits) {
     ulong field = *cell & (((ulong)1 << bits) - 1);
@@ -50,10 +65,13 @@ static inline ulong clsan_take(ulong *cell, uint bits) {
     return field;
 }
 
-static inline ulong clsan_put(ulong cell, uint bits, ulong field) { return cell << bits | (field & (((ulong)1 << bits) - 1)); }
+static inline ulong clsan_put(ulong cell, uint bits, ulong field) {
+    return cell << bits | (field & (((ulong)1 << bits) - 1));
+}
 
 static inline struct clsan_state clsan_unpack(ulong layout, ulong cell) {
-    uint parts = clsan_width(layout, CLSAN_PARTS), past = parts & 1, loose = parts >> 1 & 1, near = parts >> 2 & 1;
+    uint parts = clsan_width(layout, CLSAN_PARTS) & CLSAN_KEPT, past = parts & 1, loose = parts >> 1 & 1,
+         near = parts >> 2 & 1;
     struct clsan_state state;
     state.tag = (uint)clsan_take(&cell, 3);
     state.now = (uint)clsan_take(&cell, 3);
@@ -75,7 +93,8 @@ static inline struct clsan_state clsan_unpack(ulong layout, ulong cell) {
 }
 
 static inline ulong clsan_pack(ulong layout, const struct clsan_state *state) {
-    uint parts = clsan_width(layout, CLSAN_PARTS), past = parts & 1, loose = parts >> 1 & 1, near = parts >> 2 & 1;
+    uint parts = clsan_width(layout, CLSAN_PARTS) & CLSAN_KEPT, past = parts & 1, loose = parts >> 1 & 1,
+         near = parts >> 2 & 1;
     ulong cell = clsan_put(clsan_put(0, 2 * (parts >> 3), state->watchers), 3 * near, state->near);
     cell = clsan_put(clsan_put(cell, loose, state->loose_shared), 3 * loose, state->loose);
     cell = clsan_put(clsan_put(cell, past, state->mixed_past), 3 * past, state->past);
@@ -124,12 +143,14 @@ static inline void clsan_name(struct clsan_state *state, const struct clsan_visi
 }
 
 /* Adds the access to `now`. `is_stranger` says that it comes from outside the part of `scope` that `item` is in. */
-static inline void clsan_gain(struct clsan_state *state, const struct clsan_visit *visit, uint scope, bool is_stranger) {
+static inline void clsan_gain(struct clsan_state *state, const struct clsan_visit *visit, uint scope,
+                              bool is_stranger) {
     uint now = clsan_join(state->now, visit->kind);
     if (now == CLSAN_WRITE && state->now != CLSAN_WRITE) {
         if (is_stranger) state->peer = state->site;
         clsan_name(state, visit);
-    } else if (is_stranger ? scope > state->scope || now != state->now || visit->kind == CLSAN_WRITE : scope == CLSAN_ITEM && now != state->now) {
+    } else if (is_stranger ? scope > state->scope || now != state->now || visit->kind == CLSAN_WRITE
+                           : scope == CLSAN_ITEM && now != state->now) {
         state->peer = visit->site;
     }
     /* A later read must not hide that the write was released. */
@@ -161,7 +182,8 @@ static inline void clsan_pass_barrier(struct clsan_state *state, const struct cl
     uint before = clsan_join(state->now, state->near);
     bool is_fenced = state->time < visit->fenced_time;
     bool opens_loose = !is_fenced && !state->loose;
-    if (state->now && (state->now == CLSAN_WRITE || opens_loose || (!state->near && state->past != CLSAN_WRITE))) state->past_site = state->site;
+    if (state->now && (state->now == CLSAN_WRITE || opens_loose || (!state->near && state->past != CLSAN_WRITE)))
+        state->past_site = state->site;
     state->past = clsan_join(state->past, before);
     state->loose = is_fenced ? 0 : clsan_join(state->loose, before);
     state->loose_shared = state->loose && (state->loose_shared || state->scope != CLSAN_ITEM || state->near);
@@ -172,17 +194,22 @@ static inline void clsan_pass_barrier(struct clsan_state *state, const struct cl
 static inline enum clsan_fault clsan_judge(const struct clsan_state *state, const struct clsan_visit *visit, uint set) {
     if (!clsan_clash(visit->kind, set)) return CLSAN_FAULT_NONE;
     bool spans_barrier = state->scope == CLSAN_GRID || !clsan_in_group(state, visit) || state->near;
-    return clsan_differs(state, visit) || (spans_barrier && state->mixed_past) ? CLSAN_FAULT_RACE : CLSAN_FAULT_SAME_VALUE;
+    return clsan_differs(state, visit) || (spans_barrier && state->mixed_past) ? CLSAN_FAULT_RACE
+                                                                               : CLSAN_FAULT_SAME_VALUE;
 }
 
-/* Where this access or all earlier ones are atomic loads, and none is a plain write, notes the loads as watchers. Returns
- * whether that is all there is to do. */
+/* Where this access or all earlier ones are atomic loads, and none is a plain write, notes the loads as watchers.
+ * Returns whether that is all there is to do. */
 static inline bool clsan_watch(struct clsan_state *state, const struct clsan_visit *visit) {
     bool in_group = clsan_in_group(state, visit), in_sub_group = clsan_in_sub_group(state, visit);
-    bool is_ordered = state->time < visit->barrier_time || (in_sub_group && state->scope <= CLSAN_SUB_GROUP && state->time < visit->sub_group_time);
+    bool is_ordered = state->time < visit->barrier_time ||
+                      (in_sub_group && state->scope <= CLSAN_SUB_GROUP && state->time < visit->sub_group_time);
     if (state->scope == CLSAN_GRID || state->item == visit->item || (in_group && is_ordered)) return false;
-    uint earlier = in_group ? clsan_join(state->now, in_sub_group ? 0 : state->near) : clsan_join(clsan_join(state->now, state->near), state->past);
-    if (earlier == CLSAN_WRITE || state->loose == CLSAN_WRITE || (visit->kind != CLSAN_ATOMIC_LOAD && earlier != CLSAN_ATOMIC_LOAD)) return false;
+    uint earlier = in_group ? clsan_join(state->now, in_sub_group ? 0 : state->near)
+                            : clsan_join(clsan_join(state->now, state->near), state->past);
+    if (earlier == CLSAN_WRITE || state->loose == CLSAN_WRITE ||
+        (visit->kind != CLSAN_ATOMIC_LOAD && earlier != CLSAN_ATOMIC_LOAD))
+        return false;
     uint scope = !in_group ? CLSAN_GRID : in_sub_group ? CLSAN_SUB_GROUP : CLSAN_GROUP;
     if (scope > state->watchers) {
         state->watchers = scope;
@@ -199,14 +226,14 @@ static inline bool clsan_watch(struct clsan_state *state, const struct clsan_vis
 static inline enum clsan_fault clsan_step(struct clsan_state *state, const struct clsan_visit *visit) {
     enum clsan_fault fault = CLSAN_FAULT_NONE;
     if (visit->kind == CLSAN_WRITE) clsan_count_watchers(state);
-    else if (clsan_watch(state, visit)) return fault;
+    else if ((CLSAN_KEPT & CLSAN_KEEPS_WATCHERS) && clsan_watch(state, visit)) return fault;
     bool in_group = clsan_in_group(state, visit), in_sub_group = clsan_in_sub_group(state, visit);
     if (state->scope == CLSAN_GRID || !in_group) {
         fault = clsan_judge(state, visit, clsan_join(clsan_join(state->now, state->near), state->past));
         clsan_gain(state, visit, CLSAN_GRID, !in_group);
         return fault;
     }
-    if (state->time < visit->barrier_time || !state->now) {
+    if ((CLSAN_KEPT & CLSAN_KEEPS_PAST) && (state->time < visit->barrier_time || !state->now)) {
         clsan_pass_barrier(state, visit);
     } else if (in_sub_group && state->scope <= CLSAN_SUB_GROUP && state->time < visit->sub_group_time) {
         if (state->now == CLSAN_WRITE || state->near != CLSAN_WRITE) state->past_site = state->site;
@@ -221,7 +248,8 @@ static inline enum clsan_fault clsan_step(struct clsan_state *state, const struc
         clsan_gain(state, visit, scope, state->item != visit->item);
     }
     /* A sub-group's own barriers may have fenced what the group's did not. */
-    bool is_loose = (state->loose_shared || state->item != visit->item) && !(in_sub_group && visit->sub_group_time > visit->fenced_time);
+    bool is_loose = (state->loose_shared || state->item != visit->item) &&
+                    !(in_sub_group && visit->sub_group_time > visit->fenced_time);
     return !fault && is_loose && clsan_clash(visit->kind, state->loose) ? CLSAN_FAULT_MISSING_FENCE : fault;
 }
 

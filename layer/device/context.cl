@@ -17,6 +17,11 @@
 #define clsan_local_size get_local_size
 #endif
 
+/* Counts along x first. Most launches have one dimension, and a twin for them is built to know it. */
+#define CLSAN_LINEAR(id, size) (CLSAN_ONE_DIMENSION ? id(0) : id(0) + size(0) * (id(1) + size(1) * id(2)))
+#define CLSAN_VOLUME(size) (CLSAN_ONE_DIMENSION ? size(0) : size(0) * size(1) * size(2))
+#define clsan_place_in_launch(axis) (get_global_id(axis) - get_global_offset(axis))
+
 typedef volatile __global uint *clsan_word;
 typedef volatile __global ulong *clsan_cell;
 
@@ -39,7 +44,7 @@ typedef struct {
 /* Who a work-item is, and where it reports. */
 typedef struct {
     __global struct clsan_results *results;
-    ulong who;
+    ulong who; /* on a CPU, whose drivers inline any function that asks for an id */
     uint record_mask;
 } clsan_reporter;
 

@@ -73,7 +73,8 @@ enum { CLSAN_GAP_TIME = 1, CLSAN_GAP_RECORDS = 2, CLSAN_GAP_POINTER = 4, CLSAN_G
 #define CLSAN_RECORD_KEY(fault, site, variant) ((uint)(fault) | (uint)(variant) << 4 | (uint)(site) << 12)
 enum { CLSAN_MOST_COUNTED = 1 << 24, CLSAN_AT_EXIT = 0x7fffffff, CLSAN_SITE_MASK = (1 << 19) - 1 };
 
-/* In a race's `detail`: how the accessor that the cell names stands to this one. The site of the last barrier is above. */
+/* In a race's `detail`: how the accessor that the cell names stands to this one. The site of the last barrier is above.
+ */
 enum { CLSAN_OTHER_ITEM = 1, CLSAN_OTHER_GROUP = 2, CLSAN_LOCAL_CELL = 4, CLSAN_DETAIL_BITS = 3 };
 
 /* The first fault of its key describes it; the later ones only count, and widen the span. */

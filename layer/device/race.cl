@@ -87,6 +87,9 @@ CLSAN_COLD void clsan_revisit_slowly(clsan_cell cell, uint acquired CLSAN_SLOW_A
     clsan_handovers handovers = {.acquired = {acquired, acquired}};
     CLSAN_SLOW_ARGUMENTS(CLSAN_RESTORE)
     scene.reporter = reporter;
+    /* Saying again what is constant lets the compiler drop the cases that cannot arise, and so use fewer registers. */
+    if (!CLSAN_TIME) visit.time = visit.barrier_time = visit.fenced_time = 0;
+    if (!CLSAN_SUB_GROUPS) visit.sub_group_first = visit.sub_group_size = visit.sub_group_time = 0;
     clsan_revisit(cell, visit, scene, handovers);
 }
 

@@ -22,6 +22,9 @@ CLSAN_COLD void clsan_record(__global struct clsan_results *results, uint record
             results->any = 1;
             record->object = object;
             record->detail = detail;
+#if !CLSAN_ON_CPU
+            who = CLSAN_LINEAR(clsan_place_in_launch, get_global_size);
+#endif
             record->who = who;
             record->offset = offset;
             record->extra = extra;

@@ -20,8 +20,8 @@ CLSAN_INLINE void clsan_take_slot(clsan_context *clsan) {
 
 CLSAN_INLINE void clsan_number_item(clsan_context *clsan) {
     struct clsan_visit *visit = &clsan->visit;
-    uint number = (uint)(get_local_id(0) + clsan_local_size(0) * (get_local_id(1) + clsan_local_size(1) * get_local_id(2)));
-    visit->group_size = (uint)(clsan_local_size(0) * clsan_local_size(1) * clsan_local_size(2));
+    uint number = (uint)CLSAN_LINEAR(get_local_id, clsan_local_size);
+    visit->group_size = (uint)CLSAN_VOLUME(clsan_local_size);
 #if CLSAN_SUB_GROUPS
     visit->sub_group_size = get_max_sub_group_size();
     visit->sub_group_first = get_sub_group_id() * visit->sub_group_size;
@@ -40,15 +40,14 @@ CLSAN_INLINE void clsan_start(clsan_context *clsan, __global const struct clsan_
                               __global ulong *shadow, __global uint *scratch, uint tag) {
     clsan->reporter.results = (__global struct clsan_results *)(results + (tag - 1) * CLSAN_RESULTS_STRIDE);
     clsan->reporter.record_mask = plan->record_mask;
-    clsan->reporter.who = get_global_id(0) - get_global_offset(0) +
-                          get_global_size(0) * (get_global_id(1) - get_global_offset(1) + get_global_size(1) * (get_global_id(2) - get_global_offset(2)));
+    if (CLSAN_ON_CPU) clsan->reporter.who = CLSAN_LINEAR(clsan_place_in_launch, get_global_size);
     clsan->plan = clsan->handovers.plan = plan;
     clsan->shadow = shadow;
     clsan->scratch = clsan->handovers.scratch = scratch;
     clsan->tag = tag;
-    clsan->group = get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
-    clsan->lane = (uint)(get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)));
-    clsan->lanes = (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
+    clsan->group = CLSAN_LINEAR(get_group_id, get_num_groups);
+    clsan->lane = (uint)CLSAN_LINEAR(get_local_id, get_local_size);
+    clsan->lanes = (uint)CLSAN_VOLUME(get_local_size);
     #pragma unroll
     for (uint i = 0; i < CLSAN_STRAYS; i++) {
         clsan->strays[i].lowest = LONG_MAX;

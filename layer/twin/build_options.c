@@ -20,12 +20,14 @@ static char *next_word(char **text) {
     return in == word ? NULL : word;
 }
 
-static bool is_for_preprocessor(const char *word) { return (word[0] == '-' && word[1] && strchr("DUI", word[1])) || !strcmp(word, "-include"); }
+static bool is_for_preprocessor(const char *word) {
+    return (word[0] == '-' && word[1] && strchr("DUI", word[1])) || !strcmp(word, "-include");
+}
 
 /* The twin's own code needs OpenCL C 1.2, and is always a whole program. */
 static bool suits_twin(const char *word) {
-    return strcmp(word, "-cl-std=CL1.0") != 0 && strcmp(word, "-cl-std=CL1.1") != 0 && strcmp(word, "-create-library") != 0 &&
-           strcmp(word, "-enable-link-options") != 0;
+    return strcmp(word, "-cl-std=CL1.0") != 0 && strcmp(word, "-cl-std=CL1.1") != 0 &&
+           strcmp(word, "-create-library") != 0 && strcmp(word, "-enable-link-options") != 0;
 }
 
 static void append(char *options, const char *word) { *stpcpy(options + strlen(options), word) = ' '; }

@@ -17,31 +17,38 @@ static void explain(const struct rewritten *rewritten, cl_program program, cl_in
     if (log && size) driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     const char *error = log ? strcasestr(log, "error") : NULL;
     size_t length = error ? strcspn(error, "\n") : 0;
-    if (asprintf(failure, "the driver could not build the instrumented kernel (status %d)%s%.*s", status, error ? ": " : "",
-                 length < LONGEST_COMPLAINT ? (int)length : LONGEST_COMPLAINT, error ? error : "") < 0)
+    if (asprintf(failure, "the driver could not build the instrumented kernel (status %d)%s%.*s", status,
+                 error ? ": " : "", length < LONGEST_COMPLAINT ? (int)length : LONGEST_COMPLAINT,
+                 error ? error : "") < 0)
         *failure = NULL;
     free(log);
 }
 
-/* The options of a unit, which may be NULL, and of the link, which may be too. Warnings are off, as some drivers print them. */
+/* The options of a unit, which may be NULL, and of the link, which may be too. Warnings are off, as some drivers print
+ * them. */
 static char *options_for(const struct unit *unit, const char *link_options) {
     char *all = NULL, *options = NULL;
     struct build_options parts = {0};
-    if (asprintf(&all, "%s %s %s", unit ? unit->options : "", link_options ? link_options : "", unit ? "-w" : "") < 0) return NULL;
+    if (asprintf(&all, "%s %s %s", unit ? unit->options : "", link_options ? link_options : "", unit ? "-w" : "") < 0)
+        return NULL;
     if (build_options_split(all, &parts)) options = strdup(parts.twin);
     build_options_free(&parts);
     free(all);
     return options;
 }
 
-static cl_program compile_unit(const struct rewritten *rewritten, size_t index, const char *definitions, char **failure) {
+static cl_program compile_unit(const struct rewritten *rewritten, size_t index, const char *definitions,
+                               char **failure) {
     const struct build *build = rewritten->build;
     bool is_whole = build->unit_count == 1;
     char *options = options_for(build->units[index], is_whole ? build->link_options : NULL);
-    cl_program program = options ? hidden_program(build->context, 3, (const char *[]){definitions, device_code, rewritten->texts[index]}) : NULL;
-    cl_int status = !program   ? CL_OUT_OF_HOST_MEMORY
-                    : is_whole ? driver.clBuildProgram(program, 1, &rewritten->target.device, options, NULL, NULL)
-                               : driver.clCompileProgram(program, 1, &rewritten->target.device, options, 0, NULL, NULL, NULL, NULL);
+    cl_program program =
+        options ? hidden_program(build->context, 3, (const char *[]){definitions, device_code, rewritten->texts[index]})
+                : NULL;
+    cl_int status =
+        !program   ? CL_OUT_OF_HOST_MEMORY
+        : is_whole ? driver.clBuildProgram(program, 1, &rewritten->target.device, options, NULL, NULL)
+                   : driver.clCompileProgram(program, 1, &rewritten->target.device, options, 0, NULL, NULL, NULL, NULL);
     free(options);
     if (status == CL_SUCCESS) return program;
     explain(rewritten, program, status, failure);
@@ -55,8 +62,11 @@ static cl_program compile_and_link(const struct rewritten *rewritten, const char
     cl_program *parts = calloc(build->unit_count, sizeof(cl_program)), program = NULL;
     char *options = options_for(NULL, build->link_options);
     size_t count = 0;
-    while (parts && options && count < build->unit_count && (parts[count] = compile_unit(rewritten, count, definitions, failure))) count++;
-    if (count == build->unit_count) program = hidden_link(build->context, rewritten->target.device, options, (cl_uint)count, parts);
+    while (parts && options && count < build->unit_count &&
+           (parts[count] = compile_unit(rewritten, count, definitions, failure)))
+        count++;
+    if (count == build->unit_count)
+        program = hidden_link(build->context, rewritten->target.device, options, (cl_uint)count, parts);
     while (count--) hidden_release_program(build->context, parts[count]);
     free(options);
     free(parts);
@@ -78,9 +88,12 @@ static struct digest key_of(const struct rewritten *rewritten, const char *defin
 static cl_program load_binary(const struct rewritten *rewritten, struct digest key) {
     size_t size;
     struct context *context = rewritten->build->context;
-    char *binary = cache_load("twins", key, &size), *options = binary ? options_for(rewritten->build->units[0], NULL) : NULL;
-    cl_program program = options ? hidden_binary(context, rewritten->target.device, (const unsigned char *)binary, size) : NULL;
-    bool is_built = program && driver.clBuildProgram(program, 1, &rewritten->target.device, options, NULL, NULL) == CL_SUCCESS;
+    char *binary = cache_load("twins", key, &size),
+         *options = binary ? options_for(rewritten->build->units[0], NULL) : NULL;
+    cl_program program =
+        options ? hidden_binary(context, rewritten->target.device, (const unsigned char *)binary, size) : NULL;
+    bool is_built =
+        program && driver.clBuildProgram(program, 1, &rewritten->target.device, options, NULL, NULL) == CL_SUCCESS;
     free(options);
     free(binary);
     if (is_built) return program;
@@ -95,7 +108,8 @@ static void store_binary(cl_program program, struct digest key) {
     while (at + 1 < MOST_DEVICES && !sizes[at]) at++;
     unsigned char *binaries[MOST_DEVICES] = {0};
     binaries[at] = sizes[at] ? malloc(sizes[at]) : NULL;
-    if (binaries[at] && driver.clGetProgramInfo(program, CL_PROGRAM_BINARIES, filled, binaries, NULL) == CL_SUCCESS) cache_store("twins", key, binaries[at], sizes[at]);
+    if (binaries[at] && driver.clGetProgramInfo(program, CL_PROGRAM_BINARIES, filled, binaries, NULL) == CL_SUCCESS)
+        cache_store("twins", key, binaries[at], sizes[at]);
     free(binaries[at]);
 }
 

@@ -5,17 +5,25 @@
 
 enum { MANY_HITS = 4, USUAL_GROUP = 256 };
 
-static const enum kind kinds[] = {
-    [CLSAN_FAULT_BOUNDS] = KIND_OUT_OF_BOUNDS, [CLSAN_FAULT_ALIGNMENT] = KIND_MISALIGNED_ACCESS, [CLSAN_FAULT_FLAGS] = KIND_ACCESS_FLAGS,
-    [CLSAN_FAULT_UNWRITTEN] = KIND_UNINITIALIZED_READ, [CLSAN_FAULT_RACE] = KIND_DATA_RACE, [CLSAN_FAULT_SAME_VALUE] = KIND_SAME_VALUE_RACE,
-    [CLSAN_FAULT_MISSING_FENCE] = KIND_MISSING_FENCE, [CLSAN_FAULT_LANES] = KIND_VECTOR_LANE_SHARING, [CLSAN_FAULT_DIVERGENCE] = KIND_BARRIER_DIVERGENCE,
-    [CLSAN_FAULT_SHIFT] = KIND_SHIFT_WRAPS};
+static const enum kind kinds[] = {[CLSAN_FAULT_BOUNDS] = KIND_OUT_OF_BOUNDS,
+                                  [CLSAN_FAULT_ALIGNMENT] = KIND_MISALIGNED_ACCESS,
+                                  [CLSAN_FAULT_FLAGS] = KIND_ACCESS_FLAGS,
+                                  [CLSAN_FAULT_UNWRITTEN] = KIND_UNINITIALIZED_READ,
+                                  [CLSAN_FAULT_RACE] = KIND_DATA_RACE,
+                                  [CLSAN_FAULT_SAME_VALUE] = KIND_SAME_VALUE_RACE,
+                                  [CLSAN_FAULT_MISSING_FENCE] = KIND_MISSING_FENCE,
+                                  [CLSAN_FAULT_LANES] = KIND_VECTOR_LANE_SHARING,
+                                  [CLSAN_FAULT_DIVERGENCE] = KIND_BARRIER_DIVERGENCE,
+                                  [CLSAN_FAULT_SHIFT] = KIND_SHIFT_WRAPS};
 
-static bool is_race(const struct clsan_record *record) { return record_fault(record) >= CLSAN_FAULT_RACE && record_fault(record) <= CLSAN_FAULT_LANES; }
+static bool is_race(const struct clsan_record *record) {
+    return record_fault(record) >= CLSAN_FAULT_RACE && record_fault(record) <= CLSAN_FAULT_LANES;
+}
 
 /* A wild store of an unchecked kernel's could have left anything here. */
 static bool is_sound(const struct outcome *outcome, const struct clsan_record *record) {
-    return record_fault(record) && record_fault(record) <= CLSAN_FAULT_SHIFT && record_site(record) < outcome->kernel->facts.site_count;
+    return record_fault(record) && record_fault(record) <= CLSAN_FAULT_SHIFT &&
+           record_site(record) < outcome->kernel->facts.site_count;
 }
 
 static const struct site_facts *site_at(const struct outcome *outcome, uint64_t index) {
@@ -28,21 +36,29 @@ static struct place place_of(const struct outcome *outcome, const struct site_fa
 }
 
 static struct access access_at(const struct outcome *outcome, const struct site_facts *site, enum address_space space) {
-    static const enum operation operations[] = {[SITE_ATOMIC] = OPERATION_ATOMIC, [SITE_BARRIER] = OPERATION_BARRIER, [SITE_SHIFT] = OPERATION_SHIFT};
-    enum operation operation = operations[site->kind] ? operations[site->kind] : site->writes ? OPERATION_WRITE : OPERATION_READ;
+    static const enum operation operations[] = {
+        [SITE_ATOMIC] = OPERATION_ATOMIC, [SITE_BARRIER] = OPERATION_BARRIER, [SITE_SHIFT] = OPERATION_SHIFT};
+    enum operation operation = operations[site->kind] ? operations[site->kind]
+                               : site->writes         ? OPERATION_WRITE
+                                                      : OPERATION_READ;
     if (site->space != AS_GENERIC) space = (enum address_space)site->space;
-    return (struct access){.operation = operation, .space = site->kind == SITE_IMAGE ? SPACE_IMAGE : (enum space)space, .size = (uint64_t)site->size,
-                           .place = place_of(outcome, site), .by_async_copy = site->is_async_copy};
+    return (struct access){.operation = operation,
+                           .space = site->kind == SITE_IMAGE ? SPACE_IMAGE : (enum space)space,
+                           .size = (uint64_t)site->size,
+                           .place = place_of(outcome, site),
+                           .by_async_copy = site->is_async_copy};
 }
 
 static const struct surveyed *surveyed_of(const struct outcome *outcome, const struct clsan_record *record) {
     size_t shared = shared_count(&outcome->kernel->facts);
-    size_t index = record->object < CLSAN_FIRST_INDIRECT ? record->object : record->object - CLSAN_FIRST_INDIRECT + shared;
+    size_t index =
+        record->object < CLSAN_FIRST_INDIRECT ? record->object : record->object - CLSAN_FIRST_INDIRECT + shared;
     bool is_listed = record->object < CLSAN_FIRST_INDIRECT ? index < shared : index < outcome->survey->count;
     return is_listed ? &outcome->survey->objects[index] : NULL;
 }
 
-static enum address_space describe_subject(const struct outcome *outcome, const struct clsan_record *record, struct finding *finding) {
+static enum address_space describe_subject(const struct outcome *outcome, const struct clsan_record *record,
+                                           struct finding *finding) {
     const struct kernel_facts *facts = &outcome->kernel->facts;
     const struct object_facts *object = record->object < facts->object_count ? &facts->objects[record->object] : NULL;
     const struct surveyed *surveyed = surveyed_of(outcome, record);
@@ -50,11 +66,14 @@ static enum address_space describe_subject(const struct outcome *outcome, const 
     bool is_argument = record->object < facts->traits.parameter_count;
     finding->has_subject = finding->has_offset = true;
     finding->offset = (int64_t)record->offset;
-    finding->subject = (struct subject){.name = object ? kernel_string(outcome->kernel, object->name) : NULL, .arg = is_argument ? (int)record->object : -1,
-                                        .has_size = true, .size = surveyed ? surveyed->size : (uint64_t)object->size};
+    finding->subject = (struct subject){.name = object ? kernel_string(outcome->kernel, object->name) : NULL,
+                                        .arg = is_argument ? (int)record->object : -1,
+                                        .has_size = true,
+                                        .size = surveyed ? surveyed->size : (uint64_t)object->size};
     if (!surveyed) return (enum address_space)object->space;
     finding->subject.is_null = is_argument && !surveyed->memory && surveyed->space != AS_LOCAL;
-    finding->subject.is_sub_buffer = surveyed->memory && surveyed->memory->kind == MEMORY_BUFFER && surveyed->memory->parent;
+    finding->subject.is_sub_buffer =
+        surveyed->memory && surveyed->memory->kind == MEMORY_BUFFER && surveyed->memory->parent;
     if (!object || object->kind != OBJECT_IMAGE || !surveyed->memory) return surveyed->space;
     finding->has_offset = false;
     for (size_t i = 0; i < 3; i++) finding->subject.extent[i] = surveyed->memory->extent[i];
@@ -73,15 +92,20 @@ static void describe_span(const struct clsan_record *record, struct finding *fin
 
 static enum cause overrun_cause(const struct launch *launch, const struct finding *finding) {
     uint64_t size = finding->subject.size, needed = (uint64_t)finding->span[1], width = finding->access.size;
-    if (!finding->has_span || finding->span[0] < 0 || !size || finding->access.space == SPACE_PRIVATE) return CAUSE_NONE;
+    if (!finding->has_span || finding->span[0] < 0 || !size || finding->access.space == SPACE_PRIVATE)
+        return CAUSE_NONE;
     if ((uint64_t)finding->span[0] > size + width) return CAUSE_NONE;
     if (needed == 2 * size) return CAUSE_HALF_SIZE;
     /* The last access to a float3 may be to any of its three components. */
-    if (size % 12 == 0 && needed <= size / 3 * 4 && needed + 12 >= size / 3 * 4 && needed > size + 12) return CAUSE_THREE_QUARTERS;
+    if (size % 12 == 0 && needed <= size / 3 * 4 && needed + 12 >= size / 3 * 4 && needed > size + 12)
+        return CAUSE_THREE_QUARTERS;
     uint64_t items = launch->global_size[0] * launch->global_size[1] * launch->global_size[2], each = needed / items;
     uint64_t group = launch->local_size[0] ? launch->local_size[0] : USUAL_GROUP;
-    bool is_rounded = each && needed % items == 0 && size % each == 0 && items == launch->global_size[0] && items % group == 0;
-    return is_rounded && finding->access.space == SPACE_GLOBAL && items - size / each < group && items - size / each > 1 ? CAUSE_ROUNDED_UP : CAUSE_NONE;
+    bool is_rounded =
+        each && needed % items == 0 && size % each == 0 && items == launch->global_size[0] && items % group == 0;
+    return is_rounded && finding->access.space == SPACE_GLOBAL && items - size / each < group && items - size / each > 1
+               ? CAUSE_ROUNDED_UP
+               : CAUSE_NONE;
 }
 
 static bool reaches(const struct outcome *outcome, const struct site_facts *site, uint object) {
@@ -90,7 +114,8 @@ static bool reaches(const struct outcome *outcome, const struct site_facts *site
     return site->looks_up;
 }
 
-static void describe_race(const struct outcome *outcome, const struct clsan_record *record, enum address_space space, struct finding *finding) {
+static void describe_race(const struct outcome *outcome, const struct clsan_record *record, enum address_space space,
+                          struct finding *finding) {
     struct partner partner = partner_of(outcome, record);
     finding->relation = partner.relation;
     if (partner.site) finding->other = access_at(outcome, partner.site, space);
@@ -100,7 +125,8 @@ static void describe_race(const struct outcome *outcome, const struct clsan_reco
     if (finding->kind == KIND_MISSING_FENCE && barrier) finding->barrier = place_of(outcome, barrier);
     bool is_one_slot = finding->has_span && (uint64_t)(finding->span[1] - finding->span[0]) == finding->access.size;
     if (partner.site && !reaches(outcome, partner.site, record->object)) finding->cause = CAUSE_ALIASED_ARGUMENTS;
-    else if (is_one_slot && finding->count >= MANY_HITS * finding->access.size / 4 && finding->count >= MANY_HITS) finding->cause = CAUSE_ONE_SLOT;
+    else if (is_one_slot && finding->count >= MANY_HITS * finding->access.size / 4 && finding->count >= MANY_HITS)
+        finding->cause = CAUSE_ONE_SLOT;
 }
 
 static bool same_family(const struct outcome *outcome, const struct clsan_record *a, const struct clsan_record *b) {
@@ -110,18 +136,23 @@ static bool same_family(const struct outcome *outcome, const struct clsan_record
 
 /* Whether `other` makes the record needless or doubtful. What a race leaves in memory and in its cell depends on the
  * schedule, and would make the list of findings do so too. */
-static bool is_explained_by(const struct outcome *outcome, const struct clsan_record *record, const struct clsan_record *other) {
-    if (other == record || !is_sound(outcome, other) || !is_race(other) || !same_family(outcome, record, other)) return false;
+static bool is_explained_by(const struct outcome *outcome, const struct clsan_record *record,
+                            const struct clsan_record *other) {
+    if (other == record || !is_sound(outcome, other) || !is_race(other) || !same_family(outcome, record, other))
+        return false;
     if (!(options()->checks & KIND_BIT(kinds[record_fault(other)]))) return false;
-    if (record_fault(record) == CLSAN_FAULT_UNWRITTEN) return record_fault(other) == CLSAN_FAULT_RACE || record_fault(other) == CLSAN_FAULT_MISSING_FENCE;
-    const struct site_facts *site = site_at(outcome, record_site(record)), *others_partner = partner_of(outcome, other).site;
+    if (record_fault(record) == CLSAN_FAULT_UNWRITTEN)
+        return record_fault(other) == CLSAN_FAULT_RACE || record_fault(other) == CLSAN_FAULT_MISSING_FENCE;
+    const struct site_facts *site = site_at(outcome, record_site(record)),
+                            *others_partner = partner_of(outcome, other).site;
     if (!site->writes && !partner_of(outcome, record).site && others_partner) return true;
     bool is_milder = record_fault(record) != CLSAN_FAULT_RACE && record_fault(other) == CLSAN_FAULT_RACE;
     return is_milder && (record_site(other) == record_site(record) || others_partner == site);
 }
 
 static bool is_explained(const struct outcome *outcome, const struct clsan_record *record) {
-    for (size_t i = 0; (is_race(record) || record_fault(record) == CLSAN_FAULT_UNWRITTEN) && i <= outcome->plan->record_mask; i++)
+    for (size_t i = 0;
+         (is_race(record) || record_fault(record) == CLSAN_FAULT_UNWRITTEN) && i <= outcome->plan->record_mask; i++)
         if (is_explained_by(outcome, record, &outcome_records(outcome)[i])) return true;
     return false;
 }
@@ -137,7 +168,8 @@ static bool faults_as_read(const struct outcome *outcome, const struct clsan_rec
 
 static void report_record(const struct outcome *outcome, const struct clsan_record *record) {
     const struct site_facts *site = site_at(outcome, record_site(record));
-    struct finding finding = {.kind = kinds[record_fault(record)], .count = record->count, .alignment = (unsigned)site->alignment};
+    struct finding finding = {
+        .kind = kinds[record_fault(record)], .count = record->count, .alignment = (unsigned)site->alignment};
     const struct twin_file *file = &outcome->kernel->rewritten->files[site->file];
     if (!file->name) finding.source = file->text;
     finding.count_saturated = finding.count >= CLSAN_MOST_COUNTED;
@@ -152,7 +184,8 @@ static void report_record(const struct outcome *outcome, const struct clsan_reco
     if (is_race(record)) describe_race(outcome, record, space, &finding);
     if (finding.kind == KIND_OUT_OF_BOUNDS) finding.cause = overrun_cause(outcome->launch, &finding);
     if (finding.kind == KIND_SHIFT_WRAPS) finding.shift_count = record->offset;
-    if (finding.kind == KIND_BARRIER_DIVERGENCE && record->extra != CLSAN_AT_EXIT && site_at(outcome, record->extra & CLSAN_SITE_MASK))
+    if (finding.kind == KIND_BARRIER_DIVERGENCE && record->extra != CLSAN_AT_EXIT &&
+        site_at(outcome, record->extra & CLSAN_SITE_MASK))
         finding.other = access_at(outcome, site_at(outcome, record->extra & CLSAN_SITE_MASK), AS_NONE);
     launch_report(outcome->launch, &finding);
 }

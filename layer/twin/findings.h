@@ -14,6 +14,10 @@ struct outcome {
 
 void findings_report(const struct outcome *outcome);
 
-static inline const struct clsan_record *outcome_records(const struct outcome *outcome) { return (const struct clsan_record *)(outcome->results + 1); }
-static inline enum clsan_fault record_fault(const struct clsan_record *record) { return (enum clsan_fault)(record->key & 15); }
+static inline const struct clsan_record *outcome_records(const struct outcome *outcome) {
+    return (const struct clsan_record *)(outcome->results + 1);
+}
+static inline enum clsan_fault record_fault(const struct clsan_record *record) {
+    return (enum clsan_fault)(record->key & 15);
+}
 static inline size_t record_site(const struct clsan_record *record) { return record->key >> 12; }

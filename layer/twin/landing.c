@@ -9,9 +9,12 @@ enum { PLACES = 4, LANDING_SIZE = PLACES * CLSAN_RESULTS_STRIDE };
 static void pin(struct landing *landing, struct context *context, const struct target *target) {
     landing->is_tried = true;
     landing->queue = hidden_queue(context, target->device);
-    if (landing->queue) landing->buffer = hidden_buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, LANDING_SIZE, NULL);
+    if (landing->queue)
+        landing->buffer = hidden_buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, LANDING_SIZE, NULL);
     if (landing->buffer)
-        landing->mapped = driver.clEnqueueMapBuffer(landing->queue, landing->buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, LANDING_SIZE, 0, NULL, NULL, NULL);
+        landing->mapped =
+            driver.clEnqueueMapBuffer(landing->queue, landing->buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
+                                      LANDING_SIZE, 0, NULL, NULL, NULL);
 }
 
 void *landing_take(struct landing *landing, struct context *context, const struct target *target, size_t size) {
@@ -29,6 +32,7 @@ void landing_give_back(struct landing *landing, void *place) {
 }
 
 void landing_forget(struct landing *landing, struct context *context) {
-    if (landing->mapped) driver.clEnqueueUnmapMemObject(landing->queue, landing->buffer, landing->mapped, 0, NULL, NULL);
+    if (landing->mapped)
+        driver.clEnqueueUnmapMemObject(landing->queue, landing->buffer, landing->mapped, 0, NULL, NULL);
     hidden_release_buffer(context, landing->buffer);
 }

@@ -18,7 +18,8 @@ static uint kind_of(const struct site_facts *site) {
 }
 
 /* The site with this code, if an access there clashes with the record's. */
-static const struct site_facts *clashing_site(const struct outcome *outcome, const struct clsan_record *record, uint code) {
+static const struct site_facts *clashing_site(const struct outcome *outcome, const struct clsan_record *record,
+                                              uint code) {
     const struct kernel_facts *facts = &outcome->kernel->facts;
     bool is_local = record->detail & CLSAN_LOCAL_CELL;
     for (const struct site_facts *site = facts->sites; code && site < facts->sites + facts->site_count; site++)
@@ -28,7 +29,8 @@ static const struct site_facts *clashing_site(const struct outcome *outcome, con
 }
 
 /* Undoes clsan_number_item. How a driver forms sub-groups is only plain in one dimension. */
-static bool locate(const struct outcome *outcome, const struct clsan_record *record, uint64_t item, uint64_t global_id[3]) {
+static bool locate(const struct outcome *outcome, const struct clsan_record *record, uint64_t item,
+                   uint64_t global_id[3]) {
     const struct launch *launch = outcome->launch;
     const uint *local = outcome->results->local_size, stride = outcome->results->item_stride;
     if (!stride || (outcome->kernel->facts.traits.has_sub_group_barriers && local[1] * local[2] > 1)) return false;
@@ -36,7 +38,8 @@ static bool locate(const struct outcome *outcome, const struct clsan_record *rec
     record_global_id(outcome, record, own);
     for (size_t i = 0; i < 3; i++) {
         uint64_t groups = howmany(launch->global_size[i], local[i]);
-        uint64_t group_id = record->detail & CLSAN_LOCAL_CELL ? (own[i] - launch->offset[i]) / local[i] : group % groups;
+        uint64_t group_id =
+            record->detail & CLSAN_LOCAL_CELL ? (own[i] - launch->offset[i]) / local[i] : group % groups;
         global_id[i] = launch->offset[i] + group_id * local[i] + number % local[i];
         group /= groups;
         number /= local[i];
@@ -45,14 +48,19 @@ static bool locate(const struct outcome *outcome, const struct clsan_record *rec
 }
 
 struct partner partner_of(const struct outcome *outcome, const struct clsan_record *record) {
-    struct clsan_state state = clsan_unpack(outcome->plan->cell_layout[!!(record->detail & CLSAN_LOCAL_CELL)], record->extra);
+    struct clsan_state state =
+        clsan_unpack(outcome->plan->cell_layout[!!(record->detail & CLSAN_LOCAL_CELL)], record->extra);
     if (kind_of(&outcome->kernel->facts.sites[record_site(record)]) == CLSAN_WRITE) clsan_count_watchers(&state);
     bool other_group = record->detail & CLSAN_OTHER_GROUP, is_fence = record_fault(record) == CLSAN_FAULT_MISSING_FENCE;
     bool names_stranger = other_group || ((record->detail & CLSAN_OTHER_ITEM) && state.scope != CLSAN_GRID);
-    struct partner partner = {.relation = other_group || state.scope == CLSAN_GRID ? RELATION_DIFFERENT_GROUPS : RELATION_SAME_GROUP};
+    struct partner partner = {.relation = other_group || state.scope == CLSAN_GRID ? RELATION_DIFFERENT_GROUPS
+                                                                                   : RELATION_SAME_GROUP};
     if (names_stranger && state.now) partner.site = clashing_site(outcome, record, state.site);
-    if (partner.site) partner.has_global_id = !partner.site->is_async_copy && locate(outcome, record, state.item, partner.global_id);
-    if (!partner.site && (names_stranger || state.scope != CLSAN_ITEM)) partner.site = clashing_site(outcome, record, state.peer);
-    if (!partner.site && (other_group || is_fence || state.near)) partner.site = clashing_site(outcome, record, state.past_site);
+    if (partner.site)
+        partner.has_global_id = !partner.site->is_async_copy && locate(outcome, record, state.item, partner.global_id);
+    if (!partner.site && (names_stranger || state.scope != CLSAN_ITEM))
+        partner.site = clashing_site(outcome, record, state.peer);
+    if (!partner.site && (other_group || is_fence || state.near))
+        partner.site = clashing_site(outcome, record, state.past_site);
     return partner;
 }

@@ -33,7 +33,8 @@ struct extent {
     word shift;
 };
 
-static struct extent extent_of(const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs, size_t family, unsigned need) {
+static struct extent extent_of(const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs,
+                               size_t family, unsigned need) {
     struct extent extent = {UINT64_MAX, 0, 63};
     /* An allocation that leads its family is alone in it. */
     size_t end = family < shared_count(&kernel->facts) ? survey->count : family + 1;
@@ -43,7 +44,8 @@ static struct extent extent_of(const struct twin_kernel *kernel, const struct su
         extent.begin = MIN(extent.begin, origin_of(object));
         extent.end = MAX(extent.end, origin_of(object) + object->size);
         extent.shift = MIN(extent.shift, own_shift(kernel, i, need == NEEDS_LANE_CELLS));
-        if (need == NEEDS_CELLS) extent.shift = MIN(extent.shift, __builtin_ctzll(object->start | origin_of(object) | 1 << 16));
+        if (need == NEEDS_CELLS)
+            extent.shift = MIN(extent.shift, __builtin_ctzll(object->start | origin_of(object) | 1 << 16));
     }
     return extent;
 }
@@ -51,7 +53,10 @@ static struct extent extent_of(const struct twin_kernel *kernel, const struct su
 bool plan_is_irregular(const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs) {
     for (size_t i = 0; i < shared_count(&kernel->facts); i++) {
         if (survey->objects[i].start) return true;
-        if ((needs[i] & NEEDS_CELLS) && extent_of(kernel, survey, needs, survey->objects[i].family, NEEDS_CELLS).shift != own_shift(kernel, i, false)) return true;
+        if ((needs[i] & NEEDS_CELLS) &&
+            extent_of(kernel, survey, needs, survey->objects[i].family, NEEDS_CELLS).shift !=
+                own_shift(kernel, i, false))
+            return true;
     }
     return false;
 }
@@ -77,7 +82,8 @@ static void place_cells(struct placing *placing, size_t family, unsigned need) {
         if (need == NEEDS_CELLS) {
             entry->cells = first;
             entry->flags |= CLSAN_HAS_CELLS | (ulong)extent.shift << CLSAN_FLAG_BITS;
-        } else if (own_shift(placing->kernel, i, true) == extent.shift && survey->objects[i].start % (1U << extent.shift) == 0) {
+        } else if (own_shift(placing->kernel, i, true) == extent.shift &&
+                   survey->objects[i].start % (1U << extent.shift) == 0) {
             entry->lane_cells = first;
             entry->flags |= CLSAN_HAS_LANE_CELLS;
         }
@@ -93,7 +99,8 @@ static void place_object(struct placing *placing, size_t index) {
     entry->start = is_listed ? object->start : (uintptr_t)object->memory->address;
     entry->flags |= object->flags;
     if (is_listed && placing->kernel->facts.objects[index].kind == OBJECT_IMAGE && object->memory)
-        *entry = (struct clsan_entry){.size = object->memory->extent[0], .start = object->memory->extent[1], .cells = object->memory->extent[2]};
+        *entry = (struct clsan_entry){
+            .size = object->memory->extent[0], .start = object->memory->extent[1], .cells = object->memory->extent[2]};
     if (object->family == index) {
         place_cells(placing, index, NEEDS_CELLS);
         place_cells(placing, index, NEEDS_LANE_CELLS);
@@ -110,11 +117,13 @@ static uint take(uint64_t *words, uint64_t count) {
     return (uint)first;
 }
 
-static void lay_out_scratch(const struct launch *launch, const struct twin_kernel *kernel, bool has_handovers, uint64_t slot_groups, struct plan *plan) {
+static void lay_out_scratch(const struct launch *launch, const struct twin_kernel *kernel, bool has_handovers,
+                            uint64_t slot_groups, struct plan *plan) {
     struct clsan_plan *header = plan->header;
     const struct target *target = &kernel->rewritten->target;
     uint64_t words = 0, groups = launch_groups(launch);
-    uint64_t slots = MIN((uint64_t)target->compute_units * SLOTS_PER_UNIT, MOST_SLOT_BYTES / (4 * (uint64_t)header->slot_words) + 1);
+    uint64_t slots =
+        MIN((uint64_t)target->compute_units * SLOTS_PER_UNIT, MOST_SLOT_BYTES / (4 * (uint64_t)header->slot_words) + 1);
     header->slot_groups = (uint)slot_groups;
     header->slot_count = (uint)MIN(slots, slot_groups);
     header->slot_users = take(&words, header->slot_count);
@@ -131,8 +140,8 @@ static void lay_out_scratch(const struct launch *launch, const struct twin_kerne
     plan->scratch_size = words <= UINT32_MAX ? 4 * words : SIZE_MAX;
 }
 
-bool plan_make(const struct launch *launch, const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs,
-               const struct switches *switches, bool one_group, struct plan *plan) {
+bool plan_make(const struct launch *launch, const struct twin_kernel *kernel, const struct survey *survey,
+               const uint8_t *needs, const struct switches *switches, bool one_group, struct plan *plan) {
     *plan = (struct plan){.size = sizeof(struct clsan_plan) + survey->count * sizeof(struct clsan_entry)};
     struct clsan_plan *header = plan->header = calloc(1, plan->size);
     if (!header) return false;
@@ -142,7 +151,8 @@ bool plan_make(const struct launch *launch, const struct twin_kernel *kernel, co
     header->slot_words = (uint)(placing.cells[1] * CELL_SIZE / 4);
     header->first_indirect = (uint)shared_count(&kernel->facts);
     header->indirect_count = (uint)(survey->count - header->first_indirect);
-    header->record_mask = (uint)power_of_two(MAX(kernel->facts.site_count * RECORDS_PER_SITE, LEAST_RECORDS), CLSAN_MOST_RECORDS) - 1;
+    header->record_mask =
+        (uint)power_of_two(MAX(kernel->facts.site_count * RECORDS_PER_SITE, LEAST_RECORDS), CLSAN_MOST_RECORDS) - 1;
 
     bool votes_in_slot = switches->traits & SWITCH_VOTES_IN_SLOT, uses_slots = placing.cells[1] > VOTE_CELLS;
     uint64_t slot_groups = votes_in_slot || (uses_slots && !one_group) ? launch_groups(launch) : uses_slots;

@@ -11,11 +11,13 @@ struct plan {
     size_t cleared_size; /* the start of the scratch, which the twin needs zeroed */
 };
 
-static inline struct clsan_entry *plan_entries(const struct plan *plan) { return (struct clsan_entry *)(plan->header + 1); }
+static inline struct clsan_entry *plan_entries(const struct plan *plan) {
+    return (struct clsan_entry *)(plan->header + 1);
+}
 
 /* Whether some object's cells, or its pointer, differ from what the kernel's source alone suggests. */
 bool plan_is_irregular(const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs);
 
 /* `needs` are the strategy's, less what there is no room for. Returns false if memory ran out. */
-bool plan_make(const struct launch *launch, const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs,
-               const struct switches *switches, bool one_group, struct plan *plan);
+bool plan_make(const struct launch *launch, const struct twin_kernel *kernel, const struct survey *survey,
+               const uint8_t *needs, const struct switches *switches, bool one_group, struct plan *plan);

@@ -33,14 +33,20 @@ static void free_texts(char **texts) {
 static bool describe(struct twin_kernel *kernel) {
     const struct kernel_traits *traits = &kernel->facts.traits;
     struct twin_parameter *parameters = calloc((size_t)traits->parameter_count + 1, sizeof *parameters);
-    kernel->description = (struct twin_description){.parameters = parameters, .uses_atomics = traits->uses_atomics, .uses_printf = traits->uses_printf,
+    kernel->description = (struct twin_description){.parameters = parameters,
+                                                    .uses_atomics = traits->uses_atomics,
+                                                    .uses_printf = traits->uses_printf,
                                                     .has_program_variables = kernel->rewritten->has_program_variables};
     for (word i = 0; parameters && i < traits->parameter_count; i++) {
         const struct object_facts *object = &kernel->facts.objects[i];
-        parameters[i] = (struct twin_parameter){.name = kernel_string(kernel, object->name), .type = kernel_string(kernel, object->type),
-                                                .space = object->kind == OBJECT_IMAGE ? SPACE_IMAGE : (enum space)object->space,
-                                                .element_size = (size_t)object->element_size, .layout = kernel_string(kernel, object->layout),
-                                                .read = object->read, .written = object->written};
+        parameters[i] =
+            (struct twin_parameter){.name = kernel_string(kernel, object->name),
+                                    .type = kernel_string(kernel, object->type),
+                                    .space = object->kind == OBJECT_IMAGE ? SPACE_IMAGE : (enum space)object->space,
+                                    .element_size = (size_t)object->element_size,
+                                    .layout = kernel_string(kernel, object->layout),
+                                    .read = object->read,
+                                    .written = object->written};
     }
     return parameters != NULL;
 }
@@ -59,7 +65,8 @@ static bool load_kernel(struct twin_kernel *kernel, const json_t *answer) {
     kernel->name = wire_to_text(json_object_get(answer, "name"));
     kernel->strings = texts_from(json_object_get(answer, "strings"));
     for (size_t i = 0; i < facts->site_count; i++) kernel->varies |= (uint64_t)facts->sites[i].varies;
-    return has_traits && facts->sites && facts->objects && facts->steps && facts->targets && kernel->name && kernel->strings && describe(kernel);
+    return has_traits && facts->sites && facts->objects && facts->steps && facts->targets && kernel->name &&
+           kernel->strings && describe(kernel);
 }
 
 static bool load(struct rewritten *rewritten, const json_t *answer) {
@@ -118,7 +125,8 @@ static struct rewritten *rewrite(const struct build *build, cl_device_id device,
     rewritten->asked = strdup(name);
     const char *why = "the driver would not describe the device";
     report_build_begin(name);
-    json_t *answer = target_of(device, &rewritten->target) ? source_rewrite(build, &rewritten->target, name, &why) : NULL;
+    json_t *answer =
+        target_of(device, &rewritten->target) ? source_rewrite(build, &rewritten->target, name, &why) : NULL;
     report_build_end();
     if (answer) why = json_string_value(json_object_get(answer, "refused"));
     if (why) rewritten->refusal = strdup(why);
@@ -130,10 +138,12 @@ static struct rewritten *rewrite(const struct build *build, cl_device_id device,
 }
 
 static struct twin_build *twins_of(struct build *build) {
-    struct twin_build *twins = __atomic_load_n(&build->twins, __ATOMIC_ACQUIRE), *made = twins ? NULL : calloc(1, sizeof *made);
+    struct twin_build *twins = __atomic_load_n(&build->twins, __ATOMIC_ACQUIRE),
+                      *made = twins ? NULL : calloc(1, sizeof *made);
     if (!made) return twins;
     pthread_mutex_init(&made->lock, NULL);
-    if (__atomic_compare_exchange_n(&build->twins, &twins, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) return made;
+    if (__atomic_compare_exchange_n(&build->twins, &twins, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        return made;
     free(made);
     return twins;
 }
@@ -146,14 +156,17 @@ struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **w
     if (!twins) return NULL;
     pthread_mutex_lock(&twins->lock);
     struct rewritten *rewritten = twins->all;
-    while (rewritten && (rewritten->target.device != launch->queue->device || !(rewritten->has_program_variables || !strcmp(rewritten->asked, name))))
+    while (rewritten && (rewritten->target.device != launch->queue->device ||
+                         !(rewritten->has_program_variables || !strcmp(rewritten->asked, name))))
         rewritten = rewritten->next;
     if (!rewritten && (rewritten = rewrite(build, launch->queue->device, name))) LL_PREPEND(twins->all, rewritten);
     pthread_mutex_unlock(&twins->lock);
     if (!rewritten) return NULL;
     *why = rewritten->refusal ? rewritten->refusal : "the kernel that clsan found in the source is not the driver's";
-    for (struct twin_kernel *kernel = rewritten->kernels; kernel && kernel < rewritten->kernels + rewritten->kernel_count; kernel++)
-        if (!strcmp(kernel->name, name) && kernel->facts.traits.parameter_count == launch->kernel->arg_count) return kernel;
+    for (struct twin_kernel *kernel = rewritten->kernels;
+         kernel && kernel < rewritten->kernels + rewritten->kernel_count; kernel++)
+        if (!strcmp(kernel->name, name) && kernel->facts.traits.parameter_count == launch->kernel->arg_count)
+            return kernel;
     return NULL;
 }
 

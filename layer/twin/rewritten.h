@@ -17,8 +17,8 @@ struct twin_kernel {
 
     /* These change, under the lock of `rewritten`. */
     struct strategy *memo[MEMO_SIZE];
-    bool meeting_fails;          /* its state machine does not build */
-    atomic_bool needs_time;      /* its race cells ran out of time */
+    bool meeting_fails;           /* its state machine does not build */
+    atomic_bool needs_time;       /* its race cells ran out of time */
     atomic_bool needs_all_groups; /* one group's verdict did not stand for all */
 };
 
@@ -45,5 +45,9 @@ struct rewritten {
 /* Rewrites the launch's kernel, the first time. Returns NULL with a reason that lives as long as the build. */
 struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **why);
 
-static inline const char *kernel_string(const struct twin_kernel *kernel, word index) { return index < 0 ? NULL : kernel->strings[index]; }
-static inline size_t shared_count(const struct kernel_facts *facts) { return (size_t)(facts->traits.parameter_count + facts->traits.shared_count); }
+static inline const char *kernel_string(const struct twin_kernel *kernel, word index) {
+    return index < 0 ? NULL : kernel->strings[index];
+}
+static inline size_t shared_count(const struct kernel_facts *facts) {
+    return (size_t)(facts->traits.parameter_count + facts->traits.shared_count);
+}

@@ -20,7 +20,7 @@ struct run {
     struct twin_kernel *kernel;
     struct survey survey;
     struct strategy *strategy;
-    uint8_t *needs; /* the strategy's, less what there is no room for */
+    uint8_t *needs;       /* the strategy's, less what there is no room for */
     struct map_use *maps; /* for each argument */
     struct switches wanted;
     struct plan plan;
@@ -48,11 +48,14 @@ static void free_run(struct run *run) {
     free(run);
 }
 
-static struct run *new_run(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey, struct strategy *strategy) {
+static struct run *new_run(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey,
+                           struct strategy *strategy) {
     size_t arguments = launch->kernel->arg_count;
-    struct run *run = calloc(1, sizeof *run + arguments * (sizeof *run->maps + 1) + survey->count * (sizeof *survey->objects + 1));
+    struct run *run =
+        calloc(1, sizeof *run + arguments * (sizeof *run->maps + 1) + survey->count * (sizeof *survey->objects + 1));
     if (!run) return NULL;
-    *run = (struct run){.launch = launch, .kernel = kernel, .survey = *survey, .strategy = record_retain(strategy), .is_whole = true};
+    *run = (struct run){
+        .launch = launch, .kernel = kernel, .survey = *survey, .strategy = record_retain(strategy), .is_whole = true};
     run->survey.objects = memcpy(run + 1, survey->objects, survey->count * sizeof *survey->objects);
     run->maps = (struct map_use *)(run->survey.objects + survey->count);
     run->needs = memcpy(run->maps + arguments, strategy->needs, survey->count);
@@ -73,6 +76,7 @@ static void give_up_cells(struct run *run, const char *reason) {
 static void choose_switches(struct run *run) {
     const struct kernel_traits *traits = &run->kernel->facts.traits;
     unsigned on = plan_is_irregular(run->kernel, &run->survey, run->needs) ? SWITCH_IRREGULAR : 0;
+    if (run->launch->dimensions > 1) on |= SWITCH_DIMENSIONS;
     uint64_t local_memory = LOCAL_SLACK;
     for (size_t i = 0; i < run->survey.count; i++) {
         bool is_local = run->survey.objects[i].space == AS_LOCAL;
@@ -82,7 +86,8 @@ static void choose_switches(struct run *run) {
         else if (run->needs[i] & NEEDS_MAP) run->wanted.maps[i] = true;
     }
     if (run->strategy->may_diverge && traits->no_meeting < 0 && !run->kernel->meeting_fails) on |= SWITCH_MEETS;
-    if ((on & SWITCH_MEETS) && local_memory > run->kernel->rewritten->target.local_memory) on |= SWITCH_VOTES_IN_SLOT | SWITCH_SLOTS;
+    if ((on & SWITCH_MEETS) && local_memory > run->kernel->rewritten->target.local_memory)
+        on |= SWITCH_VOTES_IN_SLOT | SWITCH_SLOTS;
     run->wanted.traits = on;
 }
 
@@ -104,15 +109,19 @@ static void fetch_maps(struct run *run, struct chain *chain) {
         run->needs[i] &= (uint8_t)~NEEDS_MAP;
         if (written_in_full(memory)) continue;
         written_add(memory->root, 0, memory->root->size);
-        leave_out(run, KIND_BIT(KIND_UNINITIALIZED_READ), "the device has no room for the record of what is initialised");
+        leave_out(run, KIND_BIT(KIND_UNINITIALIZED_READ),
+                  "the device has no room for the record of what is initialised");
     }
 }
 
 static bool make_plan(struct run *run, const struct built_kernel *built) {
     bool has_cells[2] = {false, false};
-    for (size_t i = 0; i < run->survey.count; i++) has_cells[run->survey.objects[i].space == AS_LOCAL] |= run->needs[i] & NEEDS_CELLS;
+    for (size_t i = 0; i < run->survey.count; i++)
+        has_cells[run->survey.objects[i].space == AS_LOCAL] |= run->needs[i] & NEEDS_CELLS;
     free(run->plan.header);
-    if (!plan_make(run->launch, run->kernel, &run->survey, run->needs, &built->switches, run->strategy->one_group, &run->plan)) return false;
+    if (!plan_make(run->launch, run->kernel, &run->survey, run->needs, &built->switches, run->strategy->one_group,
+                   &run->plan))
+        return false;
     if (widths_choose(run->launch, run->kernel, has_cells, run->plan.header)) return true;
     give_up_cells(run, "the launch has too many work-items for a race cell to tell apart");
     for (size_t i = 0; i < run->survey.count; i++) plan_entries(&run->plan)[i].flags &= ~(ulong)CLSAN_HAS_CELLS;
@@ -135,10 +144,12 @@ static cl_int enqueue(struct run *run, const struct built_kernel *built, struct 
     cl_uint count = run->launch->kernel->arg_count, next = count;
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; !status && i < count; i++) status = arg_apply(&run->launch->args[i], built->handle, i);
-    for (size_t i = 0; !status && i < sizeof buffers / sizeof(cl_mem); i++) status = driver.clSetKernelArg(built->handle, next++, sizeof(cl_mem), &buffers[i]);
+    for (size_t i = 0; !status && i < sizeof buffers / sizeof(cl_mem); i++)
+        status = driver.clSetKernelArg(built->handle, next++, sizeof(cl_mem), &buffers[i]);
     if (!status) status = driver.clSetKernelArg(built->handle, next++, sizeof work->tag, &work->tag);
     for (cl_uint i = 0; !status && i < count; i++)
-        if (built->switches.maps[i]) status = driver.clSetKernelArg(built->handle, next++, sizeof(cl_mem), &run->maps[i].buffer);
+        if (built->switches.maps[i])
+            status = driver.clSetKernelArg(built->handle, next++, sizeof(cl_mem), &run->maps[i].buffer);
     cl_event done = NULL;
     if (!status) status = launch_enqueue(run->launch, built->handle, chain->last != NULL, &chain->last, &done);
     if (!status) chain_follow(chain, done);
@@ -148,10 +159,12 @@ static cl_int enqueue(struct run *run, const struct built_kernel *built, struct 
 /* A twin may need more registers than a large group can have, unless its compiler knows the size. */
 static bool may_fit_if_told(const struct run *run, cl_int status) {
     const struct rewritten *rewritten = run->kernel->rewritten;
-    return (status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE) && run->launch->local_size[0] && !run->wanted.local_size[0] &&
+    return (status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE) && run->launch->local_size[0] &&
+           !run->wanted.local_size[0] &&
            launch_groups(run->launch) * launch_group_size(run->launch, &rewritten->target) ==
                run->launch->global_size[0] * run->launch->global_size[1] * run->launch->global_size[2] &&
-           launch_group_size(run->launch, &rewritten->target) <= rewritten->target.largest_group && !rewritten->has_program_variables;
+           launch_group_size(run->launch, &rewritten->target) <= rewritten->target.largest_group &&
+           !rewritten->has_program_variables;
 }
 
 static const struct built_kernel *start(struct run *run, struct chain *chain) {
@@ -167,7 +180,8 @@ static const struct built_kernel *start(struct run *run, struct chain *chain) {
         } else if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && run->plan.shadow_size) {
             give_up_cells(run, "the device has no room for the shadow that races are found in");
         } else {
-            launch_unchecked(run->launch, KINDS_IN_KERNEL, "the driver would not launch the instrumented kernel (status %d)", status);
+            launch_unchecked(run->launch, KINDS_IN_KERNEL,
+                             "the driver would not launch the instrumented kernel (status %d)", status);
             return NULL;
         }
     }
@@ -177,11 +191,16 @@ static const struct built_kernel *start(struct run *run, struct chain *chain) {
 
 static void report_gaps(struct run *run) {
     unsigned gaps = run->results->gaps;
-    if (gaps & CLSAN_GAP_TIME) leave_out(run, KINDS_OF_RACE, "a work-item passed more barriers or fences than this launch's race cells can count");
+    if (gaps & CLSAN_GAP_TIME)
+        leave_out(run, KINDS_OF_RACE,
+                  "a work-item passed more barriers or fences than this launch's race cells can count");
     if (gaps & CLSAN_GAP_TIME) run->kernel->needs_time = true;
-    if (gaps & CLSAN_GAP_RECORDS) leave_out(run, KINDS_IN_KERNEL, "the launch has faults at more places than can be listed");
-    if (gaps & CLSAN_GAP_POINTER) leave_out(run, KINDS_IN_KERNEL, "a pointer that was kept in memory leads to nothing that the launch was given");
-    if (gaps & CLSAN_GAP_COPIES) leave_out(run, KINDS_OF_RACE, "more than 16 asynchronous copies were in flight at once");
+    if (gaps & CLSAN_GAP_RECORDS)
+        leave_out(run, KINDS_IN_KERNEL, "the launch has faults at more places than can be listed");
+    if (gaps & CLSAN_GAP_POINTER)
+        leave_out(run, KINDS_IN_KERNEL, "a pointer that was kept in memory leads to nothing that the launch was given");
+    if (gaps & CLSAN_GAP_COPIES)
+        leave_out(run, KINDS_OF_RACE, "more than 16 asynchronous copies were in flight at once");
 }
 
 /* One group's stores may agree where another's do not. */
@@ -190,7 +209,8 @@ static void doubt_one_group(struct run *run, const struct outcome *outcome) {
         const struct clsan_record *record = &outcome_records(outcome)[i];
         if (record_fault(record) != CLSAN_FAULT_SAME_VALUE || !(record->detail & CLSAN_LOCAL_CELL)) continue;
         run->kernel->needs_all_groups = true;
-        leave_out(run, KIND_BIT(KIND_DATA_RACE), "only the first work-group's stores to local memory were compared; later launches compare all");
+        leave_out(run, KIND_BIT(KIND_DATA_RACE),
+                  "only the first work-group's stores to local memory were compared; later launches compare all");
         return;
     }
 }
@@ -226,7 +246,9 @@ static void finish(struct run *run, struct chain *chain) {
     size_t size = sizeof *run->results + (run->plan.header->record_mask + 1) * sizeof(struct clsan_record);
     run->landing = workspace_landing(run->workspace);
     run->results = landing_take(run->landing, run->launch->queue->context, &run->kernel->rewritten->target, size);
-    if (!run->results || !chain->last || !chain_read(chain, run->arguments.results, (size_t)(run->arguments.tag - 1) * CLSAN_RESULTS_STRIDE, size, run->results)) {
+    if (!run->results || !chain->last ||
+        !chain_read(chain, run->arguments.results, (size_t)(run->arguments.tag - 1) * CLSAN_RESULTS_STRIDE, size,
+                    run->results)) {
         launch_unchecked(run->launch, KINDS_IN_KERNEL, "the results of the checks could not be read");
         if (chain->queue->out_of_order) run->workspace = NULL;
         free_run(run);
@@ -242,7 +264,8 @@ static void finish(struct run *run, struct chain *chain) {
     chain->last = NULL;
 }
 
-bool run_twin(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey, struct strategy *strategy) {
+bool run_twin(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey,
+              struct strategy *strategy) {
     struct run *run = new_run(launch, kernel, survey, strategy);
     if (run) run->workspace = workspace_take(launch->queue);
     if (!run || !run->workspace) launch_unchecked(launch, KINDS_IN_KERNEL, REASON_NO_MEMORY);
@@ -251,7 +274,8 @@ bool run_twin(struct launch *launch, struct twin_kernel *kernel, const struct su
     if (built && strategy->may_diverge && !(built->switches.traits & SWITCH_MEETS)) {
         run->is_whole = false;
         word obstacle = kernel->facts.traits.no_meeting;
-        launch_unchecked(launch, KIND_BIT(KIND_BARRIER_DIVERGENCE), "the kernel's barriers may diverge, and cannot be made to meet: %s",
+        launch_unchecked(launch, KIND_BIT(KIND_BARRIER_DIVERGENCE),
+                         "the kernel's barriers may diverge, and cannot be made to meet: %s",
                          obstacle >= 0 ? kernel_string(kernel, obstacle) : "the driver could not build that form");
     }
     if (built) finish(run, &chain);

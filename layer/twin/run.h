@@ -3,6 +3,7 @@
 
 #include "layer/twin/strategy.h"
 
-/* The caller holds the lock of the kernel's `rewritten`. Returns false, with the launch marked unchecked, if the twin was
- * not enqueued. */
-bool run_twin(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey, struct strategy *strategy);
+/* The caller holds the lock of the kernel's `rewritten`. Returns false, with the launch marked unchecked, if the twin
+ * was not enqueued. */
+bool run_twin(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey,
+              struct strategy *strategy);

@@ -44,22 +44,26 @@ static json_t *headers_of(const struct unit *unit) {
 static bool defines_any(const json_t *macros, json_t *names) {
     const char *name;
     json_t *unused;
-    json_object_foreach(names, name, unused)
-        if (json_is_string(json_object_get(macros, name))) return true;
+    json_object_foreach(names, name, unused) if (json_is_string(json_object_get(macros, name))) return true;
     return false;
 }
 
 static json_t *dialect_of(const struct target *target, const json_t *macros, const char *compiler_options) {
     const char *number = json_string_value(json_object_get(macros, "__OPENCL_C_VERSION__"));
     long version = number ? strtol(number, NULL, 10) : 0;
-    bool is_generic = version == 200 || (version > 200 && json_is_string(json_object_get(macros, "__opencl_c_generic_address_space")));
-    return json_pack("{s:s,s:i,s:b,s:b}", "target", target->triple, "version", version < 120 ? 120 : version > 300 ? 300 : (int)version, "generic",
-                     is_generic, "single_constants", strstr(compiler_options, "-cl-single-precision-constant") != NULL);
+    bool is_generic = version == 200 ||
+                      (version > 200 && json_is_string(json_object_get(macros, "__opencl_c_generic_address_space")));
+    return json_pack("{s:s,s:i,s:b,s:b}", "target", target->triple, "version",
+                     version < 120   ? 120
+                     : version > 300 ? 300
+                                     : (int)version,
+                     "generic", is_generic, "single_constants",
+                     strstr(compiler_options, "-cl-single-precision-constant") != NULL);
 }
 
 /* The source may test macros that have not been probed yet. If the driver has any of them, it is preprocessed again. */
-static json_t *preprocess_with(const struct unit *unit, struct context *context, const struct target *target, const struct build_options *parts,
-                               const char **why) {
+static json_t *preprocess_with(const struct unit *unit, struct context *context, const struct target *target,
+                               const struct build_options *parts, const char **why) {
     json_t *answer = NULL, *macros = NULL;
     for (int round = 0; round < MOST_PROBES; round++) {
         json_t *wanted = json_object_get(answer, "wanted");
@@ -73,9 +77,12 @@ static json_t *preprocess_with(const struct unit *unit, struct context *context,
             return answer;
         }
         json_decref(answer);
-        answer = !macros ? NULL
-                         : ask(json_pack("{s:s,s:o,s:O,s:o,s:O}", "command", "preprocess", "text", wire_from_text(unit->text), "defines",
-                                         parts->defines, "headers", headers_of(unit), "macros", macros), why);
+        answer =
+            !macros
+                ? NULL
+                : ask(json_pack("{s:s,s:o,s:O,s:o,s:O}", "command", "preprocess", "text", wire_from_text(unit->text),
+                                "defines", parts->defines, "headers", headers_of(unit), "macros", macros),
+                      why);
         if (!answer) break;
     }
     json_decref(answer);
@@ -83,11 +90,14 @@ static json_t *preprocess_with(const struct unit *unit, struct context *context,
     return NULL;
 }
 
-static json_t *preprocess(const struct unit *unit, struct context *context, const struct target *target, const char **why) {
-    if (unit->length > MOST_SOURCE_BYTES) return json_pack("{s:s}", "refused", "the source is longer than the limit of 16 MiB");
+static json_t *preprocess(const struct unit *unit, struct context *context, const struct target *target,
+                          const char **why) {
+    if (unit->length > MOST_SOURCE_BYTES)
+        return json_pack("{s:s}", "refused", "the source is longer than the limit of 16 MiB");
     struct build_options parts;
     *why = REASON_NO_MEMORY;
-    json_t *answer = build_options_split(unit->options, &parts) ? preprocess_with(unit, context, target, &parts, why) : NULL;
+    json_t *answer =
+        build_options_split(unit->options, &parts) ? preprocess_with(unit, context, target, &parts, why) : NULL;
     build_options_free(&parts);
     return answer;
 }
@@ -98,11 +108,14 @@ struct name {
 
 static struct name name_of(const struct target *target) {
     struct name name;
-    (void)snprintf(name.text, sizeof name.text, "%016" PRIx64 "%016" PRIx64, target->identity.high, target->identity.low);
+    (void)snprintf(name.text, sizeof name.text, "%016" PRIx64 "%016" PRIx64, target->identity.high,
+                   target->identity.low);
     return name;
 }
 
-static bool reads_files(const struct unit *unit) { return strstr(unit->text, "include") || strstr(unit->options, "-include"); }
+static bool reads_files(const struct unit *unit) {
+    return strstr(unit->text, "include") || strstr(unit->options, "-include");
+}
 
 /* A snapshot has the preprocessed unit for each kind of device. */
 void twin_snapshot(struct unit *unit, struct context *context, cl_uint device_count, const cl_device_id *devices) {
@@ -124,7 +137,8 @@ void twin_snapshot(struct unit *unit, struct context *context, cl_uint device_co
     json_decref(snapshot);
 }
 
-static json_t *preprocessed(const struct unit *unit, struct context *context, const struct target *target, const char **why) {
+static json_t *preprocessed(const struct unit *unit, struct context *context, const struct target *target,
+                            const char **why) {
     if (!reads_files(unit)) return preprocess(unit, context, target, why);
     json_t *snapshot = unit->snapshot ? json_loads(unit->snapshot, 0, NULL) : NULL;
     json_t *answer = json_incref(json_object_get(snapshot, name_of(target).text));
@@ -144,7 +158,9 @@ static json_t *rewrite(const struct build *build, const struct target *target, c
         json_decref(units);
         return is_refused ? unit : NULL;
     }
-    return ask(json_pack("{s:s,s:s,s:o,s:b}", "command", "rewrite", "kernel", kernel, "units", units, "shifts", wants_shifts()), why);
+    return ask(json_pack("{s:s,s:s,s:o,s:b}", "command", "rewrite", "kernel", kernel, "units", units, "shifts",
+                         wants_shifts()),
+               why);
 }
 
 static struct digest key_of(const struct build *build, const struct target *target, const char *kernel) {

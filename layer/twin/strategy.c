@@ -19,11 +19,15 @@ struct decision {
     uint8_t *uses; /* by family */
 };
 
-static unsigned proved(const struct strategy *strategy, size_t site) { return strategy->has_proof ? strategy->proof.sites[site] : 0; }
+static unsigned proved(const struct strategy *strategy, size_t site) {
+    return strategy->has_proof ? strategy->proof.sites[site] : 0;
+}
 
 static unsigned wanted_proofs(kind_set kinds) {
-    return PROVED_IN_BOUNDS | (kinds & KIND_BIT(KIND_MISALIGNED_ACCESS) ? PROVED_ALIGNED : 0) | (kinds & KINDS_OF_RACE ? PROVED_RACE_FREE : 0) |
-           (kinds & KIND_BIT(KIND_UNINITIALIZED_READ) ? PROVED_INITIALISED : 0) | (kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE) ? PROVED_CONVERGENT : 0) |
+    return PROVED_IN_BOUNDS | (kinds & KIND_BIT(KIND_MISALIGNED_ACCESS) ? PROVED_ALIGNED : 0) |
+           (kinds & KINDS_OF_RACE ? PROVED_RACE_FREE : 0) |
+           (kinds & KIND_BIT(KIND_UNINITIALIZED_READ) ? PROVED_INITIALISED : 0) |
+           (kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE) ? PROVED_CONVERGENT : 0) |
            (kinds & KIND_BIT(KIND_SHIFT_WRAPS) ? PROVED_SHIFT_FITS : 0);
 }
 
@@ -33,7 +37,8 @@ static bool has_relatives(const struct survey *survey, size_t index) {
     return false;
 }
 
-static void describe_for_proof(const struct decision *decision, size_t index, struct proof_object *to, struct ranges *initialised) {
+static void describe_for_proof(const struct decision *decision, size_t index, struct proof_object *to,
+                               struct ranges *initialised) {
     const struct object_facts *facts = &decision->kernel->facts.objects[index];
     *to = (struct proof_object){.size = (uint64_t)facts->size, .alignment = (uint64_t)facts->alignment};
     if (index >= shared_count(&decision->kernel->facts)) return;
@@ -54,7 +59,8 @@ static void prove(const struct decision *decision) {
     const struct kernel_facts *facts = &decision->kernel->facts;
     struct proof_object *objects = calloc(facts->object_count + 1, sizeof *objects);
     struct ranges *initialised = calloc(facts->object_count + 1, sizeof *initialised);
-    struct proof_launch given = {.dimensions = launch->dimensions, .objects = objects, .wanted = wanted_proofs(decision->kinds)};
+    struct proof_launch given = {
+        .dimensions = launch->dimensions, .objects = objects, .wanted = wanted_proofs(decision->kinds)};
     for (size_t i = 0; i < 3; i++) {
         given.offset[i] = launch->offset[i];
         given.global_size[i] = launch->global_size[i];
@@ -66,7 +72,8 @@ static void prove(const struct decision *decision) {
         for (size_t i = 0; i < facts->object_count; i++) ranges_clear(&initialised[i]);
     }
     /* Without shortcuts the proof still gives the footprints. */
-    if (decision->strategy->has_proof && options()->no_shortcuts) memset(decision->strategy->proof.sites, 0, facts->site_count);
+    if (decision->strategy->has_proof && options()->no_shortcuts)
+        memset(decision->strategy->proof.sites, 0, facts->site_count);
     free(initialised);
     free(objects);
 }
@@ -80,7 +87,8 @@ static size_t target_at(const struct decision *decision, const struct site_facts
 }
 
 static unsigned use_of(const struct site_facts *site, unsigned proofs) {
-    unsigned use = (site->writes ? USE_ANY_WRITE : 0) | (site->needs_value && !(proofs & PROVED_INITIALISED) ? USE_UNPROVED_READ : 0);
+    unsigned use = (site->writes ? USE_ANY_WRITE : 0) |
+                   (site->needs_value && !(proofs & PROVED_INITIALISED) ? USE_UNPROVED_READ : 0);
     if (proofs & PROVED_RACE_FREE) return use;
     if (site->kind == SITE_ATOMIC || site->seeds_swap) return use | (site->writes ? USE_ATOMIC : 0);
     return use | (site->writes ? USE_STORE : USE_READ) | (site->is_lane_store ? USE_LANES : 0);
@@ -112,20 +120,27 @@ static unsigned needs_of(const struct decision *decision, size_t index) {
     bool is_argument = index < (size_t)facts->traits.parameter_count;
     if (!object->size || (is_argument && facts->objects[index].kind != OBJECT_MEMORY)) return 0;
     unsigned uses = decision->uses[object->family], needs = 0;
-    if ((decision->kinds & KINDS_OF_RACE) && ((uses & USE_STORE) || (uses & USE_ATOMIC && uses & USE_READ))) needs |= NEEDS_CELLS;
-    if (needs && (uses & USE_LANES) && index < shared_count(facts) && facts->objects[index].lane_shift) needs |= NEEDS_LANE_CELLS;
+    if ((decision->kinds & KINDS_OF_RACE) && ((uses & USE_STORE) || (uses & USE_ATOMIC && uses & USE_READ)))
+        needs |= NEEDS_CELLS;
+    if (needs && (uses & USE_LANES) && index < shared_count(facts) && facts->objects[index].lane_shift)
+        needs |= NEEDS_LANE_CELLS;
     if (!(decision->kinds & KIND_BIT(KIND_UNINITIALIZED_READ))) return needs;
     if (object->space == AS_LOCAL) return needs | (uses & USE_UNPROVED_READ ? NEEDS_MAP : 0);
     if (!is_argument || !object->is_unwritten) return needs;
-    return needs | ((uses & USE_UNPROVED_READ) || ((uses & USE_ANY_WRITE) && !writes_are_known(decision, index)) ? NEEDS_MAP : 0);
+    return needs |
+           ((uses & USE_UNPROVED_READ) || ((uses & USE_ANY_WRITE) && !writes_are_known(decision, index)) ? NEEDS_MAP
+                                                                                                         : 0);
 }
 
-static unsigned checks_for_target(const struct decision *decision, const struct site_facts *site, unsigned proofs, size_t target) {
+static unsigned checks_for_target(const struct decision *decision, const struct site_facts *site, unsigned proofs,
+                                  size_t target) {
     unsigned needs = decision->strategy->needs[target], checks = 0;
     unsigned forbidden = (site->reads ? CLSAN_NO_READS : 0) | (site->writes ? CLSAN_NO_WRITES : 0);
-    if ((decision->kinds & KIND_BIT(KIND_ACCESS_FLAGS)) && (decision->survey->objects[target].flags & forbidden)) checks |= CLSAN_CHECK_FLAGS;
+    if ((decision->kinds & KIND_BIT(KIND_ACCESS_FLAGS)) && (decision->survey->objects[target].flags & forbidden))
+        checks |= CLSAN_CHECK_FLAGS;
     if ((needs & NEEDS_CELLS) && !(proofs & PROVED_RACE_FREE)) checks |= CLSAN_CHECK_RACES;
-    if ((needs & NEEDS_MAP) && (use_of(site, proofs) & (USE_ANY_WRITE | USE_UNPROVED_READ))) checks |= CLSAN_CHECK_WRITTEN;
+    if ((needs & NEEDS_MAP) && (use_of(site, proofs) & (USE_ANY_WRITE | USE_UNPROVED_READ)))
+        checks |= CLSAN_CHECK_WRITTEN;
     return checks;
 }
 
@@ -135,12 +150,14 @@ static void decide_site(const struct decision *decision, size_t index) {
     unsigned proofs = proved(strategy, index), checks = 0;
     if (proofs & PROVED_UNREACHED) return;
     if (site->kind == SITE_BARRIER) {
-        strategy->may_diverge |= site_may_diverge(site) && !(proofs & PROVED_CONVERGENT) && (decision->kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE));
+        strategy->may_diverge |= site_may_diverge(site) && !(proofs & PROVED_CONVERGENT) &&
+                                 (decision->kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE));
         return;
     }
     for (size_t n = 0, target; site->kind <= SITE_ATOMIC && (target = target_at(decision, site, n)) != SIZE_MAX; n++)
         checks |= checks_for_target(decision, site, proofs, target);
-    if (site->alignment && !(proofs & PROVED_ALIGNED) && (decision->kinds & KIND_BIT(KIND_MISALIGNED_ACCESS))) checks |= CLSAN_CHECK_ALIGNMENT;
+    if (site->alignment && !(proofs & PROVED_ALIGNED) && (decision->kinds & KIND_BIT(KIND_MISALIGNED_ACCESS)))
+        checks |= CLSAN_CHECK_ALIGNMENT;
     strategy->needs_twin |= checks != 0;
     /* Any twin keeps to the bounds, for the sake of its own shadow. */
     bool is_shift = site->kind == SITE_SHIFT;
@@ -163,15 +180,20 @@ static void decide_shortcuts(const struct decision *decision) {
     word checked = 0, local = 0;
     for (size_t i = 0; i < facts->site_count; i++) {
         const struct site_facts *site = &facts->sites[i];
-        bool is_barrier = site->kind == SITE_BARRIER, may_be_local = site->space == AS_LOCAL || site->space == AS_GENERIC;
+        bool is_barrier = site->kind == SITE_BARRIER,
+             may_be_local = site->space == AS_LOCAL || site->space == AS_GENERIC;
         if (strategy->checks[i] || is_barrier) checked |= site->varies;
-        if (is_barrier || (may_be_local && (strategy->checks[i] & (CLSAN_CHECK_RACES | CLSAN_CHECK_WRITTEN)))) local |= site->varies;
+        if (is_barrier || (may_be_local && (strategy->checks[i] & (CLSAN_CHECK_RACES | CLSAN_CHECK_WRITTEN))))
+            local |= site->varies;
     }
     /* Whether these order two accesses is not told by the sites. */
-    bool is_plain = !facts->traits.has_handovers && !facts->traits.has_sub_group_barriers && !facts->traits.has_async_copies && !options()->no_shortcuts;
-    strategy->is_repeatable = is_plain && !(checked & VARIES_WITH_DATA) && (decision->launch->local_size[0] || !facts->traits.uses_groups);
-    strategy->one_group = is_plain && !(local & (VARIES_WITH_DATA | VARIES_WITH_GROUP)) && groups_are_uniform(decision->launch) &&
-                          launch_groups(decision->launch) >= MANY_GROUPS && !decision->kernel->needs_all_groups;
+    bool is_plain = !facts->traits.has_handovers && !facts->traits.has_sub_group_barriers &&
+                    !facts->traits.has_async_copies && !options()->no_shortcuts;
+    strategy->is_repeatable =
+        is_plain && !(checked & VARIES_WITH_DATA) && (decision->launch->local_size[0] || !facts->traits.uses_groups);
+    strategy->one_group = is_plain && !(local & (VARIES_WITH_DATA | VARIES_WITH_GROUP)) &&
+                          groups_are_uniform(decision->launch) && launch_groups(decision->launch) >= MANY_GROUPS &&
+                          !decision->kernel->needs_all_groups;
 }
 
 static void destroy(void *record) {
@@ -179,7 +201,8 @@ static void destroy(void *record) {
     if (strategy->has_proof) proof_free(strategy->facts, &strategy->proof);
 }
 
-static struct strategy *decide(const struct launch *launch, const struct twin_kernel *kernel, const struct survey *survey) {
+static struct strategy *decide(const struct launch *launch, const struct twin_kernel *kernel,
+                               const struct survey *survey) {
     const struct kernel_facts *facts = &kernel->facts;
     struct strategy *strategy = record_new(sizeof *strategy + facts->site_count + 2 * survey->count, destroy);
     if (!strategy) return NULL;
@@ -209,7 +232,8 @@ struct strategy *strategy_for(const struct launch *launch, struct twin_kernel *k
 }
 
 static void add_footprint(struct ranges *footprint, const struct ranges *ranges, uint64_t origin) {
-    for (size_t i = 0; i < ranges->count; i++) ranges_add(footprint, (struct range){origin + ranges->at[i].begin, origin + ranges->at[i].end});
+    for (size_t i = 0; i < ranges->count; i++)
+        ranges_add(footprint, (struct range){origin + ranges->at[i].begin, origin + ranges->at[i].end});
 }
 
 void strategy_apply(struct strategy *strategy, struct launch *launch, const struct survey *survey) {
@@ -218,7 +242,8 @@ void strategy_apply(struct strategy *strategy, struct launch *launch, const stru
         struct memory *memory = survey->objects[i].memory;
         const struct proof_ranges *ranges = &strategy->proof.objects[i];
         if (!memory) continue;
-        if (is_new && !options()->no_shortcuts) written_by_launch(memory, &ranges->written, strategy->needs[i] & NEEDS_MAP);
+        if (is_new && !options()->no_shortcuts)
+            written_by_launch(memory, &ranges->written, strategy->needs[i] & NEEDS_MAP);
         if (!launch->wants_footprints) continue;
         add_footprint(&launch->footprints[i].read, &ranges->read, memory->origin);
         add_footprint(&launch->footprints[i].written, &ranges->written, memory->origin);

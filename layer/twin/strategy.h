@@ -32,4 +32,6 @@ struct strategy *strategy_for(const struct launch *launch, struct twin_kernel *k
 void strategy_apply(struct strategy *strategy, struct launch *launch, const struct survey *survey);
 
 /* Whether the site is a barrier that only the launch could show to be convergent. */
-static inline bool site_may_diverge(const struct site_facts *site) { return site->kind == SITE_BARRIER && (site->varies & VARIES_WITH_ITEM); }
+static inline bool site_may_diverge(const struct site_facts *site) {
+    return site->kind == SITE_BARRIER && (site->varies & VARIES_WITH_ITEM);
+}

@@ -9,20 +9,25 @@ enum { BUFFER_ALIGNMENT = 128 };
 
 uint64_t launch_groups(const struct launch *launch) {
     uint64_t groups = 1;
-    for (size_t i = 0; i < 3; i++) groups *= launch->local_size[i] ? (launch->global_size[i] - 1) / launch->local_size[i] + 1 : launch->global_size[i];
+    for (size_t i = 0; i < 3; i++)
+        groups *=
+            launch->local_size[i] ? (launch->global_size[i] - 1) / launch->local_size[i] + 1 : launch->global_size[i];
     return groups;
 }
 
 uint64_t launch_group_size(const struct launch *launch, const struct target *target) {
-    return launch->local_size[0] ? launch->local_size[0] * launch->local_size[1] * launch->local_size[2] : target->largest_group;
+    return launch->local_size[0] ? launch->local_size[0] * launch->local_size[1] * launch->local_size[2]
+                                 : target->largest_group;
 }
 
 static void survey_memory(struct surveyed *object, struct memory *memory) {
-    uint64_t address = (uintptr_t)memory->address | (uintptr_t)memory->root->host_pointer | memory->origin | BUFFER_ALIGNMENT;
+    uint64_t address =
+        (uintptr_t)memory->address | (uintptr_t)memory->root->host_pointer | memory->origin | BUFFER_ALIGNMENT;
     object->memory = memory;
     object->size = memory->size;
     object->alignment = address & -address;
-    object->flags = (memory->flags & CL_MEM_READ_ONLY ? CLSAN_NO_WRITES : 0) | (memory->flags & CL_MEM_WRITE_ONLY ? CLSAN_NO_READS : 0);
+    object->flags = (memory->flags & CL_MEM_READ_ONLY ? CLSAN_NO_WRITES : 0) |
+                    (memory->flags & CL_MEM_WRITE_ONLY ? CLSAN_NO_READS : 0);
     object->is_unwritten = !written_in_full(memory);
 }
 
@@ -55,7 +60,8 @@ static const char *survey_argument(struct surveyed *object, const struct object_
     if (arg->memory->released) return "an argument has been released";
     survey_memory(object, arg->memory);
     if (facts->kind == OBJECT_IMAGE) object->flags = 0;
-    if (arg->kind == ARG_POINTER) object->start = (uint64_t)((const char *)arg->pointer - (const char *)arg->memory->address);
+    if (arg->kind == ARG_POINTER)
+        object->start = (uint64_t)((const char *)arg->pointer - (const char *)arg->memory->address);
     return NULL;
 }
 
@@ -78,14 +84,17 @@ static void find_families(struct survey *survey, size_t argument_count) {
 /* Bytes only ever become written, so a buffer that is not full is known by its identity alone. */
 static void sign(const struct launch *launch, const struct twin_kernel *kernel, struct survey *survey) {
     struct digest *signature = &survey->signature;
-    uint64_t sizes[] = {launch->dimensions, launch->wants_footprints, kernel->needs_all_groups, kernel->meeting_fails,
-                        launch->offset[0], launch->offset[1], launch->offset[2], launch->global_size[0], launch->global_size[1], launch->global_size[2],
-                        launch->local_size[0], launch->local_size[1], launch->local_size[2]};
+    uint64_t sizes[] = {launch->dimensions,     launch->wants_footprints, kernel->needs_all_groups,
+                        kernel->meeting_fails,  launch->offset[0],        launch->offset[1],
+                        launch->offset[2],      launch->global_size[0],   launch->global_size[1],
+                        launch->global_size[2], launch->local_size[0],    launch->local_size[1],
+                        launch->local_size[2]};
     digest_add(signature, sizes, sizeof sizes);
     for (size_t i = 0; i < survey->count; i++) {
         const struct surveyed *object = &survey->objects[i];
         if (i < launch->kernel->arg_count && kernel->facts.objects[i].kind == OBJECT_VALUE) {
-            if (kernel->varies & VARIES_WITH_ARGUMENT(i) && launch->args[i].value) digest_add(signature, launch->args[i].value, launch->args[i].size);
+            if (kernel->varies & VARIES_WITH_ARGUMENT(i) && launch->args[i].value)
+                digest_add(signature, launch->args[i].value, launch->args[i].size);
             continue;
         }
         uint64_t facts[10] = {object->size, object->start, object->alignment, object->flags, object->family};
@@ -113,8 +122,10 @@ const char *survey_make(const struct launch *launch, const struct twin_kernel *k
         }
         object->space = (enum address_space)facts->objects[i].space;
         object->size = (uint64_t)facts->objects[i].size;
-        if (i >= launch->kernel->arg_count || object->space == AS_LOCAL) object->alignment = (uint64_t)facts->objects[i].alignment;
-        const char *why = i < launch->kernel->arg_count ? survey_argument(object, &facts->objects[i], &launch->args[i]) : NULL;
+        if (i >= launch->kernel->arg_count || object->space == AS_LOCAL)
+            object->alignment = (uint64_t)facts->objects[i].alignment;
+        const char *why =
+            i < launch->kernel->arg_count ? survey_argument(object, &facts->objects[i], &launch->args[i]) : NULL;
         if (why) return why;
     }
     find_families(survey, launch->kernel->arg_count);

@@ -10,8 +10,8 @@ struct surveyed {
     uint64_t size;
     uint64_t start; /* where an argument points, within its allocation */
     uint64_t alignment;
-    uint32_t flags; /* of a clsan_entry: those that follow from the object alone */
-    size_t family;  /* the first of the objects that share bytes with it, directly or not */
+    uint32_t flags;    /* of a clsan_entry: those that follow from the object alone */
+    size_t family;     /* the first of the objects that share bytes with it, directly or not */
     bool is_unwritten; /* in part, as far as the host knows */
 };
 

@@ -11,7 +11,7 @@ struct target {
     struct digest identity; /* of the device and its driver, for keys in the cache */
     const char *triple;     /* that clang parses its source for */
     bool is_cpu, has_wide_atomics;
-    bool limits_registers; /* on request, by NVIDIA's build option */
+
     bool caches_builds; /* by itself, and compiles every kernel when asked for a binary */
     cl_uint compute_units;
     size_t largest_group;

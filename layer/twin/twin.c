@@ -1,4 +1,5 @@
-/* The path of a launch through the twin module: rewrite, survey, decide, and run a twin only if something is left to check. */
+/* The path of a launch through the twin module: rewrite, survey, decide, and run a twin only if something is left to
+ * check. */
 #include "layer/twin/twin.h"
 
 #include "common/options.h"
@@ -10,11 +11,15 @@
 static void allow_for_unseen(struct launch *launch, const struct twin_kernel *kernel, const struct survey *survey) {
     const struct kernel_facts *facts = &kernel->facts;
     bool is_unseen = facts->traits.unseen >= 0;
-    if (is_unseen) launch_unchecked(launch, KINDS_IN_KERNEL & ~KIND_BIT(KIND_SHIFT_WRAPS), "%s; the kernel's other accesses were checked", kernel_string(kernel, facts->traits.unseen));
-    if (facts->traits.unseen_orders) launch_unchecked(launch, KINDS_OF_RACE, "the kernel orders its accesses by a vendor's own barrier or fence");
+    if (is_unseen)
+        launch_unchecked(launch, KINDS_IN_KERNEL & ~KIND_BIT(KIND_SHIFT_WRAPS),
+                         "%s; the kernel's other accesses were checked", kernel_string(kernel, facts->traits.unseen));
+    if (facts->traits.unseen_orders)
+        launch_unchecked(launch, KINDS_OF_RACE, "the kernel orders its accesses by a vendor's own barrier or fence");
     for (size_t i = 0; i < survey->count; i++) {
         struct memory *memory = survey->objects[i].memory;
-        bool is_followed = i < launch->kernel->arg_count && (!facts->objects[i].written || (facts->objects[i].kind == OBJECT_MEMORY && !is_unseen));
+        bool is_followed = i < launch->kernel->arg_count &&
+                           (!facts->objects[i].written || (facts->objects[i].kind == OBJECT_MEMORY && !is_unseen));
         if (memory && !is_followed) written_add(memory, 0, memory->size);
     }
 }
@@ -27,7 +32,8 @@ static enum twin_outcome check(struct launch *launch, struct twin_kernel *kernel
     }
     enum twin_outcome outcome = TWIN_NOT_NEEDED;
     bool is_proved = !strategy->needs_twin && !strategy->may_diverge;
-    if (kernel->rewritten->has_program_variables || !(is_proved || strategy->is_clean)) outcome = run_twin(launch, kernel, survey, strategy) ? TWIN_ENQUEUED : TWIN_FAILED;
+    if (kernel->rewritten->has_program_variables || !(is_proved || strategy->is_clean))
+        outcome = run_twin(launch, kernel, survey, strategy) ? TWIN_ENQUEUED : TWIN_FAILED;
     else launch->coverage = is_proved ? COVERAGE_PROVED : COVERAGE_REMEMBERED;
     if (outcome != TWIN_FAILED) {
         strategy_apply(strategy, launch, survey);
@@ -60,11 +66,15 @@ const struct twin_description *twin_describe(struct launch *launch) {
     return kernel ? &kernel->description : NULL;
 }
 
-/* Variables at program scope came with OpenCL C 2.0, which must be asked for; so most filtered kernels are never parsed. */
+/* Variables at program scope came with OpenCL C 2.0, which must be asked for; so most filtered kernels are never
+ * parsed. */
 bool twin_is_required(struct launch *launch) {
     const struct build *build = launch->kernel->build;
     bool may_have_variables = false;
-    for (size_t i = 0; i < build->unit_count; i++) may_have_variables |= strstr(build->units[i]->options, "-cl-std=") && !strstr(build->units[i]->options, "-cl-std=CL1.");
-    const struct twin_description *description = may_have_variables && (options()->checks & KINDS_IN_KERNEL) ? twin_describe(launch) : NULL;
+    for (size_t i = 0; i < build->unit_count; i++)
+        may_have_variables |=
+            strstr(build->units[i]->options, "-cl-std=") && !strstr(build->units[i]->options, "-cl-std=CL1.");
+    const struct twin_description *description =
+        may_have_variables && (options()->checks & KINDS_IN_KERNEL) ? twin_describe(launch) : NULL;
     return description && description->has_program_variables;
 }

@@ -5,6 +5,7 @@
 #include "layer/hidden.h"
 #include "layer/reasons.h"
 #include "layer/twin/compile.h"
+#include "layer/twin/widths.h"
 
 #include <stdio.h>
 #include <sys/param.h>
@@ -19,7 +20,9 @@ struct variant {
     struct built_kernel kernels[]; /* as in `rewritten` */
 };
 
-static bool can_meet(const struct twin_kernel *kernel) { return kernel->facts.traits.no_meeting < 0 && !kernel->meeting_fails; }
+static bool can_meet(const struct twin_kernel *kernel) {
+    return kernel->facts.traits.no_meeting < 0 && !kernel->meeting_fails;
+}
 
 static bool covers(const struct twin_kernel *kernel, const struct switches *has, const struct switches *wanted) {
     if ((wanted->traits & ~has->traits) || ((has->traits & SWITCH_MEETS) && kernel->meeting_fails)) return false;
@@ -41,21 +44,27 @@ static void add_switches(const struct twin_kernel *kernel, struct switches *to, 
 static void switch_all_on(const struct twin_kernel *kernel, struct switches *switches, bool is_only) {
     const struct kernel_facts *facts = &kernel->facts;
     kind_set kinds = options()->checks;
-    if (is_only) switches->traits |= SWITCH_IRREGULAR | (kinds & KINDS_OF_RACE ? SWITCH_RACES : 0) | (facts->traits.local_codes ? SWITCH_SLOTS : 0);
+    if (is_only)
+        switches->traits |= SWITCH_IRREGULAR | SWITCH_DIMENSIONS | (kinds & KINDS_OF_RACE ? SWITCH_RACES : 0) |
+                            (facts->traits.local_codes ? SWITCH_SLOTS : 0);
     if ((switches->traits & SWITCH_RACES) && facts->traits.has_handovers) switches->traits |= SWITCH_HANDOVERS;
     unsigned seen = is_only ? CLSAN_CHECK_ALL : CLSAN_CHECK_BOUNDS;
     for (size_t i = 0; i < facts->site_count; i++) seen |= switches->checks[i];
     if (!(switches->traits & SWITCH_RACES)) seen &= ~(unsigned)CLSAN_CHECK_RACES;
     for (size_t i = 0; i < facts->site_count; i++) {
         switches->checks[i] = (uint8_t)seen;
-        if (is_only && site_may_diverge(&facts->sites[i]) && can_meet(kernel) && (kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE))) switches->traits |= SWITCH_MEETS;
+        if (is_only && site_may_diverge(&facts->sites[i]) && can_meet(kernel) &&
+            (kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE)))
+            switches->traits |= SWITCH_MEETS;
     }
     for (word i = 0; i < facts->traits.parameter_count; i++)
-        switches->maps[i] = (seen & CLSAN_CHECK_WRITTEN) && facts->objects[i].kind == OBJECT_MEMORY && facts->objects[i].space != AS_LOCAL;
+        switches->maps[i] = (seen & CLSAN_CHECK_WRITTEN) && facts->objects[i].kind == OBJECT_MEMORY &&
+                            facts->objects[i].space != AS_LOCAL;
 }
 
 /* Returns how many sites report late, of at most `most_strays`. */
-static int define_sites(FILE *out, size_t number, const struct kernel_facts *facts, const struct switches *switches, int most_strays) {
+static int define_sites(FILE *out, size_t number, const struct kernel_facts *facts, const struct switches *switches,
+                        int most_strays) {
     size_t strays[MOST_STRAYS];
     int count = 0;
     for (size_t i = 0; i < facts->site_count; i++) {
@@ -67,22 +76,28 @@ static int define_sites(FILE *out, size_t number, const struct kernel_facts *fac
         (void)fprintf(out, "#define CLSAN_S%zu_%zu %d\n", number, i, checks);
     }
     (void)fputs("#define CLSAN_EACH_STRAY", out);
-    for (int i = 0; i < count; i++) (void)fprintf(out, " CLSAN_STRAY(%d, %zu, %d)", i, strays[i], (int)facts->targets[facts->sites[strays[i]].first_target]);
+    for (int i = 0; i < count; i++)
+        (void)fprintf(out, " CLSAN_STRAY(%d, %zu, %d)", i, strays[i],
+                      (int)facts->targets[facts->sites[strays[i]].first_target]);
     (void)fputc('\n', out);
     return count;
 }
 
 static void define_kernel(FILE *out, size_t number, const struct kernel_facts *facts, const struct switches *switches) {
-    (void)fprintf(out, "#define CLSAN_MEETS%zu %d\n#define CLSAN_MAPS%zu", number, !!(switches->traits & SWITCH_MEETS), number);
+    (void)fprintf(out, "#define CLSAN_MEETS%zu %d\n#define CLSAN_MAPS%zu", number, !!(switches->traits & SWITCH_MEETS),
+                  number);
     for (int i = 0; i < facts->traits.parameter_count; i++)
         if (switches->maps[i]) (void)fprintf(out, " , __global uchar *clsan_map%d", i);
     for (int i = 0; i < facts->traits.parameter_count; i++)
-        (void)fprintf(out, switches->maps[i] ? "\n#define CLSAN_MAP%1$zu_%2$d clsan_map%2$d" : "\n#define CLSAN_MAP%1$zu_%2$d 0", number, i);
-    
+        (void)fprintf(
+            out, switches->maps[i] ? "\n#define CLSAN_MAP%1$zu_%2$d clsan_map%2$d" : "\n#define CLSAN_MAP%1$zu_%2$d 0",
+            number, i);
+
     (void)fputc('\n', out);
 }
 
-/* The definitions that go in front of layer/device/. The kernels of one variant have the same traits, but for meeting. */
+/* The definitions that go in front of layer/device/. The kernels of one variant have the same traits, but for meeting.
+ */
 static char *definitions(const struct rewritten *rewritten, const struct variant *variant) {
     char *text = NULL;
     size_t size;
@@ -90,11 +105,14 @@ static char *definitions(const struct rewritten *rewritten, const struct variant
     if (!out) return NULL;
     struct kernel_traits any = {0};
     int strays = 0;
+    unsigned kept = 0;
     for (size_t i = 0; i < rewritten->kernel_count; i++) {
         const struct kernel_facts *facts = &rewritten->kernels[i].facts;
         define_kernel(out, i, facts, &variant->kernels[i].switches);
-        strays = define_sites(out, i, facts, &variant->kernels[i].switches, rewritten->kernel_count == 1 ? MOST_STRAYS : 0);
+        strays =
+            define_sites(out, i, facts, &variant->kernels[i].switches, rewritten->kernel_count == 1 ? MOST_STRAYS : 0);
         any.most_passed = MAX(any.most_passed, facts->traits.most_passed);
+        kept |= widths_parts(facts, false) | widths_parts(facts, true);
         any.barrier_bound |= facts->traits.barrier_bound;
         any.has_sub_group_barriers |= facts->traits.has_sub_group_barriers;
         any.has_async_copies |= facts->traits.has_async_copies;
@@ -105,13 +123,28 @@ static char *definitions(const struct rewritten *rewritten, const struct variant
     const struct {
         const char *name;
         word value;
-    } values[] = {{"ON_DEVICE", 1}, {"RACES", races}, {"HANDOVERS", handovers}, {"SLOTS", !!(switches->traits & SWITCH_SLOTS)},
-                  {"IRREGULAR", !!(switches->traits & SWITCH_IRREGULAR)}, {"VOTES_IN_SLOT", !!(switches->traits & SWITCH_VOTES_IN_SLOT)},
-                  {"TIME", races && (any.barrier_bound || any.has_sub_group_barriers || handovers)}, {"SUB_GROUPS", races && any.has_sub_group_barriers},
-                  {"COPIES", races && any.has_async_copies}, {"LOOKUPS", any.lookup_count}, {"STRAYS", strays}, {"PASSED", any.most_passed}, {"WIDE_ATOMICS", rewritten->target.has_wide_atomics}};
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) (void)fprintf(out, "#define CLSAN_%s %d\n", values[i].name, (int)values[i].value);
+    } values[] = {{"ON_DEVICE", 1},
+                  {"RACES", races},
+                  {"HANDOVERS", handovers},
+                  {"SLOTS", !!(switches->traits & SWITCH_SLOTS)},
+                  {"IRREGULAR", !!(switches->traits & SWITCH_IRREGULAR)},
+                  {"VOTES_IN_SLOT", !!(switches->traits & SWITCH_VOTES_IN_SLOT)},
+                  {"TIME", races && (any.barrier_bound || any.has_sub_group_barriers || handovers)},
+                  {"SUB_GROUPS", races && any.has_sub_group_barriers},
+                  {"COPIES", races && any.has_async_copies},
+                  {"LOOKUPS", any.lookup_count},
+                  {"STRAYS", strays},
+                  {"KEPT", kept},
+                  {"ON_CPU", rewritten->target.is_cpu},
+                  {"ONE_DIMENSION", !(switches->traits & SWITCH_DIMENSIONS)},
+                  {"PASSED", any.most_passed},
+                  {"WIDE_ATOMICS", rewritten->target.has_wide_atomics}};
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+        (void)fprintf(out, "#define CLSAN_%s %d\n", values[i].name, (int)values[i].value);
     const size_t *local = switches->local_size;
-    if (local[0]) (void)fprintf(out, "#define CLSAN_KERNEL_ATTRIBUTES __attribute__((reqd_work_group_size(%zu, %zu, %zu)))\n", local[0], local[1], local[2]);
+    if (local[0])
+        (void)fprintf(out, "#define CLSAN_KERNEL_ATTRIBUTES __attribute__((reqd_work_group_size(%zu, %zu, %zu)))\n",
+                      local[0], local[1], local[2]);
     else (void)fputs("#define CLSAN_KERNEL_ATTRIBUTES\n", out);
     if (fclose(out) == 0) return text;
     free(text);
@@ -141,8 +174,10 @@ static bool choose_switches(const struct twin_kernel *asking, const struct switc
         if (!switches->checks) return false;
         switches->maps = switches->checks + kernel->facts.site_count;
         if (kernel == asking) add_switches(kernel, switches, wanted);
-        if (rewritten->variants && rewritten->variants->program) add_switches(kernel, switches, &rewritten->variants->kernels[i].switches);
-        if (rewritten->has_program_variables || count >= MOST_NARROW_VARIANTS) switch_all_on(kernel, switches, rewritten->has_program_variables);
+        if (rewritten->variants && rewritten->variants->program)
+            add_switches(kernel, switches, &rewritten->variants->kernels[i].switches);
+        if (rewritten->has_program_variables || count >= MOST_NARROW_VARIANTS)
+            switch_all_on(kernel, switches, rewritten->has_program_variables);
         memcpy(switches->local_size, wanted->local_size, sizeof switches->local_size);
         shared_traits |= switches->traits & ~(unsigned)SWITCH_MEETS;
     }
@@ -164,7 +199,8 @@ static struct variant *build_variant(struct twin_kernel *asking, const struct sw
     report_build_end();
     free(prefix);
     for (size_t i = 0; i < rewritten->kernel_count; i++) {
-        if (variant->program) variant->kernels[i].handle = driver.clCreateKernel(variant->program, rewritten->kernels[i].name, NULL);
+        if (variant->program)
+            variant->kernels[i].handle = driver.clCreateKernel(variant->program, rewritten->kernels[i].name, NULL);
         else if (variant->kernels[i].switches.traits & SWITCH_MEETS) rewritten->kernels[i].meeting_fails = true;
     }
     LL_PREPEND(rewritten->variants, variant);
@@ -178,11 +214,15 @@ const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct 
     struct variant *found = NULL;
     for (struct variant *variant = rewritten->variants; variant; variant = variant->next) {
         bool has_variables = rewritten->has_program_variables && variant->program;
-        if (has_variables || (covers(kernel, &variant->kernels[number].switches, wanted) && (variant->program || !found))) found = variant;
+        if (has_variables ||
+            (covers(kernel, &variant->kernels[number].switches, wanted) && (variant->program || !found)))
+            found = variant;
         if (has_variables) break;
     }
     if (!found) found = build_variant(kernel, wanted);
-    *why = !found ? REASON_NO_MEMORY : found->failure ? found->failure : "the driver would not make the instrumented kernel";
+    *why = !found           ? REASON_NO_MEMORY
+           : found->failure ? found->failure
+                            : "the driver would not make the instrumented kernel";
     return found && found->kernels[number].handle ? &found->kernels[number] : NULL;
 }
 

@@ -1,5 +1,6 @@
-/* The builds of a rewritten kernel. Each has some checks switched on, and serves any launch that needs no others. A new one
- * has all the checks of the last as well, and after a few all that there are, so that a kernel is not built again and again. */
+/* The builds of a rewritten kernel. Each has some checks switched on, and serves any launch that needs no others. A new
+ * one has all the checks of the last as well, and after a few all that there are, so that a kernel is not built again
+ * and again. */
 #pragma once
 
 #include "layer/twin/strategy.h"
@@ -10,7 +11,8 @@ enum {
     SWITCH_HANDOVERS = 4,
     SWITCH_IRREGULAR = 8,
     SWITCH_MEETS = 16, /* the form that survives divergent barriers */
-    SWITCH_VOTES_IN_SLOT = 32
+    SWITCH_VOTES_IN_SLOT = 32,
+    SWITCH_DIMENSIONS = 64 /* more than one */
 };
 
 struct switches {
@@ -26,8 +28,8 @@ struct built_kernel {
     struct switches switches;
 };
 
-/* Returns the build of `kernel` that has at least `wanted`. The caller holds the lock of its `rewritten`, which owns the
- * result, and the reason in `*why` if that is NULL. */
+/* Returns the build of `kernel` that has at least `wanted`. The caller holds the lock of its `rewritten`, which owns
+ * the result, and the reason in `*why` if that is NULL. */
 const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct switches *wanted, const char **why);
 
 void variants_free(struct rewritten *rewritten);

@@ -56,7 +56,9 @@ void workspace_give_back(struct workspace *workspace) {
     if (workspace) workspace->is_taken = false;
 }
 
-struct landing *workspace_landing(struct workspace *workspace) { return &workspace->landing; }
+struct landing *workspace_landing(struct workspace *workspace) {
+    return &workspace->landing;
+}
 
 /* The driver keeps a buffer for as long as an enqueued command uses it. */
 static bool drop(struct workspace *workspace, struct area *area) {
@@ -78,7 +80,8 @@ static bool fit(struct workspace *workspace, struct area *area, size_t size, con
 
 /* Some drivers find room for a buffer only when a command uses it. */
 static bool clear(struct workspace *workspace, struct area *area, struct chain *chain) {
-    if (area->dirty && !chain_fill(chain, area->buffer, 0, 0, MIN(roundup(area->dirty, 64), area->size))) return !drop(workspace, area);
+    if (area->dirty && !chain_fill(chain, area->buffer, 0, 0, MIN(roundup(area->dirty, 64), area->size)))
+        return !drop(workspace, area);
     area->dirty = 0;
     return true;
 }
@@ -89,30 +92,36 @@ static cl_mem plan_buffer(struct workspace *workspace, const struct plan *plan) 
     struct kept_plan *kept = &workspace->plans[contents.low % PLANS_KEPT];
     if (kept->buffer && !memcmp(&kept->contents, &contents, sizeof contents)) return kept->buffer;
     hidden_release_buffer(workspace->context, kept->buffer);
-    *kept = (struct kept_plan){hidden_buffer(workspace->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, plan->size, plan->header), contents};
+    *kept = (struct kept_plan){
+        hidden_buffer(workspace->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, plan->size, plan->header), contents};
     return kept->buffer;
 }
 
-bool workspace_prepare(struct workspace *workspace, const struct plan *plan, const struct target *target, struct chain *chain,
-                       struct work_arguments *arguments) {
-    bool starts_over = workspace->tag == CLSAN_TAGS || !workspace->results.buffer || plan->shadow_size > workspace->shadow.size;
+bool workspace_prepare(struct workspace *workspace, const struct plan *plan, const struct target *target,
+                       struct chain *chain, struct work_arguments *arguments) {
+    bool starts_over =
+        workspace->tag == CLSAN_TAGS || !workspace->results.buffer || plan->shadow_size > workspace->shadow.size;
     if (starts_over) workspace->tag = CLSAN_TAGS;
-    if (!fit(workspace, &workspace->results, (size_t)CLSAN_TAGS * CLSAN_RESULTS_STRIDE, target) || !fit(workspace, &workspace->shadow, plan->shadow_size, target) ||
+    if (!fit(workspace, &workspace->results, (size_t)CLSAN_TAGS * CLSAN_RESULTS_STRIDE, target) ||
+        !fit(workspace, &workspace->shadow, plan->shadow_size, target) ||
         !fit(workspace, &workspace->scratch, plan->scratch_size, target))
         return false;
-    if (starts_over && !(clear(workspace, &workspace->results, chain) && clear(workspace, &workspace->shadow, chain))) return false;
+    if (starts_over && !(clear(workspace, &workspace->results, chain) && clear(workspace, &workspace->shadow, chain)))
+        return false;
     workspace->tag = workspace->tag % CLSAN_TAGS + 1;
     workspace->results.dirty = workspace->results.size;
     workspace->shadow.dirty = MAX(workspace->shadow.dirty, plan->shadow_size);
     workspace->scratch.dirty = plan->cleared_size;
-    *arguments = (struct work_arguments){plan_buffer(workspace, plan), workspace->results.buffer, plan->shadow_size ? workspace->shadow.buffer : NULL,
+    *arguments = (struct work_arguments){plan_buffer(workspace, plan), workspace->results.buffer,
+                                         plan->shadow_size ? workspace->shadow.buffer : NULL,
                                          plan->scratch_size ? workspace->scratch.buffer : NULL, workspace->tag};
     return clear(workspace, &workspace->scratch, chain) && arguments->plan;
 }
 
 static void make_room_in(void *record) {
     struct queue *queue = record;
-    for (struct workspace *each = queue->context == crowded && queue->workspaces ? queue->workspaces->all : NULL; each; each = each->next) {
+    for (struct workspace *each = queue->context == crowded && queue->workspaces ? queue->workspaces->all : NULL; each;
+         each = each->next) {
         if (atomic_exchange(&each->is_taken, true)) continue;
         has_made_room |= drop(each, &each->shadow);
         has_made_room |= drop(each, &each->scratch);
@@ -131,7 +140,8 @@ bool twin_make_room(struct context *context) {
 }
 
 void twin_forget_queue(struct queue *queue) {
-    for (struct workspace *workspace = queue->workspaces ? queue->workspaces->all : NULL, *next; workspace; workspace = next) {
+    for (struct workspace *workspace = queue->workspaces ? queue->workspaces->all : NULL, *next; workspace;
+         workspace = next) {
         next = workspace->next;
         drop(workspace, &workspace->results);
         drop(workspace, &workspace->shadow);

@@ -1,5 +1,5 @@
-/* The device memory that twins work in, kept with their queue and used again. On an in-order queue one serves launch after
- * launch; on another, each launch in flight has its own. */
+/* The device memory that twins work in, kept with their queue and used again. On an in-order queue one serves launch
+ * after launch; on another, each launch in flight has its own. */
 #pragma once
 
 #include "layer/chain.h"
@@ -21,5 +21,5 @@ void workspace_give_back(struct workspace *workspace);
 struct landing *workspace_landing(struct workspace *workspace);
 
 /* Makes it fit the plan, and enqueues what has to be cleared. Returns false if there is no room. */
-bool workspace_prepare(struct workspace *workspace, const struct plan *plan, const struct target *target, struct chain *chain,
-                       struct work_arguments *arguments);
+bool workspace_prepare(struct workspace *workspace, const struct plan *plan, const struct target *target,
+                       struct chain *chain, struct work_arguments *arguments);

@@ -109,15 +109,20 @@ static void describe_atomic(struct builtin *builtin, const struct node *call) {
 static const struct builtin *classify(const struct node *call) {
     struct builtin builtin = {.kind = takes_pointer(call) ? BUILTIN_UNSEEN : BUILTIN_PURE,
                               .varies = takes_pointer(call) || g_str_has_prefix(call->name, "__") ? ANYTHING : 0,
-                              .offset = -1, .order = -1, .scope = -1};
+                              .offset = -1,
+                              .order = -1,
+                              .scope = -1};
     for (const struct row *row = rows; row < rows + G_N_ELEMENTS(rows); row++) {
-        if (strchr(row->pattern, '*') ? !g_pattern_match_simple(row->pattern, call->name) : strcmp(row->pattern, call->name) != 0) continue;
+        if (strchr(row->pattern, '*') ? !g_pattern_match_simple(row->pattern, call->name)
+                                      : strcmp(row->pattern, call->name) != 0)
+            continue;
         builtin.kind = row->kind;
         builtin.varies = row->varies;
         builtin.query = row->query;
         break;
     }
-    if (builtin.kind == BUILTIN_VECTOR_LOAD || builtin.kind == BUILTIN_VECTOR_STORE) describe_vector_access(&builtin, call);
+    if (builtin.kind == BUILTIN_VECTOR_LOAD || builtin.kind == BUILTIN_VECTOR_STORE)
+        describe_vector_access(&builtin, call);
     if (builtin.kind == BUILTIN_ATOMIC) describe_atomic(&builtin, call);
     if (builtin.kind == BUILTIN_SECOND_RESULT || builtin.kind == BUILTIN_COPY) {
         builtin.writes = true;

@@ -31,7 +31,8 @@ static uint64_t contents(struct node *place) {
     struct origins origins = targets_of(place);
     uint64_t varies = origins.unknown ? ANYTHING : origins.nameless ? VARIES_WITH_DATA : 0;
     EACH_ORIGIN(object, origins) {
-        bool is_passed = object->parameter >= 0 && !object->target && object->facts.space != AS_PRIVATE && object->object >= 0;
+        bool is_passed =
+            object->parameter >= 0 && !object->target && object->facts.space != AS_PRIVATE && object->object >= 0;
         if (object->facts.space == AS_LOCAL) varies |= VARIES_WITH_DATA | VARIES_WITH_GROUP;
         else if (object->facts.space == AS_GLOBAL || is_passed) varies |= VARIES_WITH_DATA;
         else varies |= object->varies;
@@ -109,7 +110,8 @@ static uint64_t visit_kind(struct walk *walk, struct node *node, uint64_t contro
         varies = node->kids[0]->type->kind == TYPE_POINTER && node->type->kind == TYPE_INTEGER ? VARIES_WITH_DATA : 0;
         return varies | visit(walk, node->kids[0], control);
     case NODE_BINARY:
-        if (node->op == CXBinaryOperator_LAnd || node->op == CXBinaryOperator_LOr) return visit_branch(walk, node, control);
+        if (node->op == CXBinaryOperator_LAnd || node->op == CXBinaryOperator_LOr)
+            return visit_branch(walk, node, control);
         return visit_kids(walk, node, 0, control);
     case NODE_CONDITIONAL:
     case NODE_IF:
@@ -118,7 +120,8 @@ static uint64_t visit_kind(struct walk *walk, struct node *node, uint64_t contro
     case NODE_BUILTIN: return visit_builtin(walk, node, control);
     case NODE_ASM:
         for (int i = 0; i < node->count; i++)
-            if (node->kids[i]->is_lvalue || node->kids[i]->type->kind == TYPE_POINTER) store(walk, node->kids[i], ANYTHING);
+            if (node->kids[i]->is_lvalue || node->kids[i]->type->kind == TYPE_POINTER)
+                store(walk, node->kids[i], ANYTHING);
         return visit_kids(walk, node, 0, control);
     case NODE_LOOP: return visit_loop(walk, node, control);
     case NODE_GOTO: grow(walk, &walk->function->entry_varies, control); return 0;
@@ -128,7 +131,9 @@ static uint64_t visit_kind(struct walk *walk, struct node *node, uint64_t contro
         grow(walk, &walk->function->returns_vary, visit_kids(walk, node, 0, control) | control);
         walk->returned |= control;
         return 0;
-    default: return node->name && node->kind == NODE_OTHER && node->count ? visit_branch(walk, node, control) : visit_kids(walk, node, 0, control);
+    default:
+        return node->name && node->kind == NODE_OTHER && node->count ? visit_branch(walk, node, control)
+                                                                     : visit_kids(walk, node, 0, control);
     }
 }
 
@@ -148,7 +153,8 @@ static uint64_t visit(struct walk *walk, struct node *node, uint64_t control) {
 }
 
 void trace_dependences(struct kernel *kernel) {
-    EACH(struct variable, parameter, kernel->entry->parameters) parameter->varies = VARIES_WITH_ARGUMENT(parameter->parameter);
+    EACH(struct variable, parameter, kernel->entry->parameters)
+    parameter->varies = VARIES_WITH_ARGUMENT(parameter->parameter);
     for (bool grew = true; grew;) {
         grew = false;
         for (unsigned callers_first = kernel->functions->len; callers_first--;) {

@@ -6,7 +6,9 @@
 
 enum { ORDER_RELAXED = 0, MOST_BARRIERS = 1 << 20 };
 
-static bool is_builtin(const struct node *node, enum builtin_kind kind) { return node->kind == NODE_BUILTIN && node->builtin->kind == kind; }
+static bool is_builtin(const struct node *node, enum builtin_kind kind) {
+    return node->kind == NODE_BUILTIN && node->builtin->kind == kind;
+}
 
 static bool is_relaxed(const struct node *call) {
     const struct node *order = call->builtin->order < 0 ? NULL : without_casts(call->kids[call->builtin->order]);
@@ -34,8 +36,11 @@ void find_ordering(struct kernel *kernel) {
         if (node->kind != NODE_BUILTIN) continue;
         traits->has_sub_group_barriers |= is_builtin(node, BUILTIN_SUB_GROUP_BARRIER);
         traits->has_async_copies |= is_builtin(node, BUILTIN_COPY);
-        traits->uses_groups |= strstr(node->name, "group") || strstr(node->name, "_local_") || is_builtin(node, BUILTIN_BARRIER);
-        traits->unseen_orders |= g_str_has_prefix(node->name, "__") && (strstr(node->name, "bar") || strstr(node->name, "sync") || strstr(node->name, "fence"));
+        traits->uses_groups |=
+            strstr(node->name, "group") || strstr(node->name, "_local_") || is_builtin(node, BUILTIN_BARRIER);
+        traits->unseen_orders |=
+            g_str_has_prefix(node->name, "__") &&
+            (strstr(node->name, "bar") || strstr(node->name, "sync") || strstr(node->name, "fence"));
         has_fences |= (is_builtin(node, BUILTIN_FENCE) || node->builtin->is_c11) && !is_relaxed(node);
         has_global_atomics |= is_builtin(node, BUILTIN_ATOMIC) && node->kids[0]->type->element->space != AS_LOCAL;
         if (!is_builtin(node, BUILTIN_BARRIER)) continue;

@@ -8,7 +8,8 @@ bool type_has_origin(const struct type *type) {
 }
 
 static bool is_private(const struct variable *variable) {
-    return variable->function && (variable->type->space == AS_PRIVATE || variable->type->space == AS_NONE || variable->parameter >= 0);
+    return variable->function &&
+           (variable->type->space == AS_PRIVATE || variable->type->space == AS_NONE || variable->parameter >= 0);
 }
 
 bool variable_is_tracked(const struct variable *variable) {
@@ -43,13 +44,16 @@ enum origin_step origin_step(const struct node *node, const struct node **inner)
     case NODE_VARIABLE: return ORIGIN_OBJECT;
     case NODE_DEREFERENCE: return ORIGIN_INNER;
     case NODE_MEMBER:
-    case NODE_SWIZZLE: return node->is_lvalue ? ORIGIN_INNER : node->type->kind == TYPE_POINTER ? ORIGIN_UNKNOWN : ORIGIN_NAMELESS;
+    case NODE_SWIZZLE:
+        return node->is_lvalue ? ORIGIN_INNER : node->type->kind == TYPE_POINTER ? ORIGIN_UNKNOWN : ORIGIN_NAMELESS;
     case NODE_ADDRESS: return node->kids[0]->is_lvalue ? ORIGIN_INNER : ORIGIN_NAMELESS;
     case NODE_SUBSCRIPT: *inner = base_operand(node); return node->is_lvalue ? ORIGIN_INNER : ORIGIN_NAMELESS;
     case NODE_LOAD:
     case NODE_ASSIGN:
     case NODE_UPDATE: return variable_step(node->kids[0], inner);
-    case NODE_BINARY: *inner = node->op == CXBinaryOperator_Comma ? node->kids[1] : base_operand(node); return ORIGIN_INNER;
+    case NODE_BINARY:
+        *inner = node->op == CXBinaryOperator_Comma ? node->kids[1] : base_operand(node);
+        return ORIGIN_INNER;
     case NODE_CAST:
         if (type_has_origin(node->kids[0]->type)) return ORIGIN_INNER;
         if (node->type->kind != TYPE_POINTER) return ORIGIN_NAMELESS;
@@ -70,7 +74,8 @@ static bool add_object(struct origins *to, struct variable *object) {
 }
 
 static bool merge(struct origins *to, struct origins from) {
-    bool grew = from.unknown > to->unknown || from.nameless > to->nameless || from.misaligned > to->misaligned || from.null > to->null;
+    bool grew = from.unknown > to->unknown || from.nameless > to->nameless || from.misaligned > to->misaligned ||
+                from.null > to->null;
     to->unknown |= from.unknown;
     to->nameless |= from.nameless;
     to->misaligned |= from.misaligned;
@@ -83,7 +88,8 @@ static bool gather(struct origins *to, const struct node *node) {
     const struct node *inner;
     switch (origin_step(node, &inner)) {
     case ORIGIN_INNER: {
-        bool tightens = node->kind == NODE_CAST && node->type->kind == TYPE_POINTER && inner->type->kind == TYPE_POINTER &&
+        bool tightens = node->kind == NODE_CAST && node->type->kind == TYPE_POINTER &&
+                        inner->type->kind == TYPE_POINTER &&
                         node->type->element->alignment > inner->type->element->alignment;
         bool grew = merge(to, (struct origins){.misaligned = tightens});
         return gather(to, inner) || grew;
@@ -111,9 +117,12 @@ static bool flow(struct variable *variable, const struct node *value) {
 static bool flow_through(struct function *function, const struct node *node) {
     bool grew = false;
     if (node->kind == NODE_DEFINE && node->count) grew = flow(node->variable, node->kids[0]);
-    if (node->kind == NODE_ASSIGN && node->kids[0]->kind == NODE_VARIABLE) grew = flow(node->kids[0]->variable, node->kids[1]);
-    if (node->kind == NODE_RETURN && node->count && type_has_origin(function->result)) grew = gather(&function->returns, node->kids[0]);
-    for (int i = 0; node->kind == NODE_CALL && i < node->count; i++) grew |= flow(node->callee->parameters->pdata[i], node->kids[i]);
+    if (node->kind == NODE_ASSIGN && node->kids[0]->kind == NODE_VARIABLE)
+        grew = flow(node->kids[0]->variable, node->kids[1]);
+    if (node->kind == NODE_RETURN && node->count && type_has_origin(function->result))
+        grew = gather(&function->returns, node->kids[0]);
+    for (int i = 0; node->kind == NODE_CALL && i < node->count; i++)
+        grew |= flow(node->callee->parameters->pdata[i], node->kids[i]);
     return grew;
 }
 
@@ -129,9 +138,14 @@ static void note_use(const struct node *node) {
     else variable->address_taken = true;
 }
 
-static void list_object(struct kernel *kernel, struct variable *variable, enum object_kind kind, enum address_space space) {
+static void list_object(struct kernel *kernel, struct variable *variable, enum object_kind kind,
+                        enum address_space space) {
     variable->object = (int)kernel->objects->len;
-    variable->facts = (struct object_facts){.kind = kind, .space = space, .size = variable->type->size, .alignment = variable->type->alignment, .layout = -1};
+    variable->facts = (struct object_facts){.kind = kind,
+                                            .space = space,
+                                            .size = variable->type->size,
+                                            .alignment = variable->type->alignment,
+                                            .layout = -1};
     g_ptr_array_add(kernel->objects, variable);
 }
 
@@ -140,7 +154,12 @@ static void list_parameter(struct kernel *kernel, struct variable *parameter) {
     struct variable *target = g_memdup2(parameter, sizeof *parameter);
     parameter->target = target;
     if (type->kind == TYPE_POINTER) list_object(kernel, target, OBJECT_MEMORY, type->element->space);
-    else list_object(kernel, target, type->kind == TYPE_IMAGE ? OBJECT_IMAGE : type->kind == TYPE_SAMPLER ? OBJECT_SAMPLER : OBJECT_VALUE, AS_NONE);
+    else
+        list_object(kernel, target,
+                    type->kind == TYPE_IMAGE     ? OBJECT_IMAGE
+                    : type->kind == TYPE_SAMPLER ? OBJECT_SAMPLER
+                                                 : OBJECT_VALUE,
+                    AS_NONE);
     if (type->kind == TYPE_POINTER) target->facts.alignment = type->element->alignment;
     if (variable_is_tracked(parameter)) add_object(&parameter->origins, target);
 }
@@ -149,7 +168,8 @@ static void list_variables(struct kernel *kernel, GPtrArray *variables, bool sha
     EACH(struct variable, variable, variables) {
         enum address_space space = is_private(variable) ? AS_PRIVATE : variable->type->space;
         if ((space == AS_GLOBAL || space == AS_LOCAL) != shared || variable->type->kind == TYPE_SAMPLER) continue;
-        if (shared || variable->address_taken || variable->type->kind == TYPE_VECTOR || variable->type->kind == TYPE_RECORD)
+        if (shared || variable->address_taken || variable->type->kind == TYPE_VECTOR ||
+            variable->type->kind == TYPE_RECORD)
             list_object(kernel, variable, OBJECT_MEMORY, space);
     }
 }

@@ -18,7 +18,8 @@ static int64_t most(const struct node *node) {
     bool by_constant = node->kids[1]->is_constant && right > 0 && right < UNBOUNDED && !node->type->is_signed;
     if (node->op == CXBinaryOperator_And) return MIN(left, right);
     if (node->op == CXBinaryOperator_Rem && by_constant) return right - 1;
-    if (node->op == CXBinaryOperator_Shr && by_constant && node->type->size == 4 && right < 32) return UINT32_MAX >> right;
+    if (node->op == CXBinaryOperator_Shr && by_constant && node->type->size == 4 && right < 32)
+        return UINT32_MAX >> right;
     return UNBOUNDED;
 }
 
@@ -44,14 +45,16 @@ int64_t room_of(const struct node *node) {
 
 void measure_room(struct kernel *kernel) {
     EACH(struct function, function, kernel->functions)
-        EACH(struct variable, parameter, function->parameters) parameter->room = function == kernel->entry ? 0 : INT64_MAX;
+    EACH(struct variable, parameter, function->parameters) parameter->room = function == kernel->entry ? 0 : INT64_MAX;
     for (unsigned callers_first = kernel->functions->len; callers_first--;) {
         const struct function *function = kernel->functions->pdata[callers_first];
         EACH(struct node, node, function->nodes) {
-            if (node->kind == NODE_DEFINE && node->count && node->type->kind == TYPE_POINTER) node->variable->room = room_of(node->kids[0]);
+            if (node->kind == NODE_DEFINE && node->count && node->type->kind == TYPE_POINTER)
+                node->variable->room = room_of(node->kids[0]);
             for (int i = 0; node->kind == NODE_CALL && i < node->count; i++) {
                 struct variable *parameter = node->callee->parameters->pdata[i];
-                if (parameter->type->kind == TYPE_POINTER) parameter->room = MIN(parameter->room, room_of(node->kids[i]));
+                if (parameter->type->kind == TYPE_POINTER)
+                    parameter->room = MIN(parameter->room, room_of(node->kids[i]));
             }
         }
     }

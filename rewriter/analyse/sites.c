@@ -59,20 +59,26 @@ static void select_lanes(struct site *site, uint32_t lanes) {
 }
 
 /* Keeps an access only if something about it could be wrong. */
-static void add_access(struct kernel *kernel, struct function *function, struct node *node, struct site site, bool always) {
+static void add_access(struct kernel *kernel, struct function *function, struct node *node, struct site site,
+                       bool always) {
     site.origins = origins_of(node);
     site.facts.looks_up = site.origins.unknown;
     site.facts.needs_value &= site.facts.reads;
     bool reaches_shared = site.origins.unknown;
     EACH_ORIGIN(object, site.origins) reaches_shared |= is_shared(kernel, object);
-    if (site.origins.nameless && !site.origins.objects && !site.origins.unknown) site.facts.in_bounds = true, site.facts.alignment = 0;
-    if (site.facts.alignment == 1 || (!site.origins.misaligned && site.facts.space != AS_GLOBAL)) site.facts.alignment = 0;
+    if (site.origins.nameless && !site.origins.objects && !site.origins.unknown)
+        site.facts.in_bounds = true, site.facts.alignment = 0;
+    if (site.facts.alignment == 1 || (!site.origins.misaligned && site.facts.space != AS_GLOBAL))
+        site.facts.alignment = 0;
     site.granule = MIN(lowest_bit(site.granule | site.facts.size), WIDEST_GRANULE);
     site.reaches_shared = reaches_shared;
-    bool has_one_origin = origin_list(site.origins)->len == 1 && !site.origins.unknown && !site.origins.null && !site.origins.nameless;
-    site.facts.may_report_late = site.facts.kind == SITE_LOAD && site.facts.space == AS_GLOBAL && node->is_lvalue && has_one_origin &&
-                                 site.type->size <= LONGEST_LATE_LOAD && (node_in_loop(node) || function != kernel->entry);
-    if (always || reaches_shared || !site.facts.in_bounds || site.facts.alignment) add_site(kernel, function, node, site);
+    bool has_one_origin =
+        origin_list(site.origins)->len == 1 && !site.origins.unknown && !site.origins.null && !site.origins.nameless;
+    site.facts.may_report_late = site.facts.kind == SITE_LOAD && site.facts.space == AS_GLOBAL && node->is_lvalue &&
+                                 has_one_origin && site.type->size <= LONGEST_LATE_LOAD &&
+                                 (node_in_loop(node) || function != kernel->entry);
+    if (always || reaches_shared || !site.facts.in_bounds || site.facts.alignment)
+        add_site(kernel, function, node, site);
 }
 
 static void add_lvalue(struct kernel *kernel, struct function *function, struct node *lvalue, enum site_kind kind) {
@@ -83,12 +89,20 @@ static void add_lvalue(struct kernel *kernel, struct function *function, struct 
     if (whole->kind == NODE_VARIABLE && !is_shared(kernel, whole->variable)) return;
     bool in_vector = whole->kind == NODE_SUBSCRIPT && whole->kids[0]->type->kind == TYPE_VECTOR;
     if (in_vector && !whole->kids[0]->is_lvalue) return;
-    if (in_vector && whole->kids[0]->kind == NODE_SWIZZLE) refuse("the kernel subscripts a swizzle, which clsan does not follow");
+    if (in_vector && whole->kids[0]->kind == NODE_SWIZZLE)
+        refuse("the kernel subscripts a swizzle, which clsan does not follow");
 
     int64_t alignment = lvalue_alignment(whole);
-    struct site site = {.facts = {.kind = kind, .space = (in_vector ? whole->kids[0]->type : type)->space, .size = type->size, .reads = kind != SITE_STORE,
-                                  .writes = kind != SITE_LOAD, .needs_value = true, .alignment = MIN(alignment, type->alignment)},
-                        .type = type, .granule = alignment, .is_packed = alignment < type->alignment,
+    struct site site = {.facts = {.kind = kind,
+                                  .space = (in_vector ? whole->kids[0]->type : type)->space,
+                                  .size = type->size,
+                                  .reads = kind != SITE_STORE,
+                                  .writes = kind != SITE_LOAD,
+                                  .needs_value = true,
+                                  .alignment = MIN(alignment, type->alignment)},
+                        .type = type,
+                        .granule = alignment,
+                        .is_packed = alignment < type->alignment,
                         .mask = data_mask(type_layout(function->unit, type), type->size)};
     if (lanes) select_lanes(&site, lanes);
     site.facts.in_bounds = room_of(whole) >= type->size;
@@ -99,20 +113,28 @@ static bool result_is_unused(const struct node *node) {
     const struct node *parent = node->parent;
     if (parent->kind == NODE_IF || parent->kind == NODE_SWITCH) return node != parent->kids[0];
     if (parent->kind == NODE_LOOP) return node != parent->test;
-    return parent->kind == NODE_BLOCK || parent->kind == NODE_CASE || parent->kind == NODE_LABEL || parent->type->kind == TYPE_VOID;
+    return parent->kind == NODE_BLOCK || parent->kind == NODE_CASE || parent->kind == NODE_LABEL ||
+           parent->type->kind == TYPE_VOID;
 }
 
-static void add_argument(struct kernel *kernel, struct function *function, struct node *call, int position, enum site_kind kind) {
+static void add_argument(struct kernel *kernel, struct function *function, struct node *call, int position,
+                         enum site_kind kind) {
     const struct builtin *builtin = call->builtin;
     struct node *pointer = call->kids[position];
     const struct type *type = pointer->type->element;
     bool is_exchange = strstr(call->name, "_xchg") || strstr(call->name, "atomic_exchange");
     bool is_copy = builtin->kind == BUILTIN_COPY;
-    struct site site = {.facts = {.kind = kind, .space = type->space, .size = builtin->size, .alignment = builtin->alignment,
+    struct site site = {.facts = {.kind = kind,
+                                  .space = type->space,
+                                  .size = builtin->size,
+                                  .alignment = builtin->alignment,
                                   .reads = kind == SITE_ATOMIC ? builtin->reads : kind != SITE_STORE,
                                   .writes = kind == SITE_ATOMIC ? builtin->writes : kind != SITE_LOAD,
-                                  .needs_value = !is_exchange || !result_is_unused(call), .is_async_copy = is_copy},
-                        .type = type, .granule = builtin->alignment, .mask = UINT64_MAX};
+                                  .needs_value = !is_exchange || !result_is_unused(call),
+                                  .is_async_copy = is_copy},
+                        .type = type,
+                        .granule = builtin->alignment,
+                        .mask = UINT64_MAX};
     if (builtin->offset < 0) {
         site.mask = data_mask(type_layout(function->unit, type), type->size);
         site.facts.in_bounds = !is_copy && room_of(pointer) >= builtin->size;
@@ -122,7 +144,8 @@ static void add_argument(struct kernel *kernel, struct function *function, struc
 
 static void add_image(struct kernel *kernel, struct function *function, struct node *call) {
     bool reads = call->builtin->kind == BUILTIN_IMAGE_READ;
-    struct site site = {.facts = {.kind = SITE_IMAGE, .reads = reads, .writes = !reads}, .origins = origins_of(call->kids[0])};
+    struct site site = {.facts = {.kind = SITE_IMAGE, .reads = reads, .writes = !reads},
+                        .origins = origins_of(call->kids[0])};
     add_site(kernel, function, call, site);
 }
 
@@ -153,7 +176,8 @@ static void add_shift(struct kernel *kernel, struct function *function, struct n
     const struct node *count = without_casts(node->kids[1]);
     if (count->is_constant && count->value >= 0 && count->value < 8 * size) return;
     for (const struct node *outer = node; outer->parent; outer = outer->parent) {
-        bool is_label = outer->parent->kind == NODE_CASE && outer->parent->count == 2 && outer == outer->parent->kids[0];
+        bool is_label =
+            outer->parent->kind == NODE_CASE && outer->parent->count == 2 && outer == outer->parent->kids[0];
         if (is_label || (outer->kind == NODE_DEFINE && outer->type->space == AS_CONSTANT)) return;
     }
     add_site(kernel, function, node, (struct site){.facts = {.kind = SITE_SHIFT, .size = size}});
@@ -173,12 +197,14 @@ static void note_assembly(struct kernel *kernel, const struct function *function
     for (int i = 0; i < node->count; i++) {
         if (!node->kids[i]->is_lvalue) continue;
         const struct variable *variable = lvalue_variable(node->kids[i]);
-        if (node->kids[i]->type->space != AS_PRIVATE && !(variable && !is_shared(kernel, variable))) kernel->unseen = "inline assembly uses memory";
+        if (node->kids[i]->type->space != AS_PRIVATE && !(variable && !is_shared(kernel, variable)))
+            kernel->unseen = "inline assembly uses memory";
     }
 }
 
 static bool may_reach(const struct site *site, const struct variable *object) {
-    return object->facts.kind == OBJECT_MEMORY && (site->facts.space == object->facts.space || site->facts.space == AS_GENERIC);
+    return object->facts.kind == OBJECT_MEMORY &&
+           (site->facts.space == object->facts.space || site->facts.space == AS_GENERIC);
 }
 
 /* A pointer of unknown origin may lead to any object of its address space whose address was taken. */
@@ -187,7 +213,9 @@ static void add_lookups(struct kernel *kernel, struct site *site) {
     kernel->traits.lookup_shift = MIN(kernel->traits.lookup_shift, __builtin_ctzll((uint64_t)site->granule));
     if (!site->origins.objects) site->origins.objects = g_ptr_array_new();
     EACH(struct variable, object, kernel->objects) {
-        if (!may_reach(site, object) || !(object->address_taken || !object->function || object->object < kernel->traits.parameter_count)) continue;
+        if (!may_reach(site, object) ||
+            !(object->address_taken || !object->function || object->object < kernel->traits.parameter_count))
+            continue;
         if (object->lookup < 0) object->lookup = (int)kernel->traits.lookup_count++;
         if (!g_ptr_array_find(site->origins.objects, object, NULL)) g_ptr_array_add(site->origins.objects, object);
     }
@@ -197,13 +225,18 @@ static void add_lookups(struct kernel *kernel, struct site *site) {
 static bool takes_foreign_addresses(const struct kernel *kernel) {
     bool from_integers = false, to_integers = false;
     EACH_NODE(node, kernel) {
-        if (node->kind == NODE_CAST && type_is_integer(node->type)) to_integers |= node->kids[0]->type->kind == TYPE_POINTER;
-        if (node->kind == NODE_CAST && node->type->kind == TYPE_POINTER) from_integers |= type_is_integer(node->kids[0]->type) && !node->kids[0]->is_constant;
+        if (node->kind == NODE_CAST && type_is_integer(node->type))
+            to_integers |= node->kids[0]->type->kind == TYPE_POINTER;
+        if (node->kind == NODE_CAST && node->type->kind == TYPE_POINTER)
+            from_integers |= type_is_integer(node->kids[0]->type) && !node->kids[0]->is_constant;
         if (node->kind != NODE_LOAD || node->type->space == AS_PRIVATE || node->type->space == AS_LOCAL) continue;
-        if (node->type->kind == TYPE_POINTER || (node->type->kind == TYPE_RECORD && strchr(type_layout(function->unit, node->type), 'p'))) return true;
+        if (node->type->kind == TYPE_POINTER ||
+            (node->type->kind == TYPE_RECORD && strchr(type_layout(function->unit, node->type), 'p')))
+            return true;
     }
     EACH(struct variable, parameter, kernel->entry->parameters)
-        if (parameter->type->kind == TYPE_RECORD && strchr(type_layout(kernel->entry->unit, parameter->type), 'p')) return true;
+    if (parameter->type->kind == TYPE_RECORD && strchr(type_layout(kernel->entry->unit, parameter->type), 'p'))
+        return true;
     return from_integers && !to_integers;
 }
 
@@ -230,7 +263,8 @@ static void describe_objects(struct kernel *kernel) {
 static void number_races(struct kernel *kernel) {
     struct kernel_traits *traits = &kernel->traits;
     EACH(struct site, site, kernel->sites)
-        if (site->reaches_shared && site->facts.space == AS_GENERIC) site->facts.race_code = traits->local_codes = ++traits->global_codes;
+    if (site->reaches_shared && site->facts.space == AS_GENERIC)
+        site->facts.race_code = traits->local_codes = ++traits->global_codes;
     EACH(struct site, site, kernel->sites) {
         if (!site->reaches_shared || site->facts.space == AS_GENERIC || site->facts.space == AS_PRIVATE) continue;
         site->facts.race_code = site->facts.space == AS_LOCAL ? ++traits->local_codes : ++traits->global_codes;
@@ -246,7 +280,8 @@ void find_sites(struct kernel *kernel, bool with_shifts) {
         if (node->kind == NODE_ASM) note_assembly(kernel, function, node);
         if (node->kind == NODE_CALL) function->has_sites |= node->callee->has_sites;
         bool is_shift = node->op == CXBinaryOperator_Shl || node->op == CXBinaryOperator_Shr;
-        if (with_shifts && is_shift && (node->kind == NODE_BINARY || node->kind == NODE_UPDATE)) add_shift(kernel, function, node);
+        if (with_shifts && is_shift && (node->kind == NODE_BINARY || node->kind == NODE_UPDATE))
+            add_shift(kernel, function, node);
     }
     describe_objects(kernel);
     number_races(kernel);

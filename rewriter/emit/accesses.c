@@ -1,5 +1,5 @@
-/* Checked loads, stores and updates, as statement expressions. Each evaluates its operands once, and its names carry the
- * id of the lvalue. With the site's switches off, what is left compiles to the plain access. */
+/* Checked loads, stores and updates, as statement expressions. Each evaluates its operands once, and its names carry
+ * the id of the lvalue. With the site's switches off, what is left compiles to the plain access. */
 #include "rewriter/emit/printer.h"
 
 /* The vector that a chain of swizzles is of, or else the lvalue itself. */
@@ -24,7 +24,8 @@ static void put_pointer(struct printer *printer, const struct site *site) {
     struct type target = *site->type;
     target.space = (enum address_space)site->facts.space;
     bool in_vector = whole->kind == NODE_SUBSCRIPT && whole->kids[0]->type->kind == TYPE_VECTOR;
-    if (site->is_packed || site->facts.alignment) put(printer, "typedef %T __attribute__((aligned(1))) clsan_a%d; ", &target, id);
+    if (site->is_packed || site->facts.alignment)
+        put(printer, "typedef %T __attribute__((aligned(1))) clsan_a%d; ", &target, id);
     if (site->is_packed) target.name = g_strdup_printf("clsan_a%d", id);
     put(printer, "%Q *clsan_p%d = (%Q *)", &target, id, &target);
     put_address(printer, in_vector ? whole->kids[0] : whole);
@@ -34,8 +35,10 @@ static void put_pointer(struct printer *printer, const struct site *site) {
 
 void put_target(struct printer *printer, const struct site *site) {
     if (!site->facts.looks_up) put(printer, "%O", site->node);
-    else put(printer, "clsan_look_up(clsan, %O, %Aclsan_p%d + %l, %l, %l, %d)", site->node, (int)site->facts.space, site->node->id, site->skip,
-             site->facts.size, site->facts.space, (int)printer->kernel->traits.hides_objects);
+    else
+        put(printer, "clsan_look_up(clsan, %O, %Aclsan_p%d + %l, %l, %l, %d)", site->node, (int)site->facts.space,
+            site->node->id, site->skip, site->facts.size, site->facts.space,
+            (int)printer->kernel->traits.hides_objects);
 }
 
 void put_check(struct printer *printer, const struct site *site, const char *value) {
@@ -55,7 +58,8 @@ void put_zero(struct printer *printer, const struct type *type, const char *name
 static char *place_of(const struct site *site, bool is_unaligned) {
     int id = site->node->id;
     if (!is_unaligned) return g_strdup_printf("(*clsan_p%d)%s", id, swizzles_of(site->node));
-    struct type target = {.space = (enum address_space)site->facts.space, .is_volatile = true, .name = g_strdup_printf("clsan_a%d", id)};
+    struct type target = {
+        .space = (enum address_space)site->facts.space, .is_volatile = true, .name = g_strdup_printf("clsan_a%d", id)};
     return g_strdup_printf("(*(%s *)clsan_p%d)%s", type_qualified(&target), id, swizzles_of(site->node));
 }
 
@@ -64,17 +68,23 @@ static void put_fetch(struct printer *printer, const struct site *site) {
     int id = site->node->id;
     put_zero(printer, site->node->type, g_strdup_printf("clsan_z%d", id));
     if (site->facts.may_report_late)
-        put(printer, "%T clsan_y%d = !(%S >> CLSAN_CHECK_BITS) ? clsan_z%d : (*(clsan_ok%d ? clsan_p%d : CLSAN_HARMLESS(clsan_p%d)))%s; ", site->node->type, id, site, id, id, id, id, swizzles_of(site->node));
+        put(printer,
+            "%T clsan_y%d = !(%S >> CLSAN_CHECK_BITS) ? clsan_z%d : (*(clsan_ok%d ? clsan_p%d : "
+            "CLSAN_HARMLESS(clsan_p%d)))%s; ",
+            site->node->type, id, site, id, id, id, id, swizzles_of(site->node));
     put(printer, "%T clsan_v%d = !clsan_ok%d ? clsan_z%d : ", site->node->type, id, id, id);
     if (site->facts.may_report_late) put(printer, "%S >> CLSAN_CHECK_BITS ? clsan_y%d : ", site, id);
-    if (site->facts.alignment) put(printer, "(%S & CLSAN_CHECK_ALIGNMENT) && clsan_ok%d == CLSAN_GO_UNALIGNED ? %s : ", site, id, place_of(site, true));
+    if (site->facts.alignment)
+        put(printer, "(%S & CLSAN_CHECK_ALIGNMENT) && clsan_ok%d == CLSAN_GO_UNALIGNED ? %s : ", site, id,
+            place_of(site, true));
     put(printer, "%s; ", place_of(site, false));
 }
 
 static void put_commit(struct printer *printer, const struct site *site) {
     int id = site->node->id;
     if (site->facts.alignment)
-        put(printer, "if ((%S & CLSAN_CHECK_ALIGNMENT) && clsan_ok%d == CLSAN_GO_UNALIGNED) %s = clsan_v%d; else ", site, id, place_of(site, true), id);
+        put(printer, "if ((%S & CLSAN_CHECK_ALIGNMENT) && clsan_ok%d == CLSAN_GO_UNALIGNED) %s = clsan_v%d; else ",
+            site, id, place_of(site, true), id);
     put(printer, "if (clsan_ok%d) %s = clsan_v%d; ", id, place_of(site, false), id);
 }
 
@@ -119,7 +129,8 @@ void put_update(struct printer *printer, const struct node *update) {
     bool is_product = operand && operand->kind == NODE_BINARY && operand->op == CXBinaryOperator_Mul;
     put(printer, "({");
     if (is_product)
-        put(printer, "%T clsan_r%d = (%N); %T clsan_s%d = (%N); ", operand->kids[0]->type, id, operand->kids[0], operand->kids[1]->type, id, operand->kids[1]);
+        put(printer, "%T clsan_r%d = (%N); %T clsan_s%d = (%N); ", operand->kids[0]->type, id, operand->kids[0],
+            operand->kids[1]->type, id, operand->kids[1]);
     else if (operand) {
         put(printer, "%T clsan_r%d = (", operand->type, id);
         if (update->site) put_shift_count(printer, update);

@@ -1,15 +1,18 @@
-/* Carries provenance through the twin. A tracked variable has a companion `clsan_o<id>`; a value whose object is only known
- * once it has been evaluated has a temporary `clsan_t<id>`. */
+/* Carries provenance through the twin. A tracked variable has a companion `clsan_o<id>`; a value whose object is only
+ * known once it has been evaluated has a temporary `clsan_t<id>`. */
 #include "rewriter/emit/printer.h"
 
 static bool has_temporary(const struct node *node) {
     const struct node *inner;
     if (node->is_lvalue || !type_has_origin(node->type)) return false;
     enum origin_step step = origin_step(node, &inner);
-    return step == ORIGIN_EITHER || step == ORIGIN_RESULT || (step == ORIGIN_UNKNOWN && node->type->kind == TYPE_POINTER);
+    return step == ORIGIN_EITHER || step == ORIGIN_RESULT ||
+           (step == ORIGIN_UNKNOWN && node->type->kind == TYPE_POINTER);
 }
 
-static bool is_braced(const struct printer *printer, const struct node *node) { return token_is(unit_token(printer->function->unit, node->first), "{"); }
+static bool is_braced(const struct printer *printer, const struct node *node) {
+    return token_is(unit_token(printer->function->unit, node->first), "{");
+}
 
 /* Outside a function's own flow, and in the operands of assembly, nothing may be added to an expression. */
 static bool is_fixed(const struct node *node) {
@@ -21,14 +24,16 @@ static bool is_fixed(const struct node *node) {
 void put_object(struct printer *printer, const struct variable *variable) {
     const struct object_facts *facts = &variable->facts;
     bool is_argument = variable->object < printer->kernel->traits.parameter_count;
-    if (facts->kind == OBJECT_IMAGE || facts->kind == OBJECT_SAMPLER) put(printer, "clsan_image(clsan, %d)", variable->object);
+    if (facts->kind == OBJECT_IMAGE || facts->kind == OBJECT_SAMPLER)
+        put(printer, "clsan_image(clsan, %d)", variable->object);
     else if (is_argument)
-        put(printer, "clsan_shared(clsan, %A%s, 0, %d, %l, %l, %l, CLSAN_MAP%d_%d)", (int)facts->space, variable->name, variable->object,
-            facts->space, facts->shift, facts->lane_shift, printer->kernel->number, variable->object);
+        put(printer, "clsan_shared(clsan, %A%s, 0, %d, %l, %l, %l, CLSAN_MAP%d_%d)", (int)facts->space, variable->name,
+            variable->object, facts->space, facts->shift, facts->lane_shift, printer->kernel->number, variable->object);
     else if (facts->space == AS_LOCAL || facts->space == AS_GLOBAL)
-        put(printer, "clsan_shared(clsan, %A&%s, %l, %d, %l, %l, %l, 0)", (int)facts->space, variable->name, facts->size, variable->object,
-            facts->space, facts->shift, facts->lane_shift);
-    else put(printer, "clsan_variable(%A&%s, %l, %d)", (int)facts->space, variable->name, facts->size, variable->object);
+        put(printer, "clsan_shared(clsan, %A&%s, %l, %d, %l, %l, %l, 0)", (int)facts->space, variable->name,
+            facts->size, variable->object, facts->space, facts->shift, facts->lane_shift);
+    else
+        put(printer, "clsan_variable(%A&%s, %l, %d)", (int)facts->space, variable->name, facts->size, variable->object);
 }
 
 void put_known(struct printer *printer, const struct variable *variable) {
@@ -51,7 +56,8 @@ void put_origin(struct printer *printer, const struct node *node) {
         if (node->type->kind == TYPE_SAMPLER && node->kind == NODE_CAST && node->kids[0]->is_constant) {
             /* clang's numbers for the modes, which the driver's need not be. */
             int64_t bits = node->kids[0]->value;
-            put(printer, "clsan_sampler(%s|%s)", bits & 0xe ? "CLK_ADDRESS_CLAMP" : "CLK_ADDRESS_NONE", bits & 1 ? "CLK_NORMALIZED_COORDS_TRUE" : "0");
+            put(printer, "clsan_sampler(%s|%s)", bits & 0xe ? "CLK_ADDRESS_CLAMP" : "CLK_ADDRESS_NONE",
+                bits & 1 ? "CLK_NORMALIZED_COORDS_TRUE" : "0");
             return;
         }
         if (!has_temporary(node)) break;
@@ -70,16 +76,20 @@ bool origin_is_settled(const struct node *node) {
 
 void put_companions(struct printer *printer, const struct function *function) {
     EACH(struct variable, variable, function->variables)
-        if (variable_is_tracked(variable) && variable->parameter < 0) put(printer, "\nclsan_object clsan_o%d = clsan_nameless();", variable->id);
+    if (variable_is_tracked(variable) && variable->parameter < 0)
+        put(printer, "\nclsan_object clsan_o%d = clsan_nameless();", variable->id);
     EACH(struct node, node, function->nodes)
-        if (has_temporary(node)) put(printer, "\nclsan_object clsan_t%d = clsan_nameless();", node->id);
+    if (has_temporary(node)) put(printer, "\nclsan_object clsan_t%d = clsan_nameless();", node->id);
 }
 
 /* `value`, as a `type`, leaving its object in the companion or temporary that `letter` and `id` name. */
-static void put_noting(struct printer *printer, const struct node *value, const struct type *type, const char *letter, int id) {
+static void put_noting(struct printer *printer, const struct node *value, const struct type *type, const char *letter,
+                       int id) {
     if (is_braced(printer, value)) put(printer, "%N", value);
     else if (origin_is_settled(value)) put(printer, "(clsan_%s%d = %O, (%T)(%N))", letter, id, value, type, value);
-    else put(printer, "({%T clsan_n%d = (%N); clsan_%s%d = %O; clsan_n%d;})", type, value->id, value, letter, id, value, value->id);
+    else
+        put(printer, "({%T clsan_n%d = (%N); clsan_%s%d = %O; clsan_n%d;})", type, value->id, value, letter, id, value,
+            value->id);
 }
 
 static void put_value_noting(struct printer *printer, const struct node *node, const struct variable *variable) {
@@ -130,7 +140,8 @@ bool put_origin_change(struct printer *printer, const struct node *node) {
     if (!type_has_origin(node->type) || is_fixed(node)) return false;
     const struct variable *variable = node->kind == NODE_DEFINE && node->count ? node->variable : NULL;
     if (node->kind == NODE_ASSIGN && node->kids[0]->kind == NODE_VARIABLE) variable = node->kids[0]->variable;
-    if (!variable || !variable_is_tracked(variable)) return node->kind != NODE_DEFINE && (put_temporary(printer, node) || put_escape(printer, node));
+    if (!variable || !variable_is_tracked(variable))
+        return node->kind != NODE_DEFINE && (put_temporary(printer, node) || put_escape(printer, node));
     put_value_noting(printer, node, variable);
     return true;
 }

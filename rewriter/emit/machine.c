@@ -1,6 +1,6 @@
-/* The form of a kernel that survives divergent barriers. A barrier becomes a jump to the one real barrier at the kernel's
- * end, and a label to come back to; a function with barriers is printed in place, ahead of the statement that calls it.
- * So all work-items meet, wherever they stand, and each then goes on as it would have. */
+/* The form of a kernel that survives divergent barriers. A barrier becomes a jump to the one real barrier at the
+ * kernel's end, and a label to come back to; a function with barriers is printed in place, ahead of the statement that
+ * calls it. So all work-items meet, wherever they stand, and each then goes on as it would have. */
 #include "rewriter/emit/printer.h"
 
 #include <string.h>
@@ -14,15 +14,21 @@ struct machine {
 
 static void put_statement(struct printer *printer, const struct node *node);
 
-static bool is_barrier(const struct node *node) { return node->kind == NODE_BUILTIN && node->builtin->kind == BUILTIN_BARRIER; }
-static bool is_stop(const struct node *node) { return is_barrier(node) || (node->kind == NODE_CALL && node->callee->has_barriers); }
+static bool is_barrier(const struct node *node) {
+    return node->kind == NODE_BUILTIN && node->builtin->kind == BUILTIN_BARRIER;
+}
+static bool is_stop(const struct node *node) {
+    return is_barrier(node) || (node->kind == NODE_CALL && node->callee->has_barriers);
+}
 static bool is_statement(const struct node *node) { return node->kind >= NODE_BLOCK && node->kind != NODE_DEFINE; }
 
 /* Whether the call can be made ahead of its statement: nothing in the statement decides it, or must come first. */
 static bool can_go_ahead(const struct node *node) {
     for (const struct node *parent = node->parent; parent; node = parent, parent = node->parent) {
         bool is_sequenced = parent->kind == NODE_BINARY && parent->op >= CXBinaryOperator_LAnd;
-        if ((is_sequenced || parent->kind == NODE_CONDITIONAL || parent->kind == NODE_DECLARATION) && node != parent->kids[0]) return false;
+        if ((is_sequenced || parent->kind == NODE_CONDITIONAL || parent->kind == NODE_DECLARATION) &&
+            node != parent->kids[0])
+            return false;
         if (is_statement(node) && !is_statement(parent)) return false;
     }
     return true;
@@ -31,22 +37,23 @@ static bool can_go_ahead(const struct node *node) {
 static int64_t count_stops(const struct function *function) {
     int64_t count = 0;
     EACH(struct node, node, function->nodes)
-        if (is_stop(node) && count <= MOST_STOPS) count += is_barrier(node) ? 1 : count_stops(node->callee);
+    if (is_stop(node) && count <= MOST_STOPS) count += is_barrier(node) ? 1 : count_stops(node->callee);
     return count;
 }
 
 /* Printed in place, a function would see its callers' variables in front of the program's. */
 static bool hides_global(const struct kernel *kernel, const struct function *function) {
     EACH(struct variable, variable, function->variables)
-        EACH(struct variable, global, kernel->globals)
-            if (variable->name == global->name) return true;
+    EACH(struct variable, global, kernel->globals)
+    if (variable->name == global->name) return true;
     return false;
 }
 
 const char *machine_obstacle(const struct kernel *kernel) {
     if (count_stops(kernel->entry) > MOST_STOPS) return "it has too many barriers";
     EACH(struct function, function, kernel->functions) {
-        if (function->has_barriers && function->unit != kernel->entry->unit) return "a barrier is in another part of a linked program";
+        if (function->has_barriers && function->unit != kernel->entry->unit)
+            return "a barrier is in another part of a linked program";
         if (function->has_barriers && hides_global(kernel, function)) return "a variable hides one of the program's";
     }
     EACH_NODE(node, kernel) {
@@ -61,14 +68,16 @@ const char *machine_obstacle(const struct kernel *kernel) {
 static void put_stop(struct printer *printer, const struct node *barrier) {
     int stop = (int)(printer->machine->stops->len + 1) << SITE_BITS | barrier->site->index;
     g_array_append_val(printer->machine->stops, stop);
-    put(printer, "\nclsan_flags = (%N); clsan_place = %d; goto clsan_meeting; clsan_stop%d:;", barrier->kids[0], stop, stop);
+    put(printer, "\nclsan_flags = (%N); clsan_place = %d; goto clsan_meeting; clsan_stop%d:;", barrier->kids[0], stop,
+        stop);
 }
 
 static struct inlining new_inlining(struct machine *machine) {
     return (struct inlining){++machine->inlinings, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
 }
 
-static void put_argument(struct printer *printer, struct inlining *inlining, const struct variable *parameter, const struct node *argument) {
+static void put_argument(struct printer *printer, struct inlining *inlining, const struct variable *parameter,
+                         const struct node *argument) {
     if (parameter->type->kind == TYPE_IMAGE || parameter->type->kind == TYPE_SAMPLER) {
         struct printer aside = *printer;
         aside.out = g_string_new("");
@@ -86,7 +95,8 @@ static void put_inlined(struct printer *printer, const struct node *call) {
     put(printer, "\n{ ");
     for (int i = 0; i < call->count; i++) put_argument(printer, &inlining, callee->parameters->pdata[i], call->kids[i]);
     EACH(struct variable, parameter, callee->parameters)
-        if (*parameter->name && !g_hash_table_contains(inlining.aliases, parameter)) put(printer, "%T %s = clsan_in%d; ", parameter->type, parameter->name, parameter->id);
+    if (*parameter->name && !g_hash_table_contains(inlining.aliases, parameter))
+        put(printer, "%T %s = clsan_in%d; ", parameter->type, parameter->name, parameter->id);
     struct printer inner = {printer->out, printer->kernel, callee, &inlining, printer->machine, NULL};
     put_companions(&inner, callee);
     put_statement(&inner, callee->body);
@@ -113,7 +123,8 @@ static void put_contents(struct printer *printer, const struct node *block) {
         /* A loop that is jumped into cannot be unrolled. */
         for (; at < block->kids[i]->first; at++) {
             const struct token *token = unit_token(printer->function->unit, at);
-            if (token->kind == TOKEN_PRAGMA && !strstr(token_text(token), "unroll")) put_tokens(printer, printer->function->unit, at, at);
+            if (token->kind == TOKEN_PRAGMA && !strstr(token_text(token), "unroll"))
+                put_tokens(printer, printer->function->unit, at, at);
         }
         put_statement(printer, block->kids[i]);
     }
@@ -177,13 +188,17 @@ void put_machine(struct printer *printer) {
     struct inlining outermost = new_inlining(&machine);
     struct printer inner = {printer->out, printer->kernel, printer->function, &outermost, &machine, NULL};
     /* The place is volatile so that the compiler keeps the one loop, whose barrier every driver can handle. */
-    put(&inner, "\nCLSAN_DECLARE_VOTES; clsan_open_votes(clsan, clsan_votes);"
-                "\nvolatile uint clsan_place = 0; uint clsan_flags = 0, clsan_round = 0; goto clsan_resume; clsan_begin:;");
+    put(&inner,
+        "\nCLSAN_DECLARE_VOTES; clsan_open_votes(clsan, clsan_votes);"
+        "\nvolatile uint clsan_place = 0; uint clsan_flags = 0, clsan_round = 0; goto clsan_resume; clsan_begin:;");
     put_contents(&inner, printer->function->body);
-    put(&inner, "\nclsan_done%d: clsan_place = CLSAN_AT_EXIT;"
-                "\nclsan_meeting: if (!clsan_meet(clsan, clsan_votes, clsan_round, clsan_place)) { clsan_end(clsan); return; }"
-                "\nclsan_round = (clsan_round + 1) %s 3; clsan_leave_barrier(clsan, clsan_flags, clsan_place & CLSAN_SITE_MASK);"
-                "\nclsan_resume: switch (clsan_place) { case 0: goto clsan_begin;", outermost.number, "%");
+    put(&inner,
+        "\nclsan_done%d: clsan_place = CLSAN_AT_EXIT;"
+        "\nclsan_meeting: if (!clsan_meet(clsan, clsan_votes, clsan_round, clsan_place)) { clsan_end(clsan); return; }"
+        "\nclsan_round = (clsan_round + 1) %s 3; clsan_leave_barrier(clsan, clsan_flags, clsan_place & "
+        "CLSAN_SITE_MASK);"
+        "\nclsan_resume: switch (clsan_place) { case 0: goto clsan_begin;",
+        outermost.number, "%");
     for (unsigned i = 0; i < machine.stops->len; i++) {
         int stop = g_array_index(machine.stops, int, i);
         put(&inner, "\ncase %d: goto clsan_stop%d;", stop, stop);

@@ -11,8 +11,8 @@ static bool has_call(const struct node *node) {
     return node->kind == NODE_CALL;
 }
 
-/* Arguments are evaluated in no set order. One goes ahead of the call if its object is not settled, or if it makes a call
- * of its own, which would pass other objects. */
+/* Arguments are evaluated in no set order. One goes ahead of the call if its object is not settled, or if it makes a
+ * call of its own, which would pass other objects. */
 static bool goes_ahead(const struct node *argument) {
     return has_call(argument) || (argument->type->kind == TYPE_POINTER && !origin_is_settled(argument));
 }
@@ -24,17 +24,20 @@ bool takes_object(const struct function *function, const struct variable *parame
 /* Objects are passed in the context, so that a call needs no memory of its own. */
 static void put_passing(struct printer *printer, const struct node *call) {
     for (int i = 0; i < call->count; i++)
-        if (goes_ahead(call->kids[i])) put(printer, "%T clsan_g%d = (%N); ", call->kids[i]->type, call->kids[i]->id, call->kids[i]);
+        if (goes_ahead(call->kids[i]))
+            put(printer, "%T clsan_g%d = (%N); ", call->kids[i]->type, call->kids[i]->id, call->kids[i]);
     word passed = 0;
     for (int i = 0; i < call->count; i++)
-        if (takes_object(call->callee, call->callee->parameters->pdata[i])) put(printer, "clsan->passed[%l] = %O; ", passed++, call->kids[i]);
+        if (takes_object(call->callee, call->callee->parameters->pdata[i]))
+            put(printer, "clsan->passed[%l] = %O; ", passed++, call->kids[i]);
     printer->kernel->traits.most_passed = MAX(printer->kernel->traits.most_passed, passed);
 }
 
 static void put_call(struct printer *printer, const struct node *call) {
     const void *inlined = printer->inlining ? g_hash_table_lookup(printer->inlining->results, call) : NULL;
     if (inlined) {
-        if (call->type->kind == TYPE_POINTER) put(printer, "clsan->returned = clsan_returned%d, ", GPOINTER_TO_INT(inlined));
+        if (call->type->kind == TYPE_POINTER)
+            put(printer, "clsan->returned = clsan_returned%d, ", GPOINTER_TO_INT(inlined));
         put(printer, call->type->kind == TYPE_VOID ? "((void)0)" : " clsan_result%d", GPOINTER_TO_INT(inlined));
         return;
     }
@@ -83,7 +86,8 @@ static void put_declaration(struct printer *printer, const struct node *node) {
 }
 
 static void put_shift(struct printer *printer, const struct node *node) {
-    put(printer, "((%N) %s%s ", node->kids[0], node->op == CXBinaryOperator_Shl ? "<<" : ">>", node->kind == NODE_UPDATE ? "=" : "");
+    put(printer, "((%N) %s%s ", node->kids[0], node->op == CXBinaryOperator_Shl ? "<<" : ">>",
+        node->kind == NODE_UPDATE ? "=" : "");
     put_shift_count(printer, node);
     put(printer, ")");
 }
@@ -99,7 +103,9 @@ static void put_jump(struct printer *printer, const struct node *node) {
 void put_node(struct printer *printer, const struct node *node) {
     if (put_origin_change(printer, node)) return;
     bool is_checked = node->count && node->kids[0]->site;
-    const char *alias = node->kind == NODE_VARIABLE && printer->inlining ? g_hash_table_lookup(printer->inlining->aliases, node->variable) : NULL;
+    const char *alias = node->kind == NODE_VARIABLE && printer->inlining
+                            ? g_hash_table_lookup(printer->inlining->aliases, node->variable)
+                            : NULL;
     if (alias) put(printer, " %s", alias);
     else if (node->kind == NODE_LOAD && is_checked) put_load(printer, node);
     else if (node->kind == NODE_ASSIGN && is_checked) put_store(printer, node);

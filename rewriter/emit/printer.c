@@ -4,16 +4,18 @@
 
 static void put_address_cast(struct printer *printer, enum address_space space) {
     /* A pointer and its object's address must be numbered alike, whichever of them has become generic. */
-    bool as_generic = space != AS_CONSTANT && (printer->function->unit->has_generic_pointers || space == AS_PRIVATE || space == AS_NONE);
+    bool as_generic = space != AS_CONSTANT &&
+                      (printer->function->unit->has_generic_pointers || space == AS_PRIVATE || space == AS_NONE);
     put(printer, as_generic ? "(ulong)(size_t)(const volatile void *)" : "(ulong)(size_t)");
 }
 
 static void put_description(struct printer *printer, const struct site *site) {
     const struct site_facts *facts = &site->facts;
-    put(printer, "(clsan_site){%S, %d, %l, %l, %l, 0%s%s%s%s%s, %l, %l, ", site, site->index, facts->race_code, facts->size, facts->alignment,
-        facts->reads ? "|CLSAN_READS" : "", facts->writes ? "|CLSAN_WRITES" : "",
-        facts->kind == SITE_ATOMIC || facts->seeds_swap ? "|CLSAN_IS_ATOMIC" : "", facts->needs_value ? "|CLSAN_NEEDS_VALUE" : "",
-        facts->has_holes ? "|CLSAN_HAS_HOLES" : "", site->skip, facts->is_lane_store ? site->type->size : 0);
+    put(printer, "(clsan_site){%S, %d, %l, %l, %l, 0%s%s%s%s%s, %l, %l, ", site, site->index, facts->race_code,
+        facts->size, facts->alignment, facts->reads ? "|CLSAN_READS" : "", facts->writes ? "|CLSAN_WRITES" : "",
+        facts->kind == SITE_ATOMIC || facts->seeds_swap ? "|CLSAN_IS_ATOMIC" : "",
+        facts->needs_value ? "|CLSAN_NEEDS_VALUE" : "", facts->has_holes ? "|CLSAN_HAS_HOLES" : "", site->skip,
+        facts->is_lane_store ? site->type->size : 0);
     g_string_append_printf(printer->out, "0x%" PRIx64 "UL}", site->mask);
 }
 
@@ -33,7 +35,9 @@ void put(struct printer *printer, const char *format, ...) {
         case 'O': put_origin(printer, va_arg(arguments, const struct node *)); break;
         case 'T': g_string_append(out, va_arg(arguments, const struct type *)->name); break;
         case 'Q': g_string_append(out, type_qualified(va_arg(arguments, const struct type *))); break;
-        case 'S': put(printer, "CLSAN_S%d_%d", printer->kernel->number, va_arg(arguments, const struct site *)->index); break;
+        case 'S':
+            put(printer, "CLSAN_S%d_%d", printer->kernel->number, va_arg(arguments, const struct site *)->index);
+            break;
         case 'D': put_description(printer, va_arg(arguments, const struct site *)); break;
         case 'A': put_address_cast(printer, (enum address_space)va_arg(arguments, int)); break;
         default: g_assert_not_reached();
@@ -45,7 +49,8 @@ void put(struct printer *printer, const char *format, ...) {
 void put_tokens(struct printer *printer, const struct unit *unit, int first, int last) {
     for (int at = first; at <= last; at++) {
         const struct token *token = unit_token(unit, at);
-        if (token->starts_line || token->follows_space) g_string_append_c(printer->out, token->starts_line ? '\n' : ' ');
+        if (token->starts_line || token->follows_space)
+            g_string_append_c(printer->out, token->starts_line ? '\n' : ' ');
         if (token->tag) put(printer, " %s ", token->tag);
         g_string_append_len(printer->out, token->text, token->length);
         if (token->kind == TOKEN_PRAGMA) g_string_append_c(printer->out, '\n');

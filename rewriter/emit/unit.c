@@ -4,11 +4,13 @@
 #include "rewriter/emit/printer.h"
 #include "rewriter/refuse.h"
 
-/* An optimiser may move the address of a kernel's local array into a static function, where PoCL does not look for it. */
+/* An optimiser may move the address of a kernel's local array into a static function, where PoCL does not look for it.
+ */
 static bool may_be_static(const struct kernel *kernel, const struct function *function) {
     EACH(struct variable, parameter, function->parameters) {
         const struct type *type = parameter->type;
-        if (type->kind == TYPE_POINTER && (type->element->space == AS_LOCAL || type->element->space == AS_GENERIC)) return false;
+        if (type->kind == TYPE_POINTER && (type->element->space == AS_LOCAL || type->element->space == AS_GENERIC))
+            return false;
     }
     return kernel->units->len == 1;
 }
@@ -29,8 +31,8 @@ static void put_helper_header(struct printer *printer, const struct function *fu
     put_function_name(printer, function);
     put(printer, "(clsan_context *clsan");
     EACH(struct variable, parameter, function->parameters) {
-        put(printer, *parameter->name ? ", %T %s" : ", %T %sclsan_unnamed%d", parameter->type, parameter->name, parameter->id);
-        
+        put(printer, *parameter->name ? ", %T %s" : ", %T %sclsan_unnamed%d", parameter->type, parameter->name,
+            parameter->id);
     }
     put(printer, ")");
 }
@@ -50,8 +52,10 @@ static void put_helper(struct printer *printer) {
     put(printer, " {");
     int passed = 0;
     EACH(struct variable, parameter, printer->function->parameters) {
-        if (takes_object(printer->function, parameter)) put(printer, "\nclsan_object clsan_o%d = clsan->passed[%d];", parameter->id, passed++);
-        else if (type_has_origin(parameter->type)) put(printer, "\nclsan_object clsan_o%d = clsan_nameless();", parameter->id);
+        if (takes_object(printer->function, parameter))
+            put(printer, "\nclsan_object clsan_o%d = clsan->passed[%d];", parameter->id, passed++);
+        else if (type_has_origin(parameter->type))
+            put(printer, "\nclsan_object clsan_o%d = clsan_nameless();", parameter->id);
     }
     put_companions(printer, printer->function);
     put(printer, "%N }", printer->function->body);
@@ -64,8 +68,11 @@ static void put_kernel_header(struct printer *printer) {
     int closing = unit_closing(entry->unit, opening);
     put(printer, "\nCLSAN_KERNEL_ATTRIBUTES ");
     put_tokens(printer, entry->unit, entry->declaration->first, entry->parameters->len ? closing - 1 : opening);
-    put(printer, "%s__global const struct clsan_plan *restrict clsan_plan, __global uchar *clsan_results, __global ulong *clsan_shadow, "
-                 "__global uint *clsan_scratch, uint clsan_tag CLSAN_MAPS%d", entry->parameters->len ? ", " : "", printer->kernel->number);
+    put(printer,
+        "%s__global const struct clsan_plan *restrict clsan_plan, __global uchar *clsan_results, __global ulong "
+        "*clsan_shadow, "
+        "__global uint *clsan_scratch, uint clsan_tag CLSAN_MAPS%d",
+        entry->parameters->len ? ", " : "", printer->kernel->number);
     put_tokens(printer, entry->unit, closing, entry->body->first - 1);
 }
 
@@ -105,7 +112,7 @@ static void put_kernel(struct printer *printer) {
 static void put_meeting_kernel(struct printer *printer) {
     put(printer, "\n#if CLSAN_MEETS%d", printer->kernel->number);
     EACH(struct function, function, printer->kernel->functions)
-        if (function->has_barriers) put_prototypes(printer, function);
+    if (function->has_barriers) put_prototypes(printer, function);
     put_kernel_header(printer);
     put_prologue(printer);
     put_machine(printer);
@@ -117,8 +124,9 @@ static void put_copies(GString *out, GPtrArray *kernels, const struct declaratio
         EACH(struct function, function, kernel->functions) {
             if (function->declaration != declaration) continue;
             EACH(struct variable, variable, function->variables)
-                if (function != kernel->entry && kernels->len > 1 && variable->facts.space == AS_GLOBAL)
-                    refuse("the helper '%s' has a static variable, which the kernels' twins could not share", declaration->name);
+            if (function != kernel->entry && kernels->len > 1 && variable->facts.space == AS_GLOBAL)
+                refuse("the helper '%s' has a static variable, which the kernels' twins could not share",
+                       declaration->name);
             struct printer printer = {.out = out, .kernel = kernel, .function = function};
             (function == kernel->entry ? put_kernel : put_helper)(&printer);
         }
@@ -141,7 +149,8 @@ char *emit_unit(struct unit *unit, GPtrArray *kernels) {
     int at = 0;
     for (unsigned i = 0; i < unit->functions->len; i++) {
         const struct declaration *declaration = &g_array_index(unit->functions, struct declaration, i);
-        if (!declaration->is_definition && !is_defined(((struct kernel *)kernels->pdata[0])->units, declaration->name)) continue;
+        if (!declaration->is_definition && !is_defined(((struct kernel *)kernels->pdata[0])->units, declaration->name))
+            continue;
         put_tokens(&printer, unit, at, declaration->first - 1);
         put_copies(printer.out, kernels, declaration);
         at = MAX(at, declaration->last + 1);

@@ -49,7 +49,8 @@ static void follow_renumbering(struct source *source, struct level *level, long 
 }
 
 /* A marker is `# NUMBER "FILE"`, then 1 on entering an included file and 2 on coming back. Returns the true line. */
-static long follow_marker(struct source *source, GArray *levels, const struct token *hash, unsigned count, bool opening) {
+static long follow_marker(struct source *source, GArray *levels, const struct token *hash, unsigned count,
+                          bool opening) {
     long number = strtol(hash[1].text, NULL, 10);
     if (count > 3 && token_is(hash + 3, "1")) {
         struct level entered = {file_named(source, hash + 2), 0, 0};
@@ -116,8 +117,9 @@ static void pair_up(const struct token *made, size_t count, const struct token *
     guint16 *best = g_new0(guint16, (count + 1) * width);
     for (size_t i = count; i--;)
         for (size_t j = written_count; j--;)
-            best[i * width + j] = tokens_equal(made + i, written + j) ? best[(i + 1) * width + j + 1] + 1
-                                                                      : MAX(best[(i + 1) * width + j], best[i * width + j + 1]);
+            best[i * width + j] = tokens_equal(made + i, written + j)
+                                      ? best[(i + 1) * width + j + 1] + 1
+                                      : MAX(best[(i + 1) * width + j], best[i * width + j + 1]);
     const struct token *macro = written;
     bool in_gap = false;
     for (size_t i = 0, j = 0; i < count;) {
@@ -176,5 +178,6 @@ struct source_place source_place(struct source *source, int first, int last) {
     struct source_place place = {source->files->pdata[token->file], token->line, 0, 0};
     if (!begin) return place;
     if (!finish || finish < begin || finish->line != begin->line) finish = begin;
-    return (struct source_place){place.file, begin->line, begin->column, finish->column + finish->length - begin->column};
+    return (struct source_place){place.file, begin->line, begin->column,
+                                 finish->column + finish->length - begin->column};
 }

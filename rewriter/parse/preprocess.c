@@ -53,7 +53,8 @@ static void add_driver_macros(GStrvBuilder *command, json_t *macros) {
     json_object_foreach(macros, name, value) {
         g_strv_builder_add_many(command, "-U", name, NULL);
         char *text = wire_to_text(value);
-        if (text) g_strv_builder_add(command, g_strdup_printf("-D%s=%s", name, is_plain_value(name, text) ? text : name));
+        if (text)
+            g_strv_builder_add(command, g_strdup_printf("-D%s=%s", name, is_plain_value(name, text) ? text : name));
     }
 }
 
@@ -79,9 +80,9 @@ static char *run(char **command, const char *input, char **complaint) {
     char *errors = write_scratch("errors", "");
     GPid child;
     int output;
-    if (!g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
-                                          open(input, O_RDONLY), -1, open(errors, O_WRONLY), NULL, NULL, 0, &child,
-                                          NULL, &output, NULL, NULL))
+    if (!g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL,
+                                          NULL, open(input, O_RDONLY), -1, open(errors, O_WRONLY), NULL, NULL, 0,
+                                          &child, NULL, &output, NULL, NULL))
         refuse("cannot run %s; install clang-19, or set CLSAN_LLVM_DIR", command[0]);
     GString *text = g_string_new("");
     char block[1 << 16];
@@ -102,10 +103,23 @@ static char *run(char **command, const char *input, char **complaint) {
 }
 
 static bool is_probeable(const char *name) {
-    static const char *const builtin[] = {"defined",  "__FILE__",    "__LINE__",      "__DATE__",      "__TIME__",
-                                          "_Pragma",  "__COUNTER__", "__VA_ARGS__",   "__VA_OPT__",    "__FUNCTION__",
-                                          "true",     "false",       "__TIMESTAMP__", "__FILE_NAME__", "__BASE_FILE__",
-                                          "__PRETTY_FUNCTION__", NULL};
+    static const char *const builtin[] = {"defined",
+                                          "__FILE__",
+                                          "__LINE__",
+                                          "__DATE__",
+                                          "__TIME__",
+                                          "_Pragma",
+                                          "__COUNTER__",
+                                          "__VA_ARGS__",
+                                          "__VA_OPT__",
+                                          "__FUNCTION__",
+                                          "true",
+                                          "false",
+                                          "__TIMESTAMP__",
+                                          "__FILE_NAME__",
+                                          "__BASE_FILE__",
+                                          "__PRETTY_FUNCTION__",
+                                          NULL};
     return g_str_is_ascii(name) && !g_strv_contains(builtin, name) && !g_str_has_prefix(name, "__has_") &&
            !g_str_has_prefix(name, "__is_");
 }
@@ -119,7 +133,8 @@ static void note_wanted(const char *text, const json_t *macros, json_t *wanted) 
         if (token->starts_line) in_condition = false;
         if (token->kind != TOKEN_WORD) continue;
         bool reserved = token->length > 2 && g_str_has_prefix(token->text, "__") && g_ascii_isupper(token->text[2]);
-        bool is_extension = token->in_directive && (!strncmp(token->text, "cl_", 3) || !strncmp(token->text, "__opencl_c_", 11));
+        bool is_extension =
+            token->in_directive && (!strncmp(token->text, "cl_", 3) || !strncmp(token->text, "__opencl_c_", 11));
         if (in_condition || reserved || is_extension) {
             char *name = token_text(token);
             if (is_probeable(name) && !json_object_get(macros, name)) json_object_set_new(wanted, name, json_true());
@@ -164,7 +179,8 @@ json_t *preprocess(const json_t *request) {
         char *content;
         if (!g_file_get_contents(*path, &content, NULL, NULL)) continue;
         note_wanted(content, macros, wanted);
-        json_array_append_new(files, json_pack("[oo]", wire_from_text(without_scratch(*path)), wire_from_text(content)));
+        json_array_append_new(files,
+                              json_pack("[oo]", wire_from_text(without_scratch(*path)), wire_from_text(content)));
     }
     if (!text) {
         char *reason = g_strconcat("clang cannot preprocess the source: ", without_scratch(complaint), NULL);

@@ -19,7 +19,8 @@ struct builder {
 static struct node *build(struct builder *builder, CXCursor cursor);
 static struct function *function_for(struct builder *caller, struct unit *unit, const struct declaration *declaration);
 
-static struct node *new_node(struct builder *builder, enum node_kind kind, const struct type *type, int first, int last) {
+static struct node *new_node(struct builder *builder, enum node_kind kind, const struct type *type, int first,
+                             int last) {
     struct node *node = g_new(struct node, 1);
     *node = (struct node){.kind = kind, .id = ++*builder->ids, .type = type, .first = first, .last = last};
     return node;
@@ -71,9 +72,14 @@ static struct variable *variable_for(struct builder *builder, CXCursor cursor) {
     if (variable) return variable;
 
     variable = g_new(struct variable, 1);
-    *variable = (struct variable){.id = ++*builder->ids, .name = name, .token = token, .unit = builder->unit,
+    *variable = (struct variable){.id = ++*builder->ids,
+                                  .name = name,
+                                  .token = token,
+                                  .unit = builder->unit,
                                   .type = type_from(builder->unit, clang_getCursorType(cursor)),
-                                  .parameter = -1, .object = -1, .lookup = -1};
+                                  .parameter = -1,
+                                  .object = -1,
+                                  .lookup = -1};
     g_hash_table_insert(builder->variables, (void *)key, variable);
     if (cursor.kind == CXCursor_ParmDecl) variable->type = type_decayed(variable->type);
     if (linkage == CXLinkage_NoLinkage) {
@@ -98,7 +104,8 @@ static struct function *callee_for(struct builder *builder, CXCursor referenced)
         for (unsigned i = 0; i < unit->functions->len && is_here == (unit == builder->unit); i++) {
             const struct declaration *each = &g_array_index(unit->functions, struct declaration, i);
             if (each->name != name || !each->is_definition) continue;
-            if (is_here ? clang_equalCursors(each->cursor, definition) : clang_getCursorLinkage(each->cursor) == CXLinkage_External)
+            if (is_here ? clang_equalCursors(each->cursor, definition)
+                        : clang_getCursorLinkage(each->cursor) == CXLinkage_External)
                 return function_for(builder, unit, each);
         }
     }
@@ -143,7 +150,8 @@ static void build_unary(struct builder *builder, struct node *node, CXCursor cur
     enum CXUnaryOperatorKind op = clang_getCursorUnaryOperatorKind(cursor);
     if (op == CXUnaryOperator_AddrOf || op <= CXUnaryOperator_PreDec) {
         node->kind = op == CXUnaryOperator_AddrOf ? NODE_ADDRESS : NODE_UPDATE;
-        node->op = op == CXUnaryOperator_PostInc || op == CXUnaryOperator_PreInc ? CXBinaryOperator_Add : CXBinaryOperator_Sub;
+        node->op =
+            op == CXUnaryOperator_PostInc || op == CXUnaryOperator_PreInc ? CXBinaryOperator_Add : CXBinaryOperator_Sub;
         node->is_postfix = op <= CXUnaryOperator_PostDec;
         adopt(builder, node, build(builder, operand));
         return;
@@ -155,9 +163,9 @@ static void build_unary(struct builder *builder, struct node *node, CXCursor cur
 }
 
 static void build_binary(struct builder *builder, struct node *node, CXCursor cursor, const CXCursor *kids) {
-    static const int compounds[] = {CXBinaryOperator_Mul, CXBinaryOperator_Div, CXBinaryOperator_Rem, CXBinaryOperator_Add,
-                                    CXBinaryOperator_Sub, CXBinaryOperator_Shl, CXBinaryOperator_Shr, CXBinaryOperator_And,
-                                    CXBinaryOperator_Xor, CXBinaryOperator_Or};
+    static const int compounds[] = {
+        CXBinaryOperator_Mul, CXBinaryOperator_Div, CXBinaryOperator_Rem, CXBinaryOperator_Add, CXBinaryOperator_Sub,
+        CXBinaryOperator_Shl, CXBinaryOperator_Shr, CXBinaryOperator_And, CXBinaryOperator_Xor, CXBinaryOperator_Or};
     node->op = (int)clang_getCursorBinaryOperatorKind(cursor);
     node->kind = node->op == CXBinaryOperator_Assign ? NODE_ASSIGN : NODE_BINARY;
     if (cursor.kind == CXCursor_CompoundAssignOperator) {
@@ -185,9 +193,11 @@ static bool build_unexposed(struct builder *builder, struct node *node, CXCursor
     return true;
 }
 
-static void build_loop(struct builder *builder, struct node *node, CXCursor cursor, const CXCursor *kids, unsigned count) {
+static void build_loop(struct builder *builder, struct node *node, CXCursor cursor, const CXCursor *kids,
+                       unsigned count) {
     int semicolons[2] = {0, 0};
-    for (int at = node->first + 2, seen = 0; cursor.kind == CXCursor_ForStmt && seen < 2; at = unit_closing(builder->unit, at) + 1)
+    for (int at = node->first + 2, seen = 0; cursor.kind == CXCursor_ForStmt && seen < 2;
+         at = unit_closing(builder->unit, at) + 1)
         if (token_is(unit_token(builder->unit, at), ";")) semicolons[seen++] = at;
     node->kind = NODE_LOOP;
     node->tests_last = cursor.kind == CXCursor_DoStmt;
@@ -239,7 +249,8 @@ static enum node_kind plain_kind(CXCursor cursor) {
     }
 }
 
-static void build_plain(struct builder *builder, struct node *node, CXCursor cursor, const CXCursor *kids, unsigned count) {
+static void build_plain(struct builder *builder, struct node *node, CXCursor cursor, const CXCursor *kids,
+                        unsigned count) {
     node->kind = plain_kind(cursor);
     int taken = -1;
     for (unsigned i = 0; i < count; i++) {
@@ -251,7 +262,8 @@ static void build_plain(struct builder *builder, struct node *node, CXCursor cur
     }
 }
 
-static void build_kind(struct builder *builder, struct node *node, CXCursor cursor, const CXCursor *kids, unsigned count) {
+static void build_kind(struct builder *builder, struct node *node, CXCursor cursor, const CXCursor *kids,
+                       unsigned count) {
     switch (cursor.kind) {
     case CXCursor_DeclRefExpr: {
         CXCursor referenced = clang_getCursorReferenced(cursor);
@@ -265,7 +277,8 @@ static void build_kind(struct builder *builder, struct node *node, CXCursor curs
     case CXCursor_MemberRefExpr:
         node->kind = NODE_MEMBER;
         adopt_aggregate(builder, node, build(builder, kids[0]));
-        node->value = clang_Type_getOffsetOf(node->kids[0]->type->clang, unit_string(clang_getCursorSpelling(cursor))) / 8;
+        node->value =
+            clang_Type_getOffsetOf(node->kids[0]->type->clang, unit_string(clang_getCursorSpelling(cursor))) / 8;
         return;
     case CXCursor_CStyleCastExpr:
         node->kind = NODE_CAST;
@@ -322,7 +335,8 @@ static struct node *build(struct builder *builder, CXCursor cursor) {
         node = new_node(builder, NODE_OTHER, type_from(builder->unit, clang_getCursorType(cursor)), 0, 0);
         unit_extent(builder->unit, cursor, &node->first, &node->last);
         build_kind(builder, node, cursor, kids, count);
-        if (!node->is_lvalue && node->kind != NODE_OTHER && node->kind != NODE_MEMBER) node->type = type_decayed(node->type);
+        if (!node->is_lvalue && node->kind != NODE_OTHER && node->kind != NODE_MEMBER)
+            node->type = type_decayed(node->type);
         if (may_be_constant(node)) evaluate(node, cursor);
         balance(builder->unit, node);
     }
@@ -336,9 +350,13 @@ static struct function *function_for(struct builder *caller, struct unit *unit, 
     if (function && !function->body) refuse("'%s' calls itself, which OpenCL does not allow", declaration->name);
     if (function) return function;
     function = g_new(struct function, 1);
-    *function = (struct function){.id = ++*caller->ids, .declaration = declaration, .unit = unit,
+    *function = (struct function){.id = ++*caller->ids,
+                                  .declaration = declaration,
+                                  .unit = unit,
                                   .result = type_from(unit, clang_getCursorResultType(declaration->cursor)),
-                                  .parameters = g_ptr_array_new(), .variables = g_ptr_array_new(), .nodes = g_ptr_array_new()};
+                                  .parameters = g_ptr_array_new(),
+                                  .variables = g_ptr_array_new(),
+                                  .nodes = g_ptr_array_new()};
     g_hash_table_insert(caller->functions, (void *)declaration, function);
     struct builder builder = *caller;
     builder.unit = unit;
@@ -358,8 +376,11 @@ static struct function *function_for(struct builder *caller, struct unit *unit, 
 struct kernel *tree_build(GPtrArray *units, struct unit *unit, const struct declaration *declaration) {
     static int ids;
     struct kernel *kernel = g_new(struct kernel, 1);
-    *kernel = (struct kernel){.units = units, .functions = g_ptr_array_new(), .globals = g_ptr_array_new(),
-                              .objects = g_ptr_array_new(), .sites = g_ptr_array_new()};
+    *kernel = (struct kernel){.units = units,
+                              .functions = g_ptr_array_new(),
+                              .globals = g_ptr_array_new(),
+                              .objects = g_ptr_array_new(),
+                              .sites = g_ptr_array_new()};
     struct builder builder = {kernel, unit, NULL, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), &ids, 0};
     kernel->entry = function_for(&builder, unit, declaration);
     return kernel;

@@ -8,13 +8,13 @@ static const struct scalar {
     bool is_signed;
     const char *name;
 } scalars[] = {
-    {CXType_Void, TYPE_VOID, false, "void"},       {CXType_Bool, TYPE_BOOL, false, "bool"},
-    {CXType_Char_S, TYPE_INTEGER, true, "char"},   {CXType_SChar, TYPE_INTEGER, true, "signed char"},
-    {CXType_UChar, TYPE_INTEGER, false, "uchar"},  {CXType_Short, TYPE_INTEGER, true, "short"},
+    {CXType_Void, TYPE_VOID, false, "void"},        {CXType_Bool, TYPE_BOOL, false, "bool"},
+    {CXType_Char_S, TYPE_INTEGER, true, "char"},    {CXType_SChar, TYPE_INTEGER, true, "signed char"},
+    {CXType_UChar, TYPE_INTEGER, false, "uchar"},   {CXType_Short, TYPE_INTEGER, true, "short"},
     {CXType_UShort, TYPE_INTEGER, false, "ushort"}, {CXType_Int, TYPE_INTEGER, true, "int"},
-    {CXType_UInt, TYPE_INTEGER, false, "uint"},    {CXType_Long, TYPE_INTEGER, true, "long"},
-    {CXType_ULong, TYPE_INTEGER, false, "ulong"},  {CXType_Half, TYPE_FLOAT, true, "half"},
-    {CXType_Float, TYPE_FLOAT, true, "float"},     {CXType_Double, TYPE_FLOAT, true, "double"},
+    {CXType_UInt, TYPE_INTEGER, false, "uint"},     {CXType_Long, TYPE_INTEGER, true, "long"},
+    {CXType_ULong, TYPE_INTEGER, false, "ulong"},   {CXType_Half, TYPE_FLOAT, true, "half"},
+    {CXType_Float, TYPE_FLOAT, true, "float"},      {CXType_Double, TYPE_FLOAT, true, "double"},
 };
 
 /* clang numbers its address spaces global, local, constant, private, generic, from 1. */
@@ -57,7 +57,8 @@ static const char *record_name(struct unit *unit, CXType clang) {
     struct token *token = unit_token(unit, at);
     if (!token_is(token, keyword)) return g_strdup_printf("%s %s", keyword, token_text(token));
     while (!token_is(token, "{")) token++;
-    if (!token->tag && !clang_Cursor_isAnonymousRecordDecl(declaration)) token->tag = g_strdup_printf("clsan_tag%d", at);
+    if (!token->tag && !clang_Cursor_isAnonymousRecordDecl(declaration))
+        token->tag = g_strdup_printf("clsan_tag%d", at);
     return g_strdup_printf("%s %s", keyword, token->tag ? token->tag : "");
 }
 
@@ -111,7 +112,8 @@ const struct type *type_from(struct unit *unit, CXType clang) {
                           .is_volatile = clang_isVolatileQualifiedType(clang),
                           .clang = clang};
     describe(unit, type, clang);
-    bool has_size = type->kind != TYPE_VOID && (type->kind != TYPE_OTHER || type->element || clang.kind == CXType_OCLEvent);
+    bool has_size =
+        type->kind != TYPE_VOID && (type->kind != TYPE_OTHER || type->element || clang.kind == CXType_OCLEvent);
     type->size = has_size ? MAX(clang_Type_getSizeOf(clang), 1) : 1;
     type->alignment = has_size ? MAX(clang_Type_getAlignOf(clang), 1) : 1;
     g_hash_table_insert(unit->types, clang.data[0], type);
@@ -155,7 +157,8 @@ char *type_layout(struct unit *unit, const struct type *type) {
         clang_Type_visitFields(type->clang, lay_out_field, &record);
     } else if (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY) {
         char *each = type_layout(unit, type->element);
-        for (int64_t i = 0; i < type->count; i++) memcpy(letters + i * type->element->size, each, (size_t)type->element->size);
+        for (int64_t i = 0; i < type->count; i++)
+            memcpy(letters + i * type->element->size, each, (size_t)type->element->size);
         g_free(each);
     } else {
         memset(letters, '-', (size_t)type->size);

@@ -27,7 +27,9 @@ static unsigned offset_of(CXSourceLocation location) {
     return offset;
 }
 
-int unit_token_at(const struct unit *unit, CXSourceLocation location) { return token_at_offset(unit, offset_of(location)); }
+int unit_token_at(const struct unit *unit, CXSourceLocation location) {
+    return token_at_offset(unit, offset_of(location));
+}
 
 void unit_extent(const struct unit *unit, CXCursor cursor, int *first, int *last) {
     CXSourceRange range = clang_getCursorExtent(cursor);
@@ -70,12 +72,13 @@ static char **arguments_for(const struct unit *unit, const json_t *dialect, bool
     if (unit->has_generic_pointers) version = MAX(version, 200);
     GStrvBuilder *arguments = g_strv_builder_new();
     g_strv_builder_add_many(arguments, "-x", "cl", "-target", json_string_value(json_object_get(dialect, "target")),
-                            g_strdup_printf("-cl-std=CL%d.%d", version / 100, version / 10 % 10), "-isystem", g_build_filename(llvm_directory(), "lib", "clang", "19", "include", NULL), "-nogpulib", "-fasm",
-                            "-Wno-everything", "-fbracket-depth=1024", "-Xclang", "-cl-ext=+all", NULL);
+                            g_strdup_printf("-cl-std=CL%d.%d", version / 100, version / 10 % 10), "-isystem",
+                            g_build_filename(llvm_directory(), "lib", "clang", "19", "include", NULL), "-nogpulib",
+                            "-fasm", "-Wno-everything", "-fbracket-depth=1024", "-Xclang", "-cl-ext=+all", NULL);
     if (!unit->has_generic_pointers)
-        g_strv_builder_add_many(arguments, "-Xclang",
-                                "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue",
-                                NULL);
+        g_strv_builder_add_many(
+            arguments, "-Xclang",
+            "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue", NULL);
     if (json_is_true(json_object_get(dialect, "single_constants")))
         g_strv_builder_add(arguments, "-cl-single-precision-constant");
     if (full_header) g_strv_builder_add_many(arguments, "-cl-no-stdinc", "-include", "opencl-c.h", NULL);
@@ -95,7 +98,8 @@ static char *try_parse(struct unit *unit, const json_t *dialect, bool full_heade
         int at = unit_token_at(unit, clang_getDiagnosticLocation(diagnostic));
         struct source_place place = source_place(unit->source, at, at);
         return g_strdup_printf("line %u%s%s: %s", place.line, place.file->name ? " of " : "",
-                               place.file->name ? place.file->name : "", unit_string(clang_getDiagnosticSpelling(diagnostic)));
+                               place.file->name ? place.file->name : "",
+                               unit_string(clang_getDiagnosticSpelling(diagnostic)));
     }
     return NULL;
 }
@@ -103,7 +107,8 @@ static char *try_parse(struct unit *unit, const json_t *dialect, bool full_heade
 static enum CXChildVisitResult seek_program_variables(CXCursor cursor, CXCursor parent, CXClientData data) {
     struct unit *unit = data;
     if (parent.kind == CXCursor_TranslationUnit && !unit_holds(cursor)) return CXChildVisit_Continue;
-    if (cursor.kind != CXCursor_VarDecl) return clang_isExpression(cursor.kind) ? CXChildVisit_Continue : CXChildVisit_Recurse;
+    if (cursor.kind != CXCursor_VarDecl)
+        return clang_isExpression(cursor.kind) ? CXChildVisit_Continue : CXChildVisit_Recurse;
     CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
     unit->has_program_variables |= clang_getAddressSpace(type) == AS_GLOBAL && !clang_isConstQualifiedType(type);
     return CXChildVisit_Continue;
@@ -123,8 +128,8 @@ static void list_function(struct unit *unit, CXCursor cursor) {
     while (!ends_declaration(unit_token(unit, function.last))) function.last++;
     for (int i = function.first; i < unit_token_at(unit, clang_getCursorLocation(cursor)); i++) {
         const struct token *token = unit_token(unit, i);
-        function.is_kernel |= token_is(token, "kernel") || token_is(token, "__kernel") || token_is(token, "kernel_exec") ||
-                              token_is(token, "__kernel_exec");
+        function.is_kernel |= token_is(token, "kernel") || token_is(token, "__kernel") ||
+                              token_is(token, "kernel_exec") || token_is(token, "__kernel_exec");
     }
     g_array_append_val(unit->functions, function);
 }
@@ -137,7 +142,8 @@ struct unit *unit_parse(const json_t *preprocessed, const json_t *dialect) {
     unit->has_generic_pointers = json_is_true(json_object_get(dialect, "generic"));
     if (!unit->source->tokens->len) return unit;
 
-    /* Vendors' builtins are only in clang's full header, which is slow; and NVIDIA has generic pointers in any version. */
+    /* Vendors' builtins are only in clang's full header, which is slow; and NVIDIA has generic pointers in any version.
+     */
     char *error = try_parse(unit, dialect, false);
     if (error && try_parse(unit, dialect, true)) {
         unit->has_generic_pointers = true;

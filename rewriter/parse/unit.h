@@ -22,8 +22,8 @@ struct unit {
     bool has_program_variables; /* writable ones */
 };
 
-/* `dialect` has the `target`, the language `version`, `generic` and `single_constants`. Any error in the source is refused,
- * because libclang drops what it cannot parse. */
+/* `dialect` has the `target`, the language `version`, `generic` and `single_constants`. Any error in the source is
+ * refused, because libclang drops what it cannot parse. */
 struct unit *unit_parse(const json_t *preprocessed, const json_t *dialect);
 
 struct token *unit_token(const struct unit *unit, int index);
