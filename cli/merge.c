@@ -105,8 +105,8 @@ static void merge_unchecked(struct merged *merged, json_t *record) {
 static void add_launches(json_t *totals, json_t *kernels) {
     const char *name = NULL, *coverage = NULL;
     json_t *counts = NULL, *count = NULL;
-    json_object_foreach(kernels, name, counts) {
-        json_object_foreach(counts, coverage, count) {
+    json_object_foreach (kernels, name, counts) {
+        json_object_foreach (counts, coverage, count) {
             put_more(put_object(totals, name), coverage, json_integer_value(count));
         }
     }
@@ -116,7 +116,7 @@ static void add_launches(json_t *totals, json_t *kernels) {
 static void add_repeats(const json_t *process, json_t *repeats) {
     const char *id = NULL;
     json_t *repeat = NULL;
-    json_object_foreach(repeats, id, repeat) {
+    json_object_foreach (repeats, id, repeat) {
         json_t *finding = json_object_get(json_object_get(process, "findings"), id);
         put_more(finding, "count", get_number(repeat, "count"));
         add_kernels(finding, repeat);

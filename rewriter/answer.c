@@ -26,7 +26,7 @@ static struct site_facts describe_site(const struct kernel *kernel, const struct
                                        json_t *files) {
     struct site_facts facts = site->facts;
     facts.first_target = targets->len;
-    EACH_ORIGIN(object, site->origins) {
+    EACH_ORIGIN (object, site->origins) {
         word index = object->object;
         if (index >= 0 && index < kernel->traits.parameter_count + kernel->traits.shared_count)
             g_array_append_val(targets, index);
@@ -65,11 +65,11 @@ json_t *answer_for(struct kernel *kernel, json_t *files) {
     GArray *sites = g_array_new(false, false, sizeof(struct site_facts)),
            *targets = g_array_new(false, false, sizeof(word)),
            *objects = g_array_new(false, false, sizeof(struct object_facts));
-    EACH(struct site, site, kernel->sites) {
+    EACH (struct site, site, kernel->sites) {
         struct site_facts facts = describe_site(kernel, site, targets, files);
         g_array_append_val(sites, facts);
     }
-    EACH(struct variable, object, kernel->objects) {
+    EACH (struct variable, object, kernel->objects) {
         struct object_facts facts = describe_object(kernel, object, strings);
         g_array_append_val(objects, facts);
     }

@@ -39,7 +39,7 @@ static json_t *rewrite(const json_t *request) {
     bool has_program_variables = false;
     size_t index;
     const json_t *preprocessed;
-    json_array_foreach(json_object_get(request, "units"), index, preprocessed) {
+    json_array_foreach (json_object_get(request, "units"), index, preprocessed) {
         const json_t *dialect = json_object_get(preprocessed, "dialect");
         struct unit *unit = unit_parse(preprocessed, dialect ? dialect : json_object_get(request, "dialect"));
         has_program_variables |= unit->has_program_variables;
@@ -48,7 +48,7 @@ static json_t *rewrite(const json_t *request) {
 
     /* Program-scope variables live in the program, so all kernels that share them must be in one twin. */
     const char *name = json_string_value(json_object_get(request, "kernel"));
-    EACH(struct unit, unit, units) {
+    EACH (struct unit, unit, units) {
         for (unsigned i = 0; i < unit->functions->len; i++) {
             const struct declaration *each = &g_array_index(unit->functions, struct declaration, i);
             if (!each->is_kernel || !each->is_definition || !(has_program_variables || !strcmp(each->name, name)))
@@ -61,8 +61,8 @@ static json_t *rewrite(const json_t *request) {
     if (!kernels->len) refuse("the kernel is not in the source as clsan preprocessed it");
 
     json_t *texts = json_array(), *facts = json_array(), *files = json_array();
-    EACH(struct unit, unit, units) json_array_append_new(texts, wire_from_text(emit_unit(unit, kernels)));
-    EACH(struct kernel, kernel, kernels) json_array_append_new(facts, answer_for(kernel, files));
+    EACH (struct unit, unit, units) json_array_append_new(texts, wire_from_text(emit_unit(unit, kernels)));
+    EACH (struct kernel, kernel, kernels) json_array_append_new(facts, answer_for(kernel, files));
     return json_pack("{s:o,s:o,s:o,s:b}", "texts", texts, "kernels", facts, "files", files, "has_program_variables",
                      has_program_variables);
 }

@@ -141,7 +141,8 @@ struct kernel *tree_build(GPtrArray *units, struct unit *unit, const struct decl
          name##_at && name##_at < (type **)(array)->pdata + (array)->len && ((name) = *name##_at); name##_at++)
 /* Likewise with each node of a kernel, and its `function`. */
 #define EACH_NODE(name, kernel)                                                                                        \
-    EACH(struct function, function, (kernel)->functions) EACH(struct node, name, function->nodes)
+    EACH (struct function, function, (kernel)->functions)                                                              \
+        EACH (struct node, name, function->nodes)
 
 static inline struct node *without_casts(struct node *node) {
     while (node->kind == NODE_CAST) node = node->kids[0];

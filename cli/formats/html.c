@@ -116,7 +116,9 @@ static void write_kernels(FILE *out, json_t *kernels) {
           out);
     const char *name = NULL;
     json_t *launches = NULL;
-    json_object_foreach(kernels, name, launches) { write_kernel(out, name, launches); }
+    json_object_foreach (kernels, name, launches) {
+        write_kernel(out, name, launches);
+    }
     fputs("</table></div>\n<p class=\"aside\">Proved: shown free of faults from its sizes and arguments. "
           "Remembered: like an earlier clean launch in all that matters.</p>\n",
           out);

@@ -46,7 +46,7 @@ static json_t *gather(const struct merged *merged, const struct options *options
     for (size_t i = 0; i < json_array_size(merged->unchecked); i++)
         add_gap(suite, json_array_get(merged->unchecked, i), options);
     const char *kernel = NULL;
-    json_object_foreach(json_object_get(merged->summary, "kernels"), kernel, launches) {
+    json_object_foreach (json_object_get(merged->summary, "kernels"), kernel, launches) {
         if (!has_field(json_object_get(suite, "named"), kernel)) add_case(suite, kernel, "no findings", NULL);
     }
     const char *gap = tally_gap(merged->summary, options);

@@ -21,7 +21,7 @@ void lines_write(FILE *out, const struct merged *merged, const struct options *o
     (void)options;
     const char *id = NULL;
     json_t *text = NULL;
-    json_object_foreach(merged->sources, id, text) {
+    json_object_foreach (merged->sources, id, text) {
         json_auto_t *source = json_pack("{ss si ss sO}", "type", "source", "pid", getpid(), "id", id, "text", text);
         g_autofree char *line = record_line(source);
         fputs(line, out);

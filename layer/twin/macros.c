@@ -35,8 +35,8 @@ static char *probe_text(json_t *names) {
                 out);
     const char *name;
     json_t *unused;
-    json_object_foreach(names, name, unused)(void)
-        fprintf(out, "#ifdef %1$s\n#define PROBE_ANY\n\"%1$s=\" PROBE_VALUE(%1$s) \"\\n\"\n#endif\n", name);
+    json_object_foreach (names, name, unused)
+        (void)fprintf(out, "#ifdef %1$s\n#define PROBE_ANY\n\"%1$s=\" PROBE_VALUE(%1$s) \"\\n\"\n#endif\n", name);
     (void)fputs("\"\";\n", out);
     if (fclose(out) == 0) return text;
     free(text);
@@ -86,8 +86,8 @@ static json_t *missing_names(const json_t *known, json_t *wanted) {
     }
     const char *name;
     json_t *unused;
-    json_object_foreach(wanted, name, unused) if (!json_object_get(known, name)) failed |=
-        json_object_set_new(missing, name, json_null()) != 0;
+    json_object_foreach (wanted, name, unused)
+        if (!json_object_get(known, name)) failed |= json_object_set_new(missing, name, json_null()) != 0;
     if (!failed) return missing;
     json_decref(missing);
     return NULL;

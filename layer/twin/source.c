@@ -44,7 +44,8 @@ static json_t *headers_of(const struct unit *unit) {
 static bool defines_any(const json_t *macros, json_t *names) {
     const char *name;
     json_t *unused;
-    json_object_foreach(names, name, unused) if (json_is_string(json_object_get(macros, name))) return true;
+    json_object_foreach (names, name, unused)
+        if (json_is_string(json_object_get(macros, name))) return true;
     return false;
 }
 

@@ -40,7 +40,7 @@ int64_t room_of(const struct node *node);
 uint32_t swizzle_lanes(const struct node *swizzle, const struct node **vector);
 
 /* Runs the statement that follows with each object of a struct origins. */
-#define EACH_ORIGIN(name, origins) EACH(struct variable, name, origin_list(origins))
+#define EACH_ORIGIN(name, origins) EACH (struct variable, name, origin_list(origins))
 
 static inline const GPtrArray *origin_list(struct origins origins) {
     static const GPtrArray none;

@@ -133,7 +133,7 @@ static const struct builtin *classify(const struct node *call) {
 }
 
 void classify_builtins(struct kernel *kernel) {
-    EACH_NODE(node, kernel) {
+    EACH_NODE (node, kernel) {
         if (node->kind != NODE_BUILTIN) continue;
         node->builtin = classify(node);
         kernel->traits.uses_printf |= !strcmp(node->name, "printf");

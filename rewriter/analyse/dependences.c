@@ -30,7 +30,7 @@ static struct origins targets_of(struct node *place) {
 static uint64_t contents(struct node *place) {
     struct origins origins = targets_of(place);
     uint64_t varies = origins.unknown ? ANYTHING : origins.nameless ? VARIES_WITH_DATA : 0;
-    EACH_ORIGIN(object, origins) {
+    EACH_ORIGIN (object, origins) {
         bool is_passed =
             object->parameter >= 0 && !object->target && object->facts.space != AS_PRIVATE && object->object >= 0;
         if (object->facts.space == AS_LOCAL) varies |= VARIES_WITH_DATA | VARIES_WITH_GROUP;
@@ -41,7 +41,7 @@ static uint64_t contents(struct node *place) {
 }
 
 static void store(struct walk *walk, struct node *place, uint64_t varies) {
-    EACH_ORIGIN(object, targets_of(place)) grow(walk, &object->varies, varies);
+    EACH_ORIGIN (object, targets_of(place)) grow(walk, &object->varies, varies);
 }
 
 static uint64_t visit_kids(struct walk *walk, struct node *node, int first, uint64_t control) {
@@ -153,8 +153,8 @@ static uint64_t visit(struct walk *walk, struct node *node, uint64_t control) {
 }
 
 void trace_dependences(struct kernel *kernel) {
-    EACH(struct variable, parameter, kernel->entry->parameters)
-    parameter->varies = VARIES_WITH_ARGUMENT(parameter->parameter);
+    EACH (struct variable, parameter, kernel->entry->parameters)
+        parameter->varies = VARIES_WITH_ARGUMENT(parameter->parameter);
     for (bool grew = true; grew;) {
         grew = false;
         for (unsigned callers_first = kernel->functions->len; callers_first--;) {

@@ -17,7 +17,7 @@ static bool is_relaxed(const struct node *call) {
 
 static void count_barriers(struct function *function) {
     bool jumps = false;
-    EACH(struct node, node, function->nodes) {
+    EACH (struct node, node, function->nodes) {
         jumps |= node->kind == NODE_GOTO;
         int64_t count = node->kind == NODE_CALL ? node->callee->barrier_bound : is_builtin(node, BUILTIN_BARRIER);
         for (struct node *outer = node; count && outer; outer = outer->parent) {
@@ -32,7 +32,7 @@ static void count_barriers(struct function *function) {
 void find_ordering(struct kernel *kernel) {
     struct kernel_traits *traits = &kernel->traits;
     bool has_fences = false, has_global_barriers = false, has_global_atomics = false;
-    EACH_NODE(node, kernel) {
+    EACH_NODE (node, kernel) {
         if (node->kind != NODE_BUILTIN) continue;
         traits->has_sub_group_barriers |= is_builtin(node, BUILTIN_SUB_GROUP_BARRIER);
         traits->has_async_copies |= is_builtin(node, BUILTIN_COPY);
@@ -49,6 +49,6 @@ void find_ordering(struct kernel *kernel) {
         has_global_barriers |= !flags->is_constant || (flags->value & FENCES_GLOBAL);
     }
     traits->has_handovers = (traits->uses_atomics && has_fences) || (has_global_atomics && has_global_barriers);
-    EACH(struct function, function, kernel->functions) count_barriers(function);
+    EACH (struct function, function, kernel->functions) count_barriers(function);
     traits->barrier_bound = kernel->entry->barrier_bound < MOST_BARRIERS ? kernel->entry->barrier_bound : -1;
 }

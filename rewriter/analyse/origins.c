@@ -80,7 +80,7 @@ static bool merge(struct origins *to, struct origins from) {
     to->nameless |= from.nameless;
     to->misaligned |= from.misaligned;
     to->null |= from.null;
-    EACH_ORIGIN(object, from) grew |= add_object(to, object);
+    EACH_ORIGIN (object, from) grew |= add_object(to, object);
     return grew;
 }
 
@@ -165,7 +165,7 @@ static void list_parameter(struct kernel *kernel, struct variable *parameter) {
 }
 
 static void list_variables(struct kernel *kernel, GPtrArray *variables, bool shared) {
-    EACH(struct variable, variable, variables) {
+    EACH (struct variable, variable, variables) {
         enum address_space space = is_private(variable) ? AS_PRIVATE : variable->type->space;
         if ((space == AS_GLOBAL || space == AS_LOCAL) != shared || variable->type->kind == TYPE_SAMPLER) continue;
         if (shared || variable->address_taken || variable->type->kind == TYPE_VECTOR ||
@@ -175,16 +175,16 @@ static void list_variables(struct kernel *kernel, GPtrArray *variables, bool sha
 }
 
 void trace_origins(struct kernel *kernel) {
-    EACH_NODE(node, kernel) note_use(node);
-    EACH(struct variable, parameter, kernel->entry->parameters) list_parameter(kernel, parameter);
+    EACH_NODE (node, kernel) note_use(node);
+    EACH (struct variable, parameter, kernel->entry->parameters) list_parameter(kernel, parameter);
     kernel->traits.parameter_count = kernel->objects->len;
     for (int shared = 1; shared >= 0; shared--) {
         list_variables(kernel, kernel->globals, shared);
-        EACH(struct function, function, kernel->functions) list_variables(kernel, function->variables, shared);
+        EACH (struct function, function, kernel->functions) list_variables(kernel, function->variables, shared);
         if (shared) kernel->traits.shared_count = kernel->objects->len - kernel->traits.parameter_count;
     }
     for (bool grew = true; grew;) {
         grew = false;
-        EACH_NODE(node, kernel) grew |= flow_through(function, node);
+        EACH_NODE (node, kernel) grew |= flow_through(function, node);
     }
 }

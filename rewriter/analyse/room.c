@@ -44,11 +44,12 @@ int64_t room_of(const struct node *node) {
 }
 
 void measure_room(struct kernel *kernel) {
-    EACH(struct function, function, kernel->functions)
-    EACH(struct variable, parameter, function->parameters) parameter->room = function == kernel->entry ? 0 : INT64_MAX;
+    EACH (struct function, function, kernel->functions)
+        EACH (struct variable, parameter, function->parameters)
+            parameter->room = function == kernel->entry ? 0 : INT64_MAX;
     for (unsigned callers_first = kernel->functions->len; callers_first--;) {
         const struct function *function = kernel->functions->pdata[callers_first];
-        EACH(struct node, node, function->nodes) {
+        EACH (struct node, node, function->nodes) {
             if (node->kind == NODE_DEFINE && node->count && node->type->kind == TYPE_POINTER)
                 node->variable->room = room_of(node->kids[0]);
             for (int i = 0; node->kind == NODE_CALL && i < node->count; i++) {

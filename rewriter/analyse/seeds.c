@@ -10,8 +10,8 @@ struct search {
 };
 
 static bool share_object(const struct site *a, const struct site *b) {
-    EACH_ORIGIN(object, a->origins)
-    if (b->origins.objects && g_ptr_array_find(b->origins.objects, object, NULL)) return true;
+    EACH_ORIGIN (object, a->origins)
+        if (b->origins.objects && g_ptr_array_find(b->origins.objects, object, NULL)) return true;
     return a->origins.unknown && b->origins.unknown;
 }
 
@@ -19,7 +19,7 @@ static void follow_value(struct search *search, const struct node *node);
 
 static void follow_variable(struct search *search, struct variable *variable) {
     if (!g_hash_table_add(search->seen, variable)) return;
-    EACH(struct node, node, search->function->nodes) {
+    EACH (struct node, node, search->function->nodes) {
         if (node->kind == NODE_DEFINE && node->variable == variable && node->count) follow_value(search, node->kids[0]);
         if (node->kind == NODE_ASSIGN && lvalue_variable(node->kids[0]) == variable)
             follow_value(search, node->kids[1]);
@@ -39,7 +39,7 @@ static void follow_value(struct search *search, const struct node *node) {
 }
 
 void find_swap_seeds(struct kernel *kernel) {
-    EACH_NODE(node, kernel) {
+    EACH_NODE (node, kernel) {
         if (node->kind != NODE_BUILTIN || !node->builtin->is_swap || !node_in_loop(node)) continue;
         struct search search = {function, node->kids[0]->site, g_hash_table_new(NULL, NULL)};
         follow_value(&search, node->kids[1]);

@@ -65,7 +65,7 @@ static void add_access(struct kernel *kernel, struct function *function, struct 
     site.facts.looks_up = site.origins.unknown;
     site.facts.needs_value &= site.facts.reads;
     bool reaches_shared = site.origins.unknown;
-    EACH_ORIGIN(object, site.origins) reaches_shared |= is_shared(kernel, object);
+    EACH_ORIGIN (object, site.origins) reaches_shared |= is_shared(kernel, object);
     if (site.origins.nameless && !site.origins.objects && !site.origins.unknown)
         site.facts.in_bounds = true, site.facts.alignment = 0;
     if (site.facts.alignment == 1 || (!site.origins.misaligned && site.facts.space != AS_GLOBAL))
@@ -212,7 +212,7 @@ static void add_lookups(struct kernel *kernel, struct site *site) {
     kernel->traits.looks_up = true;
     kernel->traits.lookup_shift = MIN(kernel->traits.lookup_shift, __builtin_ctzll((uint64_t)site->granule));
     if (!site->origins.objects) site->origins.objects = g_ptr_array_new();
-    EACH(struct variable, object, kernel->objects) {
+    EACH (struct variable, object, kernel->objects) {
         if (!may_reach(site, object) ||
             !(object->address_taken || !object->function || object->object < kernel->traits.parameter_count))
             continue;
@@ -224,7 +224,7 @@ static void add_lookups(struct kernel *kernel, struct site *site) {
 /* Addresses that the kernel did not make itself come from the host, or from an earlier launch. */
 static bool takes_foreign_addresses(const struct kernel *kernel) {
     bool from_integers = false, to_integers = false;
-    EACH_NODE(node, kernel) {
+    EACH_NODE (node, kernel) {
         if (node->kind == NODE_CAST && type_is_integer(node->type))
             to_integers |= node->kids[0]->type->kind == TYPE_POINTER;
         if (node->kind == NODE_CAST && node->type->kind == TYPE_POINTER)
@@ -234,18 +234,18 @@ static bool takes_foreign_addresses(const struct kernel *kernel) {
             (node->type->kind == TYPE_RECORD && strchr(type_layout(function->unit, node->type), 'p')))
             return true;
     }
-    EACH(struct variable, parameter, kernel->entry->parameters)
-    if (parameter->type->kind == TYPE_RECORD && strchr(type_layout(kernel->entry->unit, parameter->type), 'p'))
-        return true;
+    EACH (struct variable, parameter, kernel->entry->parameters)
+        if (parameter->type->kind == TYPE_RECORD && strchr(type_layout(kernel->entry->unit, parameter->type), 'p'))
+            return true;
     return from_integers && !to_integers;
 }
 
 static void describe_objects(struct kernel *kernel) {
-    EACH(struct variable, object, kernel->objects) object->facts.shift = __builtin_ctz(WIDEST_GRANULE);
+    EACH (struct variable, object, kernel->objects) object->facts.shift = __builtin_ctz(WIDEST_GRANULE);
     kernel->traits.lookup_shift = __builtin_ctz(WIDEST_GRANULE);
-    EACH(struct site, site, kernel->sites) {
+    EACH (struct site, site, kernel->sites) {
         if (site->facts.looks_up) add_lookups(kernel, site);
-        EACH_ORIGIN(object, site->origins) {
+        EACH_ORIGIN (object, site->origins) {
             struct object_facts *facts = &object->facts;
             facts->read |= site->facts.reads;
             facts->written |= site->facts.writes;
@@ -262,17 +262,17 @@ static void describe_objects(struct kernel *kernel) {
 /* Codes are counted for each space, to keep them short. A generic site has one code in both. */
 static void number_races(struct kernel *kernel) {
     struct kernel_traits *traits = &kernel->traits;
-    EACH(struct site, site, kernel->sites)
-    if (site->reaches_shared && site->facts.space == AS_GENERIC)
-        site->facts.race_code = traits->local_codes = ++traits->global_codes;
-    EACH(struct site, site, kernel->sites) {
+    EACH (struct site, site, kernel->sites)
+        if (site->reaches_shared && site->facts.space == AS_GENERIC)
+            site->facts.race_code = traits->local_codes = ++traits->global_codes;
+    EACH (struct site, site, kernel->sites) {
         if (!site->reaches_shared || site->facts.space == AS_GENERIC || site->facts.space == AS_PRIVATE) continue;
         site->facts.race_code = site->facts.space == AS_LOCAL ? ++traits->local_codes : ++traits->global_codes;
     }
 }
 
 void find_sites(struct kernel *kernel, bool with_shifts) {
-    EACH_NODE(node, kernel) {
+    EACH_NODE (node, kernel) {
         if (node->kind == NODE_LOAD) add_lvalue(kernel, function, node->kids[0], SITE_LOAD);
         if (node->kind == NODE_ASSIGN) add_lvalue(kernel, function, node->kids[0], SITE_STORE);
         if (node->kind == NODE_UPDATE) add_lvalue(kernel, function, node->kids[0], SITE_UPDATE);

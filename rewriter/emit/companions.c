@@ -75,11 +75,11 @@ bool origin_is_settled(const struct node *node) {
 }
 
 void put_companions(struct printer *printer, const struct function *function) {
-    EACH(struct variable, variable, function->variables)
-    if (variable_is_tracked(variable) && variable->parameter < 0)
-        put(printer, "\nclsan_object clsan_o%d = clsan_nameless();", variable->id);
-    EACH(struct node, node, function->nodes)
-    if (has_temporary(node)) put(printer, "\nclsan_object clsan_t%d = clsan_nameless();", node->id);
+    EACH (struct variable, variable, function->variables)
+        if (variable_is_tracked(variable) && variable->parameter < 0)
+            put(printer, "\nclsan_object clsan_o%d = clsan_nameless();", variable->id);
+    EACH (struct node, node, function->nodes)
+        if (has_temporary(node)) put(printer, "\nclsan_object clsan_t%d = clsan_nameless();", node->id);
 }
 
 /* `value`, as a `type`, leaving its object in the companion or temporary that `letter` and `id` name. */

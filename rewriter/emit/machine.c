@@ -36,27 +36,27 @@ static bool can_go_ahead(const struct node *node) {
 
 static int64_t count_stops(const struct function *function) {
     int64_t count = 0;
-    EACH(struct node, node, function->nodes)
-    if (is_stop(node) && count <= MOST_STOPS) count += is_barrier(node) ? 1 : count_stops(node->callee);
+    EACH (struct node, node, function->nodes)
+        if (is_stop(node) && count <= MOST_STOPS) count += is_barrier(node) ? 1 : count_stops(node->callee);
     return count;
 }
 
 /* Printed in place, a function would see its callers' variables in front of the program's. */
 static bool hides_global(const struct kernel *kernel, const struct function *function) {
-    EACH(struct variable, variable, function->variables)
-    EACH(struct variable, global, kernel->globals)
-    if (variable->name == global->name) return true;
+    EACH (struct variable, variable, function->variables)
+        EACH (struct variable, global, kernel->globals)
+            if (variable->name == global->name) return true;
     return false;
 }
 
 const char *machine_obstacle(const struct kernel *kernel) {
     if (count_stops(kernel->entry) > MOST_STOPS) return "it has too many barriers";
-    EACH(struct function, function, kernel->functions) {
+    EACH (struct function, function, kernel->functions) {
         if (function->has_barriers && function->unit != kernel->entry->unit)
             return "a barrier is in another part of a linked program";
         if (function->has_barriers && hides_global(kernel, function)) return "a variable hides one of the program's";
     }
-    EACH_NODE(node, kernel) {
+    EACH_NODE (node, kernel) {
         if (is_stop(node) && !can_go_ahead(node)) return "a barrier is deep inside an expression";
         enum builtin_kind kind = node->builtin ? node->builtin->kind : BUILTIN_PURE;
         if (kind == BUILTIN_COLLECTIVE || kind == BUILTIN_WAIT || kind == BUILTIN_SUB_GROUP_BARRIER)
@@ -94,9 +94,9 @@ static void put_inlined(struct printer *printer, const struct node *call) {
     if (callee->result->kind == TYPE_POINTER) put(printer, "\nclsan_object clsan_returned%d;", inlining.number);
     put(printer, "\n{ ");
     for (int i = 0; i < call->count; i++) put_argument(printer, &inlining, callee->parameters->pdata[i], call->kids[i]);
-    EACH(struct variable, parameter, callee->parameters)
-    if (*parameter->name && !g_hash_table_contains(inlining.aliases, parameter))
-        put(printer, "%T %s = clsan_in%d; ", parameter->type, parameter->name, parameter->id);
+    EACH (struct variable, parameter, callee->parameters)
+        if (*parameter->name && !g_hash_table_contains(inlining.aliases, parameter))
+            put(printer, "%T %s = clsan_in%d; ", parameter->type, parameter->name, parameter->id);
     struct printer inner = {printer->out, printer->kernel, callee, &inlining, printer->machine, NULL};
     put_companions(&inner, callee);
     put_statement(&inner, callee->body);

@@ -42,7 +42,7 @@ static void put_call(struct printer *printer, const struct node *call) {
         return;
     }
     bool passes = false;
-    EACH(struct variable, parameter, call->callee->parameters) passes |= takes_object(call->callee, parameter);
+    EACH (struct variable, parameter, call->callee->parameters) passes |= takes_object(call->callee, parameter);
     put(printer, passes ? "({" : " ");
     if (passes) put_passing(printer, call);
     put_function_name(printer, call->callee);

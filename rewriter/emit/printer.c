@@ -52,7 +52,10 @@ void put_tokens(struct printer *printer, const struct unit *unit, int first, int
         if (token->starts_line || token->follows_space)
             g_string_append_c(printer->out, token->starts_line ? '\n' : ' ');
         if (token->tag) put(printer, " %s ", token->tag);
-        g_string_append_len(printer->out, token->text, token->length);
+        /* A helper has another name in the twin. */
+        if (printer->function && (token_is(token, "__func__") || token_is(token, "__FUNCTION__")))
+            put(printer, "\"%s\"", printer->function->declaration->name);
+        else g_string_append_len(printer->out, token->text, token->length);
         if (token->kind == TOKEN_PRAGMA) g_string_append_c(printer->out, '\n');
     }
 }

@@ -7,7 +7,7 @@
 /* An optimiser may move the address of a kernel's local array into a static function, where PoCL does not look for it.
  */
 static bool may_be_static(const struct kernel *kernel, const struct function *function) {
-    EACH(struct variable, parameter, function->parameters) {
+    EACH (struct variable, parameter, function->parameters) {
         const struct type *type = parameter->type;
         if (type->kind == TYPE_POINTER && (type->element->space == AS_LOCAL || type->element->space == AS_GENERIC))
             return false;
@@ -30,7 +30,7 @@ static void put_helper_header(struct printer *printer, const struct function *fu
     else put(printer, "%T ", function->result);
     put_function_name(printer, function);
     put(printer, "(clsan_context *clsan");
-    EACH(struct variable, parameter, function->parameters) {
+    EACH (struct variable, parameter, function->parameters) {
         put(printer, *parameter->name ? ", %T %s" : ", %T %sclsan_unnamed%d", parameter->type, parameter->name,
             parameter->id);
     }
@@ -39,7 +39,7 @@ static void put_helper_header(struct printer *printer, const struct function *fu
 
 static void put_prototypes(struct printer *printer, const struct function *caller) {
     GHashTable *declared = g_hash_table_new(NULL, NULL);
-    EACH(struct node, node, caller->nodes) {
+    EACH (struct node, node, caller->nodes) {
         if (node->kind != NODE_CALL || !g_hash_table_add(declared, node->callee)) continue;
         put_helper_header(printer, node->callee);
         put(printer, ";");
@@ -51,7 +51,7 @@ static void put_helper(struct printer *printer) {
     put_helper_header(printer, printer->function);
     put(printer, " {");
     int passed = 0;
-    EACH(struct variable, parameter, printer->function->parameters) {
+    EACH (struct variable, parameter, printer->function->parameters) {
         if (takes_object(printer->function, parameter))
             put(printer, "\nclsan_object clsan_o%d = clsan->passed[%d];", parameter->id, passed++);
         else if (type_has_origin(parameter->type))
@@ -80,13 +80,13 @@ static void put_prologue(struct printer *printer) {
     const struct function *entry = printer->function;
     put(printer, " {\nclsan_context clsan_own = {}, *clsan = &clsan_own;"
                  "\nclsan_start(clsan, clsan_plan, clsan_results, clsan_shadow, clsan_scratch, clsan_tag);");
-    EACH(struct variable, parameter, entry->parameters) {
+    EACH (struct variable, parameter, entry->parameters) {
         if (!variable_is_tracked(parameter)) continue;
         put(printer, "\nclsan_object clsan_o%d = ", parameter->id);
         put_object(printer, parameter->target);
         put(printer, ";");
     }
-    EACH(struct variable, object, printer->kernel->objects) {
+    EACH (struct variable, object, printer->kernel->objects) {
         bool is_visible = !object->function && object->unit == entry->unit && object->token < entry->declaration->first;
         if (object->lookup < 0 || !(is_visible || object->object < printer->kernel->traits.parameter_count)) continue;
         put(printer, "\n");
@@ -111,8 +111,8 @@ static void put_kernel(struct printer *printer) {
 /* This form comes last, where all that its helpers name has been declared. */
 static void put_meeting_kernel(struct printer *printer) {
     put(printer, "\n#if CLSAN_MEETS%d", printer->kernel->number);
-    EACH(struct function, function, printer->kernel->functions)
-    if (function->has_barriers) put_prototypes(printer, function);
+    EACH (struct function, function, printer->kernel->functions)
+        if (function->has_barriers) put_prototypes(printer, function);
     put_kernel_header(printer);
     put_prologue(printer);
     put_machine(printer);
@@ -120,13 +120,13 @@ static void put_meeting_kernel(struct printer *printer) {
 }
 
 static void put_copies(GString *out, GPtrArray *kernels, const struct declaration *declaration) {
-    EACH(struct kernel, kernel, kernels) {
-        EACH(struct function, function, kernel->functions) {
+    EACH (struct kernel, kernel, kernels) {
+        EACH (struct function, function, kernel->functions) {
             if (function->declaration != declaration) continue;
-            EACH(struct variable, variable, function->variables)
-            if (function != kernel->entry && kernels->len > 1 && variable->facts.space == AS_GLOBAL)
-                refuse("the helper '%s' has a static variable, which the kernels' twins could not share",
-                       declaration->name);
+            EACH (struct variable, variable, function->variables)
+                if (function != kernel->entry && kernels->len > 1 && variable->facts.space == AS_GLOBAL)
+                    refuse("the helper '%s' has a static variable, which the kernels' twins could not share",
+                           declaration->name);
             struct printer printer = {.out = out, .kernel = kernel, .function = function};
             (function == kernel->entry ? put_kernel : put_helper)(&printer);
         }
@@ -135,7 +135,7 @@ static void put_copies(GString *out, GPtrArray *kernels, const struct declaratio
 
 /* A prototype stays if the function is the driver's, which is so if no unit defines it. */
 static bool is_defined(GPtrArray *units, const char *name) {
-    EACH(struct unit, unit, units) {
+    EACH (struct unit, unit, units) {
         for (unsigned i = 0; i < unit->functions->len; i++) {
             const struct declaration *each = &g_array_index(unit->functions, struct declaration, i);
             if (each->name == name && each->is_definition) return true;
@@ -156,7 +156,7 @@ char *emit_unit(struct unit *unit, GPtrArray *kernels) {
         at = MAX(at, declaration->last + 1);
     }
     put_tokens(&printer, unit, at, (int)unit->source->tokens->len - 1);
-    EACH(struct kernel, kernel, kernels) {
+    EACH (struct kernel, kernel, kernels) {
         if (kernel->entry->unit != unit || !kernel->entry->has_barriers) continue;
         kernel->no_meeting = machine_obstacle(kernel);
         printer.kernel = kernel;

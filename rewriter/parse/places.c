@@ -82,7 +82,7 @@ struct source *source_from(const json_t *preprocessed) {
     add_file(source, NULL, wire_to_text(json_object_get(preprocessed, "main")));
     size_t index;
     const json_t *file;
-    json_array_foreach(json_object_get(preprocessed, "files"), index, file)
+    json_array_foreach (json_object_get(preprocessed, "files"), index, file)
         add_file(source, wire_to_text(json_array_get(file, 0)), wire_to_text(json_array_get(file, 1)));
 
     GArray *all = tokens_of(source->text), *levels = g_array_new(false, true, sizeof(struct level));

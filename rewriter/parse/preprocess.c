@@ -50,7 +50,7 @@ static bool is_plain_value(const char *name, const char *value) {
 static void add_driver_macros(GStrvBuilder *command, json_t *macros) {
     const char *name;
     json_t *value;
-    json_object_foreach(macros, name, value) {
+    json_object_foreach (macros, name, value) {
         g_strv_builder_add_many(command, "-U", name, NULL);
         char *text = wire_to_text(value);
         if (text)
@@ -66,11 +66,11 @@ static char **command_for(const json_t *request, const char *dependencies) {
     add_driver_macros(command, json_object_get(request, "macros"));
     const char *name;
     json_t *value;
-    json_object_foreach(json_object_get(request, "headers"), name, value)
+    json_object_foreach (json_object_get(request, "headers"), name, value)
         write_scratch(g_build_filename("headers", name, NULL), wire_to_text(value));
     g_strv_builder_add_many(command, "-I", g_build_filename(scratch, "headers", NULL), NULL);
     size_t i;
-    json_array_foreach(json_object_get(request, "defines"), i, value) g_strv_builder_add(command, wire_to_text(value));
+    json_array_foreach (json_object_get(request, "defines"), i, value) g_strv_builder_add(command, wire_to_text(value));
     g_strv_builder_add_many(command, "-I", ".", "-", NULL);
     return g_strv_builder_end(command);
 }

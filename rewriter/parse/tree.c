@@ -100,7 +100,7 @@ static struct function *callee_for(struct builder *builder, CXCursor referenced)
     CXCursor definition = clang_getCursorDefinition(referenced);
     bool is_here = !clang_Cursor_isNull(definition) && unit_holds(definition);
     const char *name = unit_string(clang_getCursorSpelling(referenced));
-    EACH(struct unit, unit, builder->kernel->units) {
+    EACH (struct unit, unit, builder->kernel->units) {
         for (unsigned i = 0; i < unit->functions->len && is_here == (unit == builder->unit); i++) {
             const struct declaration *each = &g_array_index(unit->functions, struct declaration, i);
             if (each->name != name || !each->is_definition) continue;

@@ -11,14 +11,14 @@ static bool is_plain_case(const struct node *node) {
 
 /* Steps cannot jump into the middle of other steps. */
 static bool is_structured(const struct kernel *kernel) {
-    EACH_NODE(node, kernel)
-    if (node->kind == NODE_GOTO || (node->kind == NODE_CASE && !is_plain_case(node))) return false;
+    EACH_NODE (node, kernel)
+        if (node->kind == NODE_GOTO || (node->kind == NODE_CASE && !is_plain_case(node))) return false;
     return true;
 }
 
 static word lower_entry(struct slicer *slicer, struct function *entry) {
     word steps = 0;
-    EACH(struct variable, parameter, entry->parameters) {
+    EACH (struct variable, parameter, entry->parameters) {
         const struct type *type = parameter->type->kind == TYPE_VECTOR ? parameter->type->element : parameter->type;
         for (int lane = 0; lane < lane_count(parameter->type) && (has_slot(parameter) || has_lane_slots(parameter));
              lane++) {
@@ -39,9 +39,9 @@ static word with_unmodelled_sites(struct slicer *slicer, word root) {
         if (step->op == STEP_ACCESS || step->op == STEP_BARRIER || step->op == STEP_SHIFT_COUNT)
             has_step[step->value] = true;
     }
-    EACH(struct site, site, slicer->kernel->sites)
-    if (!has_step[site->index] && !site_is_settled(&site->facts))
-        root = emit_then(slicer, emit(slicer, (struct step){.op = STEP_UNMODELLED, .value = site->index}), root);
+    EACH (struct site, site, slicer->kernel->sites)
+        if (!has_step[site->index] && !site_is_settled(&site->facts))
+            root = emit_then(slicer, emit(slicer, (struct step){.op = STEP_UNMODELLED, .value = site->index}), root);
     g_free(has_step);
     return root;
 }

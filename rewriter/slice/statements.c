@@ -61,7 +61,7 @@ static word lower_loop(struct slicer *slicer, const struct node *node) {
 
     struct step step = {
         .op = STEP_LOOP, .a = node->tests_last ? 0 : test, .b = emit_then(slicer, body, ending), .value = loop.traits};
-    EACH(struct variable, variable, loop.carried) {
+    EACH (struct variable, variable, loop.carried) {
         const struct type *type = variable->type->kind == TYPE_VECTOR ? variable->type->element : variable->type;
         for (int lane = 0; lane < lane_count(variable->type); lane++)
             step.c = emit_typed(slicer, type,

@@ -105,7 +105,7 @@ int main(void) {
         struct kernel_facts kernel = kernel_from(json_object_get(request, "kernel"));
         json_t *answers = json_array(), *launch;
         size_t i;
-        json_array_foreach(json_object_get(request, "launches"), i, launch)
+        json_array_foreach (json_object_get(request, "launches"), i, launch)
             json_array_append_new(answers, prove(&kernel, launch));
         json_dumpf(answers, stdout, JSON_COMPACT);
         putchar('\n');
