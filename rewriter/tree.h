@@ -137,8 +137,8 @@ struct kernel *tree_build(GPtrArray *units, struct unit *unit, const struct decl
 
 /* Runs the statement that follows with each element of a GPtrArray. */
 #define EACH(type, name, array)                                                                                        \
-    for (type **name##_at = (type **)(array)->pdata, *(name);                                                          \
-         name##_at && name##_at < (type **)(array)->pdata + (array)->len && ((name) = *name##_at); name##_at++)
+    for (__typeof__(type) **name##_at = (void *)(array)->pdata, *(name);                                               \
+         name##_at && (void **)name##_at < (array)->pdata + (array)->len && ((name) = *name##_at); name##_at++)
 /* Likewise with each node of a kernel, and its `function`. */
 #define EACH_NODE(name, kernel)                                                                                        \
     EACH (struct function, function, (kernel)->functions)                                                              \

@@ -12,8 +12,9 @@ static char *next_word(char **text) {
     while (isspace((unsigned char)*in)) in++;
     char *word = in, *out = in;
     for (bool is_quoted = false; *in && (is_quoted || !isspace((unsigned char)*in)); in++) {
+        bool is_escape = *in == '\\' && in[1] == '"';
         if (*in == '"') is_quoted = !is_quoted;
-        else *out++ = *in == '\\' && in[1] == '"' ? *++in : *in;
+        else *out++ = *(in += is_escape);
     }
     *text = in + (*in != 0);
     *out = 0;

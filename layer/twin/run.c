@@ -119,6 +119,7 @@ static bool make_plan(struct run *run, const struct built_kernel *built) {
     for (size_t i = 0; i < run->survey.count; i++)
         has_cells[run->survey.objects[i].space == AS_LOCAL] |= run->needs[i] & NEEDS_CELLS;
     free(run->plan.header);
+    run->plan.header = NULL;
     if (!plan_make(run->launch, run->kernel, &run->survey, run->needs, &built->switches, run->strategy->one_group,
                    &run->plan))
         return false;

@@ -130,7 +130,7 @@ void twin_snapshot(struct unit *unit, struct context *context, cl_uint device_co
         for (cl_uint j = 0; devices && j < device_count; j++) is_chosen |= devices[j] == own[i];
         struct target target;
         if (!is_chosen || !target_of(own[i], &target) || json_object_get(snapshot, name_of(&target).text)) continue;
-        const char *why;
+        const char *why = REASON_NO_MEMORY;
         json_t *answer = preprocess(unit, context, &target, &why);
         json_object_set_new(snapshot, name_of(&target).text, answer ? answer : json_pack("{s:s}", "refused", why));
     }

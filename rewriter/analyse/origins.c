@@ -21,11 +21,13 @@ bool variable_is_tracked(const struct variable *variable) {
 struct variable *lvalue_variable(const struct node *lvalue) {
     for (;;) {
         if (lvalue->kind == NODE_VARIABLE) return lvalue->variable;
-        if (lvalue->kind == NODE_MEMBER || lvalue->kind == NODE_SWIZZLE) lvalue = lvalue->kids[0];
-        else if (lvalue->kind != NODE_SUBSCRIPT) return NULL;
-        else if (lvalue->kids[0]->type->kind == TYPE_VECTOR) lvalue = lvalue->kids[0];
-        else if (without_casts(base_operand(lvalue))->kind != NODE_ADDRESS) return NULL;
-        else lvalue = without_casts(base_operand(lvalue))->kids[0];
+        if (lvalue->kind == NODE_SUBSCRIPT && lvalue->kids[0]->type->kind != TYPE_VECTOR) {
+            lvalue = without_casts(base_operand(lvalue));
+            if (lvalue->kind != NODE_ADDRESS) return NULL;
+        } else if (lvalue->kind != NODE_SUBSCRIPT && lvalue->kind != NODE_MEMBER && lvalue->kind != NODE_SWIZZLE) {
+            return NULL;
+        }
+        lvalue = lvalue->kids[0];
     }
 }
 
@@ -34,12 +36,13 @@ static enum origin_step variable_step(const struct node *lvalue, const struct no
     if (lvalue->kind != NODE_VARIABLE) return ORIGIN_UNKNOWN;
     if (variable_is_tracked(lvalue->variable)) return ORIGIN_COMPANION;
     if (lvalue->type->kind != TYPE_SAMPLER) return ORIGIN_UNKNOWN;
+    if (!lvalue->variable->initialiser) return ORIGIN_NAMELESS;
     *inner = lvalue->variable->initialiser;
-    return *inner ? ORIGIN_INNER : ORIGIN_NAMELESS;
+    return ORIGIN_INNER;
 }
 
 enum origin_step origin_step(const struct node *node, const struct node **inner) {
-    *inner = node->count ? node->kids[0] : NULL;
+    *inner = node->count ? node->kids[0] : node;
     switch (node->kind) {
     case NODE_VARIABLE: return ORIGIN_OBJECT;
     case NODE_DEREFERENCE: return ORIGIN_INNER;

@@ -27,7 +27,7 @@ static int compose(const struct node *node, int lanes[MOST_LANES], const struct 
         for (int i = 0; i < MOST_LANES; i++) lanes[i] = i;
         return (int)node->type->count;
     }
-    int outer[MOST_LANES];
+    int outer[MOST_LANES] = {0};
     int count = pick(node->name, compose(node->kids[0], outer, vector), lanes);
     for (int i = 0; i < count; i++) lanes[i] = outer[lanes[i]];
     return count;

@@ -53,9 +53,9 @@ void put_origin(struct printer *printer, const struct node *node) {
         put_object(printer, node->variable);
         return;
     default:
-        if (node->type->kind == TYPE_SAMPLER && node->kind == NODE_CAST && node->kids[0]->is_constant) {
+        if (node->type->kind == TYPE_SAMPLER && node->is_constant) {
             /* clang's numbers for the modes, which the driver's need not be. */
-            int64_t bits = node->kids[0]->value;
+            int64_t bits = node->value;
             put(printer, "clsan_sampler(%s|%s)", bits & 0xe ? "CLK_ADDRESS_CLAMP" : "CLK_ADDRESS_NONE",
                 bits & 1 ? "CLK_NORMALIZED_COORDS_TRUE" : "0");
             return;

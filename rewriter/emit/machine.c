@@ -161,7 +161,7 @@ static void put_branch(struct printer *printer, const struct node *node) {
 }
 
 static void put_statement(struct printer *printer, const struct node *node) {
-    const struct node *last = node->count ? node->kids[node->count - 1] : NULL;
+
     switch (node->has_barriers ? node->kind : NODE_OTHER) {
     case NODE_BLOCK:
         put(printer, " {");
@@ -175,7 +175,7 @@ static void put_statement(struct printer *printer, const struct node *node) {
     case NODE_CASE:
         if (node->kind == NODE_LABEL) put(printer, "%N;", node);
         else put(printer, node->count > 1 ? "\ncase %N:;" : "\ndefault:;", node->kids[0]);
-        put_statement(printer, last);
+        put_statement(printer, node->kids[node->count - 1]);
         return;
     default:
         put_ahead(printer, node);

@@ -26,7 +26,19 @@ static struct node *new_node(struct builder *builder, enum node_kind kind, const
     return node;
 }
 
+/* clang puts the initialiser of a program-scope sampler, with its own place, wherever the sampler is used. This finds
+ * the use: the next argument, or the initialiser, of `parent`. */
+static void relocate_sampler(const struct unit *unit, const struct node *parent, struct node *sampler) {
+    int at = parent->count ? parent->kids[parent->count - 1]->last + 1 : parent->first + 1;
+    while (!strchr(parent->count ? "," : "(=", *unit_token(unit, at)->text)) at++;
+    sampler->kind = NODE_OTHER;
+    sampler->count = 0;
+    sampler->first = at + 1;
+    sampler->last = unit_closing(unit, at + 1);
+}
+
 static struct node *adopt(struct builder *builder, struct node *parent, struct node *kid) {
+    if (kid->type->kind == TYPE_SAMPLER && kid->last < parent->first) relocate_sampler(builder->unit, parent, kid);
     parent->kids = g_renew(struct node *, parent->kids, parent->count + 1);
     parent->kids[parent->count++] = kid;
     parent->first = MIN(parent->first, kid->first);
@@ -168,7 +180,7 @@ static void build_binary(struct builder *builder, struct node *node, CXCursor cu
         CXBinaryOperator_Shl, CXBinaryOperator_Shr, CXBinaryOperator_And, CXBinaryOperator_Xor, CXBinaryOperator_Or};
     node->op = (int)clang_getCursorBinaryOperatorKind(cursor);
     node->kind = node->op == CXBinaryOperator_Assign ? NODE_ASSIGN : NODE_BINARY;
-    if (cursor.kind == CXCursor_CompoundAssignOperator) {
+    if (node->op >= CXBinaryOperator_MulAssign && node->op <= CXBinaryOperator_OrAssign) {
         node->kind = NODE_UPDATE;
         node->op = compounds[node->op - CXBinaryOperator_MulAssign];
     }
@@ -338,6 +350,10 @@ static struct node *build(struct builder *builder, CXCursor cursor) {
         if (!node->is_lvalue && node->kind != NODE_OTHER && node->kind != NODE_MEMBER)
             node->type = type_decayed(node->type);
         if (may_be_constant(node)) evaluate(node, cursor);
+        if (node->kind == NODE_CAST && node->type->kind == TYPE_SAMPLER) {
+            node->is_constant = node->kids[0]->is_constant;
+            node->value = node->kids[0]->value;
+        }
         balance(builder->unit, node);
     }
     g_array_free(children, true);
