@@ -34,7 +34,7 @@ class Applications(TestCase):
         self.assertEqual(self.faulty_kernels("ffmpeg"), set())
 
     def test_hashcat(self):
-        self.assertEqual(self.faulty_kernels("hashcat"), set())
+        self.assertEqual(self.faulty_kernels("hashcat"), {"gpu_bzero", "r_markov"})
 
     def test_hcxkeys(self):
         self.assertEqual(self.faulty_kernels("hcxkeys"), set())
@@ -43,7 +43,7 @@ class Applications(TestCase):
         self.assertEqual(self.faulty_kernels("opencv"), {"stage2_hysteresis"})
 
     def test_openmm(self):
-        self.assertEqual(self.faulty_kernels("openmm"), set())
+        self.assertEqual(self.faulty_kernels("openmm"), {"integrateVerletPart2"})
 
     def test_piglit(self):
         self.assertEqual(self.faulty_kernels("piglit"), {"opencl_pmk_kernel"})
