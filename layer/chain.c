@@ -26,6 +26,32 @@ bool chain_read(struct chain *chain, cl_mem buffer, size_t offset, size_t size, 
     return advance(chain, status, event);
 }
 
+bool chain_copy(struct chain *chain, cl_mem source, size_t from, cl_mem target, size_t to, size_t size) {
+    cl_event event = NULL;
+    cl_int status = driver.clEnqueueCopyBuffer(chain->queue->handle, source, target, from, to, size,
+                                               chain->last != NULL, chain->last ? &chain->last : NULL, &event);
+    return advance(chain, status, event);
+}
+
+bool chain_run(struct chain *chain, cl_kernel kernel, size_t global_size, size_t local_size) {
+    cl_event event = NULL;
+    cl_int status = driver.clEnqueueNDRangeKernel(chain->queue->handle, kernel, 1, NULL, &global_size, &local_size,
+                                                  chain->last != NULL, chain->last ? &chain->last : NULL, &event);
+    return advance(chain, status, event);
+}
+
+bool chain_join(struct chain *chain, cl_uint count, const cl_event *events) {
+    if (!count) return true;
+    cl_event event = NULL, *all = calloc((size_t)count + 1, sizeof(cl_event));
+    if (!all) return false;
+    memcpy(all, events, count * sizeof(cl_event));
+    all[count] = chain->last;
+    cl_int status =
+        driver.clEnqueueMarkerWithWaitList(chain->queue->handle, count + (chain->last != NULL), all, &event);
+    free(all);
+    return advance(chain, status, event);
+}
+
 void chain_follow(struct chain *chain, cl_event event) {
     advance(chain, event ? driver.clRetainEvent(event) : CL_SUCCESS, event);
 }

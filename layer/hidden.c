@@ -44,9 +44,8 @@ static void *counted(struct context *context, void *object) {
     return object;
 }
 
-cl_mem hidden_buffer(struct context *context, cl_mem_flags flags, size_t size, void *host) {
-    cl_mem handle = counted(context, driver.clCreateBuffer(context->handle, flags, size, host, NULL));
-    struct own_buffer *buffer = handle ? calloc(1, sizeof *buffer) : NULL;
+static cl_mem listed_buffer(struct context *context, cl_mem handle) {
+    struct own_buffer *buffer = counted(context, handle) ? calloc(1, sizeof *buffer) : NULL;
     if (!buffer) return handle;
     buffer->handle = handle;
     pthread_mutex_lock(&context->hidden->lock);
@@ -54,6 +53,14 @@ cl_mem hidden_buffer(struct context *context, cl_mem_flags flags, size_t size, v
     if (!buffer->hh.tbl) free(buffer);
     pthread_mutex_unlock(&context->hidden->lock);
     return handle;
+}
+
+cl_mem hidden_buffer(struct context *context, cl_mem_flags flags, size_t size, void *host) {
+    return listed_buffer(context, driver.clCreateBuffer(context->handle, flags, size, host, NULL));
+}
+
+cl_mem hidden_sub_buffer(struct context *context, cl_mem parent, cl_buffer_region region) {
+    return listed_buffer(context, driver.clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL));
 }
 
 void hidden_release_buffer(struct context *context, cl_mem buffer) {
@@ -91,6 +98,12 @@ void hidden_release_program(struct context *context, cl_program program) {
     if (!program) return;
     driver.clReleaseProgram(program);
     context->hidden->objects--;
+}
+
+cl_kernel hidden_kernel_like(const struct kernel *kernel) {
+    cl_program program = NULL;
+    if (driver.clGetKernelInfo(kernel->handle, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL)) return NULL;
+    return driver.clCreateKernel(program, kernel->name, NULL);
 }
 
 static struct own_queue *add_queue(struct context *context, cl_device_id device) {

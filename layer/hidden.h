@@ -5,6 +5,7 @@
 #include "layer/records.h"
 
 cl_mem hidden_buffer(struct context *context, cl_mem_flags flags, size_t size, void *host);
+cl_mem hidden_sub_buffer(struct context *context, cl_mem parent, cl_buffer_region region);
 void hidden_release_buffer(struct context *context, cl_mem buffer);
 
 cl_program hidden_program(struct context *context, cl_uint count, const char **texts);
@@ -12,6 +13,10 @@ cl_program hidden_binary(struct context *context, cl_device_id device, const uns
 cl_program hidden_link(struct context *context, cl_device_id device, const char *options, cl_uint count,
                        const cl_program *parts);
 void hidden_release_program(struct context *context, cl_program program);
+
+/* Another kernel object for the same function of the application's build, with no arguments set. The program cannot be
+ * built again while it lives, so the caller releases it, with clReleaseKernel, as soon as it can. */
+cl_kernel hidden_kernel_like(const struct kernel *kernel);
 
 /* An in-order queue that never holds a command which waits for the application. The context owns it. */
 cl_command_queue hidden_queue(struct context *context, cl_device_id device);

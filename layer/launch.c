@@ -5,6 +5,7 @@
 #include "common/options.h"
 #include "layer/allocations.h"
 #include "layer/collect.h"
+#include "layer/copies/guard.h"
 #include "layer/exit.h"
 #include "layer/reasons.h"
 #include "layer/settings.h"
@@ -91,6 +92,16 @@ void launch_unchecked(struct launch *launch, kind_set kinds, const char *format,
     } else if (!flight->filtered) {
         report_unchecked(launch->kernel->name, kinds, reason);
     }
+}
+
+void launch_add_to_reason(struct launch *launch, const char *clause) {
+    struct gap **last = &flight_of(launch)->gaps;
+    while (*last && (*last)->next) last = &(*last)->next;
+    struct gap *gap = *last;
+    if (!gap) return;
+    *last = NULL;
+    launch_unchecked(launch, gap->kinds, "%s; %s", gap->reason, clause);
+    free(gap);
 }
 
 void launch_report(struct launch *launch, struct finding *finding) {
@@ -263,7 +274,9 @@ static bool check(struct flight *flight) {
     flight->filtered = !report_selects(launch->kernel->name);
     if (flight->filtered && !twin_is_required(launch)) return false;
     if (waits_for_user(launch)) assume_arguments_written(launch);
-    return twin_launch(launch) != TWIN_FAILED;
+    if (twin_launch(launch) != TWIN_FAILED) return true;
+    if (!flight->filtered) guard_launch(launch);
+    return false;
 }
 
 static cl_int fly(struct flight *flight) {

@@ -81,3 +81,5 @@ void launch_report(struct launch *launch, struct finding *finding);
 /* Notes that those of `kinds` which are on were not checked. It is reported only if the driver accepts the launch. */
 void launch_unchecked(struct launch *launch, kind_set kinds, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* During the call: adds a clause to the reason that launch_unchecked was last given. */
+void launch_add_to_reason(struct launch *launch, const char *clause);

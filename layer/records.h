@@ -16,6 +16,7 @@ struct context {
     cl_context handle;
     struct hidden *hidden;           /* hidden.c's */
     struct allocations *allocations; /* allocations.c's; changes */
+    struct stations *stations;       /* copies/station.c's */
 };
 
 struct backlog {

@@ -112,6 +112,7 @@ static void describe_particulars(json_t *record, const struct finding *finding) 
     if (finding->relation) put_text(record, "groups", finding->relation == RELATION_SAME_GROUP ? "same" : "different");
     put_text(record, "cause", cause_name(finding->cause));
     if (finding->barrier.line) describe_place(put_object(record, "barrier"), &finding->barrier);
+    if (finding->by_guard_bands) json_object_set_new(record, "guard_bands", json_true());
     if (finding->alignment) put_number(record, "alignment", finding->alignment);
     if (finding->kind == KIND_SHIFT_WRAPS) put_number(record, "shift_count", (int64_t)finding->shift_count);
     if (finding->kind == KIND_OUT_OF_BOUNDS && finding->access.space == SPACE_IMAGE)
@@ -138,6 +139,8 @@ static struct id place_id(const json_t *record, const json_t *side) {
     }
     digest_fields(&digest, record, (const char *[]){"kernel", "source", NULL});
     digest_fields(&digest, json_object_get(record, "buffer"), (const char *[]){"arg", NULL});
+    if (get_flag(record, "guard_bands"))
+        digest_add_text(&digest, get_number(record, "offset") < 0 ? "before" : "after");
     digest_fields(&digest, side, (const char *[]){"call", "kernel", NULL});
     digest_fields(&digest, side, host_keys);
     digest_fields(&digest, json_object_get(side, "host"), host_keys);

@@ -87,6 +87,7 @@ struct finding {
 
     struct host_place called_from, created_in; /* the launch or buffer call, and the subject's creation */
 
+    bool by_guard_bands;   /* `span` is what changed in a copy of the buffer; no single access is known */
     struct place barrier;  /* missing-fence: the barrier that lacks the flag */
     unsigned alignment;    /* misaligned-access: what the type needs */
     uint64_t shift_count;  /* shift-wraps; `access.size` is the operand's size */

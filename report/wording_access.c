@@ -102,7 +102,25 @@ static void say_bounds_repair(json_t *record, const struct finding *finding) {
             subject->is_sub_buffer ? "sub-buffer's region" : "buffer");
 }
 
+static void word_changed_band(json_t *record, const struct finding *finding) {
+    say(record, "message", "kernel '%s' writes %s %s, as far as %s", finding->kernel,
+        finding->offset < 0 ? "before the start of" : "past the end of", phrase_subject(finding).text,
+        phrase_count(finding->offset < 0 ? (uint64_t)-finding->offset
+                                         : (uint64_t)finding->span[1] - finding->subject.size,
+                     "byte")
+            .text);
+    say(record, "why",
+        "The kernel ran on a copy of the buffer and changed the guard band beside it, so the line and the work-item "
+        "are not known. The program's own memory was not hit.");
+    if (!say_size_cause(record, finding))
+        say(record, "fix", "Check the buffer's size against the launch size and the kernel's other arguments.");
+}
+
 void word_out_of_bounds(json_t *record, const struct finding *finding) {
+    if (finding->by_guard_bands) {
+        word_changed_band(record, finding);
+        return;
+    }
     say_who_does(record, finding);
     if (finding->access.space == SPACE_IMAGE) {
         word_outside_image(record, finding);

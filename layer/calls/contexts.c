@@ -1,10 +1,14 @@
 /* Wrappers of the calls on contexts. */
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
+#include "layer/copies/station.h"
 #include "layer/hidden.h"
 #include "layer/twin/twin.h"
 
-static void destroy_context(void *record) { hidden_forget(record); }
+static void destroy_context(void *record) {
+    stations_forget(record);
+    hidden_forget(record);
+}
 
 static cl_context add_context(cl_context handle) {
     if (!handle) return NULL;
@@ -12,7 +16,7 @@ static cl_context add_context(cl_context handle) {
     report_start();
     struct context *context = record_new(sizeof *context, destroy_context);
     if (context) context->handle = handle;
-    if (context && !hidden_start(context)) {
+    if (context && !(hidden_start(context) && stations_start(context))) {
         record_release(context);
         context = NULL;
     }
@@ -65,7 +69,7 @@ static bool lacks_room(cl_int status) {
 bool context_make_room(struct context *context, cl_int status) {
     if (!context || !lacks_room(status)) return false;
     collect_after_wait();
-    return twin_make_room(context);
+    return twin_make_room(context) || stations_make_room(context);
 }
 
 bool calls_make_room(cl_context context, cl_int status) {

@@ -1,6 +1,7 @@
 /* Wrappers of the calls on command queues. */
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
+#include "layer/copies/station.h"
 #include "layer/hidden.h"
 #include "layer/twin/twin.h"
 
@@ -20,6 +21,7 @@ static bool is_out_of_order(cl_command_queue handle) {
 static cl_command_queue add_queue(cl_command_queue handle, cl_context context_handle, cl_device_id device) {
     if (!handle) return NULL;
     struct context *context = context_find(context_handle);
+    if (context) stations_admit_queue(context, handle);
     struct queue *queue = context ? record_new(sizeof *queue, destroy_queue) : NULL;
     if (queue) {
         queue->handle = handle;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "layer/chain.h"
-#include "layer/twin/landing.h"
+#include "layer/landing.h"
 #include "layer/twin/plan.h"
 
 struct workspace;

@@ -1,5 +1,6 @@
-/* Host memory for a twin's results to be read into. A GPU's driver reads into memory that it has pinned in a quarter of
- * the time, which shows on short launches; so a few such places are kept, and launches beyond them get ordinary memory.
+/* Host memory for a launch's results to be read into. A GPU's driver reads into memory that it has pinned in a quarter
+ * of the time, which shows on short launches; so a few such places are kept, and launches beyond them get ordinary
+ * memory.
  */
 #pragma once
 

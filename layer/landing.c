@@ -1,4 +1,4 @@
-#include "layer/twin/landing.h"
+#include "layer/landing.h"
 
 #include "layer/collect.h"
 #include "layer/device/layout.h"
@@ -20,7 +20,7 @@ static void pin(struct landing *landing, struct context *context, const struct t
 void *landing_take(struct landing *landing, struct context *context, const struct target *target, size_t size) {
     if (!landing->is_tried && !target->is_cpu && collect_may_block()) pin(landing, context, target);
     unsigned place = (unsigned)__builtin_ctz(~landing->taken);
-    if (!landing->mapped || place >= PLACES) return calloc(1, size);
+    if (!landing->mapped || place >= PLACES || size > CLSAN_RESULTS_STRIDE) return calloc(1, size);
     landing->taken |= 1U << place;
     return memset(landing->mapped + (size_t)place * CLSAN_RESULTS_STRIDE, 0, size);
 }
