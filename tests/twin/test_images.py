@@ -1,0 +1,53 @@
+# A kernel keeps to one line, so that its findings are easy to place.
+# ruff: noqa: E501
+"""The bounds of images: writes, and reads that no sampler makes valid."""
+
+from application import ApplicationTest
+
+IMAGES = '''
+kernels = build("""const sampler_t clamped = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+const sampler_t raw = CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+int fetch(read_only image2d_t in, sampler_t how, int2 at) { return read_imagei(in, how, at).x; }
+kernel void put(write_only image2d_t out, int shift) { write_imagei(out, (int2)(get_global_id(0), get_global_id(1) + shift), 7); }
+kernel void safe(read_only image2d_t in, global int *out) { out[0] = fetch(in, clamped, (int2)(-5, 99)) + read_imagei(in, raw, (int2)(7, 3)).x; }
+kernel void bare(read_only image2d_t in, global int *out) { out[0] = read_imagei(in, (int2)(8, 0)).x; }
+kernel void fixed(read_only image2d_t in, global int *out) { out[0] = read_imagei(in, raw, (float2)(-0.5f, 0)).x; }
+kernel void given(read_only image2d_t in, sampler_t how, global int *out) { out[0] = fetch(in, how, (int2)(0, 4)); }
+""")
+image = cl.Image(context, RW, cl.ImageFormat(cl.channel_order.RGBA, cl.channel_type.SIGNED_INT32), shape=(8, 4))
+out = ints([-1])
+def sampler(mode):
+    return cl.Sampler(context, False, mode, cl.filter_mode.NEAREST)
+kernels["put"](queue, (8, 4), None, image, int32(0))
+'''
+
+
+class Images(ApplicationTest):
+    def test_valid_accesses(self):
+        done = self.application(
+            IMAGES
+            + """
+kernels["safe"](queue, (1,), None, image, out)
+print(read(out))
+kernels["given"](queue, (1,), None, image, sampler(cl.addressing_mode.CLAMP_TO_EDGE), out)
+print(read(out))
+"""
+        )
+        self.expect_findings(done)
+        self.assertEqual(done.out, "[14]\n[7]\n")
+
+    def test_strays(self):
+        done = self.application(
+            IMAGES
+            + """
+kernels["put"](queue, (8, 4), None, image, int32(1))
+kernels["bare"](queue, (1,), None, image, out)
+kernels["fixed"](queue, (1,), None, image, out)
+kernels["given"](queue, (1,), None, image, sampler(cl.addressing_mode.NONE), out)
+print(read(out))
+"""
+        )
+        places = [("put", 4), ("bare", 6), ("fixed", 7), ("given", 3)]
+        self.expect_findings(done, *[("out-of-bounds", kernel, line) for kernel, line in places])
+        self.assertEqual(done.of_type("finding")[0]["count"], 8)
+        self.assertEqual(done.out, "[0]\n")

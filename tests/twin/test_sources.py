@@ -1,0 +1,59 @@
+"""Source as people save it, and as drivers see it."""
+
+from application import ApplicationTest
+
+SOURCE = b"""// first line
+#define AT(i) \\
+    a[(i) + 1]
+kernel void k(global int *a) {
+    /* a comment
+       of two lines */
+    AT(get_global_id(0)) = 1;
+}
+"""
+
+
+class Sources(ApplicationTest):
+    def launch(self, source, options="", before="", after=""):
+        script = (
+            f'{before}\nk = build({source!r}, {options!r})["k"]\n{after}\nk(queue, (4,), None, ints([0] * 4)).wait()'
+        )
+        return self.application(script)
+
+    def test_saved_in_other_ways(self):
+        for source in (
+            SOURCE.replace(b"\n", b"\r\n"),
+            b"\xef\xbb\xbf" + SOURCE,
+            SOURCE.replace(b"comment", b"comm\xe9nt\xff"),
+            SOURCE.replace(b"// first line", b'#line 500 "elsewhere.cl"'),
+            SOURCE.rstrip(),
+        ):
+            with self.subTest(source):
+                done = self.launch(source)
+                self.expect_findings(done, ("out-of-bounds", "k", 7))
+                self.assertEqual(done.of_type("finding")[0]["access"]["column"], 5)
+
+    def test_header_that_is_gone_by_the_launch(self):
+        self.write("headers/poke.h", "\nvoid poke(global int *a) { a[SHIFT + get_global_id(0)] = 1; }\n")
+        source = '#include "poke.h"\nkernel void k(global int *a) { poke(a); }'
+        done = self.launch(source, "-I headers -D SHIFT=1", after="import os; os.remove('headers/poke.h')")
+        self.expect_findings(done, ("out-of-bounds", "k", 2))
+        self.assertEqual(done.of_type("finding")[0]["access"]["file"], "headers/poke.h")
+
+    def test_macros_are_the_drivers(self):
+        source = """kernel void k(global int *a) {
+#if defined(POCL_DEVICE_ADDRESS_BITS) && POCL_DEVICE_ADDRESS_BITS == 64 && !defined(__SPIR__)
+    a[4] = 1;
+#else
+    a[5] = 1;
+#endif
+}"""
+        self.expect_findings(self.launch(source), ("out-of-bounds", "k", 3))
+
+    def test_assembly_that_uses_memory_is_said(self):
+        quiet = 'kernel void k(global int *a) { int x = 1; __asm__("" : "+r"(x)); a[get_global_id(0)] = x; }'
+        self.expect_findings(self.launch(quiet))
+        loud = 'kernel void k(global int *a) { __asm__("" : "+m"(a[0])); a[4] = 1; }'
+        done = self.launch(loud)
+        self.assertEqual(done.kinds(), ["out-of-bounds"])
+        self.assertIn("inline assembly uses memory", done.of_type("unchecked")[0]["reason"])
