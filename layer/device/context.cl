@@ -88,11 +88,13 @@ typedef struct {
     clsan_object returned, passed[CLSAN_PASSED + 1];
     clsan_object known[CLSAN_LOOKUPS + 1];
     clsan_strays strays[CLSAN_STRAYS + 1];
-    uint events;
-#if CLSAN_COPIES
-    clsan_copy copies[CLSAN_MOST_COPIES];
-#endif
+    uint events, copy_places; /* how many of each have been used */
+    clsan_copy *copies; /* apart from the context, which would otherwise have to live in memory too */
 } clsan_context;
+
+#define CLSAN_DECLARE_CONTEXT                                                                                          \
+    clsan_copy clsan_copies[CLSAN_COPIES ? CLSAN_MOST_COPIES : 1];                                                     \
+    clsan_context clsan_own = {.copies = CLSAN_COPIES ? clsan_copies : 0}, *clsan = &clsan_own
 
 CLSAN_INLINE __global const struct clsan_entry *clsan_entry_of(const clsan_context *clsan, uint id) {
     return (__global const struct clsan_entry *)(clsan->plan + 1) + id;

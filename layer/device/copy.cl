@@ -10,8 +10,10 @@ CLSAN_INLINE ulong clsan_copy_item(const clsan_context *clsan, uint place) {
 /* Notes one side of a copy, and returns the number that its accesses go under. */
 CLSAN_INLINE ulong clsan_start_copy(clsan_context *clsan, clsan_object object, ulong address, ulong stride, ulong count, clsan_site *site, uint event) {
 #if CLSAN_COPIES
-    for (uint place = 0; (site->checks & CLSAN_CHECK_RACES) && place < CLSAN_MOST_COPIES; place++) {
-        if (clsan->copies[place].event) continue;
+    uint place = 0;
+    while (place < clsan->copy_places && clsan->copies[place].event) place++;
+    if ((site->checks & CLSAN_CHECK_RACES) && place < CLSAN_MOST_COPIES) {
+        clsan->copy_places = max(clsan->copy_places, place + 1);
         clsan_copy copy = {object, *site, address, stride * site->size, count, event};
         clsan->copies[place] = copy;
         return clsan_copy_item(clsan, place);
@@ -41,6 +43,7 @@ static void clsan_retire(clsan_cell cell, ulong layout, uint tag) {
 /* Goes over this work-item's share of a copy, to retire it, or else to make its accesses again. */
 CLSAN_INLINE void clsan_revisit_copy(clsan_context *clsan, uint place, bool retires) {
     clsan_copy copy = clsan->copies[place];
+    copy.site.vector_size = 0; /* known, so that the check of components is compiled out */
     for (ulong i = clsan->lane; (copy.object.flags & CLSAN_HAS_CELLS) && i < copy.count; i += clsan->lanes) {
         ulong address = copy.address + i * copy.stride, offset = address - copy.object.base;
         if (!clsan_holds(copy.object, address, copy.site.size)) continue;
@@ -54,7 +57,7 @@ CLSAN_INLINE void clsan_revisit_copy(clsan_context *clsan, uint place, bool reti
 /* A barrier does not end a copy. */
 CLSAN_INLINE void clsan_renew_copies(clsan_context *clsan) {
 #if CLSAN_COPIES
-    for (uint place = 0; place < CLSAN_MOST_COPIES; place++)
+    for (uint place = 0; place < clsan->copy_places; place++)
         if (clsan->copies[place].event) clsan_revisit_copy(clsan, place, false);
 #endif
 }
@@ -62,7 +65,7 @@ CLSAN_INLINE void clsan_renew_copies(clsan_context *clsan) {
 CLSAN_INLINE void clsan_wait(clsan_context *clsan, int count, const uint *events) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #if CLSAN_COPIES
-    for (uint place = 0; place < CLSAN_MOST_COPIES; place++) {
+    for (uint place = 0; place < clsan->copy_places; place++) {
         bool is_awaited = false;
         for (int i = 0; i < count; i++) is_awaited |= events[i] && events[i] == clsan->copies[place].event;
         if (!is_awaited) continue;

@@ -1,5 +1,6 @@
 #include "layer/twin/run.h"
 
+#include "common/options.h"
 #include "layer/reasons.h"
 #include "layer/twin/findings.h"
 #include "layer/twin/widths.h"
@@ -216,6 +217,16 @@ static void doubt_one_group(struct run *run, const struct outcome *outcome) {
     }
 }
 
+/* A read of unwritten bytes has been reported, and the original may make it as safely as the twin. Replay must go on
+ * knowing of it. */
+static bool may_forgive(const struct outcome *outcome) {
+    for (size_t i = 0; i <= outcome->plan->record_mask; i++) {
+        enum clsan_fault fault = record_fault(&outcome_records(outcome)[i]);
+        if (fault && fault != CLSAN_FAULT_UNWRITTEN) return false;
+    }
+    return !options()->replay;
+}
+
 static void collect(struct launch *launch, void *data, bool completed) {
     struct run *run = data;
     struct outcome outcome = {launch, run->kernel, &run->survey, run->plan.header, run->results};
@@ -225,7 +236,8 @@ static void collect(struct launch *launch, void *data, bool completed) {
         findings_report(&outcome);
         doubt_one_group(run, &outcome);
     }
-    if (run->is_whole && !run->results->any && run->strategy->is_repeatable) run->strategy->is_clean = true;
+    if (run->is_whole && run->strategy->is_repeatable && (!run->results->any || may_forgive(&outcome)))
+        run->strategy->is_clean = true;
     for (cl_uint i = 0; completed && i < launch->kernel->arg_count; i++)
         if (run->maps[i].copy) written_learn(run->survey.objects[i].memory, run->maps[i].copy);
     free_run(run);

@@ -78,7 +78,7 @@ static void put_kernel_header(struct printer *printer) {
 
 static void put_prologue(struct printer *printer) {
     const struct function *entry = printer->function;
-    put(printer, " {\nclsan_context clsan_own = {}, *clsan = &clsan_own;"
+    put(printer, " {\nCLSAN_DECLARE_CONTEXT;"
                  "\nclsan_start(clsan, clsan_plan, clsan_results, clsan_shadow, clsan_scratch, clsan_tag);");
     EACH (struct variable, parameter, entry->parameters) {
         if (!variable_is_tracked(parameter)) continue;

@@ -13,7 +13,7 @@ if(NOT CLSAN_SANITIZE)
   target_compile_options(scenarios_asan PRIVATE -fsanitize=address)
 endif()
 
-add_library(counting_layer MODULE counting_layer.c)
+add_library(counting_layer MODULE counting_layer.c ../support/layer.c)
 set_target_properties(counting_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN_TEST_BIN})
 
 foreach(file ways_in programs process memory faults)

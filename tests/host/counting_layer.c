@@ -1,40 +1,14 @@
 /* Someone else's layer: it says so at each launch that passes it. */
-#pragma GCC visibility push(default)
-#include "layer/driver.h"
-
-#include <CL/cl_layer.h>
-#pragma GCC visibility pop
+#include "tests/support/layer.h"
 
 #include <stdio.h>
-#include <string.h>
-
-static cl_icd_dispatch next, own;
 
 static cl_int announce(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                        const size_t *global_size, const size_t *local_size, cl_uint wait_count,
                        const cl_event *wait_list, cl_event *event) {
     puts("the other layer sees a launch");
-    return next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global_size, local_size, wait_count,
-                                       wait_list, event);
+    return layer_next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global_size, local_size, wait_count,
+                                             wait_list, event);
 }
 
-cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
-                      size_t *param_value_size_ret) {
-    cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (param_name != CL_LAYER_API_VERSION || (param_value && param_value_size < sizeof version))
-        return CL_INVALID_VALUE;
-    if (param_value) memcpy(param_value, &version, sizeof version);
-    if (param_value_size_ret) *param_value_size_ret = sizeof version;
-    return CL_SUCCESS;
-}
-
-cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, cl_uint *num_entries_ret,
-                   const cl_icd_dispatch **layer_dispatch_ret) {
-    cl_uint known = sizeof own / sizeof(void *);
-    *num_entries_ret = num_entries < known ? num_entries : known;
-    memcpy(&next, target_dispatch, *num_entries_ret * sizeof(void *));
-    own = next;
-    own.clEnqueueNDRangeKernel = announce;
-    *layer_dispatch_ret = &own;
-    return CL_SUCCESS;
-}
+void layer_hook(cl_icd_dispatch *own) { own->clEnqueueNDRangeKernel = announce; }
