@@ -9,6 +9,7 @@ static const struct {
     const char *name;
     int (*run)(char **words);
 } commands[] = {{"report", command_report},
+                {"rerun", command_rerun},
                 {"doctor", command_doctor},
                 {"register", command_register},
                 {"unregister", command_unregister}};

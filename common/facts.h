@@ -67,7 +67,7 @@ struct kernel_traits {
     word uses_groups;               /* it can tell how work-items are grouped */
     word barrier_bound;             /* the most barriers that a work-item can pass; -1 if there is no telling */
     word has_sub_group_barriers, has_handovers, has_async_copies;
-    word uses_atomics, uses_printf;
+    word uses_atomics, uses_printf, uses_reals, uses_sub_groups;
     word looks_up;      /* some pointer is of unknown origin */
     word hides_objects; /* and may lead to memory that is no argument */
     word lookup_shift;  /* the `shift` of such memory */

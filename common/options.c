@@ -63,7 +63,7 @@ const struct option_spec option_table[] = {
     {NULL, "replay-tolerance", "X", OPTION_REAL, AT(replay_tolerance), SCOPE_LIBRARY,
      "The relative difference between floating-point results that a replay accepts. The default is 1e-4."},
     {NULL, "save-launch", "DIR", OPTION_PATH, AT(save_launch), SCOPE_LIBRARY,
-     "Save each launch that has a finding under DIR, for 'clsan rerun'."},
+     "Save launches that have a finding under DIR, for 'clsan rerun'."},
 
     {"Speed", "recheck", NULL, OPTION_SWITCH, AT(recheck), SCOPE_LIBRARY,
      "Carry no verdict over from an earlier launch."},

@@ -6,6 +6,7 @@
 #include "layer/allocations.h"
 #include "layer/collect.h"
 #include "layer/copies/guard.h"
+#include "layer/copies/replay/replay.h"
 #include "layer/exit.h"
 #include "layer/reasons.h"
 #include "layer/settings.h"
@@ -34,6 +35,9 @@ struct flight {
     struct record record;
     struct launch launch;
     const struct launch_call *call; /* NULL once the application's call has returned */
+    struct launch_call delayed;     /* what `call` points to after launch_start_after */
+    cl_event first;
+    struct capture *capture;
     struct arguments *arguments;
     struct allocations *allocations;
 
@@ -118,6 +122,7 @@ void launch_report(struct launch *launch, struct finding *finding) {
     int arg = finding->has_subject ? finding->subject.arg : -1;
     if (arg >= 0 && (cl_uint)arg < launch->kernel->arg_count && launch->args[arg].memory)
         finding->created_in = callers_place(&launch->args[arg].memory->created);
+    launch->faults |= KIND_BIT(finding->kind);
     if (report_finding(finding)) launch->findings++;
 }
 
@@ -159,6 +164,15 @@ cl_int launch_enqueue(struct launch *launch, cl_kernel kernel, cl_uint extra_cou
     free(joined);
     if (done && status == CL_SUCCESS) *done = flight->kernel_event;
     return status;
+}
+
+void launch_start_after(struct launch *launch, cl_event first) {
+    struct flight *flight = flight_of(launch);
+    flight->first = first;
+    flight->delayed = *flight->call;
+    flight->delayed.wait_count = 1;
+    flight->delayed.wait_list = &flight->first;
+    flight->call = &flight->delayed;
 }
 
 void launch_end_with(struct launch *launch, cl_event last) {
@@ -274,6 +288,7 @@ static bool check(struct flight *flight) {
     flight->filtered = !report_selects(launch->kernel->name);
     if (flight->filtered && !twin_is_required(launch)) return false;
     if (waits_for_user(launch)) assume_arguments_written(launch);
+    if (!flight->filtered) flight->capture = replay_begin(launch);
     if (twin_launch(launch) != TWIN_FAILED) return true;
     if (!flight->filtered) guard_launch(launch);
     return false;
@@ -285,10 +300,11 @@ static cl_int fly(struct flight *flight) {
     bool followed = check(flight);
     cl_int status = CL_SUCCESS;
     while (!flight->enqueued) {
-        status = enqueue(flight, *call, false);
+        status = enqueue(flight, *flight->call, false);
         if (!context_make_room(launch->queue->context, status)) break;
     }
     if (flight->enqueued && !followed) assume_arguments_written(launch);
+    replay_follow(launch, flight->capture, flight->enqueued);
     if (flight->enqueued && call->event) *call->event = hand_over_event(flight);
 
     report_gaps(flight);

@@ -30,6 +30,7 @@ struct launch {
 
     enum coverage coverage;
     unsigned findings;
+    kind_set faults; /* the kinds that were found, suppressed or not */
 
     /* The application's wait list, which is valid only during its call. */
     cl_uint wait_count;
@@ -63,6 +64,10 @@ void launch_release(struct launch *launch);
  * `done` may be NULL, which is cheaper. */
 cl_int launch_enqueue(struct launch *launch, cl_kernel kernel, cl_uint extra_count, const cl_event *extra,
                       cl_event *done);
+
+/* Before launch_enqueue: the kernel waits for `first`, a hidden command that waits for the application's list, in place
+ * of that list. The caller keeps the event alive until the application's call returns. */
+void launch_start_after(struct launch *launch, cl_event first);
 
 /* After launch_enqueue: the launch's results are in place only once `last` has ended, so the application gets that
  * event instead, with the type and the times of the kernel's. The caller keeps its reference. */

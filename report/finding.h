@@ -63,6 +63,20 @@ struct host_place {
     const char *module; /* the executable or library */
 };
 
+enum { MISMATCH_RANGES = 8 };
+
+/* How the results of a replay differ, in one argument. */
+struct mismatch {
+    const char *device; /* that the reference ran on; NULL for the launch's own, unoptimised */
+    const char *type;   /* of the argument's elements */
+    uint64_t element_size;
+    uint64_t values, range_count, end;   /* how many scalars differ, in how many runs, and one past their last byte */
+    uint64_t ranges[MISMATCH_RANGES][2]; /* the first runs: a byte, and one past the last */
+    char letter;                         /* of the first such scalar: see common/scalars.h */
+    uint64_t own, reference;             /* its bits */
+    bool own_is_input;
+};
+
 struct finding {
     enum kind kind;
     const char *kernel; /* NULL for a buffer call */
@@ -87,9 +101,10 @@ struct finding {
 
     struct host_place called_from, created_in; /* the launch or buffer call, and the subject's creation */
 
-    bool by_guard_bands;   /* `span` is what changed in a copy of the buffer; no single access is known */
-    struct place barrier;  /* missing-fence: the barrier that lacks the flag */
-    unsigned alignment;    /* misaligned-access: what the type needs */
-    uint64_t shift_count;  /* shift-wraps; `access.size` is the operand's size */
-    int64_t coordinate[3]; /* out-of-bounds in an image */
+    const struct mismatch *mismatch; /* replay-mismatch */
+    bool by_guard_bands;             /* `span` is what changed in a copy of the buffer; no single access is known */
+    struct place barrier;            /* missing-fence: the barrier that lacks the flag */
+    unsigned alignment;              /* misaligned-access: what the type needs */
+    uint64_t shift_count;            /* shift-wraps; `access.size` is the operand's size */
+    int64_t coordinate[3];           /* out-of-bounds in an image */
 };

@@ -263,6 +263,17 @@ void report_unchecked(const char *kernel, kind_set kinds, const char *reason) {
     drop_lock();
 }
 
+void report_notice(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    enter();
+    json_t *text = string_vformat(format, arguments);
+    if (text) sink_notice("%s", json_string_value(text));
+    json_decref(text);
+    drop_lock();
+    va_end(arguments);
+}
+
 static bool any_matches(const struct names *patterns, const char *kernel) {
     for (size_t i = 0; i < patterns->count; i++)
         if (!fnmatch(patterns->at[i], kernel, 0)) return true;

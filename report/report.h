@@ -24,6 +24,9 @@ bool report_selects(const char *kernel);
 /* Counts a launch, once its coverage is known. */
 void report_launch(const char *kernel, enum coverage coverage);
 
+/* Writes a line of text that is no finding. */
+void report_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* Brackets the build of a twin, for the line of progress on a terminal. */
 void report_build_begin(const char *kernel);
 void report_build_end(void);

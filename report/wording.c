@@ -16,6 +16,7 @@ static void (*const wordings[KIND_COUNT])(json_t *record, const struct finding *
     [KIND_MISALIGNED_ACCESS] = word_misaligned_access,
     [KIND_UNINITIALIZED_READ] = word_uninitialized_read,
     [KIND_SHIFT_WRAPS] = word_shift_wraps,
+    [KIND_REPLAY_MISMATCH] = word_replay_mismatch,
 };
 
 void say(json_t *record, const char *key, const char *format, ...) {

@@ -13,6 +13,7 @@ void word_access_flags(json_t *record, const struct finding *finding);
 void word_misaligned_access(json_t *record, const struct finding *finding);
 void word_uninitialized_read(json_t *record, const struct finding *finding);
 void word_shift_wraps(json_t *record, const struct finding *finding);
+void word_replay_mismatch(json_t *record, const struct finding *finding);
 void word_data_race(json_t *record, const struct finding *finding);
 void word_same_value_race(json_t *record, const struct finding *finding);
 void word_missing_fence(json_t *record, const struct finding *finding);

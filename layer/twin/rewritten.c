@@ -36,6 +36,10 @@ static bool describe(struct twin_kernel *kernel) {
     kernel->description = (struct twin_description){.parameters = parameters,
                                                     .uses_atomics = traits->uses_atomics,
                                                     .uses_printf = traits->uses_printf,
+                                                    .uses_reals = traits->uses_reals,
+                                                    .uses_groups = traits->uses_groups,
+                                                    .uses_sub_groups = traits->uses_sub_groups,
+                                                    .follows_pointers = traits->hides_objects,
                                                     .has_program_variables = kernel->rewritten->has_program_variables};
     for (word i = 0; parameters && i < traits->parameter_count; i++) {
         const struct object_facts *object = &kernel->facts.objects[i];

@@ -120,7 +120,7 @@ static bool reads_files(const struct unit *unit) {
 
 /* A snapshot has the preprocessed unit for each kind of device. */
 void twin_snapshot(struct unit *unit, struct context *context, cl_uint device_count, const cl_device_id *devices) {
-    if (!reads_files(unit) || !(options()->checks & KINDS_IN_KERNEL)) return;
+    if (!reads_files(unit) || !(options()->checks & KINDS_IN_KERNEL || options()->replay)) return;
     cl_device_id own[MOST_DEVICES];
     size_t size = 0;
     if (driver.clGetContextInfo(context->handle, CL_CONTEXT_DEVICES, sizeof own, own, &size) != CL_SUCCESS) return;
@@ -138,14 +138,19 @@ void twin_snapshot(struct unit *unit, struct context *context, cl_uint device_co
     json_decref(snapshot);
 }
 
+json_t *source_snapshot(const struct unit *unit, cl_device_id device) {
+    struct target target;
+    json_t *snapshot = unit->snapshot && target_of(device, &target) ? json_loads(unit->snapshot, 0, NULL) : NULL;
+    json_t *answer = snapshot ? json_incref(json_object_get(snapshot, name_of(&target).text)) : NULL;
+    json_decref(snapshot);
+    return answer;
+}
+
 static json_t *preprocessed(const struct unit *unit, struct context *context, const struct target *target,
                             const char **why) {
     if (!reads_files(unit)) return preprocess(unit, context, target, why);
-    json_t *snapshot = unit->snapshot ? json_loads(unit->snapshot, 0, NULL) : NULL;
-    json_t *answer = json_incref(json_object_get(snapshot, name_of(target).text));
-    json_decref(snapshot);
     *why = "clsan has no copy of the files that the source included when it was built";
-    return answer;
+    return source_snapshot(unit, target->device);
 }
 
 static bool wants_shifts(void) { return options()->checks & KIND_BIT(KIND_SHIFT_WRAPS); }

@@ -32,7 +32,9 @@ struct twin_parameter {
 
 struct twin_description {
     const struct twin_parameter *parameters;
-    bool uses_atomics, uses_printf, has_program_variables;
+    bool uses_atomics, uses_printf, uses_reals, has_program_variables;
+    bool uses_groups, uses_sub_groups; /* it can tell how work-items are grouped */
+    bool follows_pointers;             /* to memory that is no argument */
 };
 
 /* NULL if the kernel's source cannot be had or parsed. The build owns the result. */

@@ -134,8 +134,11 @@ static const struct builtin *classify(const struct node *call) {
 
 void classify_builtins(struct kernel *kernel) {
     EACH_NODE (node, kernel) {
+        const struct type *type = node->type && node->type->kind == TYPE_VECTOR ? node->type->element : node->type;
+        kernel->traits.uses_reals |= type && type->kind == TYPE_FLOAT;
         if (node->kind != NODE_BUILTIN) continue;
         node->builtin = classify(node);
+        kernel->traits.uses_sub_groups |= strstr(node->name, "sub_group") != NULL;
         kernel->traits.uses_printf |= !strcmp(node->name, "printf");
         kernel->traits.uses_atomics |= node->builtin->kind == BUILTIN_ATOMIC;
     }

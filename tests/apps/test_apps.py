@@ -7,13 +7,13 @@ from harness import TestCase, run
 
 
 class Applications(TestCase):
-    def faulty_kernels(self, name):
+    def faulty_kernels(self, name, *flags):
         """Runs a script, and returns the kernels in which errors were found."""
         script = Path(__file__).with_name(f"{name}.sh")
         packages = re.findall(r"^# needs: (.*)", script.read_text(), re.MULTILINE)[0].split()
         if run(["dpkg", "--status", *packages]).status:
             self.skipTest(f"it needs {' '.join(packages)}")
-        done = self.expect(run([script], ["--error-exitcode=0"], timeout=580))
+        done = self.expect(run([script], ["--error-exitcode=0", *flags], timeout=580))
         self.assertIn(f"{name} ok", done.out)
         self.assertIsNone(done.coverage_fault())
         return {finding.get("kernel") for finding in done.of_type("finding") if finding["severity"] == "error"}
@@ -23,6 +23,9 @@ class Applications(TestCase):
 
     def test_clblast(self):
         self.assertEqual(self.faulty_kernels("clblast"), set())
+
+    def test_clblast_replayed(self):
+        self.assertEqual(self.faulty_kernels("clblast", "--replay"), set())
 
     def test_clfft(self):
         self.assertLessEqual(self.faulty_kernels("clfft"), {"fft_fwd"})

@@ -1,3 +1,10 @@
-clsan_test_program(copies SOURCES guarded.c ../host/scene.c LIBRARIES OpenCL)
+clsan_test_program(copies SOURCES guarded.c replayed.c ../host/scene.c LIBRARIES OpenCL)
 
-clsan_python_tests(test_guard.py)
+add_library(lossy_layer MODULE lossy_layer.c ../support/layer.c)
+set_target_properties(lossy_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN_TEST_BIN})
+
+foreach(file guard replay rerun)
+  clsan_python_tests(test_${file}.py)
+endforeach()
+clsan_test(copies/correct_cases COMMAND ${CLSAN_PYTHON} ${PROJECT_SOURCE_DIR}/tests/cases/judge --correct --flag=--replay
+                                        field)

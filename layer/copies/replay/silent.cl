@@ -1,0 +1,3 @@
+/* Goes before a source that is run again, whose output the application's own launch has printed. */
+#undef printf
+#define printf(...) ((void)(__VA_ARGS__), 0)
