@@ -3,7 +3,7 @@ add_library(clsan_layer OBJECT
   allocations.c binaries.c callers.c collect.c exit.c helper.c hidden.c home.c landing.c launch.c memory.c programs.c record.c
   settings.c chain.c written.c transfer.c
   calls/buffers.c calls/contexts.c calls/events.c calls/kernels.c calls/launches.c calls/pass.c calls/programs.c
-  calls/queues.c calls/start.c calls/svm.c calls/transfers.c calls/waits.c
+  calls/markers.c calls/queues.c calls/start.c calls/svm.c calls/transfers.c calls/waits.c
   recorded/command_buffer.c recorded/commands.c)
 target_link_libraries(clsan_layer PUBLIC clsan_report clsan_common)
 

@@ -89,7 +89,9 @@ static void keep_remains(const struct memory *memory) {
 }
 
 void allocation_end(struct memory *memory) {
-    if (!memory || atomic_exchange(&memory->released, true)) return;
+    if (!memory || memory->released) return;
+    callers_capture(&memory->ended);
+    memory->released = true;
     struct memory *listed = take_out(memory->address, 1, memory);
     if (listed) keep_remains(listed);
     record_release(listed);

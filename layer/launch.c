@@ -5,6 +5,7 @@
 #include "common/options.h"
 #include "layer/allocations.h"
 #include "layer/collect.h"
+#include "layer/commands/commands.h"
 #include "layer/copies/guard.h"
 #include "layer/copies/replay/replay.h"
 #include "layer/exit.h"
@@ -108,8 +109,7 @@ void launch_add_to_reason(struct launch *launch, const char *clause) {
     free(gap);
 }
 
-void launch_report(struct launch *launch, struct finding *finding) {
-    if (flight_of(launch)->filtered || !(options()->checks & KIND_BIT(finding->kind))) return;
+void launch_describe(const struct launch *launch, struct finding *finding) {
     const struct build *build = launch->kernel->build;
     finding->kernel = launch->kernel->name;
     if (!finding->source && build->unit_count) finding->source = build->units[0]->text;
@@ -118,6 +118,11 @@ void launch_report(struct launch *launch, struct finding *finding) {
         finding->global_size[i] = launch->global_size[i];
         if (launch->local_size[i]) finding->local_size[i] = launch->local_size[i];
     }
+}
+
+void launch_report(struct launch *launch, struct finding *finding) {
+    if (flight_of(launch)->filtered || !(options()->checks & KIND_BIT(finding->kind))) return;
+    launch_describe(launch, finding);
     finding->called_from = callers_place(&launch->callers);
     int arg = finding->has_subject ? finding->subject.arg : -1;
     if (arg >= 0 && (cl_uint)arg < launch->kernel->arg_count && launch->args[arg].memory)
@@ -226,10 +231,6 @@ static void destroy_flight(void *record) {
     if (flight->shown) flight->shown->hidden_references--;
     if (flight->kernel_event) driver.clReleaseEvent(flight->kernel_event);
     if (flight->end_event) driver.clReleaseEvent(flight->end_event);
-    for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {
-        ranges_clear(&launch->footprints[i].read);
-        ranges_clear(&launch->footprints[i].written);
-    }
     record_release(flight->shown);
     record_release(flight->allocations);
     record_release(flight->arguments);
@@ -294,6 +295,10 @@ static bool check(struct flight *flight) {
     return false;
 }
 
+static struct request request_of(const struct launch_call *call) {
+    return (struct request){call->queue, call->wait_count, call->wait_list, .event = call->event};
+}
+
 static cl_int fly(struct flight *flight) {
     struct launch *launch = &flight->launch;
     const struct launch_call *call = flight->call;
@@ -306,6 +311,9 @@ static cl_int fly(struct flight *flight) {
     if (flight->enqueued && !followed) assume_arguments_written(launch);
     replay_follow(launch, flight->capture, flight->enqueued);
     if (flight->enqueued && call->event) *call->event = hand_over_event(flight);
+    struct request request = request_of(call);
+    if (flight->enqueued && flight->filtered) commands_add_request(&request);
+    else if (flight->enqueued) commands_add_launch(launch, flight->arguments, &request);
 
     report_gaps(flight);
     flight->call = NULL;
@@ -344,6 +352,8 @@ void launch_count_unchecked(cl_kernel kernel, const char *why) {
 static cl_int pass_on(const struct launch_call *call, const char *why) {
     cl_int status = enqueue_as_called(call, call->event);
     if (status != CL_SUCCESS) return status;
+    struct request request = request_of(call);
+    commands_add_request(&request);
     if (has_no_work(call)) count_unseen(call->kernel, NULL);
     else launch_count_unchecked(call->kernel, why);
     return CL_SUCCESS;
@@ -372,7 +382,6 @@ static const char *prepare(struct flight *flight, const struct launch_call *call
     flight->call = call;
     flight->arguments = settings_take(launch->kernel->settings, &lost);
     launch->args = flight->arguments->at;
-    launch->footprints = (struct footprint *)(flight + 1);
     launch->coverage = COVERAGE_CHECKED;
     launch->wait_count = call->wait_count;
     launch->wait_list = call->wait_list;
@@ -400,7 +409,7 @@ static struct flight *flight_new(const struct launch_call *call) {
     struct flight *flight = NULL;
     if (queue && kernel) {
         collect_ended(queue);
-        flight = record_new(sizeof *flight + kernel->arg_count * sizeof(struct footprint), destroy_flight);
+        flight = record_new(sizeof *flight, destroy_flight);
     }
     if (flight) {
         flight->launch.queue = record_retain(queue);
@@ -418,7 +427,8 @@ cl_int launch_run(const struct launch_call *call) {
                              "an extension that it does not know made them");
     callers_capture(&flight->launch.callers);
     const char *why = prepare(flight, call);
-    cl_int status = why ? pass_on(call, why) : fly(flight);
+    cl_int status = commands_admit_launch(&flight->launch);
+    if (status == CL_SUCCESS) status = why ? pass_on(call, why) : fly(flight);
     record_release(flight);
     return status;
 }

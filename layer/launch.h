@@ -25,8 +25,7 @@ struct launch {
     size_t indirect_count;
     struct memory **indirect;
 
-    bool wants_footprints;        /* set before the twin is tried, if another command could race with this one */
-    struct footprint *footprints; /* one for each argument; complete once the twin's collector has run */
+    bool wants_footprints; /* it is a copy of a past launch, which is only being asked what it touched */
 
     enum coverage coverage;
     unsigned findings;
@@ -80,7 +79,9 @@ void launch_end_with(struct launch *launch, cl_event last);
 void launch_collect_after(struct launch *launch, cl_event last,
                           void (*collect)(struct launch *launch, void *data, bool completed), void *data);
 
-/* Fills in the kernel, the sizes and the host's places, and reports the finding. */
+/* Fills in the kernel, its source and the sizes. */
+void launch_describe(const struct launch *launch, struct finding *finding);
+/* Fills in those and the host's places, and reports the finding. */
 void launch_report(struct launch *launch, struct finding *finding);
 
 /* Notes that those of `kinds` which are on were not checked. It is reported only if the driver accepts the launch. */

@@ -2,6 +2,7 @@
 #include "layer/memory.h"
 
 #include "layer/allocations.h"
+#include "layer/commands/mappings.h"
 #include "layer/written.h"
 
 enum { REMAINS_KEPT = 4096 };
@@ -9,6 +10,7 @@ enum { REMAINS_KEPT = 4096 };
 static void destroy_memory(void *record) {
     struct memory *memory = record;
     if (memory->root == memory) written_forget(memory);
+    mappings_forget(memory);
     record_release(memory->parent);
     record_release(memory->context);
 }
@@ -42,6 +44,9 @@ struct memory *memory_remains(const struct memory *memory) {
     remains->size = memory->size;
     remains->flags = memory->flags;
     remains->created = memory->created;
+    remains->ended = memory->ended;
+    remains->host_pointer = memory->host_pointer;
+    memcpy(remains->extent, memory->extent, sizeof remains->extent);
     remains->released = true;
     return remains;
 }
@@ -137,6 +142,7 @@ cl_mem memory_add(cl_mem handle, bool is_blank) {
 static void bury(struct memory *memory) {
     static struct memory *_Atomic kept[REMAINS_KEPT];
     static atomic_size_t next;
+    callers_capture(&memory->ended);
     memory->released = true;
     struct memory *remains = memory_remains(memory);
     if (remains) record_list(remains, RECORD_MEMORY, memory->handle);

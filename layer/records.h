@@ -3,6 +3,7 @@
 #pragma once
 
 #include "layer/callers.h"
+#include "layer/commands/order.h"
 #include "layer/driver.h"
 #include "layer/record.h"
 
@@ -30,6 +31,7 @@ struct queue {
     struct context *context;
     cl_device_id device;
     atomic_bool out_of_order;      /* changes, with OpenCL 1.0's clSetCommandQueueProperty */
+    struct queue_order order;      /* commands/order.c's; changes */
     struct backlog backlog;        /* collect.c's; changes */
     struct workspaces *workspaces; /* the twin module's; freed by twin_forget_queue */
 };
@@ -42,21 +44,23 @@ struct memory {
     struct record record;
     enum memory_kind kind;
     struct context *context;
-    cl_mem handle;           /* NULL for SVM and USM */
-    void *address;           /* of an SVM or USM allocation */
-    struct memory *root;     /* itself, unless it is a sub-buffer or an image made from a buffer */
-    uint64_t serial;         /* never used again in this process */
-    size_t origin, size;     /* within the root */
-    cl_mem_flags flags;      /* with those that a sub-buffer inherits */
-    size_t extent[3];        /* of an image, in pixels and layers; 1 where it has no such dimension */
-    struct written *written; /* on a root: see written.h */
-    struct memory *parent;   /* what it was made from, or NULL */
-    void *host_pointer;      /* the application's memory, under CL_MEM_USE_HOST_PTR */
-    size_t pixel_size;       /* of an image */
-    bool fine_grained;       /* the host may use this allocation without mapping it */
-    atomic_bool released;    /* changes: the application has released or freed it, and all that was made from it */
-    atomic_uint users;       /* changes: 1 for the application, and 1 for each unreleased object made from it */
-    struct callers created;
+    cl_mem handle;              /* NULL for SVM and USM */
+    void *address;              /* of an SVM or USM allocation */
+    struct memory *root;        /* itself, unless it is a sub-buffer or an image made from a buffer */
+    uint64_t serial;            /* never used again in this process */
+    size_t origin, size;        /* within the root */
+    cl_mem_flags flags;         /* with those that a sub-buffer inherits */
+    size_t extent[3];           /* of an image, in pixels and layers; 1 where it has no such dimension */
+    struct written *written;    /* on a root: see written.h */
+    struct memory *parent;      /* what it was made from, or NULL */
+    void *host_pointer;         /* the application's memory, under CL_MEM_USE_HOST_PTR */
+    size_t pixel_size;          /* of an image */
+    bool fine_grained;          /* the host may use this allocation without mapping it */
+    atomic_bool released;       /* changes: the application has released or freed it, and all that was made from it */
+    atomic_uint users;          /* changes: 1 for the application, and 1 for each unreleased object made from it */
+    atomic_bool is_quarantined; /* changes: it is freed, but its addresses cannot be in other use */
+    struct mapping *_Atomic mappings; /* on a root; commands/mappings.c's; changes */
+    struct callers created, ended;    /* `ended` is set before `released` */
 };
 
 /* One translation unit, as it was at the application's build or compile call. */
@@ -116,6 +120,7 @@ struct event {
     cl_event handle;
     atomic_uint hidden_references; /* changes: clsan's own references to the handle, which queries leave out */
     atomic_bool open;              /* changes: a user event whose status is not set yet */
+    _Atomic ticket ticket;         /* of its command */
     cl_command_type shown_type;    /* if not 0, the answer to CL_EVENT_COMMAND_TYPE */
     cl_event timed[2];             /* if set, profiling queries get the start of the first and the end of the second */
 };

@@ -3,6 +3,7 @@
 #include "layer/transfer.h"
 
 #include "layer/collect.h"
+#include "layer/commands/commands.h"
 #include "layer/written.h"
 
 enum { ROWS_FOLLOWED = 1 << 14 };
@@ -20,15 +21,6 @@ struct block transfer_block(const struct transfer *transfer, const struct side *
     block.start = side->origin[0] + side->origin[1] * block.row_pitch + side->origin[2] * block.slice_pitch;
     if (side->pointer && side->memory) block.start += (uintptr_t)side->pointer - (uintptr_t)side->memory->address;
     return block;
-}
-
-static bool is_dense(struct block block) {
-    return (block.rows == 1 || block.row_pitch == block.width) &&
-           (block.slices == 1 || block.slice_pitch == block.rows * block.width);
-}
-
-static size_t row_start(struct block block, size_t row) {
-    return block.start + row / block.rows * block.slice_pitch + row % block.rows * block.row_pitch;
 }
 
 static bool holds(const struct memory *memory, size_t offset, size_t size) {
@@ -53,11 +45,13 @@ static void note_written(const struct transfer *transfer) {
     if (event_any_open()) source = NULL;
 
     if (transfer->source.is_image && !transfer->source.memory) written_add(target, 0, target->size);
-    else if (is_dense(to) && is_dense(from)) note_run(target, to.start, source, from.start, rows * to.width);
-    else if (rows > ROWS_FOLLOWED) note_run(target, to.start, NULL, 0, row_start(to, rows - 1) + to.width - to.start);
+    else if (block_is_dense(to) && block_is_dense(from))
+        note_run(target, to.start, source, from.start, rows * to.width);
+    else if (rows > ROWS_FOLLOWED)
+        note_run(target, to.start, NULL, 0, block_row_start(to, rows - 1) + to.width - to.start);
     else
         for (size_t row = 0; row < rows; row++)
-            note_run(target, row_start(to, row), source, row_start(from, row), to.width);
+            note_run(target, block_row_start(to, row), source, block_row_start(from, row), to.width);
 }
 
 /* An unmap and a migration have no region. What the host does with a mapping cannot be seen, so the map writes. */
@@ -77,11 +71,14 @@ static void begin(struct transfer *transfer) {
     transfer->queue = queue_find(transfer->queue_handle);
     find_memory(&transfer->source);
     find_memory(&transfer->target);
+    callers_capture(&transfer->callers);
+    transfer->status = commands_admit_transfer(transfer);
 }
 
 static void end(struct transfer *transfer) {
     if (transfer->status == CL_SUCCESS && writes_target(transfer)) note_written(transfer);
     if (transfer->blocking) collect_after_wait();
+    commands_add_transfer(transfer);
     record_release(transfer->source.memory);
     record_release(transfer->target.memory);
     record_release(transfer->queue);

@@ -36,6 +36,7 @@ struct transfer {
     cl_event *event; /* the driver is given this as the first step leaves it */
 
     struct queue *queue; /* set by the first step, or NULL if the handle is not known */
+    struct callers callers;
     bool begun;
     cl_int status;
 };
@@ -50,3 +51,13 @@ struct block {
     size_t start, width, rows, slices, row_pitch, slice_pitch;
 };
 struct block transfer_block(const struct transfer *transfer, const struct side *side);
+
+static inline bool block_is_dense(struct block block) {
+    return (block.rows == 1 || block.row_pitch == block.width) &&
+           (block.slices == 1 || block.slice_pitch == block.rows * block.width);
+}
+
+/* Rows are counted through all the slices. */
+static inline size_t block_row_start(struct block block, size_t row) {
+    return block.start + row / block.rows * block.slice_pitch + row % block.rows * block.row_pitch;
+}

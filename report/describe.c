@@ -36,6 +36,14 @@ static const char *cause_name(enum cause cause) {
     return names[cause];
 }
 
+static const char *misuse_name(enum misuse misuse) {
+    static const char *const names[] = {
+        [MISUSE_PAST_END] = "past-end",   [MISUSE_NEGATIVE] = "negative",      [MISUSE_OVERLAP] = "overlap",
+        [MISUSE_UNORDERED] = "unordered", [MISUSE_MAPPED] = "mapped",          [MISUSE_HOST_CHANGED] = "host-changed",
+        [MISUSE_RELEASED] = "released",   [MISUSE_FREED_EARLY] = "freed-early"};
+    return names[misuse];
+}
+
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 static size_t character_start(struct line line, size_t byte) {
@@ -78,13 +86,17 @@ void describe_host_place(json_t *object, const char *key, const struct host_plac
 }
 
 static void describe_access(json_t *record, const char *key, const struct access *access) {
-    if (access->operation == OPERATION_NONE && !access->place.line && !access->has_global_id) return;
+    bool is_command = access->call || access->kernel;
+    if (access->operation == OPERATION_NONE && !access->place.line && !access->has_global_id && !is_command) return;
     json_t *side = put_object(record, key);
     put_text(side, "op", operation_name(access->operation));
     if (access->size) put_number(side, "size", (int64_t)access->size);
     put_text(side, "space", space_name(access->space));
     describe_place(side, &access->place);
     if (access->has_global_id) put_sizes(side, "global_id", access->global_id, 3);
+    put_text(side, "call", access->call);
+    put_text(side, "kernel", access->kernel);
+    describe_host_place(side, "host", &access->host);
     if (access->by_async_copy) json_object_set_new(side, "async_copy", json_true());
 }
 
@@ -95,6 +107,7 @@ static void describe_subject(json_t *record, const struct subject *subject) {
     if (subject->has_size) put_number(buffer, "size", (int64_t)subject->size);
     if (subject->is_null) json_object_set_new(buffer, "null", json_true());
     if (subject->is_sub_buffer) json_object_set_new(buffer, "sub_buffer", json_true());
+    if (subject->is_allocation) json_object_set_new(buffer, "allocation", json_true());
     if (subject->extent[0]) put_sizes(buffer, "extent", subject->extent, 3);
 }
 
@@ -111,6 +124,10 @@ static void describe_particulars(json_t *record, const struct finding *finding) 
     if (finding->has_span) put_sizes(record, "span", (const uint64_t *)finding->span, 2);
     if (finding->relation) put_text(record, "groups", finding->relation == RELATION_SAME_GROUP ? "same" : "different");
     put_text(record, "cause", cause_name(finding->cause));
+    put_text(record, "misuse", misuse_name(finding->misuse));
+    if (finding->excess) put_number(record, "excess", (int64_t)finding->excess);
+    if (finding->excess && finding->subject.extent[0]) put_number(record, "axis", finding->axis);
+    describe_host_place(record, "released_in", &finding->released_in);
     if (finding->barrier.line) describe_place(put_object(record, "barrier"), &finding->barrier);
     if (finding->by_guard_bands) json_object_set_new(record, "guard_bands", json_true());
     if (finding->alignment) put_number(record, "alignment", finding->alignment);

@@ -22,7 +22,14 @@ struct place {
     unsigned width;        /* bytes to underline */
 };
 
-/* One side of a finding in a kernel. */
+/* Where in the host program a call was made. What is not known is NULL or 0. */
+struct host_place {
+    const char *function, *file;
+    unsigned line;
+    const char *module; /* the executable or library */
+};
+
+/* One side of a finding. */
 struct access {
     enum operation operation; /* OPERATION_NONE: there is no such side, or nothing is known of it */
     enum space space;
@@ -31,6 +38,8 @@ struct access {
     bool by_async_copy; /* made by the group's asynchronous copy, not by a work-item */
     bool has_global_id;
     uint64_t global_id[3];
+    const char *call, *kernel; /* between commands: the function that was called, or the kernel that was launched */
+    struct host_place host;    /* and where */
 };
 
 /* The buffer, array or image concerned. */
@@ -41,6 +50,7 @@ struct subject {
     uint64_t size;
     bool is_null; /* the argument was a null pointer */
     bool is_sub_buffer;
+    bool is_allocation; /* SVM or USM */
     uint64_t extent[3]; /* of an image, in pixels */
 };
 
@@ -56,11 +66,17 @@ enum cause {
 
 enum relation { RELATION_UNKNOWN, RELATION_SAME_GROUP, RELATION_DIFFERENT_GROUPS };
 
-/* Where in the host program a call was made. What is not known is NULL or 0. */
-struct host_place {
-    const char *function, *file;
-    unsigned line;
-    const char *module; /* the executable or library */
+/* Which fault between commands it is. */
+enum misuse {
+    MISUSE_NONE,
+    MISUSE_PAST_END,
+    MISUSE_NEGATIVE, /* an offset or a size so large that it must be a negative number */
+    MISUSE_OVERLAP,
+    MISUSE_UNORDERED,
+    MISUSE_MAPPED,
+    MISUSE_HOST_CHANGED,
+    MISUSE_RELEASED,
+    MISUSE_FREED_EARLY
 };
 
 enum { MISMATCH_RANGES = 8 };
@@ -100,6 +116,11 @@ struct finding {
     enum cause cause;
 
     struct host_place called_from, created_in; /* the launch or buffer call, and the subject's creation */
+
+    enum misuse misuse;
+    uint64_t excess; /* bad-transfer: bytes past the end, or pixels along `axis` */
+    unsigned axis;
+    struct host_place released_in; /* use-after-release */
 
     const struct mismatch *mismatch; /* replay-mismatch */
     bool by_guard_bands;             /* `span` is what changed in a copy of the buffer; no single access is known */

@@ -16,6 +16,9 @@ static void (*const wordings[KIND_COUNT])(json_t *record, const struct finding *
     [KIND_MISALIGNED_ACCESS] = word_misaligned_access,
     [KIND_UNINITIALIZED_READ] = word_uninitialized_read,
     [KIND_SHIFT_WRAPS] = word_shift_wraps,
+    [KIND_BAD_TRANSFER] = word_bad_transfer,
+    [KIND_COMMAND_RACE] = word_command_race,
+    [KIND_USE_AFTER_RELEASE] = word_use_after_release,
     [KIND_REPLAY_MISMATCH] = word_replay_mismatch,
 };
 
@@ -80,6 +83,12 @@ const char *phrase_verb(const struct access *access) {
     }
 }
 
+const char *phrase_object(const struct subject *subject) {
+    if (subject->extent[0]) return "image";
+    if (subject->is_allocation) return "allocation";
+    return subject->is_sub_buffer ? "sub-buffer" : "buffer";
+}
+
 struct phrase phrase_subject(const struct finding *finding) {
     if (finding->has_subject && finding->subject.name) return phrase("'%.200s'", finding->subject.name);
     if (finding->has_subject && finding->subject.arg >= 0) return phrase("argument %d", finding->subject.arg);
@@ -111,6 +120,13 @@ static void say_bytes(json_t *line, const struct finding *finding) {
         int64_t last = (int64_t)((uint64_t)finding->offset + size - 1);
         if (size > 1) say(line, "text", "bytes %" PRId64 "..%" PRId64 " of ", finding->offset, last);
         else say(line, "text", "byte %" PRId64 " of ", finding->offset);
+    }
+    if (finding->access.call) {
+        struct phrase whole =
+            subject->extent[0] ? phrase("%s pixels", joined(subject->extent, subject->extent[2] > 1 ? 3 : 2, 'x').text)
+                               : phrase_count(subject->size, "byte");
+        say(line, "text", "the %s (%s)", phrase_object(subject), whole.text);
+        return;
     }
     const char *space = space_name(finding->access.space);
     struct phrase role = phrase("%s", subject->is_sub_buffer ? "a sub-buffer" : space ? space : "a buffer");

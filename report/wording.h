@@ -19,6 +19,9 @@ void word_same_value_race(json_t *record, const struct finding *finding);
 void word_missing_fence(json_t *record, const struct finding *finding);
 void word_vector_lane_sharing(json_t *record, const struct finding *finding);
 void word_barrier_divergence(json_t *record, const struct finding *finding);
+void word_bad_transfer(json_t *record, const struct finding *finding);
+void word_command_race(json_t *record, const struct finding *finding);
+void word_use_after_release(json_t *record, const struct finding *finding);
 
 /* Adds words to the end of "message" (one line, no full stop), "why" or "fix" (whole sentences). */
 void say(json_t *record, const char *key, const char *format, ...) __attribute__((format(printf, 3, 4)));
@@ -41,5 +44,7 @@ struct phrase phrase_who(const struct finding *finding, const struct access *acc
 struct phrase phrase_host_place(const struct host_place *place);
 /* "reads" */
 const char *phrase_verb(const struct access *access);
+/* "buffer", "sub-buffer", "image" or "allocation" */
+const char *phrase_object(const struct subject *subject);
 /* "'power'", "argument 2" or "local memory" */
 struct phrase phrase_subject(const struct finding *finding);

@@ -1,6 +1,7 @@
 /* The way in by extension pointers. The same name has a different address on each platform, so what the application
  * gets is a libffi closure that carries its platform's functions to the wrapper. */
 #include "layer/calls/calls.h"
+#include "layer/commands/commands.h"
 #include "layer/recorded/command_buffer.h"
 #include "layer/settings.h"
 
@@ -52,6 +53,7 @@ static bool succeeded(const struct raw_call *call) { return (cl_int)(intptr_t)ca
 static void follow_command(const struct raw_call *call) {
     (void)call;
     memory_assume_all_written();
+    commands_forget_all();
 }
 
 static void follow_setting(const struct raw_call *call) {

@@ -1,6 +1,8 @@
 /* Wrappers of the calls that make and hold buffers, images and pipes. */
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
+#include "layer/commands/commands.h"
+#include "layer/commands/released.h"
 #include "layer/memory.h"
 
 /* Properties can tie a buffer to memory that another interface fills. */
@@ -77,6 +79,10 @@ cl_mem wrap_clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_pa
 
 cl_mem wrap_clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type buffer_create_type,
                               const void *buffer_create_info, cl_int *errcode_ret) {
+    if (released_handle("clCreateSubBuffer", buffer)) {
+        if (errcode_ret) *errcode_ret = CL_INVALID_MEM_OBJECT;
+        return NULL;
+    }
     return memory_add(driver.clCreateSubBuffer(buffer, flags, buffer_create_type, buffer_create_info, errcode_ret),
                       false);
 }
@@ -119,6 +125,7 @@ cl_int wrap_clRetainMemObject(cl_mem memobj) {
 }
 
 cl_int wrap_clReleaseMemObject(cl_mem memobj) {
+    if (released_handle("clReleaseMemObject", memobj)) return CL_INVALID_MEM_OBJECT;
     memory_drop(memobj);
     return driver.clReleaseMemObject(memobj);
 }
@@ -132,6 +139,8 @@ static void call_destructor(cl_mem memobj, void *data) {
     struct destructor destructor = *(struct destructor *)data;
     free(data);
     collect_enter_callback();
+    /* It tells the application that the commands on this object have ended. */
+    commands_forget_all();
     destructor.notify(memobj, destructor.data);
     collect_leave_callback();
 }

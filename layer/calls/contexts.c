@@ -1,6 +1,7 @@
 /* Wrappers of the calls on contexts. */
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
+#include "layer/commands/quarantine.h"
 #include "layer/copies/station.h"
 #include "layer/hidden.h"
 #include "layer/twin/twin.h"
@@ -45,7 +46,9 @@ cl_int wrap_clRetainContext(cl_context context) {
 
 cl_int wrap_clReleaseContext(cl_context context) {
     collect_after_wait();
-    record_let_go(RECORD_CONTEXT, context);
+    struct context *record = context_find(context);
+    if (record_drop(record)) quarantine_empty(context);
+    record_release(record);
     return driver.clReleaseContext(context);
 }
 
@@ -53,6 +56,7 @@ cl_int wrap_clGetContextInfo(cl_context context, cl_context_info name, size_t si
     if (name != CL_CONTEXT_REFERENCE_COUNT || !value)
         return driver.clGetContextInfo(context, name, size, value, size_ret);
     collect_after_wait();
+    quarantine_empty(context);
     struct context *record = context_find(context);
     cl_uint hidden = record ? hidden_references(record) : 0, *count = value;
     record_release(record);
@@ -69,7 +73,7 @@ static bool lacks_room(cl_int status) {
 bool context_make_room(struct context *context, cl_int status) {
     if (!context || !lacks_room(status)) return false;
     collect_after_wait();
-    return twin_make_room(context) || stations_make_room(context);
+    return quarantine_empty(context->handle) || twin_make_room(context) || stations_make_room(context);
 }
 
 bool calls_make_room(cl_context context, cl_int status) {

@@ -1,6 +1,7 @@
 /* The records of events, and wrappers of the calls that make, hold and describe them. */
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
+#include "layer/commands/commands.h"
 
 static atomic_uint open_events;
 
@@ -30,6 +31,7 @@ cl_event wrap_clCreateUserEvent(cl_context context, cl_int *errcode_ret) {
     open_events++;
     struct event *event = event_add(handle);
     if (event) event->open = true;
+    if (event) order_add_gate(handle);
     return handle;
 }
 
@@ -65,6 +67,8 @@ void event_disguise(cl_event handle, cl_event_info name, void *value) {
 cl_int wrap_clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size, void *value,
                                     size_t *size_ret) {
     cl_int status = driver.clGetEventProfilingInfo(event, name, size, value, size_ret);
+    /* There are times only for a command that has ended. */
+    if (status == CL_SUCCESS) commands_see_status(order_ticket(event), CL_COMPLETE);
     struct event *record = status == CL_SUCCESS ? event_find(event) : NULL;
     cl_event timed = record ? record->timed[name >= CL_PROFILING_COMMAND_END] : NULL;
     if (timed) status = driver.clGetEventProfilingInfo(timed, name, size, value, size_ret);

@@ -1,5 +1,6 @@
 /* The records of kernels, and wrappers of the calls that make them and set their arguments. */
 #include "layer/calls/calls.h"
+#include "layer/commands/released.h"
 #include "layer/programs.h"
 #include "layer/settings.h"
 
@@ -92,8 +93,10 @@ cl_int wrap_clReleaseKernel(cl_kernel kernel) {
 }
 
 cl_int wrap_clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
-    cl_int status = driver.clSetKernelArg(kernel, arg_index, arg_size, arg_value);
     struct arg arg = {.kind = arg_value ? ARG_VALUE : ARG_NO_VALUE, .size = arg_size, .value = arg_value};
+    if (released_argument(kernel, arg_index, arg, false)) return CL_INVALID_MEM_OBJECT;
+    cl_int status = driver.clSetKernelArg(kernel, arg_index, arg_size, arg_value);
+    if (status == CL_INVALID_MEM_OBJECT) released_argument(kernel, arg_index, arg, true);
     if (status == CL_SUCCESS) settings_set_arg(kernel, arg_index, arg);
     return status;
 }

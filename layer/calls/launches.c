@@ -1,5 +1,6 @@
 /* Wrappers of the calls that launch kernels. */
 #include "layer/calls/calls.h"
+#include "layer/commands/commands.h"
 #include "layer/launch.h"
 #include "layer/written.h"
 
@@ -35,8 +36,12 @@ cl_int wrap_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait
 cl_int wrap_clEnqueueNativeKernel(cl_command_queue queue, void (*user_func)(void *), void *args, size_t cb_args,
                                   cl_uint num_mem_objects, const cl_mem *mem_list, const void **args_mem_loc,
                                   cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+    /* The function may start before the call returns. */
+    commands_forget_all();
     cl_int status = driver.clEnqueueNativeKernel(queue, user_func, args, cb_args, num_mem_objects, mem_list,
                                                  args_mem_loc, wait_count, wait_list, event);
+    if (status == CL_SUCCESS)
+        commands_add_host_function(&(struct request){queue, wait_count, wait_list, .event = event});
     for (cl_uint i = 0; status == CL_SUCCESS && i < num_mem_objects; i++) {
         struct memory *memory = memory_find(mem_list[i]);
         if (memory) written_add(memory, 0, memory->size);

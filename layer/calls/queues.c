@@ -1,6 +1,7 @@
 /* Wrappers of the calls on command queues. */
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
+#include "layer/commands/commands.h"
 #include "layer/copies/station.h"
 #include "layer/hidden.h"
 #include "layer/twin/twin.h"
@@ -61,7 +62,9 @@ cl_int wrap_clRetainCommandQueue(cl_command_queue queue) {
 
 cl_int wrap_clReleaseCommandQueue(cl_command_queue queue) {
     collect_after_wait();
-    record_let_go(RECORD_QUEUE, queue);
+    struct queue *record = queue_find(queue);
+    if (record_drop(record)) commands_forget_queue(record);
+    record_release(record);
     return driver.clReleaseCommandQueue(queue);
 }
 

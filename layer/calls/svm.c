@@ -2,6 +2,8 @@
 #include "layer/allocations.h"
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
+#include "layer/commands/commands.h"
+#include "layer/commands/quarantine.h"
 
 void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
     void *address = NULL;
@@ -11,8 +13,7 @@ void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, c
 }
 
 void wrap_clSVMFree(cl_context context, void *svm_pointer) {
-    allocation_free(svm_pointer);
-    driver.clSVMFree(context, svm_pointer);
+    quarantine_free("clSVMFree", (struct freeing){context, svm_pointer, NULL});
 }
 
 cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void *svm_pointers[],
@@ -23,8 +24,10 @@ cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, v
     cl_uint count = svm_pointers && !pfn_free_func ? num_svm_pointers : 0;
     struct memory **doomed = count ? calloc(count, sizeof(struct memory *)) : NULL;
     for (cl_uint i = 0; doomed && i < count; i++) doomed[i] = memory_at(svm_pointers[i]);
+    if (pfn_free_func) commands_forget_all();
     cl_int status = driver.clEnqueueSVMFree(queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, wait_count,
                                             wait_list, event);
+    if (status == CL_SUCCESS) commands_add_request(&(struct request){queue, wait_count, wait_list, .event = event});
     for (cl_uint i = 0; doomed && i < count; i++) {
         if (status == CL_SUCCESS) allocation_end(doomed[i]);
         record_release(doomed[i]);
@@ -61,11 +64,11 @@ void *wrap_clDeviceMemAllocINTEL(const struct extensions *next, cl_context conte
 }
 
 cl_int wrap_clMemFreeINTEL(const struct extensions *next, cl_context context, void *ptr) {
-    allocation_free(ptr);
-    return next->clMemFreeINTEL(context, ptr);
+    return quarantine_free("clMemFreeINTEL", (struct freeing){context, ptr, next->clMemFreeINTEL});
 }
 
 cl_int wrap_clMemBlockingFreeINTEL(const struct extensions *next, cl_context context, void *ptr) {
+    commands_forget_all();
     allocation_free(ptr);
     cl_int status = next->clMemBlockingFreeINTEL(context, ptr);
     collect_after_wait();

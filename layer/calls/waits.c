@@ -1,17 +1,23 @@
 /* Wrappers of the calls by which the application learns that a command has ended, or lets one start. */
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
+#include "layer/commands/commands.h"
 #include "layer/hidden.h"
 
 cl_int wrap_clFinish(cl_command_queue queue) {
+    struct tickets enqueued = order_of_queue(queue);
     cl_int status = driver.clFinish(queue);
     collect_after_wait();
+    if (status != CL_INVALID_COMMAND_QUEUE) commands_see_ended(&enqueued);
     return status;
 }
 
 cl_int wrap_clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
     cl_int status = driver.clWaitForEvents(num_events, event_list);
     collect_after_wait();
+    bool has_waited = status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    for (cl_uint i = 0; has_waited && i < num_events; i++)
+        commands_see_status(order_ticket(event_list[i]), CL_COMPLETE);
     return status;
 }
 
@@ -27,11 +33,13 @@ cl_int wrap_clGetEventInfo(cl_event event, cl_event_info name, size_t size, void
     cl_int status = driver.clGetEventInfo(event, name, size, value, size_ret);
     if (status != CL_SUCCESS || !value) return status;
     if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)value <= CL_COMPLETE) collect_after_wait();
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS) commands_see_status(order_ticket(event), *(cl_int *)value);
     event_disguise(event, name, value);
     return CL_SUCCESS;
 }
 
 cl_int wrap_clSetUserEventStatus(cl_event event, cl_int execution_status) {
+    commands_open_gate(event, execution_status);
     cl_int status = driver.clSetUserEventStatus(event, execution_status);
     if (status == CL_SUCCESS) event_close(event);
     return status;
@@ -40,12 +48,14 @@ cl_int wrap_clSetUserEventStatus(cl_event event, cl_int execution_status) {
 struct event_callback {
     void (*notify)(cl_event, cl_int, void *);
     void *data;
+    ticket command;
 };
 
 static void call_back(cl_event event, cl_int status, void *data) {
     struct event_callback callback = *(struct event_callback *)data;
     free(data);
     collect_enter_callback();
+    commands_see_status(callback.command, status);
     callback.notify(event, status, callback.data);
     collect_leave_callback();
 }
@@ -54,7 +64,7 @@ cl_int wrap_clSetEventCallback(cl_event event, cl_int command_exec_callback_type
                                void (*pfn_notify)(cl_event, cl_int, void *), void *user_data) {
     struct event_callback *callback = pfn_notify ? malloc(sizeof *callback) : NULL;
     if (!callback) return driver.clSetEventCallback(event, command_exec_callback_type, pfn_notify, user_data);
-    *callback = (struct event_callback){pfn_notify, user_data};
+    *callback = (struct event_callback){pfn_notify, user_data, order_ticket(event)};
     cl_int status = driver.clSetEventCallback(event, command_exec_callback_type, call_back, callback);
     if (status != CL_SUCCESS) free(callback);
     return status;

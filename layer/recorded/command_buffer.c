@@ -2,6 +2,7 @@
 #include "layer/recorded/command_buffer.h"
 
 #include "layer/calls/calls.h"
+#include "layer/commands/commands.h"
 #include "layer/launch.h"
 
 enum { COMMAND_BUFFER_COMMAND = 0x12A8 }; /* CL_COMMAND_COMMAND_BUFFER_KHR */
@@ -135,6 +136,7 @@ cl_int wrap_clEnqueueCommandBufferKHR(const struct extensions *next, cl_uint num
         queue ? play(buffer, queue, wait_count, wait_list, event)
               : next->clEnqueueCommandBufferKHR(num_queues, queues, command_buffer, wait_count, wait_list, event);
     if (!queue && status == CL_SUCCESS) count_unchecked(buffer);
+    if (!queue) commands_forget_all();
     if (buffer) pthread_mutex_unlock(&buffer->lock);
     record_release(buffer);
     return status;

@@ -59,8 +59,9 @@ static void prove(const struct decision *decision) {
     const struct kernel_facts *facts = &decision->kernel->facts;
     struct proof_object *objects = calloc(facts->object_count + 1, sizeof *objects);
     struct ranges *initialised = calloc(facts->object_count + 1, sizeof *initialised);
-    struct proof_launch given = {
-        .dimensions = launch->dimensions, .objects = objects, .wanted = wanted_proofs(decision->kinds)};
+    struct proof_launch given = {.dimensions = launch->dimensions,
+                                 .objects = objects,
+                                 .wanted = wanted_proofs(launch->wants_footprints ? 0 : decision->kinds)};
     for (size_t i = 0; i < 3; i++) {
         given.offset[i] = launch->offset[i];
         given.global_size[i] = launch->global_size[i];
@@ -244,8 +245,15 @@ void strategy_apply(struct strategy *strategy, struct launch *launch, const stru
         if (!memory) continue;
         if (is_new && !options()->no_shortcuts)
             written_by_launch(memory, &ranges->written, strategy->needs[i] & NEEDS_MAP);
-        if (!launch->wants_footprints) continue;
-        add_footprint(&launch->footprints[i].read, &ranges->read, memory->origin);
-        add_footprint(&launch->footprints[i].written, &ranges->written, memory->origin);
+    }
+}
+
+void strategy_footprints(const struct strategy *strategy, const struct launch *launch, const struct survey *survey,
+                         struct footprint *footprints) {
+    for (size_t i = 0; strategy->has_proof && i < launch->kernel->arg_count; i++) {
+        const struct memory *memory = survey->objects[i].memory;
+        if (!memory) continue;
+        add_footprint(&footprints[i].read, &strategy->proof.objects[i].read, memory->origin);
+        add_footprint(&footprints[i].written, &strategy->proof.objects[i].written, memory->origin);
     }
 }

@@ -28,8 +28,11 @@ struct strategy {
 /* Returns a reference, or NULL if memory ran out. The caller holds the lock of the kernel's `rewritten`. */
 struct strategy *strategy_for(const struct launch *launch, struct twin_kernel *kernel, const struct survey *survey);
 
-/* Tells written.h and the launch's footprints what the proof knows, once the launch is sure to run. */
+/* Tells written.h what the proof knows, once the launch is sure to run. */
 void strategy_apply(struct strategy *strategy, struct launch *launch, const struct survey *survey);
+/* Adds the proof's ranges to the footprints of a launch that wants them. */
+void strategy_footprints(const struct strategy *strategy, const struct launch *launch, const struct survey *survey,
+                         struct footprint *footprints);
 
 /* Whether the site is a barrier that only the launch could show to be convergent. */
 static inline bool site_may_diverge(const struct site_facts *site) {

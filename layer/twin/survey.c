@@ -49,15 +49,16 @@ static const char *survey_sampler(struct surveyed *object, const struct arg *arg
     return NULL;
 }
 
-static const char *survey_argument(struct surveyed *object, const struct object_facts *facts, const struct arg *arg) {
-    if (facts->kind == OBJECT_SAMPLER) return survey_sampler(object, arg);
+static const char *survey_argument(struct surveyed *object, const struct object_facts *facts, const struct arg *arg,
+                                   bool is_past) {
+    if (facts->kind == OBJECT_SAMPLER) return is_past ? NULL : survey_sampler(object, arg);
     if (facts->kind == OBJECT_VALUE || facts->space == AS_LOCAL) {
         object->size = arg->size;
         return NULL;
     }
     object->size = 0;
     if (!arg->memory) return is_null(arg) ? NULL : "an argument is memory that clsan did not see allocated";
-    if (arg->memory->released) return "an argument has been released";
+    if (arg->memory->released && !is_past) return "an argument has been released";
     survey_memory(object, arg->memory);
     if (facts->kind == OBJECT_IMAGE) object->flags = 0;
     if (arg->kind == ARG_POINTER)
@@ -124,8 +125,9 @@ const char *survey_make(const struct launch *launch, const struct twin_kernel *k
         object->size = (uint64_t)facts->objects[i].size;
         if (i >= launch->kernel->arg_count || object->space == AS_LOCAL)
             object->alignment = (uint64_t)facts->objects[i].alignment;
-        const char *why =
-            i < launch->kernel->arg_count ? survey_argument(object, &facts->objects[i], &launch->args[i]) : NULL;
+        const char *why = i < launch->kernel->arg_count
+                              ? survey_argument(object, &facts->objects[i], &launch->args[i], launch->wants_footprints)
+                              : NULL;
         if (why) return why;
     }
     find_families(survey, launch->kernel->arg_count);

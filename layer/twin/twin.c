@@ -44,7 +44,7 @@ static enum twin_outcome check(struct launch *launch, struct twin_kernel *kernel
 }
 
 enum twin_outcome twin_launch(struct launch *launch) {
-    if (!(options()->checks & KINDS_IN_KERNEL) && !launch->wants_footprints) return TWIN_NOT_NEEDED;
+    if (!(options()->checks & KINDS_IN_KERNEL)) return TWIN_NOT_NEEDED;
     const char *why;
     struct twin_kernel *kernel = rewritten_kernel(launch, &why);
     struct survey survey = {0};
@@ -58,6 +58,20 @@ enum twin_outcome twin_launch(struct launch *launch) {
     if (why) launch_unchecked(launch, KINDS_IN_KERNEL, "%s", why);
     free(survey.objects);
     return outcome;
+}
+
+void twin_find_footprints(struct launch *launch, struct footprint *footprints) {
+    const char *why;
+    struct twin_kernel *kernel = rewritten_kernel(launch, &why);
+    if (!kernel) return;
+    struct survey survey = {0};
+    launch->wants_footprints = true;
+    pthread_mutex_lock(&kernel->rewritten->lock);
+    struct strategy *strategy = survey_make(launch, kernel, &survey) ? NULL : strategy_for(launch, kernel, &survey);
+    pthread_mutex_unlock(&kernel->rewritten->lock);
+    if (strategy) strategy_footprints(strategy, launch, &survey, footprints);
+    record_release(strategy);
+    free(survey.objects);
 }
 
 const struct twin_description *twin_describe(struct launch *launch) {

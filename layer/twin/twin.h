@@ -9,8 +9,12 @@ enum twin_outcome {
     TWIN_FAILED      /* the launch is marked unchecked, with the reason, and nothing was enqueued in its place */
 };
 
-/* Sets the launch's coverage and footprints, and keeps written.h up to date unless it fails. */
+/* Sets the launch's coverage, and keeps written.h up to date unless it fails. */
 enum twin_outcome twin_launch(struct launch *launch);
+
+/* Adds what a launch surely touches to `footprints`, one for each argument. The launch may be long past, and its
+ * arguments released. */
+void twin_find_footprints(struct launch *launch, struct footprint *footprints);
 
 /* Whether the launch must go to twin_launch even if it is filtered out, as when its program has writable variables. */
 bool twin_is_required(struct launch *launch);

@@ -1,0 +1,125 @@
+#include "layer/commands/command.h"
+
+#include "layer/twin/twin.h"
+
+static void destroy_command(void *record) {
+    struct command *command = record;
+    for (size_t i = 0; i < command->use_count; i++) {
+        ranges_clear(&command->uses[i].bytes);
+        record_release(command->uses[i].memory);
+    }
+    record_release(command->arguments);
+    record_release(command->launch.kernel);
+    record_release(command->launch.queue);
+    pthread_mutex_destroy(&command->listing);
+}
+
+static struct command *command_new(const char *call, const struct callers *callers, size_t most_uses) {
+    struct command *command = record_new(sizeof *command + most_uses * sizeof(struct use), destroy_command);
+    if (!command) return NULL;
+    command->call = call;
+    command->callers = *callers;
+    pthread_mutex_init(&command->listing, NULL);
+    return command;
+}
+
+static void add_use(struct command *command, struct use use) {
+    uint64_t bit = (uint64_t)1 << use_space(&use) % 64;
+    command->used_spaces |= bit;
+    if (use.writes) command->written_spaces |= bit;
+    record_retain(use.memory);
+    command->uses[command->use_count++] = use;
+}
+
+static struct command *unless_idle(struct command *command) {
+    if (command->use_count) return command;
+    record_release(command);
+    return NULL;
+}
+
+struct command *command_of_transfer(const struct transfer *transfer) {
+    struct command *command = command_new(transfer->call, &transfer->callers, 2);
+    if (!command) return NULL;
+    command->is_mapping = transfer->mapped != NULL;
+    struct use use;
+    if (use_of_side(transfer, &transfer->source, &use) && use_fits(&use)) add_use(command, use);
+    if (use_of_side(transfer, &transfer->target, &use) && use_fits(&use)) {
+        /* The host needs no map for these, so a map says nothing of when it uses them. */
+        bool is_shared = !use.memory || use.memory->fine_grained;
+        if (!command->is_mapping || !is_shared) add_use(command, use);
+    }
+    return unless_idle(command);
+}
+
+struct command *command_of_unmap(const struct transfer *transfer, const struct use *map) {
+    struct command *command = command_new(transfer->call, &transfer->callers, 1);
+    if (!command) return NULL;
+    command->is_mapping = true;
+    add_use(command, *map);
+    return command;
+}
+
+static void add_argument(struct command *command, int arg, const struct twin_parameter *parameter) {
+    struct memory *memory = command->launch.args[arg].memory;
+    if (!memory || (parameter->space != SPACE_GLOBAL && parameter->space != SPACE_CONSTANT)) return;
+    struct use use = {
+        .memory = memory, .arg = arg, .name = parameter->name, .hull = {memory->origin, memory->origin + memory->size}};
+    if (parameter->read) add_use(command, use);
+    use.writes = true;
+    if (parameter->written) add_use(command, use);
+}
+
+struct command *command_of_launch(struct launch *launch, struct arguments *arguments) {
+    const struct twin_description *description = twin_describe(launch);
+    size_t most_uses = 0;
+    for (cl_uint i = 0; i < arguments->count; i++) most_uses += arguments->at[i].memory ? 2 : 0;
+    struct command *command = description ? command_new(NULL, &launch->callers, most_uses) : NULL;
+    if (!command) return NULL;
+    command->arguments = record_retain(arguments);
+    command->launch = (struct launch){.queue = record_retain(launch->queue),
+                                      .kernel = record_retain(launch->kernel),
+                                      .args = arguments->at,
+                                      .dimensions = launch->dimensions};
+    memcpy(command->launch.offset, launch->offset, sizeof launch->offset);
+    memcpy(command->launch.global_size, launch->global_size, sizeof launch->global_size);
+    memcpy(command->launch.local_size, launch->local_size, sizeof launch->local_size);
+    for (cl_uint i = 0; i < arguments->count; i++) add_argument(command, (int)i, &description->parameters[i]);
+    return unless_idle(command);
+}
+
+static void list_footprints(struct command *command) {
+    struct footprint *footprints = calloc(command->arguments->count, sizeof *footprints);
+    if (!footprints) return;
+    twin_find_footprints(&command->launch, footprints);
+    for (struct use *use = command->uses; use < command->uses + command->use_count; use++) {
+        struct ranges *found = use->writes ? &footprints[use->arg].written : &footprints[use->arg].read;
+        use->bytes = *found;
+        *found = (struct ranges){0};
+    }
+    for (cl_uint i = 0; i < command->arguments->count; i++) {
+        ranges_clear(&footprints[i].read);
+        ranges_clear(&footprints[i].written);
+    }
+    free(footprints);
+}
+
+void command_list_bytes(struct command *command) {
+    if (command->is_listed) return;
+    pthread_mutex_lock(&command->listing);
+    if (!command->is_listed && command->launch.kernel) list_footprints(command);
+    else if (!command->is_listed)
+        for (size_t i = 0; i < command->use_count; i++) use_list_block(&command->uses[i]);
+    command->is_listed = true;
+    pthread_mutex_unlock(&command->listing);
+}
+
+void command_describe(const struct command *command, bool writes, struct finding *finding, struct access *side) {
+    const struct kernel *kernel = command->launch.kernel;
+    side->operation = writes ? OPERATION_WRITE : OPERATION_READ;
+    side->call = command->call;
+    side->kernel = kernel ? kernel->name : NULL;
+    side->host = callers_place(&command->callers);
+    if (side != &finding->access) return;
+    finding->called_from = side->host;
+    if (kernel) launch_describe(&command->launch, finding);
+}

@@ -1,0 +1,40 @@
+/* A command that uses memory, for as long as another could race with it. Which bytes it uses is worked out only when
+ * one might, so a program with one in-order queue never pays for that. */
+#pragma once
+
+#include "layer/commands/order.h"
+#include "layer/commands/use.h"
+#include "layer/launch.h"
+#include "layer/settings.h"
+
+struct command {
+    struct record record;
+    ticket ticket;
+    const char *call;
+    struct callers callers;
+    bool is_mapping; /* a map or an unmap, which stands for the host's use of the region */
+
+    struct launch launch; /* a copy, to ask the prover with; its kernel is NULL in a transfer */
+    struct arguments *arguments;
+
+    /* A bit for each space that it uses or writes, modulo 64: most pairs of commands are told apart by these. */
+    uint64_t used_spaces, written_spaces;
+    struct command *next_dropped; /* order.c's */
+
+    pthread_mutex_t listing;
+    atomic_bool is_listed;
+    size_t use_count;
+    struct use uses[];
+};
+
+/* Each returns a reference, or NULL if the command is not known to use any memory. */
+struct command *command_of_transfer(const struct transfer *transfer);
+struct command *command_of_launch(struct launch *launch, struct arguments *arguments);
+/* The unmap that ends the mapping which `map` began. */
+struct command *command_of_unmap(const struct transfer *transfer, const struct use *map);
+
+/* Lists the bytes of its uses, if that is still to do. It may wait for a twin's build, so hold no lock. */
+void command_list_bytes(struct command *command);
+
+/* Makes the command one side of a finding; the first side also gives the finding its kernel and its host's place. */
+void command_describe(const struct command *command, bool writes, struct finding *finding, struct access *side);

@@ -1,0 +1,133 @@
+#include "layer/commands/mappings.h"
+
+#include <utlist.h>
+
+enum { MAPPINGS_KEPT = 256 }; /* for each root */
+
+struct mapping {
+    struct mapping *next;
+    const void *pointer;
+    uint64_t serial, space; /* of the object that was mapped, which may be gone */
+    size_t count;           /* of the maps that returned this pointer */
+    struct use use;         /* without its memory */
+    const char *call;
+    struct callers callers;
+    ticket ticket;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct mapping *find(const struct transfer *transfer) {
+    const struct memory *memory = transfer->target.memory;
+    struct mapping *mapping = memory->root->mappings;
+    while (mapping && (mapping->pointer != transfer->mapped || mapping->serial != memory->serial))
+        mapping = mapping->next;
+    return mapping;
+}
+
+/* An unmap does not say which of the maps with one pointer it ends, so only what they share is sure to stay mapped. */
+static void narrow(struct use *kept, const struct use *other) {
+    if (other->block.width < kept->block.width) kept->block.width = other->block.width;
+    if (other->block.rows < kept->block.rows) kept->block.rows = other->block.rows;
+    if (other->block.slices < kept->block.slices) kept->block.slices = other->block.slices;
+    kept->hull.end = block_row_start(kept->block, kept->block.rows * kept->block.slices - 1) + kept->block.width;
+    kept->writes &= other->writes;
+}
+
+static void add(const struct transfer *map, const struct command *command) {
+    const struct use *use = command->uses;
+    struct memory *root = use->memory->root;
+    struct mapping *first = root->mappings, *mapping = NULL;
+    size_t count = 0;
+    LL_COUNT(first, mapping, count);
+    mapping = count < MAPPINGS_KEPT ? malloc(sizeof *mapping) : NULL;
+    if (!mapping) return;
+    *mapping = (struct mapping){.next = first,
+                                .pointer = map->mapped,
+                                .serial = use->memory->serial,
+                                .space = use_space(use),
+                                .count = 1,
+                                .use = {.arg = -1, .writes = use->writes, .hull = use->hull, .block = use->block},
+                                .call = map->call,
+                                .callers = map->callers,
+                                .ticket = command->ticket};
+    root->mappings = mapping;
+}
+
+void mappings_open(const struct transfer *map, const struct command *command) {
+    pthread_mutex_lock(&lock);
+    struct mapping *mapping = find(map);
+    if (mapping) narrow(&mapping->use, command->uses);
+    else add(map, command);
+    /* Maps of SVM are not counted. */
+    if (mapping && map->target.handle) mapping->count++;
+    pthread_mutex_unlock(&lock);
+}
+
+bool mappings_close(const struct transfer *unmap, struct use *use) {
+    struct memory *memory = unmap->target.memory;
+    if (!memory) return false;
+    pthread_mutex_lock(&lock);
+    struct mapping *mapping = find(unmap), *first = memory->root->mappings;
+    bool is_known = mapping != NULL;
+    if (is_known) {
+        *use = mapping->use;
+        use->memory = memory;
+    }
+    if (is_known && --mapping->count == 0) {
+        LL_DELETE(first, mapping);
+        memory->root->mappings = first;
+        free(mapping);
+    }
+    pthread_mutex_unlock(&lock);
+    return is_known;
+}
+
+/* Copies the mapping at `index` among those that the use may clash with, so that no lock is held to compare them. */
+static bool copy_candidate(const struct use *use, size_t index, struct mapping *copy) {
+    bool found = false;
+    pthread_mutex_lock(&lock);
+    for (const struct mapping *mapping = use->memory->root->mappings; mapping && !found; mapping = mapping->next) {
+        if (mapping->space != use_space(use)) continue;
+        *copy = *mapping;
+        copy->use.memory = use->memory;
+        found = use_may_clash(use, &copy->use) && index-- == 0;
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+static void compare(struct command *command, const struct use *use, struct mapping *mapping) {
+    struct range bytes;
+    command_list_bytes(command);
+    use_list_block(&mapping->use);
+    if (ranges_meet(&use->bytes, &mapping->use.bytes, &bytes)) {
+        struct finding finding = {.kind = KIND_COMMAND_RACE,
+                                  .misuse = MISUSE_MAPPED,
+                                  .other = {.operation = mapping->use.writes ? OPERATION_WRITE : OPERATION_READ,
+                                            .call = mapping->call,
+                                            .host = callers_place(&mapping->callers)}};
+        command_describe(command, use->writes, &finding, &finding.access);
+        use_describe(use, bytes, &finding);
+        report_finding(&finding);
+    }
+    ranges_clear(&mapping->use.bytes);
+}
+
+void mappings_check(struct command *command) {
+    for (const struct use *use = command->uses; use < command->uses + command->use_count; use++) {
+        if (!use->memory || !use->memory->root->mappings) continue;
+        /* Behind a user event, it may well run after an unmap that is still to come. */
+        if (order_progress(command->ticket) != PROGRESS_FREE) return;
+        struct mapping mapping;
+        for (size_t i = 0; copy_candidate(use, i, &mapping); i++)
+            if (order_progress(mapping.ticket) != PROGRESS_GATED) compare(command, use, &mapping);
+    }
+}
+
+void mappings_forget(struct memory *root) {
+    for (struct mapping *mapping = root->mappings, *next = NULL; mapping; mapping = next) {
+        next = mapping->next;
+        free(mapping);
+    }
+}

@@ -1,0 +1,91 @@
+#include "layer/commands/races.h"
+
+enum { SUSPECTS_KEPT = 256 };
+
+struct clash {
+    struct command *commands[2]; /* the later one first */
+    const struct use *uses[2];
+    struct range bytes;
+};
+
+/* Clashes that the host may yet put in order, by waiting for one side before it sets a user event for the other. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct clash suspects[SUSPECTS_KEPT];
+static atomic_size_t suspect_count;
+
+static bool find_clash(struct command *later, struct command *earlier, struct clash *clash) {
+    if (later->is_mapping && earlier->is_mapping) return false;
+    for (const struct use *a = later->uses; a < later->uses + later->use_count; a++) {
+        for (const struct use *b = earlier->uses; b < earlier->uses + earlier->use_count; b++) {
+            if (!use_may_clash(a, b)) continue;
+            command_list_bytes(later);
+            command_list_bytes(earlier);
+            *clash = (struct clash){.commands = {later, earlier}, .uses = {a, b}};
+            if (ranges_meet(&a->bytes, &b->bytes, &clash->bytes)) return true;
+        }
+    }
+    return false;
+}
+
+static void report_clash(const struct clash *clash) {
+    struct finding finding = {.kind = KIND_COMMAND_RACE, .misuse = MISUSE_UNORDERED};
+    command_describe(clash->commands[0], clash->uses[0]->writes, &finding, &finding.access);
+    command_describe(clash->commands[1], clash->uses[1]->writes, &finding, &finding.other);
+    use_describe(clash->uses[0], clash->bytes, &finding);
+    report_finding(&finding);
+}
+
+static void release_clash(const struct clash *clash) {
+    record_release(clash->commands[0]);
+    record_release(clash->commands[1]);
+}
+
+/* Takes over the clash's references. */
+static void suspect(const struct clash *clash) {
+    pthread_mutex_lock(&lock);
+    bool has_room = suspect_count < SUSPECTS_KEPT;
+    if (has_room) suspects[suspect_count++] = *clash;
+    pthread_mutex_unlock(&lock);
+    if (!has_room) release_clash(clash);
+}
+
+/* Likewise. A command that was gated and is free now has been let go without the other's having been seen to end. */
+static void judge(const struct clash *clash) {
+    enum progress first = order_progress(clash->commands[0]->ticket);
+    enum progress second = order_progress(clash->commands[1]->ticket);
+    bool is_open = first <= PROGRESS_FREE && second <= PROGRESS_FREE;
+    if (is_open && (first == PROGRESS_GATED || second == PROGRESS_GATED)) {
+        suspect(clash);
+        return;
+    }
+    if (is_open && order_progress(clash->commands[0]->ticket) == PROGRESS_FREE) report_clash(clash);
+    release_clash(clash);
+}
+
+void races_check(struct command *command, struct standing *standing) {
+    for (size_t i = 0; i < standing->rival_count; i++) {
+        struct clash clash;
+        bool clashes = find_clash(command, standing->rivals[i], &clash);
+        if (clashes && standing->any_gate) {
+            record_retain(command);
+            judge(&clash);
+            continue;
+        }
+        if (clashes) report_clash(&clash);
+        record_release(standing->rivals[i]);
+    }
+    free(standing->rivals);
+}
+
+static void take_suspects(void (*take)(const struct clash *clash)) {
+    if (!suspect_count) return;
+    struct clash taken[SUSPECTS_KEPT];
+    pthread_mutex_lock(&lock);
+    size_t count = atomic_exchange(&suspect_count, 0);
+    memcpy(taken, suspects, count * sizeof *taken);
+    pthread_mutex_unlock(&lock);
+    for (size_t i = 0; i < count; i++) take(&taken[i]);
+}
+
+void races_review(void) { take_suspects(judge); }
+void races_forget(void) { take_suspects(release_clash); }

@@ -1,0 +1,129 @@
+/* The wording of faults between commands: bad-transfer, command-race and use-after-release. */
+#include "report/wording.h"
+
+#include <inttypes.h>
+
+/* "clEnqueueReadBuffer" or "kernel 'fill'" */
+static struct phrase phrase_command(const struct access *side) {
+    return side->kernel ? phrase("kernel '%.200s'", side->kernel) : phrase("%s", side->call);
+}
+
+static void say_host_note(json_t *record, const struct host_place *place, struct phrase words) {
+    /* With no line to point at, the words must say where. */
+    struct phrase where = phrase_host_place(place);
+    if (!place->line && *where.text) words = phrase("%s, in %s", words.text, where.text);
+    say_note(record, NULL, "%s", words.text);
+    json_t *notes = json_object_get(record, "notes");
+    describe_host_place(json_array_get(notes, json_array_size(notes) - 1), "host", place);
+}
+
+static void word_past_image(json_t *record, const struct finding *finding) {
+    static const char *const bounds[] = {"width", "height", "depth"};
+    say(record, "message", "the region of %s exceeds the image's %s of %" PRIu64 " by %" PRIu64, finding->access.call,
+        bounds[finding->axis], finding->subject.extent[finding->axis], finding->excess);
+    say(record, "fix",
+        "Keep origin[%u] + region[%u] at %" PRIu64 " or less. Both count pixels, or layers of an array, not bytes; in "
+        "a dimension that the image lacks, the origin is 0 and the region 1.",
+        finding->axis, finding->axis, finding->subject.extent[finding->axis]);
+}
+
+static void word_past_end(json_t *record, const struct finding *finding) {
+    const char *object = phrase_object(&finding->subject);
+    say(record, "message", "%s goes %s past the end of the %s that it %s", finding->access.call,
+        phrase_count(finding->excess, "byte").text, object, phrase_verb(&finding->access));
+    say(record, "fix",
+        "Keep the offset plus the size at %" PRIu64 " or less, or make the %s %" PRIu64
+        " bytes long. Both count bytes, "
+        "so check the type in each 'sizeof'.",
+        finding->subject.size, object, finding->subject.size + finding->excess);
+}
+
+void word_bad_transfer(json_t *record, const struct finding *finding) {
+    if (finding->misuse == MISUSE_OVERLAP) {
+        say(record, "message", "the source and the destination of %s overlap", finding->access.call);
+        say(record, "why", "A copy may not write bytes that it also reads: drivers refuse it, or garble the data.");
+        say(record, "fix", "Copy to a second buffer and back, or choose regions that lie apart.");
+        return;
+    }
+    if (finding->misuse == MISUSE_NEGATIVE) {
+        say(record, "message", "%s is given an offset or a size beyond all memory", finding->access.call);
+        say(record, "fix", "Look for a negative number: as a size_t it becomes a huge one.");
+    } else if (finding->subject.extent[0]) {
+        word_past_image(record, finding);
+    } else {
+        word_past_end(record, finding);
+    }
+    if (finding->subject.is_allocation)
+        say(record, "why", "The driver may overrun the allocation, so clsan returned CL_INVALID_VALUE in its place.");
+    else say(record, "why", "The driver refuses such a call with an error code, and no data is moved.");
+}
+
+static void word_unordered(json_t *record, const struct finding *finding) {
+    struct phrase other = phrase_command(&finding->other);
+    const char *what = finding->subject.extent[0] ? "pixels" : finding->has_subject ? "bytes" : "host memory";
+    say(record, "message", "%s %s %s that an earlier %s%s %s, with nothing to order the two",
+        phrase_command(&finding->access).text, phrase_verb(&finding->access), what,
+        finding->other.kernel ? "launch of " : "", other.text, phrase_verb(&finding->other));
+    say_host_note(record, &finding->other.host, phrase("%s was enqueued here", other.text));
+    say(record, "why",
+        "Commands on different queues, or on an out-of-order queue, may run in either order or at once, whichever was "
+        "enqueued first. clFlush does not wait.");
+    say(record, "fix",
+        "Take the event of the earlier command and put it in the wait list of the later one, or call clFinish on the "
+        "earlier one's queue between them.");
+}
+
+static void word_mapped(json_t *record, const struct finding *finding) {
+    say(record, "message", "%s %s %s that the host has mapped for %s", phrase_command(&finding->access).text,
+        phrase_verb(&finding->access), finding->subject.extent[0] ? "pixels" : "bytes",
+        finding->other.operation == OPERATION_WRITE ? "writing" : "reading");
+    say_host_note(record, &finding->other.host, phrase("%s mapped them here", finding->other.call));
+    say(record, "why",
+        "A mapped region belongs to the host, which may be working on a copy. Until the unmap, neither side need see "
+        "what the other writes.");
+    say(record, "fix", "Call %s before this command, and map the region again afterwards.",
+        finding->subject.is_allocation ? "clEnqueueSVMUnmap" : "clEnqueueUnmapMemObject");
+}
+
+static void word_host_changed(json_t *record, const struct finding *finding) {
+    say(record, "message", "the host changed or freed the memory given to a non-blocking %s before waiting for it",
+        finding->access.call);
+    say_detail(record, "%s of host memory", phrase_count(finding->access.size, "byte").text);
+    say(record, "why",
+        "A call that does not block takes the data at some later time, so the device may get the old bytes, the new "
+        "ones or a mixture. A local variable that goes out of scope changes too.");
+    say(record, "fix", "Pass CL_TRUE to make the call block, or wait for its event before reusing the memory.");
+}
+
+void word_command_race(json_t *record, const struct finding *finding) {
+    if (finding->misuse == MISUSE_MAPPED) word_mapped(record, finding);
+    else if (finding->misuse == MISUSE_HOST_CHANGED) word_host_changed(record, finding);
+    else word_unordered(record, finding);
+}
+
+static void word_freed_early(json_t *record, const struct finding *finding) {
+    struct phrase user = phrase_command(&finding->other);
+    say(record, "message", "%s frees an allocation that %s may still be using", finding->access.call, user.text);
+    say_host_note(record, &finding->other.host, phrase("%s was enqueued here, and not waited for", user.text));
+    say(record, "why",
+        "Unlike a buffer, an allocation is freed at once, even if commands that use it have yet to run.");
+    say(record, "fix", "Call clFinish first, or free it with clEnqueueSVMFree or clMemBlockingFreeINTEL.");
+}
+
+void word_use_after_release(json_t *record, const struct finding *finding) {
+    if (finding->misuse == MISUSE_FREED_EARLY) {
+        word_freed_early(record, finding);
+        return;
+    }
+    bool is_allocation = finding->subject.is_allocation;
+    const char *object = phrase_object(&finding->subject), *gone = is_allocation ? "freed" : "released";
+    say(record, "message", "%s is given %s %s that has been %s", phrase_command(&finding->access).text,
+        is_allocation || finding->subject.extent[0] ? "an" : "a", object, gone);
+    say_host_note(record, &finding->released_in, phrase("it was %s here", gone));
+    say(record, "why", "%sThe driver would use freed memory, so clsan did not pass the call on.",
+        finding->kernel ? "Setting a kernel's argument does not keep it alive. " : "");
+    say(record, "fix", "%s",
+        is_allocation ? "Free the allocation once, after the last command that uses it has ended."
+                      : "Release it only after the last command that uses it has been enqueued, and once for each "
+                        "create or retain.");
+}
