@@ -12,11 +12,13 @@ static void destroy_queue(void *record) {
     record_release(queue->context);
 }
 
-static bool is_out_of_order(cl_command_queue handle) {
-    /* What suits a queue that is out of order suits any, so that is the answer when there is none. */
-    cl_command_queue_properties properties = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-    driver.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
-    return properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+/* Without an answer, hidden commands must suit any queue, and the application's must not be taken for unordered. */
+static void learn_order(struct queue *queue) {
+    cl_command_queue_properties properties = 0;
+    cl_int status =
+        driver.clGetCommandQueueInfo(queue->handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+    queue->order.is_loose = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    queue->out_of_order = queue->order.is_loose || status != CL_SUCCESS;
 }
 
 static cl_command_queue add_queue(cl_command_queue handle, cl_context context_handle, cl_device_id device) {
@@ -28,7 +30,7 @@ static cl_command_queue add_queue(cl_command_queue handle, cl_context context_ha
         queue->handle = handle;
         queue->context = record_retain(context);
         queue->device = device;
-        queue->out_of_order = is_out_of_order(handle);
+        learn_order(queue);
     }
     record_publish(queue, RECORD_QUEUE, handle);
     record_release(context);
@@ -81,7 +83,7 @@ cl_int wrap_clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_p
                                       cl_command_queue_properties *old_properties) {
     cl_int status = driver.clSetCommandQueueProperty(queue, properties, enable, old_properties);
     struct queue *record = status == CL_SUCCESS ? queue_find(queue) : NULL;
-    if (record) record->out_of_order = is_out_of_order(queue);
+    if (record) learn_order(record);
     record_release(record);
     return status;
 }

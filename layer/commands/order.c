@@ -87,12 +87,12 @@ static void follow(struct tickets *past, ticket earlier) {
 
 static void follow_queue(struct tickets *past, struct queue *queue, const struct request *request) {
     struct queue_order *order = &queue->order;
-    if (!queue->out_of_order || request->follows_queue) join(past, order->commands);
+    if (!order->is_loose || request->follows_queue) join(past, order->commands);
     else if (order->barrier) follow(past, order->barrier);
-    if (request->is_barrier || !queue->out_of_order) order->barrier = past->newest;
+    if (request->is_barrier || !order->is_loose) order->barrier = past->newest;
     struct tickets earlier = order->commands;
     order->commands = *past;
-    if (queue->out_of_order) join(&order->commands, earlier);
+    if (order->is_loose) join(&order->commands, earlier);
 }
 
 static void find_rivals(const struct tickets *past, uint64_t used, uint64_t written, struct standing *standing) {

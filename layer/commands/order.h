@@ -5,6 +5,7 @@
 
 #include "layer/driver.h"
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -22,6 +23,7 @@ struct tickets {
 struct queue_order {
     struct tickets commands; /* with all that they follow */
     ticket barrier;
+    atomic_bool is_loose; /* the queue is known to be out of order */
 };
 
 /* A command's place, as the application gave it. */
