@@ -9,6 +9,7 @@
  * left out, so that it never gives a finding. */
 struct footprint {
     struct ranges read, written;
+    bool reads_nothing_else, writes_nothing_else;
 };
 
 struct launch {

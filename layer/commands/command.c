@@ -1,5 +1,6 @@
 #include "layer/commands/command.h"
 
+#include "common/options.h"
 #include "layer/twin/twin.h"
 
 static void destroy_command(void *record) {
@@ -59,21 +60,22 @@ struct command *command_of_unmap(const struct transfer *transfer, const struct u
     return command;
 }
 
+/* `parameter` is NULL for a kernel with no source. */
 static void add_argument(struct command *command, int arg, const struct twin_parameter *parameter) {
     struct memory *memory = command->launch.args[arg].memory;
-    if (!memory || (parameter->space != SPACE_GLOBAL && parameter->space != SPACE_CONSTANT)) return;
-    struct use use = {
-        .memory = memory, .arg = arg, .name = parameter->name, .hull = {memory->origin, memory->origin + memory->size}};
-    if (parameter->read) add_use(command, use);
+    if (!memory || memory->kind == MEMORY_PIPE || (parameter && parameter->space == SPACE_NONE)) return;
+    struct use use = {.memory = memory, .arg = arg, .name = parameter ? parameter->name : NULL, .is_vague = true};
+    use.hull = (struct range){use_origin(&use), use_origin(&use) + memory->size};
+    if (!parameter || parameter->read) add_use(command, use);
     use.writes = true;
-    if (parameter->written) add_use(command, use);
+    if (parameter ? parameter->written : !(memory->flags & CL_MEM_READ_ONLY)) add_use(command, use);
 }
 
 struct command *command_of_launch(struct launch *launch, struct arguments *arguments) {
     const struct twin_description *description = twin_describe(launch);
     size_t most_uses = 0;
     for (cl_uint i = 0; i < arguments->count; i++) most_uses += arguments->at[i].memory ? 2 : 0;
-    struct command *command = description ? command_new(NULL, &launch->callers, most_uses) : NULL;
+    struct command *command = most_uses ? command_new(NULL, &launch->callers, most_uses) : NULL;
     if (!command) return NULL;
     command->arguments = record_retain(arguments);
     command->launch = (struct launch){.queue = record_retain(launch->queue),
@@ -83,7 +85,8 @@ struct command *command_of_launch(struct launch *launch, struct arguments *argum
     memcpy(command->launch.offset, launch->offset, sizeof launch->offset);
     memcpy(command->launch.global_size, launch->global_size, sizeof launch->global_size);
     memcpy(command->launch.local_size, launch->local_size, sizeof launch->local_size);
-    for (cl_uint i = 0; i < arguments->count; i++) add_argument(command, (int)i, &description->parameters[i]);
+    for (cl_uint i = 0; i < arguments->count; i++)
+        add_argument(command, (int)i, description ? &description->parameters[i] : NULL);
     return unless_idle(command);
 }
 
@@ -92,7 +95,9 @@ static void list_footprints(struct command *command) {
     if (!footprints) return;
     twin_find_footprints(&command->launch, footprints);
     for (struct use *use = command->uses; use < command->uses + command->use_count; use++) {
-        struct ranges *found = use->writes ? &footprints[use->arg].written : &footprints[use->arg].read;
+        struct footprint *footprint = &footprints[use->arg];
+        struct ranges *found = use->writes ? &footprint->written : &footprint->read;
+        use->is_vague = !(use->writes ? footprint->writes_nothing_else : footprint->reads_nothing_else);
         use->bytes = *found;
         *found = (struct ranges){0};
     }
@@ -111,6 +116,14 @@ void command_list_bytes(struct command *command) {
         for (size_t i = 0; i < command->use_count; i++) use_list_block(&command->uses[i]);
     command->is_listed = true;
     pthread_mutex_unlock(&command->listing);
+}
+
+void command_admit_doubt(struct command *command, const struct use *use) {
+    if (!use->is_vague || !(options()->checks & KIND_BIT(KIND_COMMAND_RACE))) return;
+    if (atomic_exchange(&command->has_admitted_doubt, true)) return;
+    report_unchecked(command->launch.kernel->name, KIND_BIT(KIND_COMMAND_RACE),
+                     "it shares memory with a mapping or with a command that nothing orders it with, and not all the "
+                     "bytes that it touches are known");
 }
 
 void command_describe(const struct command *command, bool writes, struct finding *finding, struct access *side) {

@@ -22,7 +22,7 @@ struct command {
     struct command *next_dropped; /* order.c's */
 
     pthread_mutex_t listing;
-    atomic_bool is_listed;
+    atomic_bool is_listed, has_admitted_doubt;
     size_t use_count;
     struct use uses[];
 };
@@ -35,6 +35,9 @@ struct command *command_of_unmap(const struct transfer *transfer, const struct u
 
 /* Lists the bytes of its uses, if that is still to do. It may wait for a twin's build, so hold no lock. */
 void command_list_bytes(struct command *command);
+
+/* No shared byte was found in this use. Says so if that may be for want of knowing them all. */
+void command_admit_doubt(struct command *command, const struct use *use);
 
 /* Makes the command one side of a finding; the first side also gives the finding its kernel and its host's place. */
 void command_describe(const struct command *command, bool writes, struct finding *finding, struct access *side);

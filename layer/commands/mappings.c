@@ -110,6 +110,8 @@ static void compare(struct command *command, const struct use *use, struct mappi
         command_describe(command, use->writes, &finding, &finding.access);
         use_describe(use, bytes, &finding);
         report_finding(&finding);
+    } else {
+        command_admit_doubt(command, use);
     }
     ranges_clear(&mapping->use.bytes);
 }

@@ -5,7 +5,7 @@ enum { SUSPECTS_KEPT = 256 };
 struct clash {
     struct command *commands[2]; /* the later one first */
     const struct use *uses[2];
-    struct range bytes;
+    struct range bytes; /* empty if it is only in doubt */
 };
 
 /* Clashes that the host may yet put in order, by waiting for one side before it sets a user event for the other. */
@@ -15,19 +15,28 @@ static atomic_size_t suspect_count;
 
 static bool find_clash(struct command *later, struct command *earlier, struct clash *clash) {
     if (later->is_mapping && earlier->is_mapping) return false;
+    bool is_in_doubt = false;
     for (const struct use *a = later->uses; a < later->uses + later->use_count; a++) {
         for (const struct use *b = earlier->uses; b < earlier->uses + earlier->use_count; b++) {
             if (!use_may_clash(a, b)) continue;
             command_list_bytes(later);
             command_list_bytes(earlier);
-            *clash = (struct clash){.commands = {later, earlier}, .uses = {a, b}};
-            if (ranges_meet(&a->bytes, &b->bytes, &clash->bytes)) return true;
+            struct range shared;
+            bool meet = ranges_meet(&a->bytes, &b->bytes, &shared);
+            if (!meet && !a->is_vague && !b->is_vague) continue;
+            *clash = (struct clash){{later, earlier}, {a, b}, meet ? shared : (struct range){0}};
+            if (meet) return true;
+            is_in_doubt = true;
         }
     }
-    return false;
+    return is_in_doubt;
 }
 
 static void report_clash(const struct clash *clash) {
+    if (!clash->bytes.end) {
+        for (size_t i = 0; i < 2; i++) command_admit_doubt(clash->commands[i], clash->uses[i]);
+        return;
+    }
     struct finding finding = {.kind = KIND_COMMAND_RACE, .misuse = MISUSE_UNORDERED};
     command_describe(clash->commands[0], clash->uses[0]->writes, &finding, &finding.access);
     command_describe(clash->commands[1], clash->uses[1]->writes, &finding, &finding.other);

@@ -13,6 +13,7 @@ struct use {
     struct range hull;   /* nothing outside it is used; it ends at UINT64_MAX if the numbers overflow */
     struct block block;  /* of a transfer */
     struct ranges bytes; /* those that are surely used, once they have been listed */
+    bool is_vague;       /* the launch may use others too */
 };
 
 /* False if the transfer has no such side, or it is empty or unknown. The use borrows the side's memory. */

@@ -58,8 +58,8 @@ static bool find_ranges(struct gathering *gathering, int object, bool writes, st
         else if (pattern.axis_count) gather(gathering, pattern);
     }
     list_runs(gathering, ranges);
-    for (size_t i = 0; i < unsure_count && writes && gathering->is_whole; i++)
-        gathering->is_whole = access_stays_in(trace, unsure[i], ranges);
+    for (size_t i = 0; i < unsure_count && gathering->is_whole; i++)
+        gathering->is_whole = writes && access_stays_in(trace, unsure[i], ranges);
     return gathering->is_whole;
 }
 
@@ -67,5 +67,6 @@ void footprint_find(struct trace *trace, int object, struct proof_ranges *ranges
     struct gathering gathering = {trace, work_take(&trace->work, MOST_PATTERNS * sizeof(struct pattern)), 0, true};
     ranges->writes_nothing_else =
         find_ranges(&gathering, object, true, &ranges->written) && trace->kernel->traits.unseen < 0;
-    find_ranges(&gathering, object, false, &ranges->read);
+    ranges->reads_nothing_else =
+        find_ranges(&gathering, object, false, &ranges->read) && trace->kernel->traits.unseen < 0;
 }

@@ -38,7 +38,7 @@ enum {
 /* For an object that wants ranges: bytes that the launch surely reads and surely writes. */
 struct proof_ranges {
     struct ranges read, written;
-    bool writes_nothing_else;
+    bool reads_nothing_else, writes_nothing_else;
 };
 
 struct proof {

@@ -253,7 +253,10 @@ void strategy_footprints(const struct strategy *strategy, const struct launch *l
     for (size_t i = 0; strategy->has_proof && i < launch->kernel->arg_count; i++) {
         const struct memory *memory = survey->objects[i].memory;
         if (!memory) continue;
-        add_footprint(&footprints[i].read, &strategy->proof.objects[i].read, memory->origin);
-        add_footprint(&footprints[i].written, &strategy->proof.objects[i].written, memory->origin);
+        const struct proof_ranges *ranges = &strategy->proof.objects[i];
+        add_footprint(&footprints[i].read, &ranges->read, memory->origin);
+        add_footprint(&footprints[i].written, &ranges->written, memory->origin);
+        footprints[i].reads_nothing_else = ranges->reads_nothing_else;
+        footprints[i].writes_nothing_else = ranges->writes_nothing_else;
     }
 }

@@ -125,6 +125,17 @@ SCENARIO(kernels_on_halves) {
     stage_close(s);
 }
 
+SCENARIO(bytes_that_depend_on_data) {
+    struct stage *s = stage_open(argument, 0);
+    cl_program program = make_program(
+        &s->scene, "kernel void step_up(global int *out, global int *in) { out[in[get_global_id(0)]] = 1; }");
+    OK(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    launch(&s->scene, make_kernel(&s->scene, program), NULL, NULL);
+    OK(clEnqueueReadBuffer(s->faulty ? s->other : s->queue, s->scene.out, CL_TRUE, 0, BYTES, s->results, 0, NULL,
+                           NULL));
+    stage_close(s);
+}
+
 SCENARIO(sub_buffer_and_parent) {
     struct stage *s = stage_open(argument, 0);
     cl_mem part = clCreateSubBuffer(s->buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){HALF, HALF}, NULL);
