@@ -4,6 +4,8 @@
 
 #include <utlist.h>
 
+enum { VERSION_SIZE = 256 };
+
 struct own_queue {
     struct own_queue *next;
     cl_device_id device;
@@ -100,10 +102,19 @@ void hidden_release_program(struct context *context, cl_program program) {
     context->hidden->objects--;
 }
 
-cl_kernel hidden_kernel_like(const struct kernel *kernel) {
+/* A driver before OpenCL 2.1 has no entry for clCloneKernel, and the loader would jump to it all the same. */
+static bool can_clone(cl_device_id device) {
+    char version[VERSION_SIZE];
+    return driver.clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version, version, NULL) == CL_SUCCESS &&
+           strverscmp(version, "OpenCL 2.1") >= 0;
+}
+
+/* Intel's runtime makes no kernel from a program that the application has released. */
+cl_kernel hidden_kernel_like(const struct kernel *kernel, cl_device_id device) {
     cl_program program = NULL;
-    if (driver.clGetKernelInfo(kernel->handle, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL)) return NULL;
-    return driver.clCreateKernel(program, kernel->name, NULL);
+    driver.clGetKernelInfo(kernel->handle, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    cl_kernel made = program ? driver.clCreateKernel(program, kernel->name, NULL) : NULL;
+    return made || !can_clone(device) ? made : driver.clCloneKernel(kernel->handle, NULL);
 }
 
 static struct own_queue *add_queue(struct context *context, cl_device_id device) {

@@ -14,9 +14,9 @@ cl_program hidden_link(struct context *context, cl_device_id device, const char 
                        const cl_program *parts);
 void hidden_release_program(struct context *context, cl_program program);
 
-/* Another kernel object for the same function of the application's build, with no arguments set. The program cannot be
- * built again while it lives, so the caller releases it, with clReleaseKernel, as soon as it can. */
-cl_kernel hidden_kernel_like(const struct kernel *kernel);
+/* Another kernel object for the same function of the application's build, whose arguments are yet to be set. The
+ * program cannot be built again while it lives, so the caller releases it, with clReleaseKernel, as soon as it can. */
+cl_kernel hidden_kernel_like(const struct kernel *kernel, cl_device_id device);
 
 /* An in-order queue that never holds a command which waits for the application. The context owns it. */
 cl_command_queue hidden_queue(struct context *context, cl_device_id device);

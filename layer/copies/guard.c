@@ -76,7 +76,7 @@ static cl_int set_argument(struct guard *guard, const struct launch *launch, cl_
 }
 
 static bool run_on_copies(struct guard *guard, struct launch *launch, struct chain *chain) {
-    cl_kernel kernel = hidden_kernel_like(launch->kernel);
+    cl_kernel kernel = hidden_kernel_like(launch->kernel, launch->queue->device);
     if (!kernel) return false;
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; !status && i < launch->kernel->arg_count; i++) status = set_argument(guard, launch, kernel, i);

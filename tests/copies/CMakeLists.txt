@@ -6,5 +6,10 @@ set_target_properties(lossy_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN_TE
 foreach(file guard replay rerun)
   clsan_python_tests(test_${file}.py)
 endforeach()
+foreach(test many_launches other_commands_keep_their_bytes)
+  clsan_test(copies/guard/intel/${test} DRIVER intel
+             COMMAND ${CLSAN_PYTHON} ${PROJECT_SOURCE_DIR}/tests/support/run_one.py
+                     ${CMAKE_CURRENT_SOURCE_DIR}/test_guard.py test_${test})
+endforeach()
 clsan_test(copies/correct_cases COMMAND ${CLSAN_PYTHON} ${PROJECT_SOURCE_DIR}/tests/cases/judge --correct --flag=--replay
                                         field)

@@ -54,7 +54,7 @@ class Guard(TestCase):
         source = """kernel void store(global int *a, global int *b, global int *part, global int *c, global int *d,
                                       global int *e, global int *f, global int *none) {
             a[256] = 5; b[257] = b[256] + 1; part[2] = part[1] + 1;
-            *c = *d = *e = *f = a[258] + !none + (size_t)part % 128;
+            *c = *d = *e = *f = a[258] + !none + (size_t)part % 64;
         }
         """
         small = ["arg buffer int 1 zero"] * 4

@@ -201,7 +201,7 @@ static const char *fill(struct taker *taker, bool wants_kernel) {
     const char *why = obstacle(taker);
     if (why) return why;
     if (bytes_waiting > most_bytes_waiting) return "4 GiB of earlier launches' inputs are still waiting";
-    if (wants_kernel && !(capture->kernel = hidden_kernel_like(taker->launch->kernel)))
+    if (wants_kernel && !(capture->kernel = hidden_kernel_like(taker->launch->kernel, taker->launch->queue->device)))
         return "the driver would not make another kernel object";
     return copy_inputs(taker) ? NULL : "its inputs could not be copied";
 }

@@ -14,7 +14,8 @@ struct walk {
 /* The scalar that starts at a byte, or '.' if no whole one does. */
 static char letter_at(const struct walk *walk, size_t at) {
     char letter = walk->of->layout[at % walk->period];
-    return scalar_size(letter) && at + scalar_size(letter) <= walk->of->size ? letter : '.';
+    if (!scalar_size(letter) || at + scalar_size(letter) > walk->of->size) return '.';
+    return letter;
 }
 
 /* A sum that nearly cancels has the error of its terms, so a value near 0 is measured against the geometric mean of
