@@ -75,6 +75,7 @@ struct site {
     struct origins origins;
     const struct type *type; /* of what is accessed */
     int64_t skip;            /* bytes before the first component that is accessed */
+    int64_t vector_size;     /* of the vector, for a store to some of its components */
     int64_t granule;         /* a power of two that divides its address and size */
     uint64_t mask;           /* a bit for each 64th of it, or each byte, that holds data */
     bool is_packed, reaches_shared;

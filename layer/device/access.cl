@@ -82,6 +82,8 @@ CLSAN_INLINE clsan_object clsan_look_up(clsan_context *clsan, clsan_object objec
     if (object.id != CLSAN_NO_OBJECT - 1) return object;
     clsan_object found;
     if (clsan_seek(clsan, address, size, space, &found) || clsan_seek(clsan, object.base, 1, space, &found)) return found;
+    /* In constant memory that leaves a string literal. */
+    if (space == CLSAN_CONSTANT && object.base) return clsan_nameless();
     if (!may_be_foreign || !object.base) return clsan_null();
     clsan_gap(clsan->reporter, CLSAN_GAP_POINTER);
     return clsan_nameless();

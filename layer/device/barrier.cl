@@ -43,7 +43,7 @@ CLSAN_INLINE void clsan_leave_barrier(clsan_context *clsan, uint flags, uint sit
 
 /* Where barriers may diverge, the kernel is a state machine with one real barrier, at which every work-item says where it
  * stands, even if it has left. There are three pairs of votes, so that one can be cleared while the others are in use. */
-enum { CLSAN_VOTES = 6 };
+enum { CLSAN_VOTES = 6, CLSAN_MOST_LONELY_ROUNDS = 1 << 20 };
 
 #if __OPENCL_C_VERSION__ >= 200 && defined(CLK_IMAGE_MEM_FENCE)
 #define CLSAN_IMAGE_FENCE CLK_IMAGE_MEM_FENCE
@@ -76,5 +76,7 @@ CLSAN_INLINE bool clsan_meet(clsan_context *clsan, clsan_ballot votes, uint roun
     if (!clsan->lane) votes[2 * ((round + 2) % 3)] = votes[2 * ((round + 2) % 3) + 1] = 0;
     if (highest != lowest && place != CLSAN_AT_EXIT)
         clsan_report(clsan->reporter, CLSAN_FAULT_DIVERGENCE, place & CLSAN_SITE_MASK, CLSAN_NO_OBJECT, 0, place == highest ? lowest : highest);
-    return lowest != CLSAN_AT_EXIT;
+    /* Those that stay may be waiting for something that those that left would have done. */
+    clsan->lonely_rounds += highest == CLSAN_AT_EXIT;
+    return lowest != CLSAN_AT_EXIT && clsan->lonely_rounds < CLSAN_MOST_LONELY_ROUNDS;
 }

@@ -8,7 +8,7 @@
 #endif
 
 /* As enum address_space. */
-enum { CLSAN_GLOBAL = 1, CLSAN_LOCAL = 2, CLSAN_GENERIC = 5 };
+enum { CLSAN_GLOBAL = 1, CLSAN_LOCAL = 2, CLSAN_CONSTANT = 3, CLSAN_GENERIC = 5 };
 
 /* What the twin does at one site. */
 enum {

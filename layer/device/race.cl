@@ -156,6 +156,7 @@ CLSAN_INLINE void clsan_check_races(clsan_context *clsan, clsan_object object, u
     if (!site.vector_size || !(object.flags & CLSAN_HAS_LANE_CELLS)) return;
     scene.is_lane = true;
     visit.mixed = 0;
-    visit.value = clsan_fingerprint((site.lane_skip << 8 | site.size) ^ ~site.mask << 16, value_bits);
-    clsan_visit_cell(clsan, object.lane_cells + ((offset - site.lane_skip) >> object.lane_shift), visit, scene);
+    ulong skip = offset % site.vector_size;
+    visit.value = clsan_fingerprint((skip << 8 | site.size) ^ ~site.mask << 16, value_bits);
+    clsan_visit_cell(clsan, object.lane_cells + ((offset - skip) >> object.lane_shift), visit, scene);
 }

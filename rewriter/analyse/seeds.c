@@ -1,12 +1,12 @@
-/* The plain load that seeds a compare-and-swap loop is harmless: a stale value only costs another try. It is a load
- * from the swapped object whose value flows, within one function, into the value that the swap expects. */
+/* The plain load that seeds a compare-and-swap loop is harmless: a stale value only costs another try. It is a load from
+ * the swapped object whose value flows, through variables, calls and puns, into the value that the swap expects. */
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/builtins.h"
 
 struct search {
-    const struct function *function;
+    const struct kernel *kernel;
     const struct site *swap;
-    GHashTable *seen; /* variables */
+    GHashTable *seen; /* variables and functions */
 };
 
 static bool share_object(const struct site *a, const struct site *b) {
@@ -18,30 +18,44 @@ static bool share_object(const struct site *a, const struct site *b) {
 static void follow_value(struct search *search, const struct node *node);
 
 static void follow_variable(struct search *search, struct variable *variable) {
-    if (!g_hash_table_add(search->seen, variable)) return;
-    EACH (struct node, node, search->function->nodes) {
+    if (!variable->function || !g_hash_table_add(search->seen, variable)) return;
+    EACH (struct node, node, variable->function->nodes) {
         if (node->kind == NODE_DEFINE && node->variable == variable && node->count) follow_value(search, node->kids[0]);
-        if (node->kind == NODE_ASSIGN && lvalue_variable(node->kids[0]) == variable)
-            follow_value(search, node->kids[1]);
+        if (node->kind == NODE_ASSIGN && lvalue_variable(node->kids[0]) == variable) follow_value(search, node->kids[1]);
     }
+    if (variable->parameter < 0) return;
+    EACH_NODE (call, search->kernel)
+        if (call->kind == NODE_CALL && call->callee == variable->function) follow_value(search, call->kids[variable->parameter]);
+}
+
+static void follow_contents(struct search *search, const struct node *place) {
+    struct origins origins = origins_of(place);
+    EACH_ORIGIN (object, origins)
+        if (object->object < 0 || object->facts.space == AS_PRIVATE) follow_variable(search, object);
+}
+
+static void follow_result(struct search *search, struct function *callee) {
+    if (!g_hash_table_add(search->seen, callee)) return;
+    EACH (struct node, node, callee->nodes)
+        if (node->kind == NODE_RETURN && node->count) follow_value(search, node->kids[0]);
 }
 
 static void follow_value(struct search *search, const struct node *node) {
-    if (node->kind == NODE_LOAD || node->kind == NODE_ADDRESS) {
+    if (node->type->kind == TYPE_POINTER) return;
+    if (node->kind == NODE_CALL) follow_result(search, node->callee);
+    if (node->kind == NODE_LOAD) {
         struct site *site = node->kids[0]->site;
-        struct variable *variable = lvalue_variable(node->kids[0]);
-        if (node->kind == NODE_LOAD && site && share_object(site, search->swap)) site->facts.seeds_swap = true;
-        else if (variable) follow_variable(search, variable);
-        return;
+        if (site && share_object(site, search->swap)) site->facts.seeds_swap = true;
+        else follow_contents(search, node->kids[0]);
     }
-    if (node->kind == NODE_BUILTIN && node->builtin->kind != BUILTIN_PURE) return;
+    if (node->kind == NODE_CALL || node->kind == NODE_LOAD || (node->builtin && node->builtin->kind != BUILTIN_PURE)) return;
     for (int i = node->kind == NODE_ASSIGN; i < node->count; i++) follow_value(search, node->kids[i]);
 }
 
 void find_swap_seeds(struct kernel *kernel) {
     EACH_NODE (node, kernel) {
-        if (node->kind != NODE_BUILTIN || !node->builtin->is_swap || !node_in_loop(node)) continue;
-        struct search search = {function, node->kids[0]->site, g_hash_table_new(NULL, NULL)};
-        follow_value(&search, node->kids[1]);
+        if (node->kind != NODE_BUILTIN || !node->builtin->is_swap) continue;
+        struct search search = {kernel, node->kids[0]->site, g_hash_table_new(NULL, NULL)};
+        (node->builtin->is_c11 ? follow_contents : follow_value)(&search, node->kids[1]);
     }
 }

@@ -105,6 +105,8 @@ static void add_lvalue(struct kernel *kernel, struct function *function, struct 
                         .is_packed = alignment < type->alignment,
                         .mask = data_mask(type_layout(function->unit, type), type->size)};
     if (lanes) select_lanes(&site, lanes);
+    if (in_vector) site.facts.is_lane_store = site.facts.writes;
+    if (site.facts.is_lane_store) site.vector_size = (in_vector ? whole->kids[0]->type : type)->size;
     site.facts.in_bounds = room_of(whole) >= type->size;
     add_access(kernel, function, lvalue, site, false);
 }
@@ -252,7 +254,7 @@ static void describe_objects(struct kernel *kernel) {
             facts->has_stores |= site->facts.kind == SITE_STORE;
             if (site->granule) facts->shift = MIN(facts->shift, __builtin_ctzll((uint64_t)site->granule));
             if (!site->facts.is_lane_store) continue;
-            int64_t shift = __builtin_ctzll((uint64_t)site->type->size);
+            int64_t shift = __builtin_ctzll((uint64_t)site->vector_size);
             facts->lane_shift = facts->lane_shift ? MIN(facts->lane_shift, shift) : shift;
         }
     }

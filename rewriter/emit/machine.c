@@ -37,7 +37,7 @@ static bool can_go_ahead(const struct node *node) {
 static int64_t count_stops(const struct function *function) {
     int64_t count = 0;
     EACH (struct node, node, function->nodes)
-        if (is_stop(node) && count <= MOST_STOPS) count += is_barrier(node) ? 1 : count_stops(node->callee);
+        if (node->has_barriers && count <= MOST_STOPS) count += node->kind == NODE_CALL && is_stop(node) ? count_stops(node->callee) : is_barrier(node) || node->kind == NODE_LOOP;
     return count;
 }
 
@@ -46,6 +46,15 @@ static bool hides_global(const struct kernel *kernel, const struct function *fun
     EACH (struct variable, variable, function->variables)
         EACH (struct variable, global, kernel->globals)
             if (variable->name == global->name) return true;
+    return false;
+}
+
+static bool jumps_back_over_barriers(const struct function *function, const struct node *jump) {
+    int target = jump->first;
+    EACH (struct node, node, function->nodes)
+        if (node->kind == NODE_LABEL && tokens_equal(unit_token(function->unit, node->first), unit_token(function->unit, jump->first + 1))) target = node->first;
+    EACH (struct node, node, function->nodes)
+        if (is_stop(node) && node->first > target && node->first < jump->first) return true;
     return false;
 }
 
@@ -58,6 +67,7 @@ const char *machine_obstacle(const struct kernel *kernel) {
     }
     EACH_NODE (node, kernel) {
         if (is_stop(node) && !can_go_ahead(node)) return "a barrier is deep inside an expression";
+        if (node->kind == NODE_GOTO && function->has_barriers && jumps_back_over_barriers(function, node)) return "a goto makes a loop around a barrier";
         enum builtin_kind kind = node->builtin ? node->builtin->kind : BUILTIN_PURE;
         if (kind == BUILTIN_COLLECTIVE || kind == BUILTIN_WAIT || kind == BUILTIN_SUB_GROUP_BARRIER)
             return g_strdup_printf("it also uses %s", node->name);
@@ -65,9 +75,14 @@ const char *machine_obstacle(const struct kernel *kernel) {
     return NULL;
 }
 
+static int add_stop(struct machine *machine, int site) {
+    int stop = (int)(machine->stops->len + 1) << SITE_BITS | site;
+    g_array_append_val(machine->stops, stop);
+    return stop;
+}
+
 static void put_stop(struct printer *printer, const struct node *barrier) {
-    int stop = (int)(printer->machine->stops->len + 1) << SITE_BITS | barrier->site->index;
-    g_array_append_val(printer->machine->stops, stop);
+    int stop = add_stop(printer->machine, barrier->site->index);
     put(printer, "\nclsan_flags = (%N); clsan_place = %d; goto clsan_meeting; clsan_stop%d:;", barrier->kids[0], stop,
         stop);
 }
@@ -130,11 +145,13 @@ static void put_contents(struct printer *printer, const struct node *block) {
     }
 }
 
-/* The step comes at the head of every round but the first, where `continue` leads to it. */
+/* Each round begins by way of the machine's switch, since a loop that is also entered in its middle breaks some compilers.
+ * The step comes at the head of every round but the first, where `continue` leads to it. */
 static void put_loop(struct printer *printer, const struct node *loop) {
     put(printer, "\n{");
     if (loop->init) put_statement(printer, loop->init);
-    put(printer, " for (bool clsan_again%d = false;; clsan_again%d = true) {", loop->id, loop->id);
+    int head = add_stop(printer->machine, 0);
+    put(printer, " bool clsan_again%d = false; clsan_stop%d: for (;; ({clsan_again%d = true; clsan_place = %d; goto clsan_resume; (void)0;})) {", loop->id, head, loop->id, head);
     if (loop->step) {
         put(printer, " if (clsan_again%d)", loop->id);
         put_braced(printer, loop->step);
@@ -190,13 +207,14 @@ void put_machine(struct printer *printer) {
     /* The place is volatile so that the compiler keeps the one loop, whose barrier every driver can handle. */
     put(&inner,
         "\nCLSAN_DECLARE_VOTES; clsan_open_votes(clsan, clsan_votes);"
-        "\nvolatile uint clsan_place = 0; uint clsan_flags = 0, clsan_round = 0; goto clsan_resume; clsan_begin:;");
+        "\nvolatile uint clsan_place = 0; uint clsan_flags = 0, clsan_round = 0; goto clsan_next; clsan_begin:;");
     put_contents(&inner, printer->function->body);
     put(&inner,
         "\nclsan_done%d: clsan_place = CLSAN_AT_EXIT;"
         "\nclsan_meeting: if (!clsan_meet(clsan, clsan_votes, clsan_round, clsan_place)) { clsan_end(clsan); return; }"
         "\nclsan_round = (clsan_round + 1) %s 3; clsan_leave_barrier(clsan, clsan_flags, clsan_place & "
         "CLSAN_SITE_MASK);"
+        "\nclsan_next: clsan_place = clsan_place;"
         "\nclsan_resume: switch (clsan_place) { case 0: goto clsan_begin;",
         outermost.number, "%");
     for (unsigned i = 0; i < machine.stops->len; i++) {

@@ -15,7 +15,7 @@ static void put_description(struct printer *printer, const struct site *site) {
         facts->size, facts->alignment, facts->reads ? "|CLSAN_READS" : "", facts->writes ? "|CLSAN_WRITES" : "",
         facts->kind == SITE_ATOMIC || facts->seeds_swap ? "|CLSAN_IS_ATOMIC" : "",
         facts->needs_value ? "|CLSAN_NEEDS_VALUE" : "", facts->has_holes ? "|CLSAN_HAS_HOLES" : "", site->skip,
-        facts->is_lane_store ? site->type->size : 0);
+        site->vector_size);
     g_string_append_printf(printer->out, "0x%" PRIx64 "UL}", site->mask);
 }
 
