@@ -5,7 +5,18 @@ enum { CLSAN_DROP, CLSAN_GO, CLSAN_GO_UNALIGNED };
 CLSAN_INLINE bool clsan_inside(clsan_context *clsan, clsan_object object, ulong address, uint size, uint site) {
     if (__builtin_expect(clsan_holds(object, address, size), 1)) return true;
     clsan_report(clsan->reporter, CLSAN_FAULT_BOUNDS, site, object.id, address - object.base, 0);
+    clsan->overruns++;
     return false;
+}
+
+enum { CLSAN_MOST_OVERRUNS = 1 << 16 };
+
+/* Whether the work-item has overrun so often that its loops are taken to be endless. */
+CLSAN_INLINE bool clsan_gives_up(const clsan_context *clsan) {
+    uint overruns = clsan->overruns;
+#pragma unroll
+    for (uint i = 0; i < CLSAN_STRAYS; i++) overruns |= clsan->strays[i].count;
+    return overruns >= CLSAN_MOST_OVERRUNS;
 }
 
 /* A call in a loop keeps the compiler from issuing its loads together. So a load may only note that it strayed, in

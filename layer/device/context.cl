@@ -83,6 +83,7 @@ typedef struct {
     uint lane, lanes; /* its linear local id, and the size of its group */
     struct clsan_visit visit;
     uint fenced_time[2], sub_group_time[2], last_barrier;
+    uint overruns;
     uint lonely_rounds; /* barriers since some of its group left */
     bool has_accessed; /* since its time last grew */
     clsan_handovers handovers;

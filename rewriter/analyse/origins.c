@@ -63,7 +63,10 @@ enum origin_step origin_step(const struct node *node, const struct node **inner)
         return node->kids[0]->is_constant && !node->kids[0]->value ? ORIGIN_NULL : ORIGIN_UNKNOWN;
     case NODE_CONDITIONAL: return node->type->kind == TYPE_POINTER ? ORIGIN_EITHER : ORIGIN_NAMELESS;
     case NODE_CALL: return ORIGIN_RESULT;
-    case NODE_BUILTIN: return node->builtin->kind == BUILTIN_SAME_POINTER ? ORIGIN_INNER : ORIGIN_UNKNOWN;
+    case NODE_BUILTIN:
+        return node->builtin->kind == BUILTIN_SAME_POINTER ? ORIGIN_INNER
+               : node->builtin->kind == BUILTIN_UNSEEN     ? ORIGIN_NAMELESS
+                                                           : ORIGIN_UNKNOWN;
     default: return node->type->kind == TYPE_POINTER ? ORIGIN_UNKNOWN : ORIGIN_NAMELESS;
     }
 }

@@ -1,5 +1,6 @@
-/* The plain load that seeds a compare-and-swap loop is harmless: a stale value only costs another try. It is a load from
- * the swapped object whose value flows, through variables, calls and puns, into the value that the swap expects. */
+/* The plain load that seeds a compare-and-swap loop is harmless: a stale value only costs another try. It is a load
+ * from the swapped object whose value flows, through variables, calls and puns, into the value that the swap expects.
+ */
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/builtins.h"
 
@@ -21,11 +22,13 @@ static void follow_variable(struct search *search, struct variable *variable) {
     if (!variable->function || !g_hash_table_add(search->seen, variable)) return;
     EACH (struct node, node, variable->function->nodes) {
         if (node->kind == NODE_DEFINE && node->variable == variable && node->count) follow_value(search, node->kids[0]);
-        if (node->kind == NODE_ASSIGN && lvalue_variable(node->kids[0]) == variable) follow_value(search, node->kids[1]);
+        if (node->kind == NODE_ASSIGN && lvalue_variable(node->kids[0]) == variable)
+            follow_value(search, node->kids[1]);
     }
     if (variable->parameter < 0) return;
     EACH_NODE (call, search->kernel)
-        if (call->kind == NODE_CALL && call->callee == variable->function) follow_value(search, call->kids[variable->parameter]);
+        if (call->kind == NODE_CALL && call->callee == variable->function)
+            follow_value(search, call->kids[variable->parameter]);
 }
 
 static void follow_contents(struct search *search, const struct node *place) {
@@ -48,7 +51,8 @@ static void follow_value(struct search *search, const struct node *node) {
         if (site && share_object(site, search->swap)) site->facts.seeds_swap = true;
         else follow_contents(search, node->kids[0]);
     }
-    if (node->kind == NODE_CALL || node->kind == NODE_LOAD || (node->builtin && node->builtin->kind != BUILTIN_PURE)) return;
+    if (node->kind == NODE_CALL || node->kind == NODE_LOAD || (node->builtin && node->builtin->kind != BUILTIN_PURE))
+        return;
     for (int i = node->kind == NODE_ASSIGN; i < node->count; i++) follow_value(search, node->kids[i]);
 }
 

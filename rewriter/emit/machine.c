@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_STOPS = 2000, SITE_BITS = 19 };
+enum { SITE_BITS = 19 };
 
 struct machine {
     GArray *stops; /* of int: a barrier's site, with its number here above it */
@@ -13,67 +13,6 @@ struct machine {
 };
 
 static void put_statement(struct printer *printer, const struct node *node);
-
-static bool is_barrier(const struct node *node) {
-    return node->kind == NODE_BUILTIN && node->builtin->kind == BUILTIN_BARRIER;
-}
-static bool is_stop(const struct node *node) {
-    return is_barrier(node) || (node->kind == NODE_CALL && node->callee->has_barriers);
-}
-static bool is_statement(const struct node *node) { return node->kind >= NODE_BLOCK && node->kind != NODE_DEFINE; }
-
-/* Whether the call can be made ahead of its statement: nothing in the statement decides it, or must come first. */
-static bool can_go_ahead(const struct node *node) {
-    for (const struct node *parent = node->parent; parent; node = parent, parent = node->parent) {
-        bool is_sequenced = parent->kind == NODE_BINARY && parent->op >= CXBinaryOperator_LAnd;
-        if ((is_sequenced || parent->kind == NODE_CONDITIONAL || parent->kind == NODE_DECLARATION) &&
-            node != parent->kids[0])
-            return false;
-        if (is_statement(node) && !is_statement(parent)) return false;
-    }
-    return true;
-}
-
-static int64_t count_stops(const struct function *function) {
-    int64_t count = 0;
-    EACH (struct node, node, function->nodes)
-        if (node->has_barriers && count <= MOST_STOPS) count += node->kind == NODE_CALL && is_stop(node) ? count_stops(node->callee) : is_barrier(node) || node->kind == NODE_LOOP;
-    return count;
-}
-
-/* Printed in place, a function would see its callers' variables in front of the program's. */
-static bool hides_global(const struct kernel *kernel, const struct function *function) {
-    EACH (struct variable, variable, function->variables)
-        EACH (struct variable, global, kernel->globals)
-            if (variable->name == global->name) return true;
-    return false;
-}
-
-static bool jumps_back_over_barriers(const struct function *function, const struct node *jump) {
-    int target = jump->first;
-    EACH (struct node, node, function->nodes)
-        if (node->kind == NODE_LABEL && tokens_equal(unit_token(function->unit, node->first), unit_token(function->unit, jump->first + 1))) target = node->first;
-    EACH (struct node, node, function->nodes)
-        if (is_stop(node) && node->first > target && node->first < jump->first) return true;
-    return false;
-}
-
-const char *machine_obstacle(const struct kernel *kernel) {
-    if (count_stops(kernel->entry) > MOST_STOPS) return "it has too many barriers";
-    EACH (struct function, function, kernel->functions) {
-        if (function->has_barriers && function->unit != kernel->entry->unit)
-            return "a barrier is in another part of a linked program";
-        if (function->has_barriers && hides_global(kernel, function)) return "a variable hides one of the program's";
-    }
-    EACH_NODE (node, kernel) {
-        if (is_stop(node) && !can_go_ahead(node)) return "a barrier is deep inside an expression";
-        if (node->kind == NODE_GOTO && function->has_barriers && jumps_back_over_barriers(function, node)) return "a goto makes a loop around a barrier";
-        enum builtin_kind kind = node->builtin ? node->builtin->kind : BUILTIN_PURE;
-        if (kind == BUILTIN_COLLECTIVE || kind == BUILTIN_WAIT || kind == BUILTIN_SUB_GROUP_BARRIER)
-            return g_strdup_printf("it also uses %s", node->name);
-    }
-    return NULL;
-}
 
 static int add_stop(struct machine *machine, int site) {
     int stop = (int)(machine->stops->len + 1) << SITE_BITS | site;
@@ -145,13 +84,16 @@ static void put_contents(struct printer *printer, const struct node *block) {
     }
 }
 
-/* Each round begins by way of the machine's switch, since a loop that is also entered in its middle breaks some compilers.
- * The step comes at the head of every round but the first, where `continue` leads to it. */
+/* Each round begins by way of the machine's switch, since a loop that is also entered in its middle breaks some
+ * compilers. The step comes at the head of every round but the first, where `continue` leads to it. */
 static void put_loop(struct printer *printer, const struct node *loop) {
     put(printer, "\n{");
     if (loop->init) put_statement(printer, loop->init);
     int head = add_stop(printer->machine, 0);
-    put(printer, " bool clsan_again%d = false; clsan_stop%d: for (;; ({clsan_again%d = true; clsan_place = %d; goto clsan_resume; (void)0;})) {", loop->id, head, loop->id, head);
+    put(printer,
+        " bool clsan_again%d = false; clsan_stop%d: for (;; ({clsan_again%d = true; clsan_place = %d; goto "
+        "clsan_resume; (void)0;})) {",
+        loop->id, head, loop->id, head);
     if (loop->step) {
         put(printer, " if (clsan_again%d)", loop->id);
         put_braced(printer, loop->step);
@@ -177,8 +119,16 @@ static void put_branch(struct printer *printer, const struct node *node) {
     put(printer, " }");
 }
 
-static void put_statement(struct printer *printer, const struct node *node) {
+/* One by one, as an initialiser may use the variables before it. */
+static void put_declarations(struct printer *printer, const struct node *node) {
+    for (int i = 0; i < node->count; i++) {
+        put_ahead(printer, node->kids[i]);
+        if (node->count == 1) put(printer, " %N", node);
+        else put(printer, " %Q %N;", node->kids[i]->type, node->kids[i]);
+    }
+}
 
+static void put_statement(struct printer *printer, const struct node *node) {
     switch (node->has_barriers ? node->kind : NODE_OTHER) {
     case NODE_BLOCK:
         put(printer, " {");
@@ -188,6 +138,7 @@ static void put_statement(struct printer *printer, const struct node *node) {
     case NODE_IF:
     case NODE_SWITCH: put_branch(printer, node); return;
     case NODE_LOOP: put_loop(printer, node); return;
+    case NODE_DECLARATION: put_declarations(printer, node); return;
     case NODE_LABEL:
     case NODE_CASE:
         if (node->kind == NODE_LABEL) put(printer, "%N;", node);

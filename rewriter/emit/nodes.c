@@ -100,7 +100,22 @@ static void put_jump(struct printer *printer, const struct node *node) {
     if (node->kind == NODE_LABEL && !node->has_barriers) put(printer, "%N", node->kids[0]);
 }
 
+static bool is_counted(const struct node *loop) {
+    const struct node *test = loop->test ? without_casts(loop->test) : NULL;
+    if (!test || !loop->step || loop->step->kind != NODE_UPDATE || test->kind != NODE_BINARY) return false;
+    const struct node *counter = without_casts(test->kids[0]);
+    return test->op >= CXBinaryOperator_LT && test->op <= CXBinaryOperator_GE && counter->kind == NODE_LOAD &&
+           counter->kids[0]->variable && counter->kids[0]->variable == loop->step->kids[0]->variable;
+}
+
+/* A loop that ends on what it loads may never end on the zeros that stray loads give, and its finding never be read. */
+static bool may_run_away(const struct node *loop) {
+    return loop->kind == NODE_LOOP && (loop->varies & VARIES_WITH_DATA) && !loop->has_barriers && !is_counted(loop);
+}
+
 void put_node(struct printer *printer, const struct node *node) {
+    if (node->parent && node == node->parent->body && may_run_away(node->parent))
+        put(printer, " if (clsan_gives_up(clsan)) break; else ");
     if (put_origin_change(printer, node)) return;
     bool is_checked = node->count && node->kids[0]->site;
     const char *alias = node->kind == NODE_VARIABLE && printer->inlining

@@ -60,6 +60,14 @@ void put_builtin(struct printer *printer, const struct node *call);
 bool takes_object(const struct function *function, const struct variable *parameter);
 void put_function_name(struct printer *printer, const struct function *function);
 
+static inline bool is_barrier(const struct node *node) {
+    return node->kind == NODE_BUILTIN && node->builtin->kind == BUILTIN_BARRIER;
+}
+/* Where the state machine may have to wait. */
+static inline bool is_stop(const struct node *node) {
+    return is_barrier(node) || (node->kind == NODE_CALL && node->callee->has_barriers);
+}
+
 /* Why the kernel cannot be printed as a state machine, or NULL. */
 const char *machine_obstacle(const struct kernel *kernel);
 /* The kernel's body, from after its prologue to its end. */

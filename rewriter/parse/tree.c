@@ -356,7 +356,8 @@ static struct node *build(struct builder *builder, CXCursor cursor) {
         }
         balance(builder->unit, node);
         /* A builtin that clang has redeclared for its arguments has lost the place of its name. */
-        if (node->kind == NODE_BUILTIN && token_is(unit_token(builder->unit, node->first - 1), node->name)) node->first--;
+        if (node->kind == NODE_BUILTIN && token_is(unit_token(builder->unit, node->first - 1), node->name))
+            node->first--;
     }
     g_array_free(children, true);
     builder->depth--;
