@@ -113,6 +113,7 @@ struct finding {
      * another barrier or, with no line, has left the kernel. */
     struct access access, other;
     enum relation relation;
+    bool kernel_uses_atomics; /* so a race may be a hand-over that lacks its fences */
     enum cause cause;
 
     struct host_place called_from, created_in; /* the launch or buffer call, and the subject's creation */

@@ -92,6 +92,11 @@ void word_data_race(json_t *record, const struct finding *finding) {
     note_other_side(record, finding);
     say_consequence(record, finding);
     say_race_repair(record, finding);
+    if (finding->kernel_uses_atomics && !either_is(finding, OPERATION_ATOMIC))
+        say(record, "fix",
+            " If an atomic is meant to hand these bytes over, as a lock or a counter does, put mem_fence(%s) before it "
+            "on one side and after it on the other.",
+            fence_flag(finding));
 }
 
 void word_same_value_race(json_t *record, const struct finding *finding) {

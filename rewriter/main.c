@@ -27,6 +27,7 @@ static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct 
     trace_origins(kernel);
     measure_room(kernel);
     find_sites(kernel, with_shifts);
+    sum_up_uses(kernel);
     find_swap_seeds(kernel);
     trace_dependences(kernel);
     find_ordering(kernel);

@@ -118,6 +118,7 @@ static void describe_race(const struct outcome *outcome, const struct clsan_reco
                           struct finding *finding) {
     struct partner partner = partner_of(outcome, record);
     finding->relation = partner.relation;
+    finding->kernel_uses_atomics = outcome->kernel->facts.traits.uses_atomics;
     if (partner.site) finding->other = access_at(outcome, partner.site, space);
     finding->other.has_global_id = partner.has_global_id;
     memcpy(finding->other.global_id, partner.global_id, sizeof partner.global_id);

@@ -1,53 +1,12 @@
 #include "layer/twin/run.h"
 
-#include "common/options.h"
 #include "layer/reasons.h"
-#include "layer/twin/findings.h"
+#include "layer/twin/finish.h"
 #include "layer/twin/widths.h"
-#include "layer/twin/workspace.h"
 #include "layer/written.h"
 
 /* What the votes of the state machine, and the padding of each local array, may take. */
 enum { LOCAL_SLACK = 128 };
-
-struct map_use {
-    cl_mem buffer;
-    unsigned char *copy; /* if it is being read back */
-};
-
-/* One launch of a twin, until its results have been collected. */
-struct run {
-    struct launch *launch;
-    struct twin_kernel *kernel;
-    struct survey survey;
-    struct strategy *strategy;
-    uint8_t *needs;       /* the strategy's, less what there is no room for */
-    struct map_use *maps; /* for each argument */
-    struct switches wanted;
-    struct plan plan;
-    struct workspace *workspace;
-    struct work_arguments arguments;
-    struct landing *landing;
-    struct clsan_results *results;
-    bool is_whole; /* nothing was left out */
-};
-
-static void release_maps(struct run *run) {
-    for (cl_uint i = 0; i < run->launch->kernel->arg_count; i++) {
-        if (run->maps[i].buffer) driver.clReleaseMemObject(run->maps[i].buffer);
-        run->maps[i].buffer = NULL;
-    }
-}
-
-static void free_run(struct run *run) {
-    release_maps(run);
-    for (cl_uint i = 0; i < run->launch->kernel->arg_count; i++) free(run->maps[i].copy);
-    workspace_give_back(run->workspace);
-    record_release(run->strategy);
-    free(run->plan.header);
-    if (run->results) landing_give_back(run->landing, run->results);
-    free(run);
-}
 
 static struct run *new_run(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey,
                            struct strategy *strategy) {
@@ -64,14 +23,9 @@ static struct run *new_run(struct launch *launch, struct twin_kernel *kernel, co
     return run;
 }
 
-static void leave_out(struct run *run, kind_set kinds, const char *reason) {
-    run->is_whole = false;
-    launch_unchecked(run->launch, kinds, "%s", reason);
-}
-
 static void give_up_cells(struct run *run, const char *reason) {
     for (size_t i = 0; i < run->survey.count; i++) run->needs[i] &= NEEDS_MAP;
-    leave_out(run, KINDS_OF_RACE, reason);
+    run_leave_out(run, KINDS_OF_RACE, reason);
 }
 
 static void choose_switches(struct run *run) {
@@ -110,8 +64,8 @@ static void fetch_maps(struct run *run, struct chain *chain) {
         run->needs[i] &= (uint8_t)~NEEDS_MAP;
         if (written_in_full(memory)) continue;
         written_add(memory->root, 0, memory->root->size);
-        leave_out(run, KIND_BIT(KIND_UNINITIALIZED_READ),
-                  "the device has no room for the record of what is initialised");
+        run_leave_out(run, KIND_BIT(KIND_UNINITIALIZED_READ),
+                      "the device has no room for the record of what is initialised");
     }
 }
 
@@ -191,92 +145,6 @@ static const struct built_kernel *start(struct run *run, struct chain *chain) {
     return NULL;
 }
 
-static void report_gaps(struct run *run) {
-    unsigned gaps = run->results->gaps;
-    if (gaps & CLSAN_GAP_TIME)
-        leave_out(run, KINDS_OF_RACE,
-                  "a work-item passed more barriers or fences than this launch's race cells can count");
-    if (gaps & CLSAN_GAP_TIME) run->kernel->needs_time = true;
-    if (gaps & CLSAN_GAP_RECORDS)
-        leave_out(run, KINDS_IN_KERNEL, "the launch has faults at more places than can be listed");
-    if (gaps & CLSAN_GAP_POINTER)
-        leave_out(run, KINDS_IN_KERNEL, "a pointer that was kept in memory leads to nothing that the launch was given");
-    if (gaps & CLSAN_GAP_COPIES)
-        leave_out(run, KINDS_OF_RACE, "more than 16 asynchronous copies were in flight at once");
-}
-
-/* One group's stores may agree where another's do not. */
-static void doubt_one_group(struct run *run, const struct outcome *outcome) {
-    for (size_t i = 0; run->strategy->one_group && i <= run->plan.header->record_mask; i++) {
-        const struct clsan_record *record = &outcome_records(outcome)[i];
-        if (record_fault(record) != CLSAN_FAULT_SAME_VALUE || !(record->detail & CLSAN_LOCAL_CELL)) continue;
-        run->kernel->needs_all_groups = true;
-        leave_out(run, KIND_BIT(KIND_DATA_RACE),
-                  "only the first work-group's stores to local memory were compared; later launches compare all");
-        return;
-    }
-}
-
-/* A read of unwritten bytes has been reported, and the original may make it as safely as the twin. Replay must go on
- * knowing of it. */
-static bool may_forgive(const struct outcome *outcome) {
-    for (size_t i = 0; i <= outcome->plan->record_mask; i++) {
-        enum clsan_fault fault = record_fault(&outcome_records(outcome)[i]);
-        if (fault && fault != CLSAN_FAULT_UNWRITTEN) return false;
-    }
-    return !options()->replay;
-}
-
-static void collect(struct launch *launch, void *data, bool completed) {
-    struct run *run = data;
-    struct outcome outcome = {launch, run->kernel, &run->survey, run->plan.header, run->results};
-    if (!completed) leave_out(run, KINDS_IN_KERNEL, "the launch did not complete");
-    else report_gaps(run);
-    if (completed && run->results->any) {
-        findings_report(&outcome);
-        doubt_one_group(run, &outcome);
-    }
-    if (run->is_whole && run->strategy->is_repeatable && (!run->results->any || may_forgive(&outcome)))
-        run->strategy->is_clean = true;
-    for (cl_uint i = 0; completed && i < launch->kernel->arg_count; i++)
-        if (run->maps[i].copy) written_learn(run->survey.objects[i].memory, run->maps[i].copy);
-    free_run(run);
-}
-
-static void read_maps(struct run *run, struct chain *chain) {
-    for (cl_uint i = 0; i < run->launch->kernel->arg_count; i++) {
-        struct map_use *map = &run->maps[i];
-        struct memory *memory = run->survey.objects[i].memory;
-        if (!map->buffer || !written_wants_copy(memory) || !(map->copy = malloc(memory->root->size))) continue;
-        if (chain_read(chain, map->buffer, 0, memory->root->size, map->copy)) continue;
-        free(map->copy);
-        map->copy = NULL;
-    }
-}
-
-/* Takes over the run. */
-static void finish(struct run *run, struct chain *chain) {
-    size_t size = sizeof *run->results + (run->plan.header->record_mask + 1) * sizeof(struct clsan_record);
-    run->landing = workspace_landing(run->workspace);
-    run->results = landing_take(run->landing, run->launch->queue->context, &run->kernel->rewritten->target, size);
-    if (!run->results || !chain->last ||
-        !chain_read(chain, run->arguments.results, (size_t)(run->arguments.tag - 1) * CLSAN_RESULTS_STRIDE, size,
-                    run->results)) {
-        launch_unchecked(run->launch, KINDS_IN_KERNEL, "the results of the checks could not be read");
-        if (chain->queue->out_of_order) run->workspace = NULL;
-        free_run(run);
-        return;
-    }
-    read_maps(run, chain);
-    release_maps(run);
-    if (!chain->queue->out_of_order) {
-        workspace_give_back(run->workspace);
-        run->workspace = NULL;
-    }
-    launch_collect_after(run->launch, chain->last, collect, run);
-    chain->last = NULL;
-}
-
 bool run_twin(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey,
               struct strategy *strategy) {
     struct run *run = new_run(launch, kernel, survey, strategy);
@@ -291,8 +159,8 @@ bool run_twin(struct launch *launch, struct twin_kernel *kernel, const struct su
                          "the kernel's barriers may diverge, and cannot be made to meet: %s",
                          obstacle >= 0 ? kernel_string(kernel, obstacle) : "the driver could not build that form");
     }
-    if (built) finish(run, &chain);
-    else if (run) free_run(run);
+    if (built) run_finish(run, &chain);
+    else if (run) run_free(run);
     chain_follow(&chain, NULL);
     return built != NULL;
 }

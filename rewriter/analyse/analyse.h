@@ -3,12 +3,16 @@
 
 #include "rewriter/tree.h"
 
+/* The most bytes that one race cell covers. */
+enum { WIDEST_GRANULE = 16 };
+
 void classify_builtins(struct kernel *kernel);
 /* Lists the kernel's objects, and finds which of them each pointer may have come from. */
 void trace_origins(struct kernel *kernel);
 /* Finds how many bytes surely lie ahead of each pointer variable. */
 void measure_room(struct kernel *kernel);
 void find_sites(struct kernel *kernel, bool with_shifts);
+void sum_up_uses(struct kernel *kernel);
 void find_swap_seeds(struct kernel *kernel);
 void trace_dependences(struct kernel *kernel);
 void find_ordering(struct kernel *kernel);

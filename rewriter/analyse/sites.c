@@ -1,11 +1,11 @@
-/* Finds every place that the twin may have to check, and what each does to which objects. */
+/* Finds every place that the twin may have to check. */
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/builtins.h"
 #include "rewriter/refuse.h"
 
 #include <string.h>
 
-enum { WIDEST_GRANULE = 16, LONGEST_LATE_LOAD = 64, MOST_SITES = 1 << 19 };
+enum { LONGEST_LATE_LOAD = 64, MOST_SITES = 1 << 19 };
 
 static int64_t lowest_bit(int64_t value) { return value & -value; }
 
@@ -204,75 +204,6 @@ static void note_assembly(struct kernel *kernel, const struct function *function
     }
 }
 
-static bool may_reach(const struct site *site, const struct variable *object) {
-    return object->facts.kind == OBJECT_MEMORY &&
-           (site->facts.space == object->facts.space || site->facts.space == AS_GENERIC);
-}
-
-/* A pointer of unknown origin may lead to any object of its address space whose address was taken. */
-static void add_lookups(struct kernel *kernel, struct site *site) {
-    kernel->traits.looks_up = true;
-    kernel->traits.lookup_shift = MIN(kernel->traits.lookup_shift, __builtin_ctzll((uint64_t)site->granule));
-    if (!site->origins.objects) site->origins.objects = g_ptr_array_new();
-    EACH (struct variable, object, kernel->objects) {
-        if (!may_reach(site, object) ||
-            !(object->address_taken || !object->function || object->object < kernel->traits.parameter_count))
-            continue;
-        if (object->lookup < 0) object->lookup = (int)kernel->traits.lookup_count++;
-        if (!g_ptr_array_find(site->origins.objects, object, NULL)) g_ptr_array_add(site->origins.objects, object);
-    }
-}
-
-/* Addresses that the kernel did not make itself come from the host, or from an earlier launch. */
-static bool takes_foreign_addresses(const struct kernel *kernel) {
-    bool from_integers = false, to_integers = false;
-    EACH_NODE (node, kernel) {
-        if (node->kind == NODE_CAST && type_is_integer(node->type))
-            to_integers |= node->kids[0]->type->kind == TYPE_POINTER;
-        if (node->kind == NODE_CAST && node->type->kind == TYPE_POINTER)
-            from_integers |= type_is_integer(node->kids[0]->type) && !node->kids[0]->is_constant;
-        if (node->kind != NODE_LOAD || node->type->space == AS_PRIVATE || node->type->space == AS_LOCAL) continue;
-        if (node->type->kind == TYPE_POINTER ||
-            (node->type->kind == TYPE_RECORD && strchr(type_layout(function->unit, node->type), 'p')))
-            return true;
-    }
-    EACH (struct variable, parameter, kernel->entry->parameters)
-        if (parameter->type->kind == TYPE_RECORD && strchr(type_layout(kernel->entry->unit, parameter->type), 'p'))
-            return true;
-    return from_integers && !to_integers;
-}
-
-static void describe_objects(struct kernel *kernel) {
-    EACH (struct variable, object, kernel->objects) object->facts.shift = __builtin_ctz(WIDEST_GRANULE);
-    kernel->traits.lookup_shift = __builtin_ctz(WIDEST_GRANULE);
-    EACH (struct site, site, kernel->sites) {
-        if (site->facts.looks_up) add_lookups(kernel, site);
-        EACH_ORIGIN (object, site->origins) {
-            struct object_facts *facts = &object->facts;
-            facts->read |= site->facts.reads;
-            facts->written |= site->facts.writes;
-            facts->has_stores |= site->facts.kind == SITE_STORE;
-            if (site->granule) facts->shift = MIN(facts->shift, __builtin_ctzll((uint64_t)site->granule));
-            if (!site->facts.is_lane_store) continue;
-            int64_t shift = __builtin_ctzll((uint64_t)site->vector_size);
-            facts->lane_shift = facts->lane_shift ? MIN(facts->lane_shift, shift) : shift;
-        }
-    }
-    kernel->traits.hides_objects = kernel->traits.looks_up && takes_foreign_addresses(kernel);
-}
-
-/* Codes are counted for each space, to keep them short. A generic site has one code in both. */
-static void number_races(struct kernel *kernel) {
-    struct kernel_traits *traits = &kernel->traits;
-    EACH (struct site, site, kernel->sites)
-        if (site->reaches_shared && site->facts.space == AS_GENERIC)
-            site->facts.race_code = traits->local_codes = ++traits->global_codes;
-    EACH (struct site, site, kernel->sites) {
-        if (!site->reaches_shared || site->facts.space == AS_GENERIC || site->facts.space == AS_PRIVATE) continue;
-        site->facts.race_code = site->facts.space == AS_LOCAL ? ++traits->local_codes : ++traits->global_codes;
-    }
-}
-
 void find_sites(struct kernel *kernel, bool with_shifts) {
     EACH_NODE (node, kernel) {
         if (node->kind == NODE_LOAD) add_lvalue(kernel, function, node->kids[0], SITE_LOAD);
@@ -285,6 +216,4 @@ void find_sites(struct kernel *kernel, bool with_shifts) {
         if (with_shifts && is_shift && (node->kind == NODE_BINARY || node->kind == NODE_UPDATE))
             add_shift(kernel, function, node);
     }
-    describe_objects(kernel);
-    number_races(kernel);
 }

@@ -1,0 +1,78 @@
+/* Sums the sites up by object: who may reach it, and how fine its race cells must be. */
+#include "rewriter/analyse/analyse.h"
+
+#include <string.h>
+
+static bool may_reach(const struct site *site, const struct variable *object) {
+    return object->facts.kind == OBJECT_MEMORY &&
+           (site->facts.space == object->facts.space || site->facts.space == AS_GENERIC);
+}
+
+/* A pointer of unknown origin may lead to any object of its address space whose address was taken. */
+static void add_lookups(struct kernel *kernel, struct site *site) {
+    kernel->traits.looks_up = true;
+    kernel->traits.lookup_shift = MIN(kernel->traits.lookup_shift, __builtin_ctzll((uint64_t)site->granule));
+    if (!site->origins.objects) site->origins.objects = g_ptr_array_new();
+    EACH (struct variable, object, kernel->objects) {
+        if (!may_reach(site, object) ||
+            !(object->address_taken || !object->function || object->object < kernel->traits.parameter_count))
+            continue;
+        if (object->lookup < 0) object->lookup = (int)kernel->traits.lookup_count++;
+        if (!g_ptr_array_find(site->origins.objects, object, NULL)) g_ptr_array_add(site->origins.objects, object);
+    }
+}
+
+/* Addresses that the kernel did not make itself come from the host, or from an earlier launch. */
+static bool takes_foreign_addresses(const struct kernel *kernel) {
+    bool from_integers = false, to_integers = false;
+    EACH_NODE (node, kernel) {
+        if (node->kind == NODE_CAST && type_is_integer(node->type))
+            to_integers |= node->kids[0]->type->kind == TYPE_POINTER;
+        if (node->kind == NODE_CAST && node->type->kind == TYPE_POINTER)
+            from_integers |= type_is_integer(node->kids[0]->type) && !node->kids[0]->is_constant;
+        if (node->kind != NODE_LOAD || node->type->space == AS_PRIVATE || node->type->space == AS_LOCAL) continue;
+        if (node->type->kind == TYPE_POINTER ||
+            (node->type->kind == TYPE_RECORD && strchr(type_layout(function->unit, node->type), 'p')))
+            return true;
+    }
+    EACH (struct variable, parameter, kernel->entry->parameters)
+        if (parameter->type->kind == TYPE_RECORD && strchr(type_layout(kernel->entry->unit, parameter->type), 'p'))
+            return true;
+    return from_integers && !to_integers;
+}
+
+static void describe_objects(struct kernel *kernel) {
+    EACH (struct variable, object, kernel->objects) object->facts.shift = __builtin_ctz(WIDEST_GRANULE);
+    kernel->traits.lookup_shift = __builtin_ctz(WIDEST_GRANULE);
+    EACH (struct site, site, kernel->sites) {
+        if (site->facts.looks_up) add_lookups(kernel, site);
+        EACH_ORIGIN (object, site->origins) {
+            struct object_facts *facts = &object->facts;
+            facts->read |= site->facts.reads;
+            facts->written |= site->facts.writes;
+            facts->has_stores |= site->facts.kind == SITE_STORE;
+            if (site->granule) facts->shift = MIN(facts->shift, __builtin_ctzll((uint64_t)site->granule));
+            if (!site->facts.is_lane_store) continue;
+            int64_t shift = __builtin_ctzll((uint64_t)site->vector_size);
+            facts->lane_shift = facts->lane_shift ? MIN(facts->lane_shift, shift) : shift;
+        }
+    }
+    kernel->traits.hides_objects = kernel->traits.looks_up && takes_foreign_addresses(kernel);
+}
+
+/* Codes are counted for each space, to keep them short. A generic site has one code in both. */
+static void number_races(struct kernel *kernel) {
+    struct kernel_traits *traits = &kernel->traits;
+    EACH (struct site, site, kernel->sites)
+        if (site->reaches_shared && site->facts.space == AS_GENERIC)
+            site->facts.race_code = traits->local_codes = ++traits->global_codes;
+    EACH (struct site, site, kernel->sites) {
+        if (!site->reaches_shared || site->facts.space == AS_GENERIC || site->facts.space == AS_PRIVATE) continue;
+        site->facts.race_code = site->facts.space == AS_LOCAL ? ++traits->local_codes : ++traits->global_codes;
+    }
+}
+
+void sum_up_uses(struct kernel *kernel) {
+    describe_objects(kernel);
+    number_races(kernel);
+}
