@@ -105,6 +105,7 @@ static void compare(const struct loan *loan) {
 }
 
 static void remove_loan(struct loan *loan) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the list holds the loan, so it is not empty.
     DL_DELETE(loans, loan);
     loan_count--;
     free(loan);

@@ -12,8 +12,9 @@ static uint64_t advance(uint64_t base, uint64_t count, uint64_t pitch) {
 static struct block block_of(const struct transfer *transfer, const struct side *side) {
     struct block block = transfer_block(transfer, side);
     const struct side *image = transfer->source.is_image ? &transfer->source : &transfer->target;
-    size_t unit = side->is_image ? side->memory->pixel_size : 1;
-    if (side->is_image) {
+    size_t unit = 1;
+    if (side->is_image && side->memory) {
+        unit = side->memory->pixel_size;
         block.row_pitch = side->memory->extent[0] * unit;
         block.slice_pitch = side->memory->extent[1] * block.row_pitch;
     } else if (image->is_image && side->slice_pitch && image->memory->extent[2] == 1) {
@@ -28,7 +29,7 @@ static struct block block_of(const struct transfer *transfer, const struct side 
 }
 
 static bool is_known(const struct side *side) {
-    if (!side->handle) return true;
+    if (!side->handle) return !side->is_image;
     return side->memory && !side->memory->released && side->is_image == (side->memory->kind == MEMORY_IMAGE);
 }
 
@@ -37,7 +38,7 @@ bool use_of_side(const struct transfer *transfer, const struct side *side, struc
     if (!transfer->region[0] || !transfer->region[1] || !transfer->region[2]) return false;
     /* The address of an allocation that was freed may be the host's by now. */
     struct side live = *side;
-    if (live.memory && live.memory->released) live.memory = NULL;
+    if (live.pointer && live.memory && live.memory->released) live.memory = NULL;
 
     bool reads_only = side == &transfer->source || transfer->map_flags == CL_MAP_READ;
     *use = (struct use){.memory = live.memory, .arg = -1, .writes = !reads_only, .block = block_of(transfer, &live)};
