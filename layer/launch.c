@@ -313,7 +313,7 @@ static cl_int fly(struct flight *flight) {
     if (flight->enqueued && call->event) *call->event = hand_over_event(flight);
     struct request request = request_of(call);
     if (flight->enqueued && flight->filtered) commands_add_request(&request);
-    else if (flight->enqueued) commands_add_launch(launch, flight->arguments, &request);
+    else if (flight->enqueued) commands_add_launch(launch, &request);
 
     report_gaps(flight);
     flight->call = NULL;

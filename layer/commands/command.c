@@ -9,7 +9,9 @@ static void destroy_command(void *record) {
         ranges_clear(&command->uses[i].bytes);
         record_release(command->uses[i].memory);
     }
-    record_release(command->arguments);
+    for (cl_uint i = 0; command->launch.args && i < command->launch.kernel->arg_count; i++)
+        record_release(command->launch.args[i].memory);
+    free(command->launch.args);
     record_release(command->launch.kernel);
     record_release(command->launch.queue);
     pthread_mutex_destroy(&command->listing);
@@ -71,27 +73,43 @@ static void add_argument(struct command *command, int arg, const struct twin_par
     if (parameter ? parameter->written : !(memory->flags & CL_MEM_READ_ONLY)) add_use(command, use);
 }
 
-struct command *command_of_launch(struct launch *launch, struct arguments *arguments) {
+/* One block, with the values. To share the launch's own would make the next clSetKernelArg copy each of them. */
+static struct arg *copy_args(const struct launch *launch) {
+    size_t count = launch->kernel->arg_count, size = count * sizeof(struct arg);
+    for (size_t i = 0; i < count; i++) size += launch->args[i].value ? launch->args[i].size : 0;
+    struct arg *args = malloc(size);
+    if (!args) return NULL;
+    char *values = (char *)(args + count);
+    for (size_t i = 0; i < count; i++) {
+        args[i] = launch->args[i];
+        record_retain(args[i].memory);
+        if (!args[i].value) continue;
+        args[i].value = memcpy(values, args[i].value, args[i].size);
+        values += args[i].size;
+    }
+    return args;
+}
+
+struct command *command_of_launch(struct launch *launch) {
     const struct twin_description *description = twin_describe(launch);
     size_t most_uses = 0;
-    for (cl_uint i = 0; i < arguments->count; i++) most_uses += arguments->at[i].memory ? 2 : 0;
+    for (cl_uint i = 0; i < launch->kernel->arg_count; i++) most_uses += launch->args[i].memory ? 2 : 0;
     struct command *command = most_uses ? command_new(NULL, &launch->callers, most_uses) : NULL;
     if (!command) return NULL;
-    command->arguments = record_retain(arguments);
     command->launch = (struct launch){.queue = record_retain(launch->queue),
                                       .kernel = record_retain(launch->kernel),
-                                      .args = arguments->at,
+                                      .args = copy_args(launch),
                                       .dimensions = launch->dimensions};
     memcpy(command->launch.offset, launch->offset, sizeof launch->offset);
     memcpy(command->launch.global_size, launch->global_size, sizeof launch->global_size);
     memcpy(command->launch.local_size, launch->local_size, sizeof launch->local_size);
-    for (cl_uint i = 0; i < arguments->count; i++)
+    for (cl_uint i = 0; command->launch.args && i < launch->kernel->arg_count; i++)
         add_argument(command, (int)i, description ? &description->parameters[i] : NULL);
     return unless_idle(command);
 }
 
 static void list_footprints(struct command *command) {
-    struct footprint *footprints = calloc(command->arguments->count, sizeof *footprints);
+    struct footprint *footprints = calloc(command->launch.kernel->arg_count, sizeof *footprints);
     if (!footprints) return;
     twin_find_footprints(&command->launch, footprints);
     for (struct use *use = command->uses; use < command->uses + command->use_count; use++) {
@@ -101,7 +119,7 @@ static void list_footprints(struct command *command) {
         use->bytes = *found;
         *found = (struct ranges){0};
     }
-    for (cl_uint i = 0; i < command->arguments->count; i++) {
+    for (cl_uint i = 0; i < command->launch.kernel->arg_count; i++) {
         ranges_clear(&footprints[i].read);
         ranges_clear(&footprints[i].written);
     }

@@ -5,7 +5,6 @@
 #include "layer/commands/order.h"
 #include "layer/commands/use.h"
 #include "layer/launch.h"
-#include "layer/settings.h"
 
 struct command {
     struct record record;
@@ -15,7 +14,6 @@ struct command {
     bool is_mapping; /* a map or an unmap, which stands for the host's use of the region */
 
     struct launch launch; /* a copy, to ask the prover with; its kernel is NULL in a transfer */
-    struct arguments *arguments;
 
     /* A bit for each space that it uses or writes, modulo 64: most pairs of commands are told apart by these. */
     uint64_t used_spaces, written_spaces;
@@ -29,7 +27,7 @@ struct command {
 
 /* Each returns a reference, or NULL if the command is not known to use any memory. */
 struct command *command_of_transfer(const struct transfer *transfer);
-struct command *command_of_launch(struct launch *launch, struct arguments *arguments);
+struct command *command_of_launch(struct launch *launch);
 /* The unmap that ends the mapping which `map` began. */
 struct command *command_of_unmap(const struct transfer *transfer, const struct use *map);
 

@@ -94,10 +94,10 @@ static bool may_signal(const struct launch *launch) {
     return false;
 }
 
-void commands_add_launch(struct launch *launch, struct arguments *arguments, const struct request *request) {
+void commands_add_launch(struct launch *launch, const struct request *request) {
     bool signals = may_signal(launch);
     if (signals) commands_forget_all();
-    place(request, follows_uses() && !signals ? command_of_launch(launch, arguments) : NULL, NULL);
+    place(request, follows_uses() && !signals ? command_of_launch(launch) : NULL, NULL);
 }
 
 void commands_add_request(const struct request *request) { order_add(request, NULL); }

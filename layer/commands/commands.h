@@ -3,7 +3,6 @@
 #pragma once
 
 #include "layer/commands/order.h"
-#include "layer/settings.h"
 #include "layer/transfer.h"
 
 struct launch;
@@ -14,8 +13,8 @@ cl_int commands_admit_launch(struct launch *launch);
 
 /* After the driver's call, whatever its result. */
 void commands_add_transfer(const struct transfer *transfer);
-/* After the driver has accepted the command. `arguments` are the launch's. */
-void commands_add_launch(struct launch *launch, struct arguments *arguments, const struct request *request);
+/* After the driver has accepted the command. */
+void commands_add_launch(struct launch *launch, const struct request *request);
 /* A command that gives order, and whose use of memory, if any, is not known. */
 void commands_add_request(const struct request *request);
 /* One that runs a function of the application's, which thereby learns what has ended, and may change any memory. */

@@ -3,6 +3,7 @@
 #include "tests/commands/stage.h"
 
 #include <malloc.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
@@ -171,6 +172,30 @@ SCENARIO(parts_of_svm) {
     OK(clSetKernelArgSVMPointer(s->fill, 0, svm + HALF));
     OK(fill(s, s->queue, 0, INTS / 2, NULL));
     OK(clEnqueueSVMMemcpy(s->other, CL_TRUE, svm, s->values, HALF + s->faulty, 0, NULL, NULL));
+    stage_close(s);
+}
+
+static void *write_and_reuse(void *stage) {
+    struct stage *s = stage;
+    cl_int values[INTS] = {0};
+    cl_mem own = clCreateBuffer(s->context, CL_MEM_READ_WRITE, SIZE, NULL, NULL);
+    for (int i = 0; i < 500; i++) {
+        cl_event written;
+        OK(clEnqueueWriteBuffer(s->queue, own, CL_FALSE, 0, SIZE, values, 0, NULL, &written));
+        OK(i % 2 ? clWaitForEvents(1, &written) : clFinish(s->queue));
+        OK(clReleaseEvent(written));
+        OK(clEnqueueReadBuffer(s->other, own, CL_TRUE, 0, SIZE, values, 0, NULL, NULL));
+        values[i % INTS]++;
+    }
+    OK(clReleaseMemObject(own));
+    return NULL;
+}
+
+SCENARIO(threads_on_shared_queues) {
+    struct stage *s = stage_open(argument, 0);
+    pthread_t threads[4];
+    for (size_t i = 0; i < 4; i++) CHECK(pthread_create(&threads[i], NULL, write_and_reuse, s) == 0);
+    for (size_t i = 0; i < 4; i++) CHECK(pthread_join(threads[i], NULL) == 0);
     stage_close(s);
 }
 

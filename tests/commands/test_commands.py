@@ -132,5 +132,8 @@ class Commands(harness.TestCase):
         done = harness.run([PROGRAM, "kernels_on_halves", "faulty"], ["--only=command-race"])
         self.assertEqual(done.kinds(), ["command-race"])
 
+    def test_threads(self):
+        self.silent("threads_on_shared_queues")
+
     def test_memory_stays_flat(self):
         self.silent("many_commands")
