@@ -1,6 +1,5 @@
 #include "layer/copies/station.h"
 
-#include "layer/collect.h"
 #include "layer/hidden.h"
 
 #include <sys/param.h>
@@ -16,7 +15,6 @@ struct stations {
     size_t queues_made;
     cl_event latest; /* the end of a guarded launch that needs nothing more of the application, or NULL */
     const struct queue *latest_queue;
-    cl_event latest_alone; /* likewise, of one that counts on nothing running beside it */
 };
 
 bool stations_start(struct context *context) {
@@ -89,29 +87,22 @@ void station_begin_turn(const struct chain *chain) {
     if (event_any_open()) return;
     stations->latest = chain->last;
     stations->latest_queue = chain->queue;
-    if (station_is_alone(chain->queue)) stations->latest_alone = chain->last;
 }
 
 void station_end_turn(const struct queue *queue, cl_event end) {
     struct stations *stations = queue->context->stations;
     pthread_mutex_lock(&stations->lock);
     if (stations->latest == end) stations->latest = NULL;
-    if (stations->latest_alone == end) stations->latest_alone = NULL;
     pthread_mutex_unlock(&stations->lock);
 }
 
-/* A barrier would spare the host its wait, but Intel's runtime lets a blocking write pass one. */
 void stations_admit_queue(struct context *context, cl_command_queue queue) {
     struct stations *stations = context->stations;
     pthread_mutex_lock(&stations->lock);
     stations->queues_made++;
-    cl_event alone = stations->latest_alone;
-    bool must_wait = alone && running_launch(stations) && driver.clRetainEvent(alone) == CL_SUCCESS;
+    cl_event running = running_launch(stations);
+    if (running) driver.clEnqueueBarrierWithWaitList(queue, 1, &running, NULL);
     pthread_mutex_unlock(&stations->lock);
-    if (!must_wait) return;
-    if (collect_may_block()) driver.clWaitForEvents(1, &alone);
-    else driver.clEnqueueBarrierWithWaitList(queue, 1, &alone, NULL);
-    driver.clReleaseEvent(alone);
 }
 
 bool stations_make_room(struct context *context) {

@@ -2,7 +2,7 @@
  *
  * A copy that is made and written back is not atomic, so guarded launches take turns where they safely can. While a
  * context has one queue, which keeps order, nothing can run beside a launch, and its buffers need no second copy to
- * tell what it changed. The call that makes a second queue waits for such a launch. */
+ * tell what it changed. A queue that is made during such a launch waits for it. */
 #pragma once
 
 #include "layer/chain.h"

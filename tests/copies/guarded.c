@@ -67,6 +67,7 @@ SCENARIO(other_half_is_written_meanwhile) {
     unsigned char sevens[SIZE - SIZE / 2];
     memset(sevens, 7, sizeof sevens);
     OK(clEnqueueWriteBuffer(other, out, CL_TRUE, SIZE / 2, sizeof sevens, sevens, 0, NULL, NULL));
+    OK(clFinish(other));
     expect_halves(&scene, out, 2, 7);
 }
 
