@@ -1,6 +1,6 @@
 # An object library, so that a wrapper's definition always wins over the weak one that passes the call on.
 add_library(clsan_layer OBJECT
-  allocations.c binaries.c callers.c collect.c exit.c helper.c hidden.c home.c landing.c launch.c memory.c programs.c record.c
+  allocations.c backtrace.c binaries.c callers.c collect.c exit.c flight.c helper.c hidden.c home.c landing.c launch.c memory.c programs.c record.c
   settings.c chain.c written.c transfer.c
   calls/buffers.c calls/contexts.c calls/events.c calls/kernels.c calls/launches.c calls/pass.c calls/programs.c
   calls/markers.c calls/queues.c calls/start.c calls/svm.c calls/transfers.c calls/waits.c

@@ -8,7 +8,6 @@
 #include "layer/record.h"
 
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <link.h>
 #include <pthread.h>
 
@@ -20,11 +19,6 @@ struct known_place {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct known_place *known_places;
-
-void callers_capture(struct callers *callers) {
-    int depth = backtrace(callers->at, CALLER_DEPTH);
-    while (depth < CALLER_DEPTH) callers->at[depth++] = NULL;
-}
 
 static bool is_plumbing(const void *address, const char *module) {
     const char *slash = strrchr(module, '/'), *name = slash ? slash + 1 : module;

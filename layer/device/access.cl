@@ -51,22 +51,28 @@ CLSAN_INLINE void clsan_check_written(clsan_context *clsan, clsan_object object,
         if (!(site.traits & CLSAN_HAS_HOLES) || clsan_is_data(site, i)) marks[i] = 1;
 }
 
-CLSAN_INLINE int clsan_access_as(clsan_context *clsan, clsan_object object, ulong address, clsan_site site, const uchar *value, ulong item) {
+CLSAN_INLINE int clsan_access_as(clsan_context *clsan, clsan_object object, ulong address, clsan_site site,
+                                 const uchar *value, ulong item) {
     if (site.checks >> CLSAN_CHECK_BITS) return clsan_inside_for_now(clsan, object, address, site);
-    if ((site.checks & CLSAN_CHECK_BOUNDS) && !clsan_inside(clsan, object, address, site.size, site.index)) return CLSAN_DROP;
+    if ((site.checks & CLSAN_CHECK_BOUNDS) && !clsan_inside(clsan, object, address, site.size, site.index))
+        return CLSAN_DROP;
     ulong offset = address - object.base;
-    bool is_aligned = !(site.checks & CLSAN_CHECK_ALIGNMENT) || !site.alignment || (address - site.lane_skip) % site.alignment == 0;
+    bool is_aligned =
+        !(site.checks & CLSAN_CHECK_ALIGNMENT) || !site.alignment || (address - site.lane_skip) % site.alignment == 0;
     if (!is_aligned) clsan_report(clsan->reporter, CLSAN_FAULT_ALIGNMENT, site.index, object.id, offset, 0);
-    uint forbidden = (site.traits & CLSAN_READS ? CLSAN_NO_READS : 0) | (site.traits & CLSAN_WRITES ? CLSAN_NO_WRITES : 0);
+    uint forbidden =
+        (site.traits & CLSAN_READS ? CLSAN_NO_READS : 0) | (site.traits & CLSAN_WRITES ? CLSAN_NO_WRITES : 0);
     if ((site.checks & CLSAN_CHECK_FLAGS) && (object.flags & forbidden))
         clsan_report(clsan->reporter, CLSAN_FAULT_FLAGS, site.index, object.id, offset, 0);
-    if ((site.checks & CLSAN_CHECK_WRITTEN) && (object.flags & CLSAN_HAS_MAP)) clsan_check_written(clsan, object, offset, site);
+    if ((site.checks & CLSAN_CHECK_WRITTEN) && (object.flags & CLSAN_HAS_MAP))
+        clsan_check_written(clsan, object, offset, site);
     if ((site.checks & CLSAN_CHECK_RACES) && (object.flags & CLSAN_HAS_CELLS) && is_aligned)
         clsan_check_races(clsan, object, offset, site, value, item);
     return is_aligned ? CLSAN_GO : CLSAN_GO_UNALIGNED;
 }
 
-CLSAN_INLINE int clsan_access(clsan_context *clsan, clsan_object object, ulong address, clsan_site site, const uchar *value) {
+CLSAN_INLINE int clsan_access(clsan_context *clsan, clsan_object object, ulong address, clsan_site site,
+                              const uchar *value) {
     return clsan_access_as(clsan, object, address, site, value, clsan->visit.item);
 }
 
@@ -87,12 +93,14 @@ CLSAN_INLINE bool clsan_seek(clsan_context *clsan, ulong address, ulong size, ui
     return false;
 }
 
-/* An access that is in no object overruns the one that its pointer pointed into. If there is none, and the pointer may be
- * the host's, then it cannot be judged. */
-CLSAN_INLINE clsan_object clsan_look_up(clsan_context *clsan, clsan_object object, ulong address, uint size, uint space, bool may_be_foreign) {
+/* An access that is in no object overruns the one that its pointer pointed into. If there is none, and the pointer may
+ * be the host's, then it cannot be judged. */
+CLSAN_INLINE clsan_object clsan_look_up(clsan_context *clsan, clsan_object object, ulong address, uint size, uint space,
+                                        bool may_be_foreign) {
     if (object.id != CLSAN_NO_OBJECT - 1) return object;
     clsan_object found;
-    if (clsan_seek(clsan, address, size, space, &found) || clsan_seek(clsan, object.base, 1, space, &found)) return found;
+    if (clsan_seek(clsan, address, size, space, &found) || clsan_seek(clsan, object.base, 1, space, &found))
+        return found;
     /* In constant memory that leaves a string literal. */
     if (space == CLSAN_CONSTANT && object.base) return clsan_nameless();
     if (!may_be_foreign || !object.base) return clsan_null();

@@ -41,8 +41,9 @@ CLSAN_INLINE void clsan_leave_barrier(clsan_context *clsan, uint flags, uint sit
     clsan_renew_copies(clsan);
 }
 
-/* Where barriers may diverge, the kernel is a state machine with one real barrier, at which every work-item says where it
- * stands, even if it has left. There are three pairs of votes, so that one can be cleared while the others are in use. */
+/* Where barriers may diverge, the kernel is a state machine with one real barrier, at which every work-item says where
+ * it stands, even if it has left. There are three pairs of votes, so that one can be cleared while the others are in
+ * use. */
 enum { CLSAN_VOTES = 6, CLSAN_MOST_LONELY_ROUNDS = 1 << 20 };
 
 #if __OPENCL_C_VERSION__ >= 200 && defined(CLK_IMAGE_MEM_FENCE)
@@ -75,8 +76,41 @@ CLSAN_INLINE bool clsan_meet(clsan_context *clsan, clsan_ballot votes, uint roun
     uint highest = pair[0], lowest = ~pair[1];
     if (!clsan->lane) votes[2 * ((round + 2) % 3)] = votes[2 * ((round + 2) % 3) + 1] = 0;
     if (highest != lowest && place != CLSAN_AT_EXIT)
-        clsan_report(clsan->reporter, CLSAN_FAULT_DIVERGENCE, place & CLSAN_SITE_MASK, CLSAN_NO_OBJECT, 0, place == highest ? lowest : highest);
+        clsan_report(clsan->reporter, CLSAN_FAULT_DIVERGENCE, place & CLSAN_SITE_MASK, CLSAN_NO_OBJECT, 0,
+                     place == highest ? lowest : highest);
     /* Those that stay may be waiting for something that those that left would have done. */
     clsan->lonely_rounds += highest == CLSAN_AT_EXIT;
     return lowest != CLSAN_AT_EXIT && clsan->lonely_rounds < CLSAN_MOST_LONELY_ROUNDS;
 }
+
+/* The frame of the state machine. The place is volatile, so that the compiler keeps one loop around the barrier and one
+ * around the switch, which every driver can handle. */
+// clang-format off
+#define CLSAN_OPEN_MACHINE \
+    CLSAN_DECLARE_VOTES; \
+    clsan_open_votes(clsan, clsan_votes); \
+    volatile uint clsan_place = 0; \
+    uint clsan_flags = 0, clsan_round = 0; \
+    goto clsan_next; \
+clsan_begin:
+
+#define CLSAN_RESUME(stop) case stop: goto clsan_stop##stop;
+
+#define CLSAN_CLOSE_MACHINE(RESUMPTIONS) \
+    clsan_place = CLSAN_AT_EXIT; \
+clsan_meeting: \
+    if (!clsan_meet(clsan, clsan_votes, clsan_round, clsan_place)) { \
+        clsan_end(clsan); \
+        return; \
+    } \
+    clsan_round = (clsan_round + 1) % 3; \
+    clsan_leave_barrier(clsan, clsan_flags, clsan_place & CLSAN_SITE_MASK); \
+clsan_next: \
+    clsan_place = clsan_place; \
+clsan_resume: \
+    switch (clsan_place) { \
+    case 0: goto clsan_begin; \
+    RESUMPTIONS \
+    } \
+    goto clsan_meeting
+// clang-format on

@@ -85,13 +85,13 @@ typedef struct {
     uint fenced_time[2], sub_group_time[2], last_barrier;
     uint overruns;
     uint lonely_rounds; /* barriers since some of its group left */
-    bool has_accessed; /* since its time last grew */
+    bool has_accessed;  /* since its time last grew */
     clsan_handovers handovers;
     clsan_object returned, passed[CLSAN_PASSED + 1];
     clsan_object known[CLSAN_LOOKUPS + 1];
     clsan_strays strays[CLSAN_STRAYS + 1];
     uint events, copy_places; /* how many of each have been used */
-    clsan_copy *copies; /* apart from the context, which would otherwise have to live in memory too */
+    clsan_copy *copies;       /* apart from the context, which would otherwise have to live in memory too */
 } clsan_context;
 
 #define CLSAN_DECLARE_CONTEXT                                                                                          \
@@ -114,10 +114,11 @@ CLSAN_INLINE clsan_object clsan_nameless(void) { return clsan_variable(0, ~0UL, 
 CLSAN_INLINE clsan_object clsan_unknown(ulong address) { return clsan_variable(address, 0, CLSAN_NO_OBJECT - 1); }
 
 /* `size` is 0 for an argument, whose size only the launch knows. */
-CLSAN_INLINE clsan_object clsan_shared(const clsan_context *clsan, ulong address, ulong size, uint id, uint space, uint shift,
-                                       uint lane_shift, __global uchar *map) {
+CLSAN_INLINE clsan_object clsan_shared(const clsan_context *clsan, ulong address, ulong size, uint id, uint space,
+                                       uint shift, uint lane_shift, __global uchar *map) {
     __global const struct clsan_entry *entry = clsan_entry_of(clsan, id);
-    clsan_object object = {address, size ? size : entry->size, 0, 0, map, id, (uint)entry->flags, space, shift, lane_shift};
+    clsan_object object = {address, size ? size : entry->size, 0,     0,     map,
+                           id,      (uint)entry->flags,        space, shift, lane_shift};
     clsan_cell cells = clsan->shadow;
     if (space == CLSAN_LOCAL) {
         cells = (clsan_cell)clsan->slot;

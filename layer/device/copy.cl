@@ -8,7 +8,8 @@ CLSAN_INLINE ulong clsan_copy_item(const clsan_context *clsan, uint place) {
 }
 
 /* Notes one side of a copy, and returns the number that its accesses go under. */
-CLSAN_INLINE ulong clsan_start_copy(clsan_context *clsan, clsan_object object, ulong address, ulong stride, ulong count, clsan_site *site, uint event) {
+CLSAN_INLINE ulong clsan_start_copy(clsan_context *clsan, clsan_object object, ulong address, ulong stride, ulong count,
+                                    clsan_site *site, uint event) {
 #if CLSAN_COPIES
     uint place = 0;
     while (place < clsan->copy_places && clsan->copies[place].event) place++;
@@ -49,7 +50,8 @@ CLSAN_INLINE void clsan_revisit_copy(clsan_context *clsan, uint place, bool reti
         if (!clsan_holds(copy.object, address, copy.site.size)) continue;
         if (!retires) clsan_check_races(clsan, copy.object, offset, copy.site, 0, clsan_copy_item(clsan, place));
         for (uint at = 0; retires && at < copy.site.size; at += 1U << copy.object.shift)
-            clsan_retire(copy.object.cells + ((offset + at) >> copy.object.shift), clsan->plan->cell_layout[copy.object.space == CLSAN_LOCAL], clsan->tag);
+            clsan_retire(copy.object.cells + ((offset + at) >> copy.object.shift),
+                         clsan->plan->cell_layout[copy.object.space == CLSAN_LOCAL], clsan->tag);
     }
 }
 #endif

@@ -1,5 +1,5 @@
-/* Data handed over by a fence and an atomic on both sides. A work-item that does an atomic after a fence notes the time of
- * that fence under the class of the atomic's address, for itself and for its group. One that does a fence after an
+/* Data handed over by a fence and an atomic on both sides. A work-item that does an atomic after a fence notes the time
+ * of that fence under the class of the atomic's address, for itself and for its group. One that does a fence after an
  * atomic has acquired that class. Two addresses of one class, or two notes in one word, can only hide a race. */
 
 /* The high classes are for atomics that reach no further than the work-group. */
@@ -12,7 +12,8 @@ CLSAN_INLINE uint clsan_space_fence(uint space) { return space ? CLK_LOCAL_MEM_F
 /* Holds one more than the time before which the party's accesses are released. */
 CLSAN_INLINE clsan_word clsan_release(const clsan_handovers *handovers, uint by, ulong party, uint space, uint class) {
     ulong index = ((party * 2 + by) * 2 + space) * CLSAN_CLASSES + class;
-    return handovers->scratch + handovers->plan->releases + ((index + (index >> 22) * 8191) & handovers->plan->release_mask);
+    return handovers->scratch + handovers->plan->releases +
+           ((index + (index >> 22) * 8191) & handovers->plan->release_mask);
 }
 
 /* The other side must be able to see the note before it sees the application's atomic, and no fence reaches that far on
@@ -30,16 +31,20 @@ CLSAN_INLINE void clsan_before_atomic(clsan_context *clsan, uint class) {
     clsan_handovers *handovers = &clsan->handovers;
     for (uint space = 0; CLSAN_HANDOVERS && space < 2; space++) {
         if (!handovers->fenced_at[space]) continue;
-        clsan_publish(clsan_release(handovers, CLSAN_BY_ITEM, clsan->visit.item, space, class), handovers->fenced_at[space]);
-        clsan_publish(clsan_release(handovers, CLSAN_BY_GROUP, clsan->group, space, class), clsan->visit.barrier_time + 1);
+        clsan_publish(clsan_release(handovers, CLSAN_BY_ITEM, clsan->visit.item, space, class),
+                      handovers->fenced_at[space]);
+        clsan_publish(clsan_release(handovers, CLSAN_BY_GROUP, clsan->group, space, class),
+                      clsan->visit.barrier_time + 1);
     }
     /* What it has acquired passes on to whoever acquires this class. */
     clsan_word carried = handovers->scratch + clsan->plan->carried + class;
-    if (CLSAN_HANDOVERS && (handovers->acquired[0] & ~*carried)) handovers->touched |= atomic_or(carried, handovers->acquired[0]);
+    if (CLSAN_HANDOVERS && (handovers->acquired[0] & ~*carried))
+        handovers->touched |= atomic_or(carried, handovers->acquired[0]);
 }
 
 CLSAN_INLINE void clsan_after_atomic(clsan_context *clsan, uint class) {
-    if (CLSAN_HANDOVERS) clsan->handovers.touched |= 1U << class | clsan->handovers.scratch[clsan->plan->carried + class];
+    if (CLSAN_HANDOVERS)
+        clsan->handovers.touched |= 1U << class | clsan->handovers.scratch[clsan->plan->carried + class];
 }
 
 CLSAN_INLINE void clsan_acquire(clsan_context *clsan, uint flags) {
@@ -69,7 +74,8 @@ CLSAN_INLINE void clsan_pool(clsan_context *clsan, bool has_passed) {
 }
 
 /* Whether a hand-over orders the access after those in the cell, as far as the cell still knows who made them. */
-CLSAN_INLINE bool clsan_handed_over(const clsan_handovers *handovers, const struct clsan_state *state, const struct clsan_visit *visit, uint space) {
+CLSAN_INLINE bool clsan_handed_over(const clsan_handovers *handovers, const struct clsan_state *state,
+                                    const struct clsan_visit *visit, uint space) {
     bool in_group = clsan_in_group(state, visit);
     if (state->item == visit->item || (in_group && state->scope == CLSAN_GRID)) {
         if (visit->kind != CLSAN_WRITE && (state->now == CLSAN_WRITE || state->past == CLSAN_WRITE)) return true;
@@ -77,7 +83,7 @@ CLSAN_INLINE bool clsan_handed_over(const clsan_handovers *handovers, const stru
     }
     ulong item = state->item + (space ? handovers->group_first : 0);
     bool is_past = !clsan_clash(visit->kind, state->now);
-    for (uint class = 0; class < (in_group ? CLSAN_CLASSES : CLSAN_GRID_CLASSES); class++) {
+    for (uint class = 0; class < (in_group ? CLSAN_CLASSES : CLSAN_GRID_CLASSES); class ++) {
         if (!(handovers->acquired[space] >> class & 1)) continue;
         uint by_group = *clsan_release(handovers, CLSAN_BY_GROUP, item / visit->group_size, space, class);
         uint by_item = *clsan_release(handovers, CLSAN_BY_ITEM, item, space, class);

@@ -15,7 +15,9 @@ CLSAN_INLINE clsan_object clsan_sampler(uint bits) {
     return sampler;
 }
 
-CLSAN_INLINE int4 clsan_extent(clsan_object image) { return (int4)((int)image.base, (int)(image.base >> 32), (int)image.size, 1); }
+CLSAN_INLINE int4 clsan_extent(clsan_object image) {
+    return (int4)((int)image.base, (int)(image.base >> 32), (int)image.size, 1);
+}
 
 CLSAN_INLINE bool clsan_in_image(clsan_context *clsan, clsan_object image, int4 at, uint site) {
     if (image.id == CLSAN_NO_OBJECT || all(as_uint4(at) < as_uint4(clsan_extent(image)))) return true;

@@ -29,13 +29,16 @@ typedef struct {
     bool is_lane;
 } clsan_scene;
 
-CLSAN_INLINE void clsan_report_race(const clsan_scene *scene, const struct clsan_visit *visit, enum clsan_fault fault, ulong word) {
+CLSAN_INLINE void clsan_report_race(const clsan_scene *scene, const struct clsan_visit *visit, enum clsan_fault fault,
+                                    ulong word) {
     /* In the cells of whole vectors the value is the set of components, so stores of one value share nothing. */
     if (scene->is_lane && fault == CLSAN_FAULT_SAME_VALUE) return;
     if (scene->is_lane && fault == CLSAN_FAULT_RACE) fault = CLSAN_FAULT_LANES;
     struct clsan_state state = clsan_unpack(scene->layout, word);
     if (visit->kind == CLSAN_WRITE) clsan_count_watchers(&state);
-    uint standing = !clsan_in_group(&state, visit) ? CLSAN_OTHER_GROUP : state.item != visit->item ? CLSAN_OTHER_ITEM : 0;
+    uint standing = !clsan_in_group(&state, visit) ? CLSAN_OTHER_GROUP
+                    : state.item != visit->item    ? CLSAN_OTHER_ITEM
+                                                   : 0;
     bool names_peer = standing != CLSAN_OTHER_GROUP && (!standing || state.scope == CLSAN_GRID);
     uint variant = names_peer ? 4 : clsan_clash(visit->kind, state.now) ? state.site % 4 : 5;
     uint detail = standing | (scene->space ? CLSAN_LOCAL_CELL : 0) | scene->last_barrier << CLSAN_DETAIL_BITS;
@@ -43,7 +46,8 @@ CLSAN_INLINE void clsan_report_race(const clsan_scene *scene, const struct clsan
                  CLSAN_RECORD_KEY(fault, scene->site, variant), scene->object, detail, scene->offset, word, 1);
 }
 
-CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan_scene scene, clsan_handovers handovers) {
+CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan_scene scene,
+                                clsan_handovers handovers) {
     enum clsan_fault fault;
     ulong word;
     for (bool is_done = false; !is_done;) {
@@ -55,7 +59,8 @@ CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan
             fault = clsan_step(&state, &visit);
             struct clsan_state before = clsan_unpack(scene.layout, word);
             if (visit.kind == CLSAN_WRITE) clsan_count_watchers(&before);
-            bool is_handed_over = CLSAN_HANDOVERS && fault && clsan_handed_over(&handovers, &before, &visit, scene.space);
+            bool is_handed_over =
+                CLSAN_HANDOVERS && fault && clsan_handed_over(&handovers, &before, &visit, scene.space);
             if (is_handed_over) fault = CLSAN_FAULT_NONE;
             if (!is_handed_over || visit.kind != CLSAN_WRITE) wanted = clsan_pack(scene.layout, &state);
         }
@@ -64,18 +69,17 @@ CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan
     if (fault) clsan_report_race(&scene, &visit, fault, word);
 }
 
-/* A struct that is passed to a call lives in memory. A GPU would write it on the fast path too, and a CPU driver keeps one
- * for each site and work-item on a stack that cannot grow. So the slow path takes its arguments one by one. */
-#define CLSAN_SLOW_ARGUMENTS(EACH)                                                                                     \
-    EACH(ulong, visit, item) EACH(ulong, visit, group_first) EACH(uint, visit, group_size) EACH(uint, visit, kind)     \
-    EACH(uint, visit, sub_group_first) EACH(uint, visit, sub_group_size) EACH(uint, visit, time)                       \
-    EACH(uint, visit, barrier_time) EACH(uint, visit, fenced_time) EACH(uint, visit, sub_group_time)                   \
-    EACH(uint, visit, site) EACH(uint, visit, mixed) EACH(uint, visit, value)                                          \
-    EACH(ulong, scene, layout) EACH(ulong, scene, offset) EACH(uint, scene, tag) EACH(uint, scene, site)               \
-    EACH(uint, scene, object) EACH(uint, scene, space) EACH(uint, scene, last_barrier) EACH(bool, scene, is_lane)      \
-    EACH(__global struct clsan_results *, reporter, results) EACH(ulong, reporter, who)                                \
-    EACH(uint, reporter, record_mask) EACH(ulong, handovers, group_first) EACH(uint, handovers, acquired_at)           \
-    EACH(clsan_word, handovers, scratch) EACH(__global const struct clsan_plan *, handovers, plan)
+/* A struct that is passed to a call lives in memory. A GPU would write it on the fast path too, and a CPU driver keeps
+ * one for each site and work-item on a stack that cannot grow. So the slow path takes its arguments one by one. */
+// clang-format off
+#define CLSAN_SLOW_ARGUMENTS(ONE) \
+    ONE(ulong, visit, item) ONE(ulong, visit, group_first) ONE(uint, visit, group_size) ONE(uint, visit, kind) \
+    ONE(uint, visit, sub_group_first) ONE(uint, visit, sub_group_size) ONE(uint, visit, time) \
+    ONE(uint, visit, barrier_time) ONE(uint, visit, fenced_time) ONE(uint, visit, sub_group_time) \
+    ONE(uint, visit, site) ONE(uint, visit, mixed) ONE(uint, visit, value) ONE(ulong, scene, layout) \
+    ONE(ulong, scene, offset) ONE(uint, scene, tag) ONE(uint, scene, site) ONE(uint, scene, object) \
+    ONE(uint, scene, space) ONE(uint, scene, last_barrier) ONE(bool, scene, is_lane)
+// clang-format on
 #define CLSAN_PARAMETER(type, owner, field) , type owner##_##field
 #define CLSAN_RESTORE(type, owner, field) owner.field = owner##_##field;
 #define CLSAN_ARGUMENT(type, owner, field) , owner.field
@@ -101,13 +105,16 @@ CLSAN_INLINE void clsan_visit_cell(clsan_context *clsan, clsan_cell cell, struct
     }
     clsan_reporter reporter = scene.reporter;
     clsan_handovers handovers = clsan->handovers;
-    clsan_revisit_slowly(cell, scene.space ? handovers.acquired[1] : handovers.acquired[0] CLSAN_SLOW_ARGUMENTS(CLSAN_ARGUMENT));
+    clsan_revisit_slowly(cell, scene.space ? handovers.acquired[1]
+                                           : handovers.acquired[0] CLSAN_SLOW_ARGUMENTS(CLSAN_ARGUMENT));
 }
 
 CLSAN_INLINE bool clsan_is_data(clsan_site site, uint byte) { return site.mask >> byte / ((site.size + 63) / 64) & 1; }
 
 /* The top bits of a product by an odd number. Values that differ only a little never share them. */
-CLSAN_INLINE uint clsan_fingerprint(ulong value, uint bits) { return (uint)(value * 0x9e3779b97f4a7c15UL >> 32 >> (32 - bits)); }
+CLSAN_INLINE uint clsan_fingerprint(ulong value, uint bits) {
+    return (uint)(value * 0x9e3779b97f4a7c15UL >> 32 >> (32 - bits));
+}
 
 CLSAN_INLINE ulong clsan_fold(clsan_site site, const uchar *value, uint first, uint count) {
     ulong low = 0, high = 0;
@@ -129,9 +136,18 @@ CLSAN_INLINE uint clsan_kind(clsan_site site) {
 
 /* `value` points to the bytes of a plain store, and is null for any other access. `item` is the work-item's own number,
  * or that of a copy. */
-CLSAN_INLINE void clsan_check_races(clsan_context *clsan, clsan_object object, ulong offset, clsan_site site, const uchar *value, ulong item) {
+CLSAN_INLINE void clsan_check_races(clsan_context *clsan, clsan_object object, ulong offset, clsan_site site,
+                                    const uchar *value, ulong item) {
     uint space = object.space == CLSAN_LOCAL;
-    clsan_scene scene = {clsan->reporter, clsan->plan->cell_layout[space], offset, clsan->tag, site.index, object.id, space, clsan->last_barrier, false};
+    clsan_scene scene = {clsan->reporter,
+                         clsan->plan->cell_layout[space],
+                         offset,
+                         clsan->tag,
+                         site.index,
+                         object.id,
+                         space,
+                         clsan->last_barrier,
+                         false};
     struct clsan_visit visit = clsan->visit;
     if (CLSAN_TIME && (visit.time == ~0U || (ulong)visit.time >> clsan_width(scene.layout, CLSAN_TIME_BITS))) {
         clsan_gap(clsan->reporter, CLSAN_GAP_TIME);

@@ -1,5 +1,5 @@
-/* Writes faults down for the host, in a table with one record for each kind and place, so that a noisy place never hides
- * another. */
+/* Writes faults down for the host, in a table with one record for each kind and place, so that a noisy place never
+ * hides another. */
 
 CLSAN_INLINE void clsan_gap(clsan_reporter reporter, uint gap) {
     clsan_word gaps = &reporter.results->gaps;
@@ -29,7 +29,8 @@ CLSAN_COLD void clsan_record(__global struct clsan_results *results, uint record
             record->offset = offset;
             record->extra = extra;
         }
-        if (record->count < CLSAN_MOST_COUNTED && (ulong)atomic_add(&record->count, count) + count >= CLSAN_MOST_COUNTED)
+        if (record->count < CLSAN_MOST_COUNTED &&
+            (ulong)atomic_add(&record->count, count) + count >= CLSAN_MOST_COUNTED)
             atomic_max(&record->count, CLSAN_MOST_COUNTED);
         uint place = (uint)clamp((long)offset, -0x80000000L, 0x7fffffffL) ^ 0x80000000U;
         clsan_raise(&record->above, place);
@@ -39,8 +40,10 @@ CLSAN_COLD void clsan_record(__global struct clsan_results *results, uint record
     atomic_or(&results->gaps, CLSAN_GAP_RECORDS);
 }
 
-CLSAN_INLINE void clsan_report(clsan_reporter reporter, enum clsan_fault fault, uint site, uint object, ulong offset, ulong extra) {
-    clsan_record(reporter.results, reporter.record_mask, reporter.who, CLSAN_RECORD_KEY(fault, site, 0), object, 0, offset, extra, 1);
+CLSAN_INLINE void clsan_report(clsan_reporter reporter, enum clsan_fault fault, uint site, uint object, ulong offset,
+                               ulong extra) {
+    clsan_record(reporter.results, reporter.record_mask, reporter.who, CLSAN_RECORD_KEY(fault, site, 0), object, 0,
+                 offset, extra, 1);
 }
 
 CLSAN_INLINE void clsan_report_strays(clsan_reporter reporter, clsan_strays strays, uint site, uint object) {

@@ -8,13 +8,15 @@ CLSAN_INLINE void clsan_take_slot(clsan_context *clsan) {
     clsan_word taken = clsan->scratch + plan->group_slots + clsan->group;
     if (has_slot && !clsan->lane) {
         uint slot = (uint)(clsan->group % plan->slot_count);
-        while (atomic_cmpxchg(clsan->scratch + plan->slot_users + slot, 0, clsan->lanes)) slot = (slot + 1) % plan->slot_count;
+        while (atomic_cmpxchg(clsan->scratch + plan->slot_users + slot, 0, clsan->lanes))
+            slot = (slot + 1) % plan->slot_count;
         *taken = slot;
     }
     barrier(CLK_GLOBAL_MEM_FENCE);
     clsan->slot_index = has_slot ? *taken : 0;
     clsan->slot = clsan->scratch + plan->slots + (ulong)clsan->slot_index * plan->slot_words;
-    for (uint i = clsan->lane; has_slot && i < plan->slot_words / 2; i += clsan->lanes) ((__global ulong *)clsan->slot)[i] = 0;
+    for (uint i = clsan->lane; has_slot && i < plan->slot_words / 2; i += clsan->lanes)
+        ((__global ulong *)clsan->slot)[i] = 0;
     barrier(CLK_GLOBAL_MEM_FENCE);
 }
 
@@ -48,7 +50,7 @@ CLSAN_INLINE void clsan_start(clsan_context *clsan, __global const struct clsan_
     clsan->group = CLSAN_LINEAR(get_group_id, get_num_groups);
     clsan->lane = (uint)CLSAN_LINEAR(get_local_id, get_local_size);
     clsan->lanes = (uint)CLSAN_VOLUME(get_local_size);
-    #pragma unroll
+#pragma unroll
     for (uint i = 0; i < CLSAN_STRAYS; i++) {
         clsan->strays[i].lowest = LONG_MAX;
         clsan->strays[i].highest = LONG_MIN;

@@ -1,3 +1,4 @@
+/* What is known at one point of the kernel, and how that is forked at branches and joined again. */
 #include "layer/proof/bounds.h"
 #include "layer/proof/machine.h"
 

@@ -24,9 +24,13 @@ static void put_pointer(struct printer *printer, const struct site *site) {
     struct type target = *site->type;
     target.space = (enum address_space)site->facts.space;
     bool in_vector = whole->kind == NODE_SUBSCRIPT && whole->kids[0]->type->kind == TYPE_VECTOR;
+    struct type plain = {.kind = target.kind, .element = target.element, .name = target.name};
     if (site->is_packed || site->facts.alignment)
-        put(printer, "typedef %T __attribute__((aligned(1))) clsan_a%d; ", &target, id);
-    if (site->is_packed) target.name = g_strdup_printf("clsan_a%d", id);
+        put(printer, "typedef %Q clsan_a%d __attribute__((aligned(1))); ", &plain, id);
+    if (site->is_packed) {
+        target.kind = TYPE_OTHER;
+        target.name = g_strdup_printf("clsan_a%d", id);
+    }
     put(printer, "%Q *clsan_p%d = (%Q *)", &target, id, &target);
     put_address(printer, in_vector ? whole->kids[0] : whole);
     if (in_vector) put(printer, " + (%N)", whole->kids[1]);

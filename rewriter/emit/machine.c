@@ -155,22 +155,10 @@ void put_machine(struct printer *printer) {
     struct machine machine = {g_array_new(false, false, sizeof(int)), 0};
     struct inlining outermost = new_inlining(&machine);
     struct printer inner = {printer->out, printer->kernel, printer->function, &outermost, &machine, NULL};
-    /* The place is volatile so that the compiler keeps the one loop, whose barrier every driver can handle. */
-    put(&inner,
-        "\nCLSAN_DECLARE_VOTES; clsan_open_votes(clsan, clsan_votes);"
-        "\nvolatile uint clsan_place = 0; uint clsan_flags = 0, clsan_round = 0; goto clsan_next; clsan_begin:;");
+    put(&inner, "\nCLSAN_OPEN_MACHINE;");
     put_contents(&inner, printer->function->body);
-    put(&inner,
-        "\nclsan_done%d: clsan_place = CLSAN_AT_EXIT;"
-        "\nclsan_meeting: if (!clsan_meet(clsan, clsan_votes, clsan_round, clsan_place)) { clsan_end(clsan); return; }"
-        "\nclsan_round = (clsan_round + 1) %s 3; clsan_leave_barrier(clsan, clsan_flags, clsan_place & "
-        "CLSAN_SITE_MASK);"
-        "\nclsan_next: clsan_place = clsan_place;"
-        "\nclsan_resume: switch (clsan_place) { case 0: goto clsan_begin;",
-        outermost.number, "%");
-    for (unsigned i = 0; i < machine.stops->len; i++) {
-        int stop = g_array_index(machine.stops, int, i);
-        put(&inner, "\ncase %d: goto clsan_stop%d;", stop, stop);
-    }
-    put(&inner, "\n} goto clsan_meeting;");
+    put(&inner, "\nclsan_done%d: CLSAN_CLOSE_MACHINE(", outermost.number);
+    for (unsigned i = 0; i < machine.stops->len; i++)
+        put(&inner, "\nCLSAN_RESUME(%d)", g_array_index(machine.stops, int, i));
+    put(&inner, ");");
 }

@@ -110,7 +110,7 @@ static bool is_counted(const struct node *loop) {
 
 /* A loop that ends on what it loads may never end on the zeros that stray loads give, and its finding never be read. */
 static bool may_run_away(const struct node *loop) {
-    return loop->kind == NODE_LOOP && (loop->varies & VARIES_WITH_DATA) && !loop->has_barriers && !is_counted(loop);
+    return loop->kind == NODE_LOOP && !loop->has_barriers && !is_counted(loop);
 }
 
 void put_node(struct printer *printer, const struct node *node) {

@@ -26,8 +26,11 @@ static enum address_space space_of(CXType clang) {
 const char *type_qualified(const struct type *type) {
     /* NVIDIA takes an unqualified pointer as generic, and refuses to pass it as __private. */
     static const char *const spaces[] = {"", "__global ", "__local ", "__constant ", "CLSAN_PRIVATE ", ""};
-    return g_strconcat(spaces[type->space], type->is_const ? "const " : "", type->is_volatile ? "volatile " : "",
-                       type->name, NULL);
+    char *qualifiers =
+        g_strconcat(spaces[type->space], type->is_const ? "const " : "", type->is_volatile ? "volatile " : "", NULL);
+    /* It also takes an address space inside a __typeof__ for the outer type's own. */
+    if (type->kind == TYPE_POINTER) return g_strconcat(type_qualified(type->element), " *", qualifiers, NULL);
+    return g_strconcat(qualifiers, type->name, NULL);
 }
 
 static void point_at(struct type *type, const struct type *target) {

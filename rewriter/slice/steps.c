@@ -1,3 +1,4 @@
+/* Builders of steps, and which variables the slice can follow. */
 #include "rewriter/slice/slicer.h"
 
 word emit(struct slicer *slicer, struct step step) {
