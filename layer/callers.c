@@ -8,6 +8,7 @@
 #include "layer/record.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <link.h>
 #include <pthread.h>
 
@@ -46,6 +47,8 @@ static json_t *list_frames(const struct callers *callers) {
 }
 
 static struct host_place look_up(const struct callers *callers) {
+    /* The host program of a saved launch is clsan's own, whose lines are of no use to anyone. */
+    if (!strcmp(program_invocation_short_name, "clsan-rerun")) return (struct host_place){0};
     json_t *frames = list_frames(callers);
     char *request = json_array_size(frames) ? json_dumps(frames, JSON_COMPACT) : NULL;
     const char *why = NULL;

@@ -8,11 +8,11 @@ static struct phrase phrase_command(const struct access *side) {
     return side->kernel ? phrase("kernel '%.200s'", side->kernel) : phrase("%s", side->call);
 }
 
+/* Ends the words with where: "here" if there is a line to point at. With no place at all, there is nothing to say. */
 static void say_host_note(json_t *record, const struct host_place *place, struct phrase words) {
-    /* With no line to point at, the words must say where. */
     struct phrase where = phrase_host_place(place);
-    if (!place->line && *where.text) words = phrase("%s, in %s", words.text, where.text);
-    say_note(record, NULL, "%s", words.text);
+    if (!*where.text) return;
+    say_note(record, NULL, "%s %s", words.text, place->line ? "here" : phrase("in %s", where.text).text);
     json_t *notes = json_object_get(record, "notes");
     describe_host_place(json_array_get(notes, json_array_size(notes) - 1), "host", place);
 }
@@ -64,7 +64,7 @@ static void word_unordered(json_t *record, const struct finding *finding) {
     say(record, "message", "%s %s %s that an earlier %s%s %s, with nothing to order the two",
         phrase_command(&finding->access).text, phrase_verb(&finding->access), what,
         finding->other.kernel ? "launch of " : "", other.text, phrase_verb(&finding->other));
-    say_host_note(record, &finding->other.host, phrase("%s was enqueued here", other.text));
+    say_host_note(record, &finding->other.host, phrase("%s was enqueued", other.text));
     say(record, "why",
         "Commands on different queues, or on an out-of-order queue, may run in either order or at once, whichever was "
         "enqueued first. clFlush does not wait.");
@@ -77,7 +77,7 @@ static void word_mapped(json_t *record, const struct finding *finding) {
     say(record, "message", "%s %s %s that the host has mapped for %s", phrase_command(&finding->access).text,
         phrase_verb(&finding->access), finding->subject.extent[0] ? "pixels" : "bytes",
         finding->other.operation == OPERATION_WRITE ? "writing" : "reading");
-    say_host_note(record, &finding->other.host, phrase("%s mapped them here", finding->other.call));
+    say_host_note(record, &finding->other.host, phrase("%s mapped them", finding->other.call));
     say(record, "why",
         "A mapped region belongs to the host, which may be working on a copy. Until the unmap, neither side need see "
         "what the other writes.");
@@ -104,7 +104,7 @@ void word_command_race(json_t *record, const struct finding *finding) {
 static void word_freed_early(json_t *record, const struct finding *finding) {
     struct phrase user = phrase_command(&finding->other);
     say(record, "message", "%s frees an allocation that %s may still be using", finding->access.call, user.text);
-    say_host_note(record, &finding->other.host, phrase("%s was enqueued here, and not waited for", user.text));
+    say_host_note(record, &finding->other.host, phrase("%s, which was not waited for, was enqueued", user.text));
     say(record, "why",
         "Unlike a buffer, an allocation is freed at once, even if commands that use it have yet to run.");
     say(record, "fix", "Call clFinish first, or free it with clEnqueueSVMFree or clMemBlockingFreeINTEL.");
@@ -119,7 +119,7 @@ void word_use_after_release(json_t *record, const struct finding *finding) {
     const char *object = phrase_object(&finding->subject), *gone = is_allocation ? "freed" : "released";
     say(record, "message", "%s is given %s %s that has been %s", phrase_command(&finding->access).text,
         is_allocation || finding->subject.extent[0] ? "an" : "a", object, gone);
-    say_host_note(record, &finding->released_in, phrase("it was %s here", gone));
+    say_host_note(record, &finding->released_in, phrase("it was %s", gone));
     say(record, "why", "%sThe driver would use freed memory, so clsan did not pass the call on.",
         finding->kernel ? "Setting a kernel's argument does not keep it alive. " : "");
     say(record, "fix", "%s",

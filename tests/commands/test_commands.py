@@ -1,5 +1,6 @@
 """Each fault between commands is reported with the right facts, and its correct twin is not."""
 
+import subprocess
 from pathlib import Path
 
 import harness
@@ -126,6 +127,12 @@ class Commands(harness.TestCase):
         self.assertIn("clEnqueueNDRangeKernel", source_line(race["other"]["host"]))
         self.assertIn("clCreateBuffer", source_line(race["created_in"]))
         self.assertIn("clReleaseMemObject", source_line(self.found("launch_on_released")["released_in"]))
+
+    def test_notes_without_debug_information(self):
+        stripped = self.tmp / "stripped"
+        subprocess.run(["strip", "--strip-debug", "-o", stripped, PROGRAM], check=True)
+        done = harness.run([stripped, "launch_on_released", "faulty"], [])
+        self.assertRegex(done.err, r"note: it was released in \w*launch_on_released")
 
     def test_kinds_are_apart(self):
         self.silent("by_event", "faulty", flags=["--no-check=command-race"])

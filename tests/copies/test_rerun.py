@@ -30,6 +30,8 @@ class Rerun(CaseTest):
         self.assertIn(str(folder), first.err)
         again = self.rerun(folder, env=env)
         self.assertEqual((again.status, facts(again)), (first.status, facts(first)), again.err)
+        self.assertNotIn("launched from", again.err)
+        self.assertNotIn("created in", again.err)
         return folder
 
     def test_overrun_that_depends_on_the_input(self):
