@@ -78,7 +78,10 @@ CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan
     ONE(uint, visit, barrier_time) ONE(uint, visit, fenced_time) ONE(uint, visit, sub_group_time) \
     ONE(uint, visit, site) ONE(uint, visit, mixed) ONE(uint, visit, value) ONE(ulong, scene, layout) \
     ONE(ulong, scene, offset) ONE(uint, scene, tag) ONE(uint, scene, site) ONE(uint, scene, object) \
-    ONE(uint, scene, space) ONE(uint, scene, last_barrier) ONE(bool, scene, is_lane)
+    ONE(uint, scene, space) ONE(uint, scene, last_barrier) ONE(bool, scene, is_lane) \
+    ONE(__global struct clsan_results *, reporter, results) ONE(ulong, reporter, who) ONE(uint, reporter, record_mask) \
+    ONE(ulong, handovers, group_first) ONE(uint, handovers, acquired_at) ONE(clsan_word, handovers, scratch) \
+    ONE(__global const struct clsan_plan *, handovers, plan)
 // clang-format on
 #define CLSAN_PARAMETER(type, owner, field) , type owner##_##field
 #define CLSAN_RESTORE(type, owner, field) owner.field = owner##_##field;
