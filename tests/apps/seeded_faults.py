@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Plants one fault at a time in the kernels that a real application launches, and says whether clsan finds it.
 
-A fault is a barrier taken out, or an index raised by one. It is caught if clsan reports something that it did not report
-before. Otherwise Oclgrind, which shares no code with clsan, is asked whether the changed kernel has a fault.
+A fault is a barrier taken out, or an index raised by one. It is caught if clsan reports something that it did not
+report before. Otherwise Oclgrind, which shares no code with clsan, is asked whether the changed kernel has a fault.
 """
 
 from __future__ import annotations
