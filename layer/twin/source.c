@@ -9,6 +9,7 @@
 #include "layer/twin/macros.h"
 #include "layer/twin/twin.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -114,8 +115,14 @@ static struct name name_of(const struct target *target) {
     return name;
 }
 
+/* Errs towards yes. A directive's name never follows a word on its line, as the same letters in a comment mostly do. */
 static bool reads_files(const struct unit *unit) {
-    return strstr(unit->text, "include") || strstr(unit->options, "-include");
+    for (const char *at = unit->text; (at = strstr(at, "include")); at++) {
+        const char *start = at;
+        while (start > unit->text && start[-1] == ' ') start--;
+        if (start == unit->text || !isalpha((unsigned char)start[-1])) return true;
+    }
+    return strstr(unit->options, "-include") != NULL;
 }
 
 /* A snapshot has the preprocessed unit for each kind of device. */

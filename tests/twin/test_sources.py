@@ -14,11 +14,11 @@ kernel void k(global int *a) {
 
 
 class Sources(ApplicationTest):
-    def launch(self, source, options="", before="", after=""):
+    def launch(self, source, options="", before="", after="", **env):
         script = (
             f'{before}\nk = build({source!r}, {options!r})["k"]\n{after}\nk(queue, (4,), None, ints([0] * 4)).wait()'
         )
-        return self.application(script)
+        return self.application(script, **env)
 
     def test_saved_in_other_ways(self):
         for source in (
@@ -34,11 +34,19 @@ class Sources(ApplicationTest):
                 self.assertEqual(done.of_type("finding")[0]["access"]["column"], 5)
 
     def test_header_that_is_gone_by_the_launch(self):
-        self.write("headers/poke.h", "\nvoid poke(global int *a) { a[SHIFT + get_global_id(0)] = 1; }\n")
-        source = '#include "poke.h"\nkernel void k(global int *a) { poke(a); }'
-        done = self.launch(source, "-I headers -D SHIFT=1", after="import os; os.remove('headers/poke.h')")
-        self.expect_findings(done, ("out-of-bounds", "k", 2))
-        self.assertEqual(done.of_type("finding")[0]["access"]["file"], "headers/poke.h")
+        for directive in ("#include", " #  include", "#\tinclude", "#/* we include it */ include", "%:include"):
+            with self.subTest(directive):
+                self.write("headers/poke.h", "\nvoid poke(global int *a) { a[SHIFT + get_global_id(0)] = 1; }\n")
+                source = directive + ' "poke.h"\nkernel void k(global int *a) { poke(a); }'
+                done = self.launch(source, "-I headers -D SHIFT=1", after="import os; os.remove('headers/poke.h')")
+                self.expect_findings(done, ("out-of-bounds", "k", 2))
+                self.assertEqual(done.of_type("finding")[0]["access"]["file"], "headers/poke.h")
+
+    def test_second_run_needs_no_preprocessor(self):
+        source, cache = SOURCE.replace(b"first line", b"this includes no file"), str(self.tmp / "cache")
+        self.launch(source, CLSAN_CACHE_DIR=cache)
+        done = self.launch(source, CLSAN_CACHE_DIR=cache, CLSAN_LLVM_DIR=str(self.tmp / "absent"))
+        self.expect_findings(done, ("out-of-bounds", "k", 7))
 
     def test_macros_are_the_drivers(self):
         source = """kernel void k(global int *a) {
