@@ -33,8 +33,8 @@ function(clsan_test name)
       POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache/${ARG_DRIVER}
       PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support PYTHONDONTWRITEBYTECODE=1 ${ARG_ENVIRONMENT})
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/with-driver ${program} ${ARG_COMMAND})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${ARG_LABELS}" TIMEOUT 600
-                       SKIP_RETURN_CODE 77)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${ARG_DRIVER};${ARG_LABELS}"
+                       TIMEOUT 600 SKIP_RETURN_CODE 77)
 endfunction()
 
 # clsan_python_tests(FILE [what clsan_test takes, but COMMAND]) adds each test_ method as FOLDER/FILE/METHOD.
