@@ -116,13 +116,18 @@ static struct name name_of(const struct target *target) {
 }
 
 /* Errs towards yes. A directive's name never follows a word on its line, as the same letters in a comment mostly do. */
-static bool reads_files(const struct unit *unit) {
-    for (const char *at = unit->text; (at = strstr(at, "include")); at++) {
+static bool may_have_directive(const char *text, const char *name) {
+    for (const char *at = text; (at = strstr(at, name)); at++) {
         const char *start = at;
-        while (start > unit->text && start[-1] == ' ') start--;
-        if (start == unit->text || !isalpha((unsigned char)start[-1])) return true;
+        while (start > text && start[-1] == ' ') start--;
+        if (start == text || !isalpha((unsigned char)start[-1])) return true;
     }
-    return strstr(unit->options, "-include") != NULL;
+    return false;
+}
+
+static bool reads_files(const struct unit *unit) {
+    return may_have_directive(unit->text, "include") || may_have_directive(unit->text, "import") ||
+           strstr(unit->options, "-include");
 }
 
 /* A snapshot has the preprocessed unit for each kind of device. */
@@ -155,7 +160,12 @@ json_t *source_snapshot(const struct unit *unit, cl_device_id device) {
 
 static json_t *preprocessed(const struct unit *unit, struct context *context, const struct target *target,
                             const char **why) {
-    if (!reads_files(unit)) return preprocess(unit, context, target, why);
+    if (!reads_files(unit)) {
+        json_t *answer = preprocess(unit, context, target, why);
+        /* Files that were not foreseen may have changed since the build, and are not in the cache's key. */
+        if (!json_array_size(json_object_get(answer, "files"))) return answer;
+        json_decref(answer);
+    }
     *why = "clsan has no copy of the files that the source included when it was built";
     return source_snapshot(unit, target->device);
 }

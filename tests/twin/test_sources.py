@@ -42,6 +42,20 @@ class Sources(ApplicationTest):
                 self.expect_findings(done, ("out-of-bounds", "k", 2))
                 self.assertEqual(done.of_type("finding")[0]["access"]["file"], "headers/poke.h")
 
+    def test_header_that_changes_between_runs(self):
+        for directive, checked in (("#include", 1), ("#import", 1), ("#inc\\\nlude", 0)):
+            source = directive + ' "value.h"\nkernel void k(global int *a) { a[a[1]] = VALUE; }'
+            script = f"""
+                a = ints([0, 0])
+                build({source!r}, "-I .")["k"](queue, (1,), None, a)
+                print(read(a)[0])"""
+            for value in (1, 2):
+                with self.subTest(directive=directive, value=value):
+                    self.write("value.h", f"#define VALUE {value}\n")
+                    done = self.application(script, CLSAN_CACHE_DIR=str(self.tmp / "cache"))
+                    self.assertEqual(done.out, f"{value}\n")
+                    self.assertIn(f"{checked} of 1 launch checked", done.err)
+
     def test_second_run_needs_no_preprocessor(self):
         source, cache = SOURCE.replace(b"first line", b"this includes no file"), str(self.tmp / "cache")
         self.launch(source, CLSAN_CACHE_DIR=cache)
