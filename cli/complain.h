@@ -1,7 +1,9 @@
 /* The command's own messages. They go to standard error, and start with "clsan: ". */
 #pragma once
 
-enum { STATUS_MISUSE = 125, STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNALLED = 128 };
+#include "common/options.h"
+
+enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNALLED = 128 };
 
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Complains, and exits with STATUS_MISUSE. */

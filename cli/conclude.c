@@ -95,6 +95,11 @@ static void print_ending(FILE *text, const struct merged *merged, const struct o
         if (processes > 1) fprintf(text, "in %" PRId64 " processes: ", processes);
         tally_print(text, merged->summary);
     }
+    if (tally_loss(merged->summary)) {
+        fputs("clsan: the run fails, because a record is lost: ", text);
+        text_plain(text, tally_loss(merged->summary));
+        fputc('\n', text);
+    }
     const char *gap = tally_gap(merged->summary, options);
     if (gap) fprintf(text, "clsan: require-checked: %s\n", gap);
 }
@@ -106,5 +111,6 @@ int conclude(FILE *text, const struct merged *merged, const struct options *opti
     written &= write_suppressions(merged, options);
     print_ending(text, merged, options, with_total);
     if (!written) return STATUS_MISUSE;
-    return tally_fails(merged->summary, options) ? tally_status(options) : 0;
+    int status = tally_fails(merged->summary, options) ? tally_status(options) : 0;
+    return !status && tally_loss(merged->summary) ? STATUS_MISUSE : status;
 }

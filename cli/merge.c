@@ -2,9 +2,13 @@
 #include "cli/merge.h"
 
 #include "cli/complain.h"
+#include "common/files.h"
 #include "common/paths.h"
 #include "report/suppress.h"
+#include "report/tally.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,6 +29,14 @@ struct merged merge_start(const struct options *options) {
         if (!suppress_load(merged.rules, path, complain)) exit(STATUS_MISUSE);
     }
     return merged;
+}
+
+void merge_lose(struct merged *merged, const char *format, ...) {
+    if (tally_loss(merged->summary)) return;
+    va_list arguments;
+    va_start(arguments, format);
+    json_object_set_new(merged->summary, "lost", string_vformat(format, arguments));
+    va_end(arguments);
 }
 
 /* Takes over `fact`. */
@@ -139,6 +151,7 @@ static void merge_summary(struct merged *merged, const json_t *record) {
         int64_t counted = get_number(record, severities[i]), written = get_number(process, severities[i]);
         put_more(merged->summary, severities[i], counted > written ? counted - written : 0);
     }
+    if (tally_loss(record)) merge_lose(merged, "%s", tally_loss(record));
     if (has_field(record, "shown")) put_number(merged->summary, "shown", get_number(record, "shown"));
     put_more(merged->summary, "processes", has_field(record, "processes") ? get_number(record, "processes") : 1);
     add_launches(put_object(merged->summary, "kernels"), json_object_get(record, "kernels"));
@@ -148,10 +161,21 @@ static void merge_summary(struct merged *merged, const json_t *record) {
     json_object_del(merged->processes, key);
 }
 
+/* Writes what a process could not, but only to the file that the command itself was given. */
+static void merge_unwritten(struct merged *merged, const json_t *record) {
+    g_autofree char *path = merged->json ? path_expand(merged->json, (int)get_number(record, "pid")) : NULL;
+    g_autofree char *line = record_line(json_object_get(record, "record"));
+    if (!path || !line || !text_is(record, "file", path))
+        merge_lose(merged, "cannot write to %s: %s", get_text(record, "file"), get_text(record, "cause"));
+    else if (!file_make_parents(path, 0777) || !file_append(path, O_CREAT, line, strlen(line)))
+        merge_lose(merged, "cannot write to %s: %s", path, strerror(errno));
+}
+
 bool merge_record(struct merged *merged, json_t *record) {
     if (text_is(record, "type", "finding")) merge_finding(merged, record);
     else if (text_is(record, "type", "unchecked")) merge_unchecked(merged, record);
     else if (text_is(record, "type", "summary")) merge_summary(merged, record);
+    else if (text_is(record, "type", "unwritten")) merge_unwritten(merged, record);
     else if (text_is(record, "type", "start")) process_of(merged, record);
     else if (text_is(record, "type", "source"))
         put_text(merged->sources, get_text(record, "id"), get_text(record, "text"));

@@ -4,13 +4,16 @@
 #include "cli/complain.h"
 #include "cli/conclude.h"
 #include "cli/locate.h"
+#include "cli/mailbox.h"
 #include "cli/program.h"
 #include "cli/request.h"
 #include "cli/scratch.h"
 #include "cli/streams.h"
+#include "report/delivery.h"
 #include "report/sink.h"
 #include "report/text.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 /* Test runners capture what their tests print, and show it only for those that fail. */
@@ -42,7 +45,20 @@ static int run_checked(const struct request *request, const char *collector) {
     g_auto(GStrv) environment = program_preload(g_get_environ());
     environment = g_environ_setenv(environment, "CLSAN_OPTIONS", request->library_options->str, TRUE);
     environment = g_environ_setenv(environment, COLLECTOR_VARIABLE, collector, TRUE);
+    g_autofree char *mailbox = mailbox_open();
+    environment = g_environ_setenv(environment, MAILBOX_VARIABLE, mailbox, TRUE);
     return program_run((char **)request->operands->pdata, environment);
+}
+
+static void collect_records(struct merged *merged, const char *collector, const struct options *options) {
+    merged->json = options->json;
+    FILE *mailed = mailbox_close(), *filed = fopen(collector, "re");
+    if (filed) merge_stream(merged, filed, collector);
+    else merge_lose(merged, "cannot read %s: %s", collector, strerror(errno));
+    if (mailed) merge_stream(merged, mailed, "the mailbox");
+    if (mailbox_distress())
+        merge_lose(merged, "a process could not deliver it to the clsan command: %s", strerror(mailbox_distress()));
+    merge_end_file(merged);
 }
 
 int command_run(char **words) {
@@ -56,7 +72,7 @@ int command_run(char **words) {
 
     int own_status = run_checked(request, collector);
 
-    merge_file(&merged, collector);
+    collect_records(&merged, collector, options);
     merge_finish(&merged);
     locate_sources(&merged, options->source_root);
     bool used_opencl = get_number(merged.summary, "processes") > 0;

@@ -87,11 +87,13 @@ bool file_append(const char *path, int flags, const char *lines, size_t size) {
     if (descriptor < 0) return false;
     /* O_APPEND alone is not atomic on NFS, nor for a write that is cut short. */
     struct flock lock = {.l_type = F_WRLCK, .l_len = 1};
-    while (fcntl(descriptor, F_OFD_SETLKW, &lock) && errno == EINTR) {
-    }
+    bool is_locked = !TEMP_FAILURE_RETRY(fcntl(descriptor, F_OFD_SETLKW, &lock));
+    off_t end = lseek(descriptor, 0, SEEK_END);
     bool written = (!ends_in_half_a_line(descriptor) || descriptor_write(descriptor, "\n", 1)) &&
                    descriptor_write(descriptor, lines, size);
     int cause = errno;
+    /* Half a line would read as damage. */
+    if (!written && is_locked && end >= 0) (void)!ftruncate(descriptor, end);
     /* Closing would not unlock it if another thread has forked meanwhile. */
     lock.l_type = F_UNLCK;
     fcntl(descriptor, F_OFD_SETLK, &lock);

@@ -3,7 +3,7 @@
 
 #include "common/kinds.h"
 
-enum { STATUS_FINDINGS = 66, STATUS_NOT_SET = -1, OPTION_COMPLAINT_SIZE = 320 };
+enum { STATUS_FINDINGS = 66, STATUS_MISUSE = 125, STATUS_NOT_SET = -1, OPTION_COMPLAINT_SIZE = 320 };
 
 struct names {
     char **at;

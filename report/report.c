@@ -4,6 +4,7 @@
 
 #include "common/files.h"
 #include "common/paths.h"
+#include "report/delivery.h"
 #include "report/ledger.h"
 #include "report/sink.h"
 #include "report/source.h"
@@ -149,19 +150,23 @@ static bool conclude(void) {
 
 /* A handler that is added during exit runs next and learns the program's own status. glibc lets it call exit again,
  * and then runs the handlers that remain. */
+static int failing_status;
 static void replace_status(int status, void *unused) {
     (void)unused;
-    if (status == 0) exit(tally_status(options()));
+    if (status == 0) exit(failing_status);
 }
 
+/* A process that cannot reach its command has only its own status to fail the run with. */
 void report_finish(void) {
     take_lock();
-    bool fails = state.started && !state.finished && conclude() && !sink_is_collected();
+    bool ends = state.started && !state.finished;
+    bool fails = ends && conclude() && !sink_is_collected(), has_lost = ends && sink_has_lost();
     drop_lock();
-    if (!fails) return;
+    if (!fails && !has_lost) return;
     const struct options *given = options();
     bool asked = given->error_exitcode != STATUS_NOT_SET || given->warnings_as_errors || given->require_checked;
-    if (asked && tally_status(given)) on_exit(replace_status, NULL);
+    failing_status = fails ? tally_status(given) : STATUS_MISUSE;
+    if ((asked || delivery_is_expected()) && tally_status(given)) on_exit(replace_status, NULL);
 }
 
 /* This may be a driver's thread with the driver's locks held, so the application's exit handlers cannot run. */

@@ -4,6 +4,7 @@
 
 #include "common/files.h"
 #include "common/paths.h"
+#include "report/delivery.h"
 #include "report/text.h"
 
 #include <errno.h>
@@ -15,8 +16,7 @@
 #include <unistd.h>
 
 static int64_t first_stderr;
-static char collector[PATH_MAX];
-static bool collector_failed;
+static bool delivery_failed, json_failed;
 
 int64_t sink_stderr_identity(void) {
     struct stat status;
@@ -26,8 +26,6 @@ int64_t sink_stderr_identity(void) {
 
 __attribute__((constructor)) static void note_surroundings(void) {
     int cause = errno;
-    const char *path = getenv(COLLECTOR_VARIABLE);
-    snprintf(collector, sizeof collector, "%s", path ? path : "");
     first_stderr = sink_stderr_identity();
     errno = cause;
 }
@@ -54,6 +52,7 @@ static bool append(const char *pattern, const char *text, bool *complained) {
     bool written =
         path && (file_append(path, O_CREAT, text, strlen(text)) ||
                  (errno == ENOENT && file_make_parents(path, 0777) && file_append(path, O_CREAT, text, strlen(text))));
+    int cause = errno;
     if (!written && !*complained) {
         char line[PATH_MAX + 128];
         snprintf(line, sizeof line, "clsan: cannot write to %s: %s\n", path ? path : pattern, strerror(errno));
@@ -61,6 +60,7 @@ static bool append(const char *pattern, const char *text, bool *complained) {
         *complained = true;
     }
     free(path);
+    errno = cause;
     return written;
 }
 
@@ -82,17 +82,42 @@ static int64_t print_text(const json_t *record, void (*print)(FILE *out, const j
 }
 
 void sink_collect(const json_t *record) {
-    if (!*collector) return;
+    if (!delivery_is_expected()) return;
     char *line = record_line(record);
-    if (!line || !file_append(collector, 0, line, strlen(line))) collector_failed = true;
+    if (!deliver(line) && !delivery_failed) {
+        delivery_failed = true;
+        sink_notice("a record could not be delivered to the clsan command: %s", strerror(errno));
+    }
+    free(line);
+}
+
+/* The command may be able to write what this process cannot, and fails the run if not. */
+static void hand_over(const json_t *record, int cause) {
+    char *path = path_expand(options()->json, getpid());
+    json_t *unwritten = record_of_type("unwritten");
+    put_text(unwritten, "file", path);
+    put_text(unwritten, "cause", strerror(cause));
+    json_object_set(unwritten, "record", (json_t *)record);
+    sink_collect(unwritten);
+    json_decref(unwritten);
+    free(path);
+}
+
+/* After one failure the command gets all the rest too, to keep their order. */
+static void write_json(const json_t *record) {
+    static int cause;
+    bool is_quiet = json_failed || delivery_is_expected();
+    char *line = record_line(record);
+    if ((!json_failed || !sink_is_collected()) && !(line && append(options()->json, line, &is_quiet))) {
+        cause = line ? errno : ENOMEM;
+        json_failed = true;
+    }
+    if (json_failed) hand_over(record, cause);
     free(line);
 }
 
 void sink_record(json_t *record, void (*print)(FILE *out, const json_t *record, bool color)) {
-    static bool complained;
-    char *line = options()->json ? record_line(record) : NULL;
-    if (line) append(options()->json, line, &complained);
-    free(line);
+    if (options()->json) write_json(record);
     if (print) put_number(record, "shown", print_text(record, print));
     sink_collect(record);
 }
@@ -113,4 +138,5 @@ void sink_notice(const char *format, ...) {
     json_decref(notice);
 }
 
-bool sink_is_collected(void) { return *collector && !collector_failed; }
+bool sink_is_collected(void) { return delivery_is_expected() && !delivery_failed; }
+bool sink_has_lost(void) { return delivery_failed || (json_failed && !delivery_is_expected()); }

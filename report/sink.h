@@ -1,15 +1,11 @@
 /* Where this process's records and text go. Callers hold the report's lock.
- *
- * Under the clsan command each record also goes to the command's collector, a private file. That is how errors in
- * children, and errors before a crash, reach the exit status and the other formats. */
+ * Under the clsan command each record also goes to the command: see delivery.h. */
 #pragma once
 
 #include "common/options.h"
 #include "report/record.h"
 
 #include <stdio.h>
-
-#define COLLECTOR_VARIABLE "CLSAN_COLLECTOR"
 
 /* A record in the collector says where its text was "shown": in the log, nowhere (0), or on the standard error of that
  * identity. */
@@ -24,6 +20,8 @@ void sink_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Whether the command has had every record, and so sees to the exit status. */
 bool sink_is_collected(void);
+/* Whether a record is lost, and no command is sure to know of that. */
+bool sink_has_lost(void);
 
 /* Whether text that goes to the descriptor, unless there is a --log, is coloured. */
 bool sink_wants_color(const struct options *options, int descriptor);

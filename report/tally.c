@@ -25,6 +25,8 @@ const char *tally_gap(const json_t *summary, const struct options *options) {
     return launches ? NULL : "no kernel ran";
 }
 
+const char *tally_loss(const json_t *summary) { return *get_text(summary, "lost") ? get_text(summary, "lost") : NULL; }
+
 bool tally_fails(const json_t *summary, const struct options *options) {
     return get_number(summary, "errors") || (options->warnings_as_errors && get_number(summary, "warnings")) ||
            tally_gap(summary, options);

@@ -4,7 +4,7 @@
 #include "cli/layout.h"
 #include "cli/program.h"
 #include "cli/scratch.h"
-#include "report/sink.h"
+#include "report/delivery.h"
 
 #include <glib.h>
 #include <unistd.h>
@@ -38,6 +38,7 @@ struct trial trial_run(enum way way, int device) {
     g_auto(GStrv) environment = let_in(g_environ_unsetenv(g_get_environ(), "OPENCL_LAYERS"), way);
     environment = g_environ_setenv(environment, "CLSAN_OPTIONS", "check=all log=/dev/null", TRUE);
     environment = g_environ_setenv(environment, COLLECTOR_VARIABLE, collector, TRUE);
+    environment = g_environ_unsetenv(environment, MAILBOX_VARIABLE);
     char *words[] = {probe, device == NO_DEVICE ? NULL : number, NULL};
 
     struct trial trial = {.merged = merge_start(&option_defaults)};

@@ -25,11 +25,12 @@ static void write_head(FILE *out, const struct merged *merged, const struct opti
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>clsan report</title>\n",
           out);
     fprintf(out, "<style>\n%s</style>\n</head>\n<body>\n<header class=\"%s\"><h1>clsan report</h1><p>", html_style,
-            tally_fails(merged->summary, options) ? "failed" : "passed");
+            tally_fails(merged->summary, options) || tally_loss(merged->summary) ? "failed" : "passed");
     tally_print(out, merged->summary);
     fputs("</p>", out);
     if (get_number(merged->summary, "unfinished"))
         fputs("<p>A process ended with no summary, so some launches are not counted.</p>", out);
+    if (tally_loss(merged->summary)) element(out, "<p>A record is lost: ", tally_loss(merged->summary), "</p>");
     const char *gap = tally_gap(merged->summary, options);
     if (gap) element(out, "<p>--require-checked: ", gap, "</p>");
     fputs("</header>\n", out);

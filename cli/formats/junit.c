@@ -9,7 +9,12 @@
 
 /* The root's attributes count the cases, so they are gathered first. `element` is "failure", "skipped" or NULL. */
 static json_t *add_case(json_t *suite, const char *kernel, const char *name, const char *element) {
-    json_t *test = json_pack("{ss ss ss*}", "kernel", *kernel ? kernel : "host", "name", name, "element", element);
+    /* GitLab shows only the first of the cases that have one name. */
+    g_autofree char *key = g_strconcat(kernel, "\n", name, NULL);
+    put_more(put_object(suite, "names"), key, 1);
+    int number = (int)get_number(json_object_get(suite, "names"), key);
+    g_autofree char *own = number > 1 ? g_strdup_printf("%s (%d)", name, number) : g_strdup(name);
+    json_t *test = json_pack("{ss ss ss*}", "kernel", *kernel ? kernel : "host", "name", own, "element", element);
     put_item(suite, "cases", test);
     if (element) put_more(suite, element, 1);
     json_object_set_new(put_object(suite, "named"), kernel, json_true());
@@ -49,6 +54,8 @@ static json_t *gather(const struct merged *merged, const struct options *options
     json_object_foreach (json_object_get(merged->summary, "kernels"), kernel, launches) {
         if (!has_field(json_object_get(suite, "named"), kernel)) add_case(suite, kernel, "no findings", NULL);
     }
+    if (tally_loss(merged->summary))
+        put_text(add_case(suite, "run", "a record is lost", "failure"), "message", tally_loss(merged->summary));
     const char *gap = tally_gap(merged->summary, options);
     bool fails_otherwise = tally_fails(merged->summary, options) && !get_number(suite, "failure");
     if (fails_otherwise || !has_field(suite, "cases"))

@@ -5,6 +5,7 @@
 #include "cli/squeeze.h"
 #include "common/paths.h"
 #include "report/source.h"
+#include "report/tally.h"
 #include "report/text.h"
 
 #include <inttypes.h>
@@ -31,10 +32,17 @@ static json_t *message(const char *text) {
     return json_pack("{ss}", "text", escaped->str);
 }
 
+/* GitHub asks for all three texts. */
 static json_t *rule(enum kind kind) {
-    return json_pack("{ss s{ss} s{ss sb}}", "id", kind_name(kind), "shortDescription", "text", kind_meaning(kind),
-                     "defaultConfiguration", "level", kind_is_error(kind) ? "error" : "warning", "enabled",
-                     (KINDS_BY_DEFAULT & KIND_BIT(kind)) != 0);
+    json_t *made =
+        json_pack("{ss s{ss sb}}", "id", kind_name(kind), "defaultConfiguration", "level",
+                  kind_is_error(kind) ? "error" : "warning", "enabled", (KINDS_BY_DEFAULT & KIND_BIT(kind)) != 0);
+    g_autofree char *help = g_strdup_printf("%s The section '%s' of clsan's kinds.md has an example and its repair.",
+                                            kind_meaning(kind), kind_name(kind));
+    put_text(put_object(made, "shortDescription"), "text", kind_meaning(kind));
+    put_text(put_object(made, "fullDescription"), "text", kind_meaning(kind));
+    put_text(put_object(made, "help"), "text", help);
+    return made;
 }
 
 static json_t *artifact_at(const char *path) {
@@ -143,7 +151,11 @@ static json_t *result_of(struct writer *writer, const json_t *finding) {
 }
 
 static json_t *invocation(const struct merged *merged) {
-    json_t *made = json_pack("{sb}", "executionSuccessful", !get_number(merged->summary, "unfinished"));
+    const char *loss = tally_loss(merged->summary);
+    json_t *made = json_pack("{sb}", "executionSuccessful", !loss && !get_number(merged->summary, "unfinished"));
+    g_autofree char *said = loss ? g_strconcat("A record is lost: ", loss, NULL) : NULL;
+    if (said)
+        put_item(made, "toolExecutionNotifications", json_pack("{ss so}", "level", "error", "message", message(said)));
     for (size_t i = 0; i < json_array_size(merged->unchecked); i++) {
         const json_t *gap = json_array_get(merged->unchecked, i);
         g_autofree char *text = plain_record(text_unchecked, gap);

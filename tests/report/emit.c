@@ -1,11 +1,13 @@
 /* Drives the report as the layer does, with no device. Each argument is one step, as a JSON object: a finding (it has a
- * "kind"), a "launch" of a kernel, an "unchecked" one, a slow "build", or a "crash". */
+ * "kind"), a "launch" of a kernel, an "unchecked" one, a slow "build", a "crash", a change of "user", or a limit on
+ * "descriptors" or "file_size". */
 #include "report/record.h"
 #include "report/report.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static const char *text_or_null(const json_t *object, const char *key) {
@@ -52,7 +54,17 @@ static void find(const json_t *step) {
     });
 }
 
+static void limit(const json_t *step, const char *key, int resource) {
+    struct rlimit limits;
+    if (!has_field(step, key) || getrlimit(resource, &limits)) return;
+    limits.rlim_cur = (rlim_t)get_number(step, key);
+    setrlimit(resource, &limits);
+}
+
 static void take(const json_t *step) {
+    limit(step, "descriptors", RLIMIT_NOFILE);
+    limit(step, "file_size", RLIMIT_FSIZE);
+    if (has_field(step, "user") && setuid((uid_t)get_number(step, "user"))) abort();
     const char *launched = text_or_null(step, "launch"), *unchecked = text_or_null(step, "unchecked");
     if (has_field(step, "kind")) find(step);
     if (launched) report_launch(launched, report_selects(launched) ? COVERAGE_CHECKED : COVERAGE_FILTERED);
