@@ -2,6 +2,8 @@
  * count and others do not, so a query of that count first finds out which kind this is. */
 #include "layer/hidden.h"
 
+#include "layer/quiet.h"
+
 #include <utlist.h>
 
 enum { VERSION_SIZE = 256 };
@@ -85,11 +87,27 @@ cl_program hidden_binary(struct context *context, cl_device_id device, const uns
     return counted(context, driver.clCreateProgramWithBinary(context->handle, 1, &device, &size, &binary, NULL, NULL));
 }
 
+cl_int hidden_build(cl_program program, cl_device_id device, const char *options) {
+    quiet_begin();
+    cl_int status = driver.clBuildProgram(program, 1, &device, options, NULL, NULL);
+    quiet_end();
+    return status;
+}
+
+cl_int hidden_compile(cl_program program, cl_device_id device, const char *options) {
+    quiet_begin();
+    cl_int status = driver.clCompileProgram(program, 1, &device, options, 0, NULL, NULL, NULL, NULL);
+    quiet_end();
+    return status;
+}
+
 cl_program hidden_link(struct context *context, cl_device_id device, const char *options, cl_uint count,
                        const cl_program *parts) {
     cl_int status = CL_SUCCESS;
+    quiet_begin();
     cl_program program =
         counted(context, driver.clLinkProgram(context->handle, 1, &device, options, count, parts, NULL, NULL, &status));
+    quiet_end();
     if (status == CL_SUCCESS) return program;
     /* A link that fails may still give a program, for its log. */
     hidden_release_program(context, program);

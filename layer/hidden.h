@@ -10,6 +10,9 @@ void hidden_release_buffer(struct context *context, cl_mem buffer);
 
 cl_program hidden_program(struct context *context, cl_uint count, const char **texts);
 cl_program hidden_binary(struct context *context, cl_device_id device, const unsigned char *binary, size_t size);
+/* These three keep the driver's compiler from writing to the application's standard streams. */
+cl_int hidden_build(cl_program program, cl_device_id device, const char *options);
+cl_int hidden_compile(cl_program program, cl_device_id device, const char *options);
 cl_program hidden_link(struct context *context, cl_device_id device, const char *options, cl_uint count,
                        const cl_program *parts);
 void hidden_release_program(struct context *context, cl_program program);

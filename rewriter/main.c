@@ -23,6 +23,7 @@ enum { STACK_BYTES = 512 << 20 };
 static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct declaration *declaration,
                               bool with_shifts) {
     struct kernel *kernel = tree_build(units, unit, declaration);
+    EACH (struct function, function, kernel->functions) unit_require_parsed(function->unit, function->declaration);
     classify_builtins(kernel);
     trace_origins(kernel);
     measure_room(kernel);

@@ -41,7 +41,7 @@ static struct station *add_station(struct context *context, cl_device_id device)
     station->group_size = GROUP_SIZE;
     if (target_of(device, &station->target))
         station->program = hidden_program(context, 1, (const char *[]){bands_code});
-    if (station->program && driver.clBuildProgram(station->program, 1, &device, "-w", NULL, NULL) == CL_SUCCESS) {
+    if (station->program && hidden_build(station->program, device, "-w") == CL_SUCCESS) {
         station->fill = make_pass(station, "fill");
         station->settle = make_pass(station, "settle");
     }

@@ -45,10 +45,9 @@ static cl_program compile_unit(const struct rewritten *rewritten, size_t index, 
     cl_program program =
         options ? hidden_program(build->context, 3, (const char *[]){definitions, device_code, rewritten->texts[index]})
                 : NULL;
-    cl_int status =
-        !program   ? CL_OUT_OF_HOST_MEMORY
-        : is_whole ? driver.clBuildProgram(program, 1, &rewritten->target.device, options, NULL, NULL)
-                   : driver.clCompileProgram(program, 1, &rewritten->target.device, options, 0, NULL, NULL, NULL, NULL);
+    cl_int status = !program   ? CL_OUT_OF_HOST_MEMORY
+                    : is_whole ? hidden_build(program, rewritten->target.device, options)
+                               : hidden_compile(program, rewritten->target.device, options);
     free(options);
     if (status == CL_SUCCESS) return program;
     explain(rewritten, program, status, failure);
@@ -92,8 +91,7 @@ static cl_program load_binary(const struct rewritten *rewritten, struct digest k
          *options = binary ? options_for(rewritten->build->units[0], NULL) : NULL;
     cl_program program =
         options ? hidden_binary(context, rewritten->target.device, (const unsigned char *)binary, size) : NULL;
-    bool is_built =
-        program && driver.clBuildProgram(program, 1, &rewritten->target.device, options, NULL, NULL) == CL_SUCCESS;
+    bool is_built = program && hidden_build(program, rewritten->target.device, options) == CL_SUCCESS;
     free(options);
     free(binary);
     if (is_built) return program;

@@ -6,6 +6,8 @@
 #include "layer/home.h"
 #include "layer/reasons.h"
 #include "layer/twin/build_options.h"
+#include "layer/twin/defines.h"
+#include "layer/twin/dialect.h"
 #include "layer/twin/macros.h"
 #include "layer/twin/twin.h"
 
@@ -50,45 +52,41 @@ static bool defines_any(const json_t *macros, json_t *names) {
     return false;
 }
 
-static json_t *dialect_of(const struct target *target, const json_t *macros, const char *compiler_options) {
-    const char *number = json_string_value(json_object_get(macros, "__OPENCL_C_VERSION__"));
-    long version = number ? strtol(number, NULL, 10) : 0;
-    bool is_generic = version == 200 ||
-                      (version > 200 && json_is_string(json_object_get(macros, "__opencl_c_generic_address_space")));
-    return json_pack("{s:s,s:i,s:b,s:b}", "target", target->triple, "version",
-                     version < 120   ? 120
-                     : version > 300 ? 300
-                                     : (int)version,
-                     "generic", is_generic, "single_constants",
-                     strstr(compiler_options, "-cl-single-precision-constant") != NULL);
+static json_t *preprocess_once(const struct unit *unit, struct context *context, const struct target *target,
+                               const struct build_options *parts, json_t *macros, const char **why) {
+    json_t *defines = defines_of(context, target, parts, macros);
+    *why = "clsan could not learn how the driver takes the -D and -U options";
+    return !defines
+               ? NULL
+               : ask(json_pack("{s:s,s:o,s:o,s:o,s:O}", "command", "preprocess", "text", wire_from_text(unit->text),
+                               "defines", defines, "headers", headers_of(unit), "macros", macros),
+                     why);
 }
 
-/* The source may test macros that have not been probed yet. If the driver has any of them, it is preprocessed again. */
+static bool learn(struct context *context, const struct target *target, const struct build_options *parts,
+                  json_t *wanted, json_t *macros) {
+    json_auto_t *known = macros_of(context, target, parts->probe, wanted);
+    return known && json_object_update(macros, known) == 0 &&
+           macros_ask_of_files(context, target, parts->search, wanted, macros);
+}
+
+/* The source may ask what has not been probed yet. If the driver has any answer, it is preprocessed again. */
 static json_t *preprocess_with(const struct unit *unit, struct context *context, const struct target *target,
                                const struct build_options *parts, const char **why) {
-    json_t *answer = NULL, *macros = NULL;
+    json_auto_t *answer = NULL, *macros = json_object();
     for (int round = 0; round < MOST_PROBES; round++) {
         json_t *wanted = json_object_get(answer, "wanted");
-        json_decref(macros);
-        macros = macros_of(context, target, parts->probe, wanted);
         *why = "clsan could not learn the driver's macros";
-        bool is_settled = macros && answer && !defines_any(macros, wanted);
-        if (is_settled && json_object_set_new(answer, "dialect", dialect_of(target, macros, parts->probe)) == 0) {
+        if (!learn(context, target, parts, wanted, macros)) return NULL;
+        if (answer && !defines_any(macros, wanted)) {
             json_object_del(answer, "wanted");
-            json_decref(macros);
-            return answer;
+            return json_object_set_new(answer, "dialect", dialect_of(macros, why)) == 0 ? json_incref(answer) : NULL;
         }
         json_decref(answer);
-        answer =
-            !macros
-                ? NULL
-                : ask(json_pack("{s:s,s:o,s:O,s:o,s:O}", "command", "preprocess", "text", wire_from_text(unit->text),
-                                "defines", parts->defines, "headers", headers_of(unit), "macros", macros),
-                      why);
-        if (!answer) break;
+        answer = preprocess_once(unit, context, target, parts, macros, why);
+        if (!answer) return NULL;
     }
-    json_decref(answer);
-    json_decref(macros);
+    *why = "the source's conditions keep leading to more of the driver's macros";
     return NULL;
 }
 
@@ -127,7 +125,7 @@ static bool may_have_directive(const char *text, const char *name) {
 
 static bool reads_files(const struct unit *unit) {
     return may_have_directive(unit->text, "include") || may_have_directive(unit->text, "import") ||
-           strstr(unit->options, "-include");
+           may_have_directive(unit->text, "embed") || strstr(unit->options, "include");
 }
 
 /* A snapshot has the preprocessed unit for each kind of device. */

@@ -8,8 +8,7 @@
 
 struct target {
     cl_device_id device;
-    struct digest identity; /* of the device and its driver, for keys in the cache */
-    const char *triple;     /* that clang parses its source for */
+    struct digest identity; /* of the device, its driver and the driver's environment, for keys in the cache */
     bool is_cpu, has_wide_atomics;
 
     bool caches_builds; /* by itself, and compiles every kernel when asked for a binary */

@@ -1,13 +1,14 @@
 #include "rewriter/parse/preprocess.h"
 
 #include "common/wire.h"
-#include "rewriter/parse/tokens.h"
+#include "rewriter/parse/questions.h"
 #include "rewriter/refuse.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -39,44 +40,27 @@ static char *write_scratch(const char *name, const char *text) {
     return path;
 }
 
-/* A value that names something of the vendor's means nothing to clang, so such a macro is left for the driver. */
-static bool is_plain_value(const char *name, const char *value) {
-    GArray *tokens = tokens_of(value);
-    for (unsigned i = 0; i < tokens->len; i++)
-        if (TOKEN(tokens, i)->kind == TOKEN_WORD) return false;
-    return !g_str_has_prefix(name, "CLK_");
-}
-
-static void add_driver_macros(GStrvBuilder *command, json_t *macros) {
-    const char *name;
-    json_t *value;
-    json_object_foreach (macros, name, value) {
-        g_strv_builder_add_many(command, "-U", name, NULL);
-        char *text = wire_to_text(value);
-        if (text)
-            g_strv_builder_add(command, g_strdup_printf("-D%s=%s", name, is_plain_value(name, text) ? text : name));
-    }
-}
-
 static char **command_for(const json_t *request, const char *dependencies) {
+    json_t *macros = json_object_get(request, "macros"), *value;
     GStrvBuilder *command = g_strv_builder_new();
-    g_strv_builder_add_many(command, g_build_filename(llvm_directory(), "bin", "clang", NULL), "-cc1", "-E", "-x", "cl",
-                            "-triple", "spir64", "-undef", "-w", "-fno-caret-diagnostics", "-dependency-file",
-                            dependencies, "-MT", "unit", "-sys-header-deps", NULL);
-    add_driver_macros(command, json_object_get(request, "macros"));
+    g_strv_builder_add_many(command, g_build_filename(llvm_directory(), "bin", "clang", NULL), "-cc1", "-E", "-x",
+                            json_is_string(json_object_get(macros, "__cplusplus")) ? "clcpp" : "cl", "-triple",
+                            "spir64", "-undef", "-Wno-everything", "-Wundef", "-Wsystem-headers",
+                            "-fno-caret-diagnostics", "-dependency-file", dependencies, "-MT", "unit",
+                            "-sys-header-deps", NULL);
+    answers_as_options(command, macros);
     const char *name;
-    json_t *value;
     json_object_foreach (json_object_get(request, "headers"), name, value)
         write_scratch(g_build_filename("headers", name, NULL), wire_to_text(value));
-    g_strv_builder_add_many(command, "-I", g_build_filename(scratch, "headers", NULL), NULL);
+    g_strv_builder_add_many(command, "-I", g_build_filename(scratch, "headers", NULL), "-I", ".", NULL);
     size_t i;
     json_array_foreach (json_object_get(request, "defines"), i, value) g_strv_builder_add(command, wire_to_text(value));
-    g_strv_builder_add_many(command, "-I", ".", "-", NULL);
+    g_strv_builder_add(command, "-");
     return g_strv_builder_end(command);
 }
 
-/* Returns the output, or NULL with clang's first complaint. */
-static char *run(char **command, const char *input, char **complaint) {
+/* Returns the output, or NULL if clang failed. */
+static char *run(char **command, const char *input, char **log) {
     char *errors = write_scratch("errors", "");
     GPid child;
     int output;
@@ -94,54 +78,28 @@ static char *run(char **command, const char *input, char **complaint) {
     }
     int status = 0;
     waitpid(child, &status, 0);
-    if (status == 0) return text->str;
-    char *log = NULL;
-    g_file_get_contents(errors, &log, NULL, NULL);
-    char *error = log ? strstr(log, "error: ") : NULL;
-    *complaint = error ? g_strndup(error + 7, strcspn(error + 7, "\n")) : "clang ended abnormally";
-    return NULL;
+    if (!g_file_get_contents(errors, log, NULL, NULL)) refuse("cannot read a temporary file: %s", g_strerror(errno));
+    return status == 0 ? text->str : NULL;
 }
 
-static bool is_probeable(const char *name) {
-    static const char *const builtin[] = {"defined",
-                                          "__FILE__",
-                                          "__LINE__",
-                                          "__DATE__",
-                                          "__TIME__",
-                                          "_Pragma",
-                                          "__COUNTER__",
-                                          "__VA_ARGS__",
-                                          "__VA_OPT__",
-                                          "__FUNCTION__",
-                                          "true",
-                                          "false",
-                                          "__TIMESTAMP__",
-                                          "__FILE_NAME__",
-                                          "__BASE_FILE__",
-                                          "__PRETTY_FUNCTION__",
-                                          NULL};
-    return g_str_is_ascii(name) && !g_strv_contains(builtin, name) && !g_str_has_prefix(name, "__has_") &&
-           !g_str_has_prefix(name, "__is_");
+static char *first_complaint(const char *log) {
+    const char *error = strstr(log, "error: ");
+    return g_strconcat("clang cannot preprocess the source: ",
+                       error ? g_strndup(error + 7, strcspn(error + 7, "\n")) : "clang ended abnormally", NULL);
 }
 
-/* Notes the names that conditionals test, and those that only a driver would define. */
-static void note_wanted(const char *text, const json_t *macros, json_t *wanted) {
-    GArray *tokens = tokens_of(text);
-    bool in_condition = false;
-    for (unsigned i = 0; i < tokens->len; i++) {
-        const struct token *token = TOKEN(tokens, i);
-        if (token->starts_line) in_condition = false;
-        if (token->kind != TOKEN_WORD) continue;
-        bool reserved = token->length > 2 && g_str_has_prefix(token->text, "__") && g_ascii_isupper(token->text[2]);
-        bool is_extension =
-            token->in_directive && (!strncmp(token->text, "cl_", 3) || !strncmp(token->text, "__opencl_c_", 11));
-        if (in_condition || reserved || is_extension) {
-            char *name = token_text(token);
-            if (is_probeable(name) && !json_object_get(macros, name)) json_object_set_new(wanted, name, json_true());
-        } else if (token->in_directive && token[-1].starts_line) {
-            in_condition = !strncmp(token->text, "if", 2) || !strncmp(token->text, "elif", 4);
-        }
+/* Drivers differ in whether the working directory comes before the folders of -I. Here it does. */
+static bool has_rival(const char *path, const char *content, const json_t *defines) {
+    size_t i;
+    const json_t *word;
+    json_array_foreach (defines, i, word) {
+        char *option = wire_to_text(word), *other;
+        if (!g_path_is_absolute(path) && g_str_has_prefix(option, "-I") &&
+            g_file_get_contents(g_build_filename(option + 2, path, NULL), &other, NULL, NULL) &&
+            strcmp(other, content) != 0)
+            return true;
     }
+    return false;
 }
 
 /* The dependency file is a rule for make, and is written even when the source has errors. */
@@ -168,24 +126,28 @@ json_t *preprocess(const json_t *request) {
     if (!scratch) refuse("cannot make a temporary folder: %s", g_strerror(errno));
     atexit(remove_scratch);
 
-    const json_t *macros = json_object_get(request, "macros");
-    char *source = wire_to_text(json_object_get(request, "text")), *complaint = NULL;
+    const json_t *defines = json_object_get(request, "defines");
+    char *source = wire_to_text(json_object_get(request, "text")), *log = NULL;
     char *dependencies = g_build_filename(scratch, "dependencies", NULL);
-    char *text = run(command_for(request, dependencies), write_scratch("unit.cl", source), &complaint);
+    struct questions *questions = questions_new(request);
+    char *input = write_scratch("unit.cl", g_strconcat(source, questions_to_compare(questions), NULL));
+    char *text = run(command_for(request, dependencies), input, &log);
 
-    json_t *wanted = json_object(), *files = json_array();
-    note_wanted(source, macros, wanted);
+    const char *reason = text ? NULL : first_complaint(log);
+    json_t *files = json_array();
+    questions_read(questions, source);
     for (char **path = included_files(dependencies); path && *path; path++) {
         char *content;
         if (!g_file_get_contents(*path, &content, NULL, NULL)) continue;
-        note_wanted(content, macros, wanted);
+        questions_read(questions, content);
+        if (has_rival(*path, content, defines))
+            reason = g_strdup_printf("the working directory and a folder of -I have different files '%s'", *path);
         json_array_append_new(files,
                               json_pack("[oo]", wire_from_text(without_scratch(*path)), wire_from_text(content)));
     }
-    if (!text) {
-        char *reason = g_strconcat("clang cannot preprocess the source: ", without_scratch(complaint), NULL);
-        return json_pack("{s:o,s:s}", "wanted", wanted, "refused", g_utf8_make_valid(reason, -1));
-    }
+    json_t *wanted = questions_close(questions, log, text, &reason);
+    if (reason)
+        return json_pack("{s:o,s:s}", "wanted", wanted, "refused", g_utf8_make_valid(without_scratch(reason), -1));
     return json_pack("{s:o,s:o,s:O,s:o}", "wanted", wanted, "text", wire_from_text(without_scratch(text)), "main",
                      json_object_get(request, "text"), "files", files);
 }

@@ -74,7 +74,8 @@ static char **arguments_for(const struct unit *unit, const json_t *dialect, bool
     g_strv_builder_add_many(arguments, "-x", "cl", "-target", json_string_value(json_object_get(dialect, "target")),
                             g_strdup_printf("-cl-std=CL%d.%d", version / 100, version / 10 % 10), "-isystem",
                             g_build_filename(llvm_directory(), "lib", "clang", "19", "include", NULL), "-nogpulib",
-                            "-fasm", "-Wno-everything", "-fbracket-depth=1024", "-Xclang", "-cl-ext=+all", NULL);
+                            "-fasm", "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking",
+                            "-fbracket-depth=1024", "-Xclang", "-cl-ext=+all", NULL);
     if (!unit->has_generic_pointers)
         g_strv_builder_add_many(
             arguments, "-Xclang",
@@ -85,23 +86,88 @@ static char **arguments_for(const struct unit *unit, const json_t *dialect, bool
     return g_strv_builder_end(arguments);
 }
 
-/* Returns the first error, or NULL. */
-static char *try_parse(struct unit *unit, const json_t *dialect, bool full_header) {
+struct error {
+    int token;
+    const char *text;
+};
+
+/* Returns an array of struct error. */
+static GArray *try_parse(struct unit *unit, const char *text, const json_t *dialect, bool full_header) {
     char **arguments = arguments_for(unit, dialect, full_header);
-    struct CXUnsavedFile file = {"unit.cl", unit->source->text, strlen(unit->source->text)};
+    struct CXUnsavedFile file = {"unit.cl", text, strlen(text)};
     if (clang_parseTranslationUnit2(clang_createIndex(0, 0), file.Filename, (const char *const *)arguments,
                                     (int)g_strv_length(arguments), &file, 1, 0, &unit->parsed))
-        return "libclang gave up";
+        refuse("clang cannot parse the source: libclang gave up");
+    GArray *errors = g_array_new(false, false, sizeof(struct error));
     for (unsigned i = 0; i < clang_getNumDiagnostics(unit->parsed); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit->parsed, i);
         if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error) continue;
-        int at = unit_token_at(unit, clang_getDiagnosticLocation(diagnostic));
-        struct source_place place = source_place(unit->source, at, at);
-        return g_strdup_printf("line %u%s%s: %s", place.line, place.file->name ? " of " : "",
-                               place.file->name ? place.file->name : "",
-                               unit_string(clang_getDiagnosticSpelling(diagnostic)));
+        struct error error = {unit_token_at(unit, clang_getDiagnosticLocation(diagnostic)),
+                              unit_string(clang_getDiagnosticSpelling(diagnostic))};
+        g_array_append_val(errors, error);
     }
-    return NULL;
+    return errors;
+}
+
+static char *describe(struct unit *unit, const struct error *error) {
+    struct source_place place = source_place(unit->source, error->token, error->token);
+    return g_strdup_printf("clang cannot parse the source: line %u%s%s: %s", place.line, place.file->name ? " of " : "",
+                           place.file->name ? place.file->name : "", error->text);
+}
+
+/* The brace that opens the body of the function which holds `token`, or -1. */
+static int body_around(const struct unit *unit, int token) {
+    for (int at = 1; at <= token; at++) {
+        if (!token_is(unit_token(unit, at), "{")) continue;
+        int closing = unit_closing(unit, at);
+        if (token <= closing) return token_is(unit_token(unit, at - 1), ")") ? at : -1;
+        at = closing;
+    }
+    return -1;
+}
+
+/* A driver has built-ins that clang lacks. That must cost only the kernels that use them, so the bodies with errors are
+ * emptied for the parser. Returns the text, or NULL if an error is elsewhere. */
+static char *without_bad_bodies(struct unit *unit, GArray *errors) {
+    char *text = g_strdup(unit->source->text);
+    g_array_set_size(unit->bad_bodies, 0);
+    for (unsigned i = 0, closing = 0, opening = 0; i < errors->len; i++) {
+        const struct error *error = &g_array_index(errors, struct error, i);
+        if (error->token > (int)opening && error->token <= (int)closing) continue;
+        struct bad_body body = {body_around(unit, error->token), describe(unit, error)};
+        if (body.opening < 0) return NULL;
+        opening = (unsigned)body.opening;
+        closing = (unsigned)unit_closing(unit, body.opening);
+        const char *start = unit_token(unit, body.opening)->text + 1, *end = unit_token(unit, (int)closing)->text;
+        if (end > start) memset(text + (start - unit->source->text), ' ', (size_t)(end - start));
+        g_array_append_val(unit->bad_bodies, body);
+    }
+    return text;
+}
+
+/* Vendors' built-ins are only in clang's full header, which is slow; and NVIDIA has generic pointers in any version. Of
+ * these ways to read the source, the first with the fewest errors is taken. */
+static void parse(struct unit *unit, const json_t *dialect) {
+    bool is_generic = unit->has_generic_pointers;
+    GArray *fewest = NULL;
+    int best = 0;
+    for (int way = 0; way < (is_generic ? 2 : 3); way++) {
+        unit->has_generic_pointers = is_generic || way == 2;
+        GArray *errors = try_parse(unit, unit->source->text, dialect, way == 1);
+        if (!errors->len) return;
+        if (!fewest || errors->len < fewest->len) fewest = errors, best = way;
+    }
+    unit->has_generic_pointers = is_generic || best == 2;
+    const char *text = without_bad_bodies(unit, fewest);
+    if (!text || try_parse(unit, text, dialect, best == 1)->len)
+        refuse("%s", describe(unit, &g_array_index(fewest, struct error, 0)));
+}
+
+void unit_require_parsed(const struct unit *unit, const struct declaration *function) {
+    for (unsigned i = 0; i < unit->bad_bodies->len; i++) {
+        const struct bad_body *body = &g_array_index(unit->bad_bodies, struct bad_body, i);
+        if (body->opening >= function->first && body->opening <= function->last) refuse("%s", body->error);
+    }
 }
 
 static enum CXChildVisitResult seek_program_variables(CXCursor cursor, CXCursor parent, CXClientData data) {
@@ -138,18 +204,12 @@ struct unit *unit_parse(const json_t *preprocessed, const json_t *dialect) {
     struct unit *unit = g_new0(struct unit, 1);
     unit->source = source_from(preprocessed);
     unit->functions = g_array_new(false, false, sizeof(struct declaration));
+    unit->bad_bodies = g_array_new(false, false, sizeof(struct bad_body));
     unit->types = g_hash_table_new(NULL, NULL);
     unit->has_generic_pointers = json_is_true(json_object_get(dialect, "generic"));
     if (!unit->source->tokens->len) return unit;
 
-    /* Vendors' builtins are only in clang's full header, which is slow; and NVIDIA has generic pointers in any version.
-     */
-    char *error = try_parse(unit, dialect, false);
-    if (error && try_parse(unit, dialect, true)) {
-        unit->has_generic_pointers = true;
-        if (try_parse(unit, dialect, false)) refuse("clang cannot parse the source: %s", error);
-    }
-
+    parse(unit, dialect);
     CXCursor root = clang_getTranslationUnitCursor(unit->parsed);
     clang_visitChildren(root, seek_program_variables, unit);
     GArray *children = unit_children(root);

@@ -13,18 +13,26 @@ struct declaration {
     bool is_definition, is_kernel;
 };
 
+/* A function's body that clang has errors for, and was shown as empty. */
+struct bad_body {
+    int opening;
+    const char *error;
+};
+
 struct unit {
     struct source *source;
     CXTranslationUnit parsed;
     GArray *functions; /* of struct declaration, in order */
+    GArray *bad_bodies;
     GHashTable *types;
     bool has_generic_pointers;
     bool has_program_variables; /* writable ones */
 };
 
-/* `dialect` has the `target`, the language `version`, `generic` and `single_constants`. Any error in the source is
- * refused, because libclang drops what it cannot parse. */
+/* `dialect` has the `target`, the language `version`, `cpp`, `generic` and `single_constants`. libclang drops what it
+ * cannot parse, so an error is refused: here, or by unit_require_parsed if it is inside a function. */
 struct unit *unit_parse(const json_t *preprocessed, const json_t *dialect);
+void unit_require_parsed(const struct unit *unit, const struct declaration *function);
 
 struct token *unit_token(const struct unit *unit, int index);
 int unit_token_at(const struct unit *unit, CXSourceLocation location);
