@@ -1,341 +1,381 @@
 """Composes a random kernel that is meant to be correct, except for one slip of a chosen sort.
 
-Nothing here decides whether the kernel is correct: verdict.py does. Each writable array is cut into slots, and between
-two barriers it is either read by all, or each slot is owned by one work-item.
+Nothing here decides whether it is correct: the oracle does. Between statements, each work-item owns one slot of each
+array that is written. `me` numbers the work-items of the launch, and `mate` those of a group.
 """
 
 from __future__ import annotations
 
 import math
-import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from random import Random
 
-from language import (
-    SIZES,
-    Array,
-    Assign,
-    Atomic,
-    Barrier,
-    Binary,
-    Cast,
-    Expression,
-    For,
-    If,
-    Kernel,
-    Number,
-    Place,
-    Query,
-    Return,
-    Statement,
-    Store,
-    Variable,
-)
+from arithmetic import gather, integer, update, value
+from cases import Argument, Case
+from shapes import RECORDS, SCALARS, VECTORS, Shape, number
+from writer import BOTH_FENCES, FENCES, Step, Writer
 
-ITEM, LANE, GROUP, SUM = Variable("item"), Variable("lane"), Variable("group"), Variable("sum")
-SCALARS = ["uchar", "ushort", "uint", "uint", "uint", "ulong"]
-FENCED = ("global", "local")
-FORMS = {1: "index index index arrow", 2: "index vload lane field", 3: "vload field", 4: "index arrow vload lane"}
-
-
-def op(left: Expression | int, operator: str, right: Expression | int) -> Binary:
-    return Binary(operator, *(Number(side) if isinstance(side, int) else side for side in (left, right)))
+GROUP_SLIPS = ["no-barrier", "fence", "divergence", "divergence", "unwritten", "small-local", "other-group"]
+SOURCE_SLIPS = [*GROUP_SLIPS, "shared-slot", "shared-slot", "neighbour", "below", "small-table", "plain-counter"]
+SOURCE_SLIPS += ["lanes", "misaligned"]
+MOST_ARGUMENTS = 14
 
 
 @dataclass
-class Region:
-    """Writable memory, and what the work-items may do with it until the next barrier."""
+class Array:
+    name: str
+    space: str  # with its qualifiers
+    shape: Shape
+    width: int = 1  # how many elements a slot has
+    start: int = 0
 
-    arrays: list[Array]  # arguments that are to be one buffer
-    slot_size: int
-    by_group: bool  # each group keeps to its own slots, so a barrier can pass them between work-items
-    slot: Expression | None = None  # the work-item's own; None while all may read
 
-
-class Composer:
-    def __init__(self, name: str, dice: random.Random, slip: str) -> None:
-        self.dice, self.planned_slip = dice, slip
-        self.has_groups = dice.random() < 0.6 or slip in ("fence", "barrier", "divergence")
-        local = dice.choice([[4], [6], [8], [16], [32], [4, 2], [3, 2], [4, 4], [1, 4], [2, 2, 2], [3, 1, 2]])
-        whole = [size * dice.choice([1, 2, 2, 3] if axis == 0 else [1, 1, 2]) for axis, size in enumerate(local)]
-        offset = [dice.choice([0, 0, 0, 1, 5]) for _ in local]
-        self.kernel = Kernel(name, whole, local, offset, self.has_groups or dice.random() < 0.7)
-        self.items, self.lanes = math.prod(whole), math.prod(local)
-        self.regions: list[Region] = []
+class Composer(Writer):
+    def __init__(self, dice: Random, slip: str) -> None:
+        super().__init__(dice)
+        self.slip = slip
+        self.grouped = self.together = slip in GROUP_SLIPS or self.chance(0.45)
+        self.local = self.pick((4,), (8,), (8,), (16,), (6,), (4, 2), (2, 3), (4, 4), (2, 2, 2), (3, 1, 2))
+        self.size = tuple(side * self.pick(1, 2, 3 if side < 5 and len(self.local) < 3 else 2) for side in self.local)
+        self.offset = tuple(self.pick(0, 1, 5) for _ in self.local) if self.chance(0.2) else ()
+        self.items, self.mates = math.prod(self.size), math.prod(self.local)
+        self.declarations: list[str] = []
         self.inputs: list[Array] = []
-        self.counters: list[Variable] = []
-        self.declarations: list[Statement] = []
-        self.names = 0
+        self.outputs: list[Array] = []
+        self.depth = self.loops = 0
 
-    def slips(self, sort: str) -> bool:
-        if sort != self.planned_slip or self.dice.random() < 0.5:
+    def slips(self, name: str, share: float = 0.7) -> bool:
+        if self.slip != name or not self.chance(share):
             return False
-        self.planned_slip = ""
+        self.slip = ""
         return True
 
-    def fresh(self, stem: str) -> str:
-        self.names += 1
-        return f"{stem}{self.names}"
+    def linear(self, ids: list[str], query: str, sizes: tuple[int, ...]) -> str:
+        text = ids[-1]
+        for d in reversed(range(len(ids) - 1)):
+            text = f"({text}) * {self.pick(f'{query}({d})', sizes[d], self.scalar(sizes[d]))} + {ids[d]}"
+        return text
 
-    def array(self, stem: str, space: str, element: str, contents: list[int] | None) -> Array:
-        is_argument = space == "global" or (space != "private" and self.dice.random() < 0.5)
-        self.kernel.arrays.append(Array(self.fresh(stem), space, element, is_argument, contents))
-        return self.kernel.arrays[-1]
+    def number_work_items(self) -> None:
+        dimensions = range(len(self.size))
+        ids = [f"get_global_id({d})" for d in dimensions]
+        if self.offset:
+            ids = [f"{ids[d]} - {self.pick(f'get_global_offset({d})', self.offset[d])}" for d in dimensions]
+        me = self.linear(ids, "get_global_size", self.size)
+        if self.grouped:
+            groups = tuple(size // side for size, side in zip(self.size, self.local, strict=True))
+            mate = self.linear([f"get_local_id({d})" for d in dimensions], "get_local_size", self.local)
+            group = self.linear([f"get_group_id({d})" for d in dimensions], "get_num_groups", groups)
+            self.say(f"int mate = {mate};", f"int group = {group};")
+            me = me if len(self.size) == 1 else f"group * {self.mates} + mate"
+        self.say(f"int me = {me};", "uint sum = 1;")
+        self.shared |= {"me": "int", "mate": "int", "group": "int"}
 
-    def data(self) -> list[int]:
-        return [self.dice.randrange(200) for _ in range(self.dice.choice([1, 5, 7]))]
+    def shape(self) -> Shape:
+        shape = self.dice.choice(self.pick(SCALARS, SCALARS, SCALARS, VECTORS, RECORDS))
+        if shape.declaration and shape.declaration not in self.top:
+            self.top.insert(0, shape.declaration)
+        return shape
 
-    def constant(self, value: int, kind: str = "int") -> Expression:
-        """A number, in the source or as an argument."""
-        if self.dice.random() < 0.6:
-            return Number(value, kind)
-        name = self.fresh("n")
-        self.kernel.scalars[name] = Number(value, kind)
-        return Variable(name)
+    def buffer(self, stem: str, space: str, shape: Shape, contents: str = "") -> Array:
+        contents = contents or "values=" + ",".join(str(self.dice.randrange(100)) for _ in range(self.pick(5, 7, 11)))
+        kind = f"{space} {shape.name} *"
+        name = self.parameter(stem, kind, Argument("buffer", shape.size, shape.scalar, contents))
+        return Array(name, space, shape, self.pick(1, 1, 1, 2, 3, 4), self.pick(0, 0, 0, 1, 3))
 
-    def look_up(self, values: list[int], index: Expression) -> Expression:
-        return Cast("int", Place(self.array("table", "global", "uint", values), index, "uint"))
+    def some(self, arrays: list[Array], stem: str, *spaces: str) -> Array:
+        if not arrays or (self.chance(0.3) and len(arrays) < 3):
+            shape = arrays[0].shape if arrays and self.chance(0.4) else self.shape()
+            arrays.append(self.buffer(stem, self.pick(*spaces), shape))
+        return self.dice.choice(arrays)
 
-    def permuted(self, index: Expression, count: int) -> Expression:
-        """Takes 0 .. count - 1 to the same numbers, in some order."""
-        index, last = Cast("int", index), count - 1
-        width = self.dice.choice([d for d in range(1, count + 1) if count % d == 0])
-        half = (count + 1) // 2
-        forms = [
-            lambda: index,
-            lambda: index,
-            lambda: op(self.constant(last), "-", index),
-            lambda: op(op(index, "+", self.constant(self.dice.randrange(count))), "%", self.constant(count)),
-            lambda: op(index, "^", self.constant((count & -count) - 1)),
-            lambda: op(op(op(index, "%", width), "*", count // width), "+", op(index, "/", self.constant(width))),
-            lambda: op(op(index, ">>", 1), "+", op(op(index, "&", 1), "*", self.constant(half))),
-            lambda: op(op(index, "min", self.constant(last)), "max", 0),
-            lambda: self.look_up(self.dice.sample(range(count), count), index),
-            lambda: Cast("int", op(op(Cast("uint", index), "+", self.constant(2**32 - 3, "uint")), "+", 3)),
-        ]
-        return self.dice.choice(forms)()
+    def input(self) -> Array:
+        return self.some(self.inputs, "in", "global const", "global const", "global", "constant")
 
-    def scattered(self, index: Expression, count: int) -> Expression:
-        """Takes 0 .. count - 1 to some of those numbers."""
-        index = Cast("int", index)
-        step = self.dice.choice([*self.counters, Number(1)])
-        forms = [
-            lambda: op(index, "/", self.constant(2)),
-            lambda: op(index, "&", self.constant(self.dice.choice([1, 3, 6]))),
-            lambda: op(op(index, "+", step), "min", self.constant(count - 1)),
-            lambda: op(op(index, "-", step), "max", 0),
-            lambda: op(op(op(index, "*", 3), "+", step), "%", self.constant(count)),
-            lambda: self.look_up([self.dice.randrange(count) for _ in range(5)], index),
-            lambda: self.constant(self.dice.randrange(count)),
-        ]
-        return self.dice.choice(forms)()
+    def output(self) -> Array:
+        return self.some(self.outputs, "out", "global")
 
-    def spoiled(self, slot: Expression) -> Expression:
-        if self.slips("neighbour"):
-            return op(slot, self.dice.choice("+-"), self.constant(1))
-        if self.slips("overflow"):
-            # The product is exact in 64 bits, and wraps to an index that is negative, or another's, in 32.
-            factor = self.constant(self.dice.choice([2**31, 2**31 + 1, 2**30]), "uint")
-            return Cast("int", op(Cast("uint", slot), "*", factor))
-        if self.slips("narrow"):
-            return op(Cast("uchar", op(slot, "+", self.constant(253))), "-", 253)
-        return slot
+    def local_array(self, shape: Shape, width: int = 1, start: int = 0) -> Array:
+        kind = f"local {shape.name} *"
+        if self.chance(0.3) and self.slip != "small-local":
+            name = self.parameter("tile", kind, Argument("local", shape.size))
+        else:
+            name = self.fresh("tile")
+            self.shared[name] = kind
+            count = (self.mates - 1) * width + start + 1 - self.slips("small-local", 1)
+            self.declarations.append(f"local {shape.name} {name}[{count}];")
+        return Array(name, "local", shape, width, start)
 
-    def slot_of(self, region: Region, owned: bool) -> Expression:
-        spread = self.permuted if owned and not self.slips("shared-slot") else self.scattered
-        if region.arrays[0].space == "local":
-            return spread(LANE, self.lanes)
-        if not region.by_group:
-            return spread(ITEM, self.items)
-        stride = self.lanes - 1 if self.slips("shared-slot") else self.lanes
-        return op(op(GROUP, "*", self.constant(stride)), "+", spread(LANE, self.lanes))
+    def element(self, array: Array, index: str) -> str:
+        if not self.chance(self.disguise):
+            return f"{array.name}[{index}]"
+        alike = [a.name for a in self.inputs + self.outputs if (a.space, a.shape) == (array.space, array.shape)]
+        index = index if index.isidentifier() else self.let("int", index)
+        words = {"p": array.name, "o": self.pick(array.name, *alike), "x": index}
+        return self.idiom("elements", words | {"E": array.shape.name, "S": array.space})
 
-    def place(self, array: Array, slot: Expression, slot_size: int, whole: bool = False) -> Place:
-        """An access inside one slot, of some width and form."""
-        # A local argument is only known to be aligned for its own type.
-        limit = SIZES[array.element] if array.space == "local" and array.is_argument else 16
-        shapes = [
-            (scalar, lanes, form)
-            for scalar in [array.element] * 8 + SCALARS
-            for lanes, forms in FORMS.items()
-            for form in forms.split()
-            if slot_size % (SIZES[scalar] * lanes) == 0
-            and SIZES[scalar] * (1 if form in ("vload", "field") else lanes) <= limit
-            and (not whole or (SIZES[scalar] * lanes == slot_size and form not in ("lane", "field")))
-        ]
-        scalar, lanes, form = self.dice.choice(shapes)
-        parts = slot_size // (SIZES[scalar] * lanes)
-        index = self.spoiled(slot)
-        if parts > 1:
-            within = op(self.counters[-1], "%", parts) if self.counters else Number(self.dice.randrange(parts))
-            index = op(op(index, "*", parts), "+", within)
-        place = Place(array, index, scalar, lanes, form, self.dice.randrange(lanes))
-        place.in_helper = self.dice.random() < 0.2
-        if SIZES[scalar] > 1 and limit == 16 and self.slips("skew"):
-            place.skew = SIZES[scalar] * (1 if form in ("vload", "field") else lanes) // 2
-        return place
+    def slot_index(self, array: Array, owner: str, within: int | str = 0) -> str:
+        step, keen = Step(), True
+        if self.slips("shared-slot", 0.5):
+            step = self.pick(*(step.then(*how) for how in [("/", 2), ("&", 3), ("%", self.items - 1), ("|", 1)]))
+        elif self.slips("neighbour", 0.4):
+            step = step.then("+", 1)
+        elif self.slips("below", 0.5):
+            step = step.then("-", 1 + array.start)
+        else:
+            keen = False
+        index = self.through(owner, step.then("*", array.width).then("+", array.start), keen)
+        return f"{index} + {within}" if within else index
 
-    def consume(self, place: Place) -> Statement:
-        return Assign(SUM.name, op(op(SUM, "*", 3), "+", place))
+    def slot(self, array: Array, owner: str = "me", within: int | str = 0) -> str:
+        return self.element(array, self.slot_index(array, owner, within))
 
-    def read_input(self) -> list[Statement]:
-        if not self.inputs or self.dice.random() < 0.4:
-            space = self.dice.choice(["global", "global", "constant"])
-            self.inputs.append(self.array("in", space, self.dice.choice(SCALARS), self.data()))
-        array = self.dice.choice(self.inputs)
-        index, count = (ITEM, self.items) if array.is_argument else (op(ITEM, "%", 4), 4)
-        slot = self.dice.choice([self.permuted, self.scattered])(index, count)
-        if self.counters and array.is_argument:
-            slot = op(op(self.counters[-1], "*", self.constant(count)), "+", slot)
-        place = self.place(array, slot, SIZES[array.element] * self.dice.choice([1, 1, 2, 3, 4]))
-        alike = [a for a in self.inputs if a is not array and (a.space, a.element) == (array.space, array.element)]
-        if alike and array.space == "global":
-            place.unless = self.condition(), alike[0]
-        return [self.consume(place)]
+    def part(self, shape: Shape) -> tuple[str, str]:
+        whole = not shape.parts or (not shape.declaration and self.chance(0.5))
+        return ("", shape.name) if whole else self.pick(*shape.parts.items())
 
-    def use_private(self) -> list[Statement]:
-        array = self.array("own", "private", "uint", self.data())
-        first, second = (self.scattered(op(ITEM, "%", 4), 4) for _ in range(2))
-        return [Store(self.place(array, first, 4), SUM), self.consume(self.place(array, second, 4))]
+    def counters(self) -> list[str]:
+        return [name for name in self.scope if name.startswith("i")]
 
-    def use_region(self, region: Region) -> list[Statement]:
-        array = self.dice.choice(region.arrays)
-        if region.slot is None or self.slips("peek"):
-            return [self.consume(self.place(array, self.slot_of(region, owned=False), region.slot_size))]
-        place = self.place(array, region.slot, region.slot_size)
-        if self.dice.random() < 0.3:
-            return [self.consume(place)]
-        operator = "" if place.form == "vload" else self.dice.choice(["", "", "+", "^"])
-        return [Store(place, op(SUM, "+", ITEM), operator)]
+    def any_index(self) -> str:
+        """An index to read at, which is not negative."""
+        base = self.pick("me", "me", *["mate", "group"] * self.grouped, *self.counters() * 2)
+        if not self.plain and self.chance(0.3):
+            return self.element(self.buffer("at", "global const", number(self.pick("int", "uchar", "uint"))), base)
+        edge, other = self.known(self.pick(3, self.items - 1, self.items)), self.pick("me", *self.counters())
+        base = self.pick(
+            *[base] * 6,
+            f"({base} * {edge} + {other})",
+            f"({self.items + 9} - {base})",
+            f"min((int){base} + 1, {edge})",
+            f"clamp((int){base} - 2, 0, {edge})",
+            f"({base} > 0 ? {base} - 1 : {edge})",
+            f"(({base} + 1) % {edge})",
+            f"({base} * {other})",
+            f"(uchar)({base} - 1)",
+        )
+        changes = [("+", 1), ("+", 1), ("+", 4), ("*", 2), ("*", 3), ("<<", 1), (">>", 1), ("/", 3), ("^", 1), ("|", 2)]
+        return self.through(base, Step(tuple(self.dice.sample(changes, self.pick(0, 1, 1, 2)))), self.chance(0.4))
 
-    def use_atomics(self) -> list[Statement]:
-        bins = self.array("bins", "global", "uint", None if self.slips("unwritten") else [0])
-        place = Place(bins, self.spoiled(self.scattered(ITEM, self.items)), "uint")
-        if self.dice.random() < 0.7:
-            atomic = Atomic(place, self.dice.choice(["add", "max", "xor"]), SUM)
-            return [atomic, self.consume(replace(place))] if self.slips("peek") else [atomic]
-        # Each ticket is drawn once, whatever the order.
-        hits, ticket = self.array("hits", "global", "uint", [0]), self.fresh("ticket")
-        self.kernel.unordered.add(hits.name)
-        draw = Atomic(Place(bins, Number(0), "uint"), "add", Number(1), ticket)
-        return [draw, Store(Place(hits, Variable(ticket), "uint"), ITEM)]
+    def condition(self, uniform: bool) -> str:
+        if not uniform:
+            base = self.through(self.pick("me", "mate" if self.grouped else "me"), Step())
+            edge = self.known(self.pick(1, 3, self.mates - 1, self.items - 1, self.items - 3))
+            return self.pick(*[f"{base} {op} {edge}" for op in ("<", "<", "<=", ">=", "!=")], f"{base} % 3 == 1")
+        return f"{self.uniform(self.pick(1, 2, 2, 3))} {self.pick('> 0', '> 1', '>= 2', '!= 1', '% 2 == 0')}"
 
-    def use_one_slot(self) -> list[Statement]:
-        """Stores that are correct as long as one work-item makes them all."""
-        array = self.array("flag", "global", "uint", [0])
-        if self.dice.random() < 0.5 and self.planned_slip != "same-value":
-            shared = self.slips("lanes")
-            slot = op(ITEM, "/", 2) if shared else ITEM
-            halves: list[Statement] = [Store(Place(array, slot, "uint", 2, "lane", part), SUM) for part in (0, 1)]
-            return [If(op(op(ITEM, "&", 1), "==", 0), halves[:1], halves[1:])]
-        store = Store(Place(array, self.constant(self.dice.randrange(3)), "uint"), self.constant(7))
-        chosen = self.constant(self.dice.randrange(2, self.items))
-        return [If(op(ITEM, "<" if self.slips("same-value") else "==", chosen), [store])]
+    def uniform(self, about: int) -> str:
+        """A small number that is the same throughout a group."""
+        base = f"(group % 2 + {about})" if self.grouped and self.chance(0.3) else self.known(about)
+        if self.slips("divergence"):
+            drift = self.pick("get_local_id(0) % 2", "(get_local_id(0) == 1)", "(get_global_id(0) & 1)")
+            return self.through(base, Step().then("+", drift), keen=True)
+        return self.through(base, Step())
 
-    def condition(self) -> Expression:
-        index = Cast("int", LANE if self.has_groups and self.dice.random() < 0.5 else ITEM)
-        forms = [
-            lambda: op(index, self.dice.choice(["<", ">="]), self.constant(self.dice.randrange(1, self.lanes))),
-            lambda: op(Cast("int", ITEM), "<", self.constant(self.items - self.dice.randrange(3))),
-            lambda: op(op(index, "%", self.constant(self.dice.choice([2, 3]))), "==", 0),
-            lambda: op(self.look_up(self.data(), index), "<", 100),
-        ]
-        return self.dice.choice(forms)()
-
-    def loop(self, limit: Expression, has_barriers: bool = False) -> list[Statement]:
-        self.counters.append(Variable(self.fresh("i")))
-        body = self.stretch() + self.barrier() + self.stretch() + self.barrier() if has_barriers else self.step(1)
-        return [For(self.counters.pop().name, limit, body)]
-
-    def step(self, depth: int = 0) -> list[Statement]:
-        roll = self.dice.random()
-        if depth < 2 and roll < 0.15:
-            return [If(self.condition(), self.step(depth + 1), self.step(depth + 1) if roll < 0.05 else [])]
-        if depth == 0 and roll < 0.27:
-            return self.loop(self.constant(3) if roll < 0.22 else op(Cast("int", ITEM), "%", 3))
-        if self.planned_slip in ("lanes", "same-value") and roll > 0.7:
-            return self.use_one_slot()
-        if self.dice.random() < 0.55:
-            return self.use_region(self.dice.choice(self.regions))
-        uses = [self.read_input] * 4 + [self.use_private, self.use_atomics, self.use_atomics, self.use_one_slot]
-        return self.dice.choice(uses)()
-
-    def stretch(self) -> list[Statement]:
-        return [statement for _ in range(self.dice.randint(1, 2)) for statement in self.step()]
-
-    def barrier(self) -> list[Statement]:
-        """A barrier, after which the slots of the memory that it should fence change hands."""
-        spaces = tuple(sorted({region.arrays[0].space for region in self.regions if region.by_group}))
-        statements: list[Statement] = []
-        for region in self.regions:
-            if region.by_group:
-                region.slot = None
-                statements += self.claim(region) if self.dice.random() < 0.4 else []
-                statements += self.use_region(region)
-        if self.slips("barrier"):
-            return statements
+    def barrier(self, space: str) -> None:
         if self.slips("fence"):
-            spaces = self.dice.choice([(), *((space,) for space in FENCED if space not in spaces)])
-        barrier = Barrier(spaces if self.dice.random() < 0.8 else FENCED, self.dice.random() < 0.2)
-        uniform = op(GROUP if self.dice.random() < 0.5 else self.constant(1), "<", 2)
-        guard = self.condition() if self.slips("divergence") else uniform
-        forms: list[list[Statement]] = [
-            [If(guard, [barrier], [replace(barrier)])],
-            [If(guard, [barrier])],
-            [If(guard, [], [Return()]), barrier],
-            [For(self.fresh("i"), op(guard, "+", 1), [barrier])],
-        ]
-        return (self.dice.choice(forms) if guard is not uniform or self.dice.random() < 0.3 else [barrier]) + statements
+            self.say(f"barrier({self.pick('0', *(flag for name, flag in FENCES.items() if name != space))});")
+        elif not self.slips("no-barrier"):
+            self.say(f"barrier({self.pick(FENCES[space], FENCES[space], BOTH_FENCES)});")
 
-    def claim(self, region: Region) -> list[Statement]:
-        slot, name = self.slot_of(region, owned=True), self.fresh("slot")
-        self.declarations.append(Assign(name, Number(0), self.dice.choice(["int", "int", "uint", "long"])))
-        region.slot = Variable(name)
-        return [Assign(name, slot)]
+    def read(self) -> None:
+        array = self.input()
+        suffix, kind = self.part(array.shape)
+        if array.shape in SCALARS and self.chance(0.2):
+            count = self.pick(2, 3, 4, 8)
+            place = f"vload{count}({self.any_index()}, {array.name} + {self.pick(0, 1, 2)})"
+            gather(self, place, f"{kind}{count}")
+        else:
+            gather(self, self.element(array, self.any_index()) + suffix, kind)
 
-    def open_region(self, space: str, by_group: bool) -> list[Statement]:
-        element = self.dice.choice(SCALARS)
-        contents = None if space == "local" or self.dice.random() < 0.4 else self.data()
-        arrays = [self.array("tile" if space == "local" else "out", space, element, contents)]
-        if space == "global" and self.dice.random() < 0.15:
-            arrays.append(self.array("again", space, element, contents))
-        region = Region(arrays, SIZES[element] * self.dice.choice([1, 1, 1, 2, 3, 4]), by_group)
-        self.regions.append(region)
-        statements = self.claim(region)
-        assert region.slot
-        store = Store(self.place(arrays[0], region.slot, region.slot_size, whole=True), op(SUM, "+", ITEM))
-        return [*statements, If(self.condition(), [store]) if contents is None and self.slips("unwritten") else store]
+    def reinterpret(self) -> None:
+        array = self.buffer("raw", "global const", number("uchar"))
+        shape = self.pick(number("uint"), number("ushort"), number("uint", 2), number("int", 4))
+        at = self.through("me", Step().then("*", shape.size + self.slips("misaligned", 1)))
+        gather(self, f"(*(global const {shape.name} *)({array.name} + {at}))", shape.name)
 
-    def linear(self, position: str, extent: str) -> Expression:
-        total: Expression | None = None
-        for axis in reversed(range(len(self.kernel.global_size))):
-            part: Expression = Query(position, axis)
-            if position == "get_global_id" and self.kernel.offset[axis] and not self.slips("offset"):
-                part = op(part, "-", Query("get_global_offset", axis))
-            total = op(op(total, "*", Query(extent, axis)), "+", part) if total else part
-        assert total
-        return total
+    def write(self) -> None:
+        array = self.output()
+        suffix, kind = self.part(array.shape)
+        if array.shape in SCALARS and array.width > 1 and self.chance(0.4):
+            vector = value(self, f"{kind}{array.width}")
+            self.say(f"vstore{array.width}({vector}, {self.through('me', Step())}, {array.name} + {array.start});")
+        elif array.shape.declaration and array.shape.copied_whole and self.chance(0.3):
+            copy = self.let(array.shape.name, self.slot(array))
+            self.say(f"{copy}{suffix} = {value(self, kind)};")
+            self.say(f"{self.slot(array)} = {copy};")
+        else:
+            counter = f"{self.pick(*self.counters())} % {array.width}" if self.counters() else 0
+            place = self.slot(array, within=self.pick(counter, self.dice.randrange(array.width))) + suffix
+            self.say(update(self, place, kind) if self.chance(0.5) else f"{place} = {value(self, kind)};")
 
-    def compose(self) -> Kernel:
-        kind = self.dice.choice(["int", "int", "uint", "ulong"])
-        self.declarations += [
-            Assign(ITEM.name, self.linear("get_global_id", "get_global_size"), kind),
-            Assign(SUM.name, Number(1), "uint"),
-        ]
-        body = self.read_input()
-        if self.has_groups:
-            self.declarations.append(Assign(LANE.name, self.linear("get_local_id", "get_local_size"), kind))
-            self.declarations.append(Assign(GROUP.name, self.linear("get_group_id", "get_num_groups"), kind))
-            body += self.open_region(self.dice.choice(["local", "local", "global"]), by_group=True)
-        elif self.dice.random() < 0.4:
-            limit = self.constant(self.items - self.dice.randrange(1, 3))
-            body.insert(0, If(op(Cast("int", ITEM), ">=", limit), [Return()]))
-        body += self.open_region("global", by_group=False)
-        body += self.stretch()
-        if self.has_groups:
-            body += self.barrier()
-            body += self.loop(self.constant(2), has_barriers=True) if self.dice.random() < 0.2 else self.stretch()
-        last = self.regions[-1]
-        assert last.slot
-        body.append(Store(self.place(last.arrays[-1], last.slot, last.slot_size), SUM))
-        self.kernel.body = self.declarations + body
-        return self.kernel
+    def scatter(self) -> None:
+        """Stores through a permutation that is read from memory."""
+        order = self.dice.sample(range(self.items), self.items)
+        order[0] = order[self.slips("shared-slot") * -1]
+        places = self.buffer("to", "global const", number("int"), "values=" + ",".join(map(str, order)))
+        array = self.buffer("scattered", "global", self.shape())
+        suffix, kind = self.part(array.shape)
+        self.say(update(self, self.element(array, self.element(places, "me")) + suffix, kind))
+
+    def stride(self) -> None:
+        """A loop that shares out more elements than there are work-items, or fewer."""
+        array, row = self.buffer("rows", "global", self.dice.choice(SCALARS)), self.fresh("row")
+        end, by = self.known(self.dice.randrange(2, 2 * self.items)), self.items - self.slips("shared-slot")
+        self.say(f"for ({self.pick('int', 'uint')} {row} = me; {row} < {end}; {row} += {self.literal(by)}) {{")
+        with self.block():
+            self.say(update(self, self.element(array, row), array.shape.name))
+        self.say("}")
+
+    def components(self) -> None:
+        array = self.buffer("pairs", "global", number(self.pick("int", "float", "short"), 2))
+        index = self.let("int", self.through("me", Step().then("/", 1 + self.slips("lanes", 1))))
+        self.say(f"if (me % 2) {array.name}[{index}].x = me;", f"else {array.name}[{index}].y = 1;")
+
+    def table(self) -> None:
+        name, count, space = self.fresh("table"), self.pick(3, 4, 8), self.pick("constant", "private")
+        shape = number(self.pick("int", "uchar", "long", "ushort"))
+        numbers = ", ".join(str(self.dice.randrange(100)) for _ in range(count))
+        (self.top if space == "constant" else self.lines).append(f"{space} {shape.name} {name}[] = {{{numbers}}};")
+        array = Array(name, space, shape)
+        for access in range(1 + (space == "private"), 0, -1):
+            slip = self.slips("small-table")
+            index = self.through("me", Step().then("%", count).then("+", int(slip)), slip)
+            if access == 2:
+                self.say(f"{self.element(array, index)} = sum;")
+            else:
+                gather(self, self.element(array, index), shape.name)
+
+    def atomic(self, array: Array, index: str) -> None:
+        place = self.element(array, index)
+        operand = f"({array.shape.name}){integer(self, 1)}"
+        calls = [f"atomic_{name}(&{place}, {operand});" for name in ("add", "sub", "min", "max", "or", "and", "xor")]
+        self.say(self.pick(*calls, f"atomic_inc(&{place});", f"atomic_dec(&{place});"))
+
+    def count(self) -> None:
+        array = self.buffer("counts", "global", number(self.pick("int", "uint")))
+        self.atomic(array, self.any_index())
+        if self.slips("plain-counter", 1):
+            self.say(self.pick(f"sum += {array.name}[me];", f"{array.name}[me] = 0;"))
+        elif self.chance(0.2):
+            self.say(f"sum += atomic_cmpxchg({self.buffer('own', 'global', array.shape).name} + me, 7, me);")
+
+    def fill_slot(self, array: Array, owner: str) -> tuple[str, str]:
+        suffix, kind = self.part(array.shape)
+        place = self.slot(array, owner) + suffix
+        self.say(f"if (mate != {self.mates - 1}) " * self.slips("unwritten") + f"{place} = {value(self, kind)};")
+        return suffix, kind
+
+    def exchange(self) -> None:
+        """Each writes its slot, and after a barrier reads another's."""
+        is_local = self.slip != "other-group" and (self.chance(0.7) or self.slip in ("small-local", "unwritten"))
+        array = self.local_array(self.shape(), self.pick(1, 1, 2), self.pick(0, 0, 1)) if is_local else self.output()
+        suffix, kind = self.fill_slot(array, "mate" if is_local else "me")
+        self.barrier(array.space)
+        last = self.mates - 1
+        other = self.pick(f"({last} - mate)", f"((mate + 1) % {self.mates})", "(mate ^ 1)", "(mate / 2)", str(last))
+        if not is_local:
+            other = f"((me + 1) % {self.items})" if self.slips("other-group") else f"(me - mate + {other})"
+
+        def look():
+            gather(self, self.slot(array, other) + suffix, kind)
+
+        self.pick(look, look, lambda: self.branch(False, look), lambda: self.loop(False, look))()
+        if self.loops or not is_local:
+            self.barrier(array.space)
+
+    def tree(self) -> None:
+        tile, by = self.local_array(number("uint")), self.fresh("by")
+        self.fill_slot(tile, "mate")
+        self.barrier("local")
+        self.say(f"for (int {by} = {self.known(self.mates // 2)}; {by} > 0; {by} {self.pick('>>= 1', '/= 2')}) {{")
+        with self.block():
+            mine, theirs = self.element(tile, "mate"), self.element(tile, f"mate + {by}")
+            self.say(f"if (mate {'<=' if self.slips('neighbour') else '<'} {by}) {mine} += {theirs};")
+            self.barrier("local")
+        self.say("}", f"sum += {tile.name}[0];")
+        if self.loops:
+            self.barrier("local")
+
+    def histogram(self) -> None:
+        tile = self.local_array(number("uint"))
+        self.fill_slot(tile, "mate")
+        self.barrier("local")
+        self.atomic(tile, self.through("mate", Step().then("%", 3)))
+        self.barrier("local")
+        gather(self, self.slot(tile, "mate"), "uint")
+
+    def nested(self, uniform: bool, body) -> None:
+        together, self.together = self.together, self.together and uniform
+        self.depth += 1
+        body() if body else self.statements(self.pick(1, 1, 2))
+        self.depth -= 1
+        self.together = together
+
+    def branch(self, uniform: bool | None = None, body=None) -> None:
+        uniform = self.chance(0.8 if self.together else 0.3) if uniform is None else uniform
+        words = {"x": f"({self.condition(uniform)})"}
+        self.idiom("branches", words, body=lambda: self.nested(uniform, body), other=lambda: self.nested(uniform, None))
+
+    def loop(self, uniform: bool | None = None, body=None) -> None:
+        uniform = self.chance(0.8 if self.together else 0.5) if uniform is None else uniform
+        rounds = self.let(
+            "int", self.uniform(self.pick(1, 2, 3)) if uniform else self.through("me", Step().then("%", 3))
+        )
+        counter = self.fresh("i")
+
+        def round_():
+            self.scope[counter] = "int"
+            self.loops += 1
+            self.nested(uniform, body)
+            self.loops -= 1
+
+        self.idiom("loops", {"x": rounds, "i": counter}, body=round_)
+
+    def call(self) -> None:
+        with self.helper():
+            self.nested(True, lambda: (self.maybe_leave("return sum;"), self.statements(self.pick(1, 2))))
+
+    def maybe_leave(self, how: str) -> None:
+        if self.chance(0.3):
+            uniform = self.together and self.chance(0.8)
+            condition = self.condition(uniform)
+            self.say(f"if (!({condition})) {how}")
+            self.together &= uniform
+
+    def statements(self, count: int) -> None:
+        for _ in range(count):
+            choices = [self.read] * 4 + [self.write] * 4 + [self.table]
+            if len(self.parameters) < MOST_ARGUMENTS:
+                choices += [self.count, self.stride, self.pick(self.reinterpret, self.components)]
+                choices += [self.scatter] * (0 if self.plain else 3)
+            if self.together:
+                choices += [self.exchange] * 8 + [self.tree, self.histogram] * 2
+            if self.depth < 2:
+                choices += [self.branch, self.branch, self.loop, self.loop, self.call] * (2 - self.depth)
+            self.dice.choice(choices)()
+
+    def commit_slip(self) -> None:
+        """Says a statement that gives the slip a place, if none has yet."""
+        places = {"small-table": self.table, "plain-counter": self.count, "lanes": self.components}
+        places |= {"misaligned": self.reinterpret, "neighbour": lambda: (self.write(), self.write())}
+        if self.together:
+            places |= dict.fromkeys(GROUP_SLIPS, self.exchange)
+            places["divergence"] = lambda: self.pick(self.branch, self.loop)(True, self.exchange)
+        places.get(self.slip, lambda: None)()
+
+    def compose(self, name: str) -> Case:
+        """The size of each buffer and local argument is, so far, that of one element."""
+        with self.block():
+            self.number_work_items()
+            self.maybe_leave("return;")
+            self.statements(self.pick(1, 1, 2, 2, 3))
+            self.commit_slip()
+            result = self.buffer("result", "global", number("uint"))
+            self.say(f"{self.slot(result)} = sum;")
+        parameters = ", ".join(f"{kind} {name}".replace("* ", "*") for name, (kind, _) in self.parameters.items())
+        head = [f"kernel void {name}({parameters}) {{", *(f"    {line}" for line in self.declarations)]
+        source = "\n".join([*self.top, *head, *self.lines, "}", ""])
+        arguments = tuple(argument for _, argument in self.parameters.values())
+        local = self.local if self.grouped or self.chance(0.6) else ()
+        return Case(name, source, name, self.size, local, self.offset, arguments)

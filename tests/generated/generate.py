@@ -1,108 +1,120 @@
-"""Turns a seed into a kernel and its right answer. Even seeds are correct kernels, and odd ones faulty.
+"""Turns seeds into cases and their right answers. Odd seeds get a slip, in the source or in the launch.
 
-Every buffer is cut to just what the kernel uses, so a correct kernel is one element away from a faulty one.
+Every buffer is cut to just what the oracle saw the kernel use, so a correct case is one element from a faulty one.
 """
 
 from __future__ import annotations
 
-import random
+from collections import Counter
 from dataclasses import replace
+from pathlib import Path
+from random import Random
 
-from composer import Composer
-from language import SIZES, Array, Binding, Bindings, Kernel
-from model import UndecidedError, interpret
-from verdict import Verdict, judge
+from cases import SIZES, Argument, Case
+from composer import SOURCE_SLIPS, Composer
+from oracle import Oracle, Trace
+from verdict import SCHEDULES, UndecidedError, Verdict, judge
 
-SOURCE_SLIPS = [
-    *("neighbour", "neighbour", "overflow", "narrow", "offset", "shared-slot", "shared-slot", "peek", "skew"),
-    *("unwritten", "unwritten", "lanes", "same-value", "barrier", "barrier", "fence", "fence"),
-    *("divergence", "divergence"),
-]
-BINDING_SLIPS = ["short", "short", "short", "alias", "alias", "flag"]
+LAUNCH_SLIPS = [*["short"] * 11, "uninit", "alias", "flag", "scalar"]
+LARGEST_BUFFER = 1 << 15
 SUB_BUFFER_ALIGNMENT = 512  # enough for every driver
-LARGEST_ARRAY = 8192
-MOST_ARGUMENTS = 24
+MOST_ARGUMENTS, MOST_LINES = 24, 90
+ATTEMPTS = 6
 
 
-def fitted(composer: Composer) -> Bindings:
-    kernel = composer.kernel
-    again = {array: region.arrays[0] for region in composer.regions for array in region.arrays[1:]}
-    reach = interpret(kernel, {array: Binding(LARGEST_ARRAY, again.get(array)) for array in kernel.arrays}).reach
-    bindings = {}
-    for array in kernel.arrays:
-        root, element = again.get(array, array), SIZES[array.element]
-        used = max(reach.get(other, 0) for other in kernel.arrays if again.get(other, other) is root)
-        size = min(max(-(-used // element), 1) * element, LARGEST_ARRAY if array.is_argument else 2048)
-        bindings[array] = Binding(size, again.get(array))
-    return bindings
+def with_argument(case: Case, index: int, argument: Argument) -> Case:
+    return replace(case, arguments=(*case.arguments[:index], argument, *case.arguments[index + 1 :]))
 
 
-def lone_buffers(bindings: Bindings) -> list[Array]:
-    parents = {binding.parent for binding in bindings.values()}
-    return [a for a in bindings if a.space == "global" and not bindings[a].parent and a not in parents]
+def roomy(case: Case) -> Case:
+    return replace(
+        case, arguments=tuple(replace(a, size=LARGEST_BUFFER) if is_memory(a) else a for a in case.arguments)
+    )
 
 
-def nested(kernel: Kernel, dice: random.Random, overlapping: bool) -> Bindings:
-    """Makes one argument a part of an earlier one, or the same buffer."""
-    bindings = dict(kernel.bindings)
-    buffers = [array for array in lone_buffers(bindings) if not array.name.startswith(("table", "bins", "hits"))]
-    if len(buffers) < 2:
-        return bindings
-    parent, child = sorted(dice.sample(buffers, 2), key=kernel.arrays.index)
-    blocks = -(-bindings[parent].size // SUB_BUFFER_ALIGNMENT)
-    origin = SUB_BUFFER_ALIGNMENT * (dice.randrange(blocks) if overlapping else blocks)
-    size = max(bindings[parent].size, origin + bindings[child].size + -bindings[child].size % SIZES[parent.element])
-    bindings[parent] = Binding(size)
-    same = origin == 0 and dice.random() < 0.7
-    bindings[child] = Binding(size, parent) if same else Binding(bindings[child].size, parent, origin)
-    return bindings
+def is_memory(argument: Argument) -> bool:
+    return argument.sort in ("buffer", "local")
 
 
-def with_slip(kernel: Kernel, dice: random.Random, slip: str) -> Bindings:
+def fitted(case: Case, trace: Trace) -> Case:
+    reach = Counter()
+    for access in trace.accesses:
+        if access.inside():
+            reach[access.object] = max(reach[access.object], access.offset + access.size)
+    sizes = [reach[index] or a.size if is_memory(a) else a.size for index, a in enumerate(case.arguments)]
+    return replace(case, arguments=tuple(replace(a, size=n) for a, n in zip(case.arguments, sizes, strict=True)))
+
+
+def aliased(case: Case, dice: Random, buffers: list[int]) -> Case:
+    """Passes one buffer, or a part of it, in the place of another of its type."""
+    pairs = [(a, b) for a in buffers for b in buffers if a < b and case.arguments[a].scalar == case.arguments[b].scalar]
+    if not pairs or "constant" in case.source:
+        return case
+    parent, child = dice.choice(pairs)
+    origin, size = dice.choice([0, 0, SUB_BUFFER_ALIGNMENT]), case.arguments[child].size
+    whole = replace(case.arguments[parent], size=max(case.arguments[parent].size, origin + size))
+    part = Argument("sub", size, parent=parent, origin=origin) if origin or dice.random() < 0.5 else None
+    return with_argument(with_argument(case, parent, whole), child, part or Argument("same", parent=parent))
+
+
+def slipped(case: Case, slip: str, dice: Random, trace: Trace) -> Case:
+    used = sorted({access.object for access in trace.accesses if access.object < len(case.arguments)})
+    buffers = [index for index in used if case.arguments[index].sort == "buffer"]
+    scalars = [index for index, argument in enumerate(case.arguments) if argument.sort == "scalar"]
+    choices = {"short": used, "scalar": scalars}.get(slip, buffers)
+    if slip not in LAUNCH_SLIPS or not choices:
+        return case
     if slip == "alias":
-        return nested(kernel, dice, overlapping=True)
-    bindings = dict(kernel.bindings)
-    if slip == "flag":
-        for array in lone_buffers(bindings)[-2:]:
-            bindings[array] = replace(bindings[array], flag=dice.choice(["", "readonly", "writeonly"]))
-        return bindings
-    shared = {array for array, binding in bindings.items() if binding.parent and binding.origin is None}
-    shared |= {binding.parent for binding in bindings.values() if binding.parent}
-    if choices := [a for a in kernel.arrays if a not in shared and bindings[a].size > SIZES[a.element]]:
-        array = dice.choice(choices)
-        bindings[array] = replace(bindings[array], size=bindings[array].size - SIZES[array.element])
-    return bindings
+        return aliased(case, dice, buffers)
+    # The last buffer takes the result, and is the least interesting.
+    index = dice.choice(choices[:-1] * 3 + choices[-1:])
+    old = case.arguments[index]
+    last = max((a for a in trace.accesses if a.object == index), key=lambda a: a.offset, default=None)
+    if slip == "short":
+        cut = last.size if last.mask + 1 != 2**64 else SIZES[old.scalar]
+        return with_argument(case, index, replace(old, size=old.size - cut or old.size))
+    if slip == "scalar":
+        return with_argument(case, index, replace(old, contents=str(int(old.contents) + 1)))
+    flag = dice.choice(["readonly", "writeonly"])
+    return with_argument(case, index, replace(old, flag=flag) if slip == "flag" else replace(old, contents="uninit"))
 
 
-def attempt(name: str, dice: random.Random, slip: str) -> tuple[Kernel, Verdict]:
-    composer = Composer(name, dice, slip)
-    kernel = composer.compose()
-    if len(kernel.arguments()) + len(kernel.scalars) > MOST_ARGUMENTS:
-        raise UndecidedError("more arguments than a device need take")
-    kernel.bindings = fitted(composer)
-    if dice.random() < 0.2:
-        kernel.bindings = nested(kernel, dice, overlapping=False)
-    if slip in BINDING_SLIPS:
-        if judge(kernel, kernel.bindings).allowed:
-            raise UndecidedError("faulty before the slip")
-        clean, kernel.bindings = kernel.bindings, with_slip(kernel, dice, slip)
-        declared_alike = all(clean[a] == kernel.bindings[a] for a in kernel.arrays if not a.is_argument)
-        kernel.earlier = clean if declared_alike and dice.random() < 0.6 else None
-    elif composer.planned_slip:
-        raise UndecidedError("no chance to slip")
-    return kernel, judge(kernel, kernel.bindings)
+def decided(case: Case, traces: list[Trace], dropped: Counter) -> Verdict | None:
+    try:
+        return judge(case, traces)
+    except UndecidedError as error:
+        dropped[str(error).partition(":")[0]] += 1
+        return None
 
 
-def generate(seed: int) -> tuple[Kernel, Verdict]:
-    dice = random.Random(seed)
-    slips = SOURCE_SLIPS + BINDING_SLIPS
-    faulty = seed % 2 == 1
-    while True:
-        # Some correct kernels have a slip too, one that happens to do no harm.
-        slip = slips[seed // 2 * 7 % len(slips)] if faulty else dice.choice(slips + [""] * 10)
-        try:
-            kernel, verdict = attempt(f"seed{seed}", dice, slip)
-        except UndecidedError:
-            continue
-        if bool(verdict.required) == faulty:
-            return kernel, verdict
+def attempt(folder: Path, seeds: list[int], number: int, dropped: Counter) -> dict[int, tuple[Case, Verdict]]:
+    drafts = {}
+    for seed in seeds:
+        dice = Random(f"{seed}/{number}")
+        slip = dice.choice(SOURCE_SLIPS + LAUNCH_SLIPS) if seed % 2 else ""
+        case = Composer(dice, slip).compose(f"k{seed}")
+        if len(case.arguments) <= MOST_ARGUMENTS and case.source.count("\n") <= MOST_LINES:
+            drafts[seed] = (case, slip, dice)
+    oracle = Oracle(folder, [case for case, _, _ in drafts.values()])
+    surveys = oracle.run([roomy(case) for case, _, _ in drafts.values()], 1)
+    cases = {}
+    for seed, (case, slip, dice) in drafts.items():
+        (survey,) = surveys[case.name]
+        tight = fitted(case, survey)
+        cases[seed] = slipped(tight, slip, dice, survey)
+        if cases[seed] != tight and dice.random() < 0.25:
+            verdict = decided(tight, oracle.run([tight], SCHEDULES)[case.name], Counter())
+            cases[seed] = replace(cases[seed], earlier=tight.arguments if verdict and not verdict.allowed else ())
+    traces = oracle.run(list(cases.values()), SCHEDULES)
+    return {
+        seed: (case, verdict) for seed, case in cases.items() if (verdict := decided(case, traces[case.name], dropped))
+    }
+
+
+def generate(folder: Path, seeds: list[int], dropped: Counter) -> list[tuple[Case, Verdict]]:
+    """A seed whose kernel has no single right answer tries again. `dropped` counts the reasons."""
+    made = {}
+    for number in range(ATTEMPTS):
+        if rest := [seed for seed in seeds if seed not in made]:
+            made |= attempt(folder, rest, number, dropped)
+    return [made[seed] for seed in seeds if seed in made]

@@ -1,150 +1,193 @@
-"""The right answer for a generated kernel: the definition of each kind, applied to every access and every pair.
+"""The right answer for a case: the definition of each kind in docs/kinds.md, applied to the oracle's traces.
 
-Where the definitions leave room, the answer allows each reading of them.
+Where the definitions leave room, the answer allows each reading of them. A new kind is one more function in RULES.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from language import Barrier, Bindings, Kernel, Place
-from model import Access, Byte, Trace, UndecidedError, initial_byte, interpret
+from cases import Case
+from oracle import Access, Trace
 
+SCHEDULES = 3
 RACES = {"data-race", "same-value-race", "missing-fence", "vector-lane-sharing"}
-Finding = tuple[str, str]  # a kind, and the name of a root buffer or array; "" for a barrier
+Mark = tuple[int, str]  # a line and a kind
+
+
+class UndecidedError(Exception):
+    """The case has no single right answer."""
 
 
 @dataclass
 class Verdict:
-    required: set[frozenset[Finding]] = field(default_factory=set)  # at least one of each set must be reported
-    allowed: set[Finding] = field(default_factory=set)
-    marks: dict[Place | Barrier, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))  # kind to word
-    results: dict[str, list[int | None]] = field(default_factory=dict)  # each buffer's bytes, where they are decided
+    required: set[frozenset[Mark]] = field(default_factory=set)  # one of each set must be reported
+    allowed: set[Mark] = field(default_factory=set)
+    expected: set[Mark] = field(default_factory=set)  # what a case file can say of `required`
+    buffers: list[list[int | None] | None] = field(default_factory=list)  # their bytes, where they are decided
+    open_ended: bool = False  # after this fault, any other finding may be true
 
-    def allow(self, kinds: set[str], access: Access) -> None:
-        for kind in kinds:
-            self.allowed.add((kind, access.root))
-            self.marks[access.place].setdefault(kind, "allow")
+    def expect(self, mark: Mark) -> None:
+        self.required.add(frozenset({mark}))
+        self.allowed.add(mark)
+        self.expected.add(mark)
+
+    def kinds(self) -> set[str]:
+        return {min(kind for _, kind in choices) for choices in self.required}
 
 
-def race_kinds(a: Access, b: Access) -> set[str]:
-    """What two accesses to one byte, or to one vector, may be called. Empty if they do not race."""
-    if a.operation == b.operation != "write":
-        return set()
-    if a.item == b.item:
-        if a.barriers == b.barriers and a.place.scalar != b.place.scalar and "uchar" not in scalars(a, b):
-            raise UndecidedError("the compiler may assume that pointers to different types do not alias")
-        return set()
-    if a.group == b.group and a.fences != b.fences:
-        return set()
+def single_accesses(case: Case, trace: Trace, verdict: Verdict) -> None:
+    for access in trace.accesses:
+        faults = set()
+        if not access.inside():
+            if all(0 <= access.offset + at < access.object_size for at in access.used()):
+                raise UndecidedError("a component is in bounds, and its vector is not")
+            faults.add("out-of-bounds")
+        if access.offset % access.alignment:
+            faults.add("misaligned-access")
+        flag = case.arguments[case.root(access.object)[0]].flag if access.space == "g" else ""
+        if flag and access.operation != {"readonly": "r", "writeonly": "w"}[flag]:
+            faults.add("access-flags")
+        verdict.allowed |= {(access.line, kind) for kind in faults}
+        if len(faults) == 1:
+            verdict.expect((access.line, *faults))
+        elif faults:
+            verdict.required.add(frozenset((access.line, kind) for kind in faults))
+        # Whether a misaligned or forbidden access takes place is left open.
+        verdict.open_ended |= bool(faults - {"out-of-bounds"})
+
+
+def race_kinds(a: Access, b: Access, shift: int) -> set[str]:
+    """What two unordered accesses that overlap may be called. b begins `shift` bytes after a."""
     fence = {"missing-fence"} if a.group == b.group and a.barriers != b.barriers else set()
-    stores = a.operation == b.operation == "write"
-    if not set(a.touched) & set(b.touched):
-        if stores and a.vector == b.vector:
+    stores = a.operation == b.operation == "w"
+    common = set(a.used()) & {at + shift for at in b.used()}
+    if not common:
+        if stores and (shift, a.size) == (0, b.size):
             return fence | {"vector-lane-sharing"}
-        raise UndecidedError("a component is used beside a different kind of access to its vector")
-    if not stores:
-        return fence or {"data-race"}
-    theirs = dict(zip(b.touched, b.stored, strict=False))
-    pairs = [(mine, theirs[byte]) for byte, mine in zip(a.touched, a.stored, strict=False) if byte in theirs]
-    if any(x != y and None not in (x, y) for x, y in pairs):
-        return fence or {"data-race"}
-    if a.touched == b.touched and None not in a.stored + b.stored:
-        return fence | {"same-value-race"}
-    return fence | {"same-value-race", "data-race"}
+        raise UndecidedError("a component is used beside another kind of access to its vector")
+    lanes = {"vector-lane-sharing"} if stores and a.mask != b.mask else set()
+    if not stores or any(a.stored[at] != b.stored[at - shift] for at in common):
+        return (fence or {"data-race"}) | lanes
+    return fence | lanes | {"same-value-race"} | (set() if (shift, a.size) == (0, b.size) else {"data-race"})
 
 
-def scalars(*accesses: Access) -> set[str]:
-    return {access.place.scalar for access in accesses}
+def racing_pairs(case: Case, trace: Trace) -> dict[int, list[tuple[Access, Access, set[str]]]]:
+    users = defaultdict(list)
+    written = {case.root(access.object)[0] for access in trace.accesses if access.operation != "r"}
+    for access in dict.fromkeys(trace.accesses):
+        root, origin = case.root(access.object)
+        if root in written and access.space in "gl" and access.inside():
+            users[root, access.group if access.space == "l" else 0].append((origin + access.offset, access))
+    pairs = defaultdict(list)
+    for (root, _), found in users.items():
+        found.sort()
+        for index, (start, a) in enumerate(found):
+            for later, b in itertools.islice(found, index + 1, None):
+                if later >= start + a.size:
+                    break
+                ordered = a.item == b.item or (a.group == b.group and a.fences != b.fences)
+                if not ordered and not a.operation == b.operation != "w":
+                    pairs[root].append((a, b, race_kinds(a, b, later - start)))
+    return pairs
 
 
-def find_races(trace: Trace) -> list[tuple[Access, Access, set[str]]]:
-    users: dict[Byte, list[Access]] = defaultdict(list)
+def races_and_unwritten(case: Case, trace: Trace, verdict: Verdict) -> None:
+    atomics = defaultdict(set)
     for access in trace.accesses:
-        for byte in access.vector:
-            users[byte].append(access)
-    crowds = {tuple(crowd) for crowd in users.values() if len(crowd) > 1}
-    pairs = (
-        pair
-        for crowd in crowds
-        if {access.operation for access in crowd} not in ({"read"}, {"atomic"})
-        for pair in itertools.combinations(crowd, 2)
-    )
-    return [(a, b, kinds) for a, b in pairs if (kinds := race_kinds(a, b))]
-
-
-def judge_races(trace: Trace, unsure_roots: set[str], verdict: Verdict) -> None:
-    atomics: dict[int, set[int]] = defaultdict(set)
-    for access in trace.accesses:
-        if access.operation == "atomic":
+        if access.operation == "a":
             atomics[access.group].add(access.barriers)
 
-    def may_hand_over(a: Access, b: Access) -> bool:
+    def may_hand_over(a, b):
         """A barrier is also a fence, so with an atomic on each side the schedule may order the two."""
         return any(at > a.barriers for at in atomics[a.group]) and any(at < b.barriers for at in atomics[b.group])
 
-    certain: dict[str, set[frozenset[str]]] = defaultdict(set)
-    for a, b, kinds in find_races(trace):
-        for access in (a, b):
-            verdict.allow(kinds | ({"same-value-race", "missing-fence"} if "data-race" in kinds else set()), access)
-        if not may_hand_over(a, b) and not may_hand_over(b, a) and a.root not in unsure_roots:
-            certain[a.root].add(frozenset(kinds))
-    for root, readings in certain.items():
+    races = racing_pairs(case, trace)
+    for pairs in races.values():
+        lines = {access.line for a, b, _ in pairs for access in (a, b)}
+        kinds = set().union(*(kinds for _, _, kinds in pairs))
+        # Racing stores may store values that a race has changed.
+        verdict.allowed |= set(
+            itertools.product(lines, kinds | ({"same-value-race"} if "data-race" in kinds else set()))
+        )
+        certain = [pair for pair in pairs if not may_hand_over(*pair[:2]) and not may_hand_over(*pair[1::-1])]
+        if not certain:
+            continue
         # A race of one kind may stand in for a milder one on the same buffer.
-        kinds = {"data-race"} if frozenset({"data-race"}) in readings else set().union(*readings)
-        verdict.required.add(frozenset((kind, root) for kind in kinds))
-
-
-def judge_accesses(trace: Trace, unsure_roots: set[str], verdict: Verdict) -> None:
-    racy_roots = unsure_roots | {root for kind, root in verdict.allowed if kind in RACES}
-    roots: dict[tuple[Place, str], set[str]] = defaultdict(set)
-    certain = set()
+        kinds = {"data-race"} if any(kinds == {"data-race"} for _, _, kinds in certain) else kinds
+        verdict.required.add(frozenset(itertools.product(lines, kinds)))
+        if len(kinds) == 1:
+            always = lines.intersection(*({a.line, b.line} for a, b, _ in pairs))
+            verdict.expected |= set(itertools.product(always, kinds))
     for access in trace.accesses:
-        verdict.allow(access.faults, access)
-        if access.root in unsure_roots:
-            verdict.allow(RACES, access)
-        if access.root in racy_roots and access.operation != "write":
-            verdict.allow({"uninitialized-read"}, access)
-        for kind in access.faults:
-            roots[access.place, kind].add(access.root)
-            if len(access.faults) == 1 and not (kind == "uninitialized-read" and access.root in racy_roots):
-                certain.add((access.place, kind))
-    for place, kind in certain:
-        # A place is reported once, so one that goes wrong in two buffers need name only one.
-        verdict.required.add(frozenset((kind, root) for root in roots[place, kind]))
-        verdict.marks[place][kind] = "expect"
+        if case.root(access.object)[0] in races and access.operation != "w":
+            verdict.allowed.add((access.line, "uninitialized-read"))
+        elif access.unwritten:
+            verdict.expect((access.line, "uninitialized-read"))
 
 
-def judge(kernel: Kernel, bindings: Bindings) -> Verdict:
-    first = interpret(kernel, bindings)
-    racy = {byte for a, b, _ in find_races(first) for byte in a.vector + b.vector}
-    # Whether a misaligned or forbidden access takes place is left open, and so is all that follows a divergent barrier.
-    unsure_roots = {
-        access.root
-        for access in first.accesses
-        if access.faults & {"misaligned-access", "access-flags"} or (first.divergent and access.operation != "read")
-    }
+def divergence(_: Case, trace: Trace, verdict: Verdict) -> None:
+    if marks := {(line, "barrier-divergence") for line in trace.divergent}:
+        verdict.required = {frozenset(marks)}
+        verdict.allowed |= marks
+        verdict.expected = marks if len(marks) == 1 else set()
+        verdict.open_ended = True
 
-    def is_unsure(byte: Byte) -> bool:
-        return byte in racy or byte[0] in unsure_roots
 
-    trace = interpret(kernel, bindings, is_unsure) if racy or unsure_roots else first
+RULES = [single_accesses, races_and_unwritten, divergence]
+
+
+def judge_trace(case: Case, trace: Trace) -> Verdict:
+    if trace.undefined:
+        raise UndecidedError(trace.undefined)
     verdict = Verdict()
-    judge_races(trace, unsure_roots, verdict)
-    judge_accesses(trace, unsure_roots, verdict)
-    if trace.divergent:
-        verdict.required = {frozenset({("barrier-divergence", "")})}
-        verdict.allowed.add(("barrier-divergence", ""))
-        for barrier in trace.divergent:
-            verdict.marks[barrier]["barrier-divergence"] = "allow"
+    for rule in RULES:
+        rule(case, trace, verdict)
+    return verdict
+
+
+def footprint(trace: Trace) -> Counter:
+    return Counter((a.line, a.operation, a.offset, a.space == "p" or a.object) for a in trace.accesses)
+
+
+def contents(case: Case, trace: Trace) -> list[list[int | None]]:
+    indices = [index for index, argument in enumerate(case.arguments) if argument.sort == "buffer"]
+    buffers = dict(zip(indices, map(list, trace.buffers), strict=True))
+    for index, at in trace.padding:
+        root, origin = case.root(index)
+        buffers[root][origin + at] = None
+    return list(buffers.values())
+
+
+def judge(case: Case, traces: list[Trace]) -> Verdict:
+    """What all schedules agree on. They must make the same accesses, or else the faults depend on luck."""
+    verdict, *others = (judge_trace(case, trace) for trace in traces)
+    if any(footprint(trace) != footprint(traces[0]) or trace.divergent != traces[0].divergent for trace in traces[1:]):
+        raise UndecidedError("the accesses depend on the schedule")
+    for other in others:
+        verdict.required &= other.required
+        verdict.expected &= other.expected
+        verdict.allowed |= other.allowed
     if verdict.allowed and not verdict.required:
         raise UndecidedError("neither surely correct nor surely faulty")
-    for array in kernel.arguments():
-        if array.space != "local" and not bindings[array].parent and array.name not in kernel.unordered:
-            spots = [(array.name, None, at) for at in range(bindings[array].size)]
-            verdict.results[array.name] = [
-                None if is_unsure(byte) else trace.memory.get(byte, initial_byte(array, byte[2])) for byte in spots
-            ]
+    if verdict.open_ended:
+        ends = {"barrier-divergence", "misaligned-access", "access-flags"}
+        verdict.required = {choices for choices in verdict.required if any(kind in ends for _, kind in choices)}
+    decided = {kind for _, kind in verdict.allowed} <= {"out-of-bounds"}
+    for first, *rest in zip(*(contents(case, trace) for trace in traces), strict=True):
+        verdict.buffers.append(first if decided and all(first == other for other in rest) else None)
     return verdict
+
+
+def case_text(case: Case, verdict: Verdict, comment: str = "") -> str:
+    lines = case.source.splitlines()
+    for number in {line for line, _ in verdict.allowed}:
+        for word, marks in (("expect", verdict.expected), ("allow", verdict.allowed - verdict.expected)):
+            if kinds := sorted(kind for line, kind in marks if line == number):
+                lines[number - 1] += f" // {word}: {', '.join(kinds)}"
+    undecided = any(buffer is None or None in buffer for buffer in verdict.buffers)
+    unordered = "//! unordered\n" if undecided and not verdict.allowed else ""
+    # The comment comes last, so that it can name lines.
+    return "\n".join(lines) + "\n" + case.directives() + unordered + "".join(f"// {c}\n" for c in comment.splitlines())

@@ -1,216 +1,164 @@
-"""Writes a generated kernel as a case file, with each access on a line of its own."""
+"""The text of a kernel as it is composed: its names, scopes, helpers and arguments, and the idioms that fill it."""
 
 from __future__ import annotations
 
-from language import (
-    SIZES,
-    Array,
-    Assign,
-    Atomic,
-    Barrier,
-    Binary,
-    Binding,
-    Cast,
-    Expression,
-    For,
-    If,
-    Kernel,
-    Number,
-    Place,
-    Query,
-    Statement,
-    Store,
-    Variable,
-)
-from verdict import Verdict
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
 
+from cases import Argument
+from idioms import filled, idioms
+
+INDEX_TYPES = ["int", "int", "int", "uint", "uint", "size_t", "long", "ulong", "short", "ushort", "ptrdiff_t"]
 FENCES = {"local": "CLK_LOCAL_MEM_FENCE", "global": "CLK_GLOBAL_MEM_FENCE"}
-SUFFIXES = {"int": "", "uint": "u", "long": "L", "ulong": "UL"}
+BOTH_FENCES = " | ".join(FENCES.values())
 
 
-def qualifier(array: Array) -> str:
-    return "" if array.space == "private" else f"__{array.space} "
+@dataclass(frozen=True)
+class Step:
+    """A change to a value, as operators and their right sides. A number there may be spelled in any way."""
 
+    operations: tuple[tuple[str, int | str], ...] = ()
 
-def value_type(place: Place) -> str:
-    return place.scalar + (str(place.lanes) if place.lanes > 1 and place.form not in ("lane", "field") else "")
-
-
-def target_type(place: Place) -> str:
-    if place.form == "field":
-        return f"struct {place.scalar}_by_{place.lanes}"
-    return place.scalar + (str(place.lanes) if place.lanes > 1 and place.form != "vload" else "")
-
-
-def lvalue(place: Place, pointer: str, index: str) -> str:
-    if place.form == "arrow":
-        return f"*({pointer} + {index})"
-    return f"{pointer}[{index}]" + {"lane": f".s{place.part}", "field": f".f{place.part}"}.get(place.form, "")
-
-
-def load_text(place: Place, pointer: str, index: str) -> str:
-    return f"vload{place.lanes}({index}, {pointer})" if place.form == "vload" else lvalue(place, pointer, index)
-
-
-def store_text(store: Store, pointer: str, index: str, value: str) -> str:
-    if store.place.form == "vload":
-        return f"vstore{store.place.lanes}({value}, {index}, {pointer});"
-    return f"{lvalue(store.place, pointer, index)} {store.operator}= {value};"
+    def then(self, operator: str, operand: int | str) -> Step:
+        return self if (operator, operand) in (("*", 1), ("+", 0)) else Step((*self.operations, (operator, operand)))
 
 
 class Writer:
-    def __init__(self, kernel: Kernel, verdict: Verdict) -> None:
-        self.kernel, self.verdict = kernel, verdict
-        self.definitions: dict[str, None] = {}  # in order, each once
-        self.sites: list[Place | Barrier] = []  # those on the line being written
+    def __init__(self, dice: Random) -> None:
+        self.dice = dice
+        self.disguise = dice.choice([0.1, 0.2, 0.3, 0.5])  # how often a plain thing is said by an idiom
+        self.plain = dice.random() < 0.6  # nothing steers by data, so that proofs have a chance
+        self.top: list[str] = []
+        self.lines: list[str] = []
+        self.parameters: dict[str, tuple[str, Argument]] = {}  # by name, the type and what is passed
+        self.shared: dict[str, str] = {}  # what the whole kernel sees, with the type that a helper would take it as
+        self.scope: dict[str, str] = {}
+        self.together = True  # whether a barrier may stand here
+        self.numbers = itertools.count()
 
-    def marked(self, text: str, sites: list[Place | Barrier]) -> str:
-        marks = {(word, kind) for site in sites for kind, word in self.verdict.marks.get(site, {}).items()}
-        for word in ("expect", "allow"):
-            if kinds := sorted(kind for mark, kind in marks if mark == word):
-                text += f"  // {word}: {', '.join(kinds)}"
-        return text
+    def chance(self, share: float) -> bool:
+        return self.dice.random() < share
 
-    def helper(self, place: Place, result: str, parameters: str, body: str) -> str:
-        name = f"helper{len(self.definitions)}"
-        head = f"{result} {name}({qualifier(place.array)}{target_type(place)} *p, long i{parameters})"
-        self.definitions[self.marked(f"{head} {{ {body} }}", [place])] = None
+    def pick(self, *choices):
+        return self.dice.choice(choices)
+
+    def fresh(self, stem: str = "v") -> str:
+        return f"{stem}{next(self.numbers)}"
+
+    def say(self, *lines: str) -> None:
+        self.lines += lines
+
+    def let(self, kind: str, value: str) -> str:
+        name = self.fresh()
+        self.say(f"{kind} {name} = {value};")
+        self.scope[name] = kind
         return name
 
-    def pointer(self, place: Place) -> str:
-        text, space = place.array.name, qualifier(place.array)
-        if place.form == "field":
-            fields = ", ".join(f"f{i}" for i in range(place.lanes))
-            self.definitions[f"{target_type(place)} {{ {place.scalar} {fields}; }};"] = None
-        if place.unless:
-            text = f"({self.expression(place.unless[0])} ? {place.unless[1].name} : {text})"
-        if place.skew:
-            text = f"(({space}uchar *){text} + {place.skew})"
-        same = target_type(place) == place.array.element and not place.skew
-        return text if same else f"(({space}{target_type(place)} *){text})"
+    def parameter(self, stem: str, kind: str, argument: Argument) -> str:
+        name = self.fresh(stem)
+        self.parameters[name] = (kind, argument)
+        self.shared[name] = kind
+        return name
 
-    def load(self, place: Place) -> str:
-        pointer, index, loaded = self.pointer(place), self.expression(place.index), value_type(place)
-        if place.in_helper:
-            text = self.helper(place, loaded, "", f"return {load_text(place, 'p', 'i')};") + f"({pointer}, {index})"
-        else:
-            self.sites.append(place)
-            text = load_text(place, pointer, index)
-        if loaded == place.scalar:
-            return text if loaded == "uint" else f"(uint){text}"
-        total = " + ".join(f"(uint)v.s{i}" for i in range(place.lanes))
-        self.definitions[f"uint sum_{loaded}({loaded} v) {{ return {total}; }}"] = None
-        return f"sum_{loaded}({text})"
+    def scalar(self, value: int) -> str:
+        """A value that only the launch knows."""
+        for name, (_, argument) in self.parameters.items():
+            if argument.sort == "scalar" and argument.contents == str(value):
+                return name
+        kind = self.pick("int", "int", "uint", "long", "ulong", "ushort" if value < 65536 else "int")
+        return self.parameter("n", kind, Argument.parse([kind, str(value)]))
 
-    def expression(self, node: Expression) -> str:
-        if isinstance(node, Number):
-            return f"{node.value}{SUFFIXES[node.type]}"
-        if isinstance(node, Variable):
-            return node.name
-        if isinstance(node, Query):
-            return f"{node.function}({node.dimension})"
-        if isinstance(node, Cast):
-            return f"({node.type}){self.expression(node.operand)}"
-        if isinstance(node, Binary):
-            left, right = self.expression(node.left), self.expression(node.right)
-            call = node.operator in ("min", "max")
-            return f"{node.operator}({left}, {right})" if call else f"({left} {node.operator} {right})"
-        return self.load(node)
+    def datum(self, value: int) -> str:
+        """A value that is read from memory, and is the same for all."""
+        buffer = Argument("buffer", 4, "int", f"values={value}")
+        name = next((name for name, (_, given) in self.parameters.items() if given == buffer), None)
+        name = name or self.parameter("same", "global const int *", buffer)
+        return f"{name}[{self.pick('0', '1', 'get_global_id(0) % 4')}]"
 
-    def store(self, store: Store) -> str:
-        place, stored = store.place, value_type(store.place)
-        pointer, index = self.pointer(place), self.expression(place.index)
-        value = self.expression(Cast(place.scalar, store.value))
-        if stored != place.scalar:
-            value = f"({stored})({value}) + ({stored})({', '.join(map(str, range(place.lanes)))})"
-        if place.in_helper:
-            name = self.helper(place, "void", f", {stored} v", store_text(store, "p", "i", "v"))
-            return f"{name}({pointer}, {index}, {value});"
-        self.sites.append(place)
-        return store_text(store, pointer, index, value)
+    def known(self, value: int) -> str:
+        if not self.plain and self.chance(0.3):
+            return self.datum(value)
+        return f"(int){self.scalar(value)}" if self.chance(0.6) else str(value)
 
-    def barrier(self, barrier: Barrier) -> str:
-        text = f"barrier({' | '.join(FENCES[space] for space in barrier.spaces) or 0});"
-        self.sites.append(barrier)
-        if not barrier.in_helper:
-            return text
-        name = "_".join(("meet", *barrier.spaces))
-        divergent = any(isinstance(site, Barrier) for site in self.verdict.marks)
-        self.definitions[f"void {name}(void) {{ {text} }}" + "  // allow: barrier-divergence" * divergent] = None
-        return f"{name}();"
+    def literal(self, value: int | str, in_kernel: bool = True) -> str:
+        if isinstance(value, str) or not self.chance(self.disguise + 0.1):
+            return str(value)
+        if in_kernel and self.chance(0.4):
+            return self.scalar(value)
+        spellings = [f"{value}{suffix}" for suffix in ("u", "L", "UL", "ULL", "LL")] + [hex(value), f"0{value:o}"]
+        return self.pick(*spellings, *[f"'\\{value:o}'", f"sizeof(char[{value}])"] * (0 < value < 128))
 
-    def first_line(self, node: Statement) -> str:
-        if isinstance(node, Assign):
-            return f"{node.declared or ''} {node.name} = {self.expression(node.value)};".lstrip()
-        if isinstance(node, Store):
-            return self.store(node)
-        if isinstance(node, Atomic):
-            self.sites.append(node.place)
-            target = lvalue(node.place, self.pointer(node.place), self.expression(node.place.index))
-            call = f"atomic_{node.function}(&{target}, {self.expression(Cast('uint', node.value))});"
-            return f"uint {node.result} = {call}" if node.result else call
-        if isinstance(node, Barrier):
-            return self.barrier(node)
-        if isinstance(node, If):
-            return f"if ({self.expression(node.condition).removeprefix('(').removesuffix(')')}) {{"
-        if isinstance(node, For):
-            return f"for (int {node.counter} = 0; {node.counter} < {self.expression(node.limit)}; {node.counter}++) {{"
-        return "return;"
+    def stepped(self, step: Step, value: str, in_kernel: bool = True) -> str:
+        for operator, operand in step.operations:
+            value = f"({value} {operator} {self.literal(operand, in_kernel)})"
+        return value
 
-    def block(self, body: list[Statement]) -> list[str]:
-        lines = []
-        for node in body:
-            self.sites = []
-            lines.append(self.marked(self.first_line(node), self.sites))
-            if isinstance(node, For):
-                lines += [*self.block(node.body), "}"]
-            elif isinstance(node, If):
-                lines += self.block(node.then)
-                lines += ["} else {", *self.block(node.otherwise), "}"] if node.otherwise else ["}"]
-        return [f"    {line}" for line in lines]
+    def bump(self, step: Step, name: str, in_kernel: bool) -> str:
+        if step.operations == (("+", 1),) and self.chance(0.6):
+            return self.pick(f"{name}++", f"++{name}")
+        if step.operations and self.chance(0.6):
+            return "(" + ", ".join(f"{name} {op}= {self.literal(by, in_kernel)}" for op, by in step.operations) + ")"
+        return f"({name} = {self.stepped(step, name, in_kernel)})"
 
-    def declaration(self, array: Array) -> str:
-        count = self.kernel.bindings[array].size // SIZES[array.element]
-        text = f"{qualifier(array)}{array.element} {array.name}[{count}] __attribute__((aligned(16)))"
-        if array.contents is None:
-            return f"{text};"
-        return f"{text} = {{{', '.join(str(array.contents[i % len(array.contents)]) for i in range(count))}}};"
+    def truth(self, holds: bool) -> str:
+        one = self.known(1)
+        if holds:
+            return self.pick(f"({one} > 0)", f"({one} != 2)", f"(me + {one} > 0)", f"!!{one}")
+        return self.pick(f"({one} < 1)", f"({one} == 3)", f"(me < {one} - 1)", f"!{one}")
 
-    def argument(self, array: Array, binding: Binding) -> str:
-        if array.space == "local":
-            return f"local {binding.size}"
-        if binding.parent:
-            parent = self.kernel.arguments().index(binding.parent)
-            return f"same {parent}" if binding.origin is None else f"sub {parent} {binding.origin} {binding.size}"
-        contents = "uninit" if array.contents is None else "values=" + ",".join(map(str, array.contents))
-        return f"buffer {array.element} {binding.size // SIZES[array.element]} {contents} {binding.flag}".rstrip()
+    def idiom(self, family: str, words: dict[str, str], step: Step | None = None, **blocks: Callable[[], None]) -> str:
+        """Says the statements of a random idiom, and gives its value."""
+        text = self.dice.choice([text for text in idioms(family) if self.together or "barrier(" not in text])
+        words = {"T": self.pick(*INDEX_TYPES), "fence": self.pick(*FENCES.values()), **words}
+        anew = {"true": lambda: self.truth(True), "false": lambda: self.truth(False), "one": lambda: self.known(1)}
+        anew["either"] = lambda: self.pick("(me & 1)", "(me < 3)", self.truth(True))
 
-    def directives(self) -> list[str]:
-        kernel = self.kernel
-        sizes = {"global": kernel.global_size, "local": kernel.local_size * kernel.gives_local_size}
-        lines = [f"kernel {kernel.name}"]
-        for name, numbers in (sizes | {"offset": kernel.offset}).items():
-            lines += [f"{name} {' '.join(map(str, numbers))}"] * any(numbers)
-        for word, bindings in (("arg", kernel.bindings), ("earlier", kernel.earlier)):
-            if bindings:
-                lines += [f"{word} {self.argument(array, bindings[array])}" for array in kernel.arguments()]
-                lines += [f"{word} {number.type} {number.value}" for number in kernel.scalars.values()]
-        return [f"//! {line}" for line in lines + ["unordered"] * bool(kernel.unordered)]
+        def word(name):
+            if name not in words and name not in anew:
+                words[name] = self.fresh(name)
+            return words.get(name) or anew[name]()
 
+        def call(name, operand):
+            return (self.stepped if name == "step" else self.bump)(step, operand, not line.startswith("^"))
 
-def case_text(kernel: Kernel, verdict: Verdict) -> str:
-    writer = Writer(kernel, verdict)
-    body = writer.block(kernel.body)
-    parameters = [f"{qualifier(array)}{array.element} *{array.name}" for array in kernel.arguments()]
-    parameters += [f"{number.type} {name}" for name, number in kernel.scalars.items()]
-    declared = [array for array in kernel.arrays if not array.is_argument]
-    lines = [
-        *writer.directives(),
-        *(writer.declaration(array) for array in declared if array.space == "constant"),
-        *writer.definitions,
-        f"__kernel void {kernel.name}({', '.join(parameters)}) {{",
-        *(f"    {writer.declaration(array)}" for array in declared if array.space != "constant"),
-        *body,
-        "}",
-    ]
-    return "\n".join(lines) + "\n"
+        for line in text.splitlines():
+            if line.strip()[1:] in blocks:
+                with self.block(line.removesuffix(line.lstrip())):
+                    blocks[line.strip()[1:]]()
+            elif line.startswith("=> "):
+                return filled(line[3:], word, call)
+            else:
+                (self.top if line.startswith("^") else self.lines).append(filled(line.removeprefix("^ "), word, call))
+        return ""
+
+    def through(self, value: str, step: Step, keen: bool = False) -> str:
+        """The changed value, perhaps by a roundabout way. A slip is `keen` to hide."""
+        if not self.chance(0.85 if keen else self.disguise):
+            return self.stepped(step, value)
+        result = self.idiom("values", {"x": value}, step)
+        return (
+            self.let(self.pick(*INDEX_TYPES), result) if self.chance(0.3) or "+" in result or "--" in result else result
+        )
+
+    @contextmanager
+    def block(self, indent: str = "    ") -> Iterator[None]:
+        outer, scope, self.lines = self.lines, dict(self.scope), []
+        yield
+        self.lines, self.scope = outer + [indent + line for line in self.lines], scope
+
+    @contextmanager
+    def helper(self) -> Iterator[None]:
+        """Moves what is said into a function, which takes the variables that it names and gives back `sum`."""
+        outer, together, self.lines = self.lines, self.together, []
+        with self.block():
+            yield
+        named = set(re.findall(r"\w+", " ".join(self.lines)))
+        taken = {name: kind for name, kind in (self.shared | self.scope).items() if name in named}
+        name = self.fresh("helper")
+        parameters = ", ".join(["uint sum", *(f"{kind} {name}" for name, kind in taken.items())])
+        self.top += [f"{self.pick('', '', 'static ')}uint {name}({parameters}) {{", *self.lines, "    return sum;", "}"]
+        self.lines, self.together = [*outer, f"sum = {name}({', '.join(['sum', *taken])});"], together

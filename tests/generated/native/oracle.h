@@ -1,0 +1,44 @@
+/* The oracle runs a kernel that clang built for the host, and prints what it does; trace.py gives the format.
+ * schedule.c runs the work-items by turns, and memory.c serves their loads and stores. The functions named oracle_ are
+ * called by the code that instrument.py makes, and by builtins.cl.
+ */
+#pragma once
+#include <stdint.h>
+
+#include "job.h"
+
+enum { MAX_ACCESS = 512, LOADS_IN_FLIGHT = 8 };
+
+typedef struct {
+    size_t number, group;      /* counted through the whole launch */
+    size_t barriers, fences[2]; /* how many it has passed, and how many of them named local and global memory */
+    unsigned line;
+    unsigned next_load;
+    _Alignas(128) unsigned char loaded[LOADS_IN_FLIGHT][MAX_ACCESS];
+} WorkItem;
+
+extern WorkItem *current;
+
+/* Ends a run whose result the language does not define. */
+_Noreturn void oracle_give_up(const char *why);
+_Noreturn void oracle_trap(unsigned char check);
+void maybe_switch(void);
+void oracle_barrier(unsigned flags);
+size_t oracle_query(unsigned what, unsigned dimension);
+uint64_t oracle_call(unsigned line, unsigned site);
+void oracle_return(uint64_t path);
+
+/* Makes the arguments' objects and gives their values. Bytes that nothing has written hold `garbage`. */
+void memory_start(const Job *job, unsigned char garbage, uint64_t *values);
+void memory_start_group(void);
+void memory_print(const Job *job);
+
+/* A line of 0 is that of the last call. A mask has a bit for each byte that is used, repeated after 64. */
+void oracle_static(size_t id, const void *constant_bytes, size_t size);
+uint64_t oracle_private(const void *bytes, size_t size);
+void *oracle_load(uint64_t address, size_t size, size_t alignment, uint64_t mask, unsigned line);
+void oracle_store(uint64_t address, const void *bytes, size_t size, size_t alignment, uint64_t mask, unsigned line);
+void oracle_fill(uint64_t address, unsigned char byte, size_t size, unsigned line);
+/* The fourth place of a vector of three, at which a store may leave anything. */
+void oracle_padding(uint64_t vector, size_t size);
+void *oracle_atomic(uint64_t address, size_t size);

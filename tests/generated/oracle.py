@@ -1,0 +1,130 @@
+"""Builds cases for the host with clang, runs them in native/schedule.c, and reads what they did.
+
+ORACLE_CLANG and ORACLE_LD name the compiler and the linker, and CLSAN_BUILD the build tree.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import subprocess
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from cases import Case
+from instrument import instrumented
+
+BUILD = Path(os.environ.get("CLSAN_BUILD", Path(__file__).resolve().parents[2] / "build")).resolve()
+CLANG = shlex.split(os.environ.get("ORACLE_CLANG", "clang-19"))
+LINKER = shlex.split(os.environ.get("ORACLE_LD", "ld"))
+TARGET = ["-cc1", "-triple", "x86_64-linux-gnu", "-O0", "-mrelocation-model", "pic", "-pic-level", "2"]
+UNDEFINED = "signed-integer-overflow,integer-divide-by-zero,float-cast-overflow"
+FRONT_END = [
+    *("-x", "cl", "-cl-std=CL1.2", "-finclude-default-header", "-fdeclare-opencl-builtins", "-ffp-contract=off"),
+    *("-debug-info-kind=line-tables-only", f"-fsanitize={UNDEFINED}", f"-fsanitize-trap={UNDEFINED}", "-emit-llvm"),
+    *("-Wno-everything", "-Werror=unsequenced", "-Werror=return-type", "-Werror=int-conversion"),
+    *("-Werror=incompatible-pointer-types", "-Werror=implicit-int", "-Werror=uninitialized"),
+]
+
+
+class Access(NamedTuple):
+    """An access to global or local memory, or a faulty one to any, as native/memory.c prints it."""
+
+    operation: str  # r, w or a
+    space: str  # g, l, c or p
+    item: int
+    group: int
+    barriers: int  # how many the work-item has passed
+    fences: int  # how many of those named this space
+    line: int
+    object: int  # an argument's index, or a higher number for a variable
+    object_size: int
+    offset: int
+    size: int
+    alignment: int
+    mask: int  # the bytes of a vector that are meant
+    unwritten: int
+    stored: bytes
+
+    def inside(self) -> bool:
+        return 0 <= self.offset <= self.object_size - self.size
+
+    def used(self) -> list[int]:
+        return [at for at in range(self.size) if self.mask >> at % 64 & 1]
+
+
+@dataclass
+class Trace:
+    accesses: list[Access] = field(default_factory=list)
+    divergent: set[int] = field(default_factory=set)  # the lines of barriers
+    buffers: list[bytes] = field(default_factory=list)
+    padding: set[tuple[int, int]] = field(default_factory=set)  # each an object and a byte
+    undefined: str = ""
+
+
+@cache
+def headers() -> str:
+    return subprocess.check_output([*CLANG, "-print-resource-dir"], text=True).strip() + "/include"
+
+
+def translate(folder: Path, names: list[str]) -> dict[str, str]:
+    """Makes NAME.ll of each NAME.cl, and gives the error of each that has one. clang makes nothing after an error."""
+    errors = {}
+    while names:
+        command = [*CLANG, *TARGET, "-internal-isystem", headers(), *FRONT_END, *(f"{name}.cl" for name in names)]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        names = [name for name in names if not (folder / f"{name}.ll").exists()]
+        for name in names:
+            errors |= {name: line for line in done.stderr.splitlines()[::-1] if line.startswith(f"{name}.cl:")}
+        if names and names[0] not in errors:
+            raise RuntimeError(done.stderr)
+        names = [name for name in names if name not in errors]
+    return errors
+
+
+class Oracle:
+    """Some cases, built together. They may then be run with any arguments."""
+
+    def __init__(self, folder: Path, cases: list[Case]) -> None:
+        self.folder = folder
+        for case in cases:
+            (folder / f"{case.name}.cl").write_text(case.source)
+            (folder / f"{case.name}.ll").unlink(missing_ok=True)
+        self.errors = translate(folder, [case.name for case in cases])
+        built = []
+        for case in [case for case in cases if case.name not in self.errors]:
+            file = folder / f"{case.name}.ll"
+            if re.search(r"(div|rem) i128|fp i128|to[su]i .* to i128", text := file.read_text()):
+                self.errors[case.name] = "it needs library routines for long long, which drivers lack"
+            else:
+                file.write_text(instrumented(text, case.name, case.kernel))
+                built.append(case)
+        if built:
+            self.tool(*CLANG, *TARGET, "-w", "-emit-obj", "-x", "ir", *(f"{case.name}.ll" for case in built))
+            self.tool(*LINKER, "-shared", "-o", "kernels.so", *(f"{case.name}.o" for case in built))
+
+    def tool(self, *command: str | Path, text: str = "") -> str:
+        return subprocess.check_output(command, cwd=self.folder, input=text, text=True)
+
+    def run(self, cases: list[Case], schedules: int) -> dict[str, list[Trace]]:
+        traces = {name: [Trace(undefined=f"not valid: {error}")] for name, error in self.errors.items()}
+        jobs = "".join(case.job() for case in cases if case.name not in self.errors)
+        printed = self.tool(BUILD / "tests/bin/oracle", "./kernels.so", str(schedules), text=jobs) if jobs else ""
+        for line in printed.splitlines():
+            match line.split():
+                case ["access", operation, space, *numbers, stored] if len(numbers) == 12:
+                    trace.accesses.append(Access(operation, space, *map(int, numbers), bytes.fromhex(stored[1:])))
+                case ["run", name]:
+                    traces.setdefault(name, []).append(trace := Trace())
+                case ["padding", index, offset, size]:
+                    trace.padding |= {(int(index), int(offset) + at) for at in range(int(size))}
+                case ["divergent", number]:
+                    trace.divergent.add(int(number))
+                case ["buffer", contents]:
+                    trace.buffers.append(bytes.fromhex(contents))
+                case ["undefined", *why]:
+                    trace.undefined = " ".join(why)
+        return traces
