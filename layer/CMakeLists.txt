@@ -4,7 +4,7 @@ add_library(clsan_layer OBJECT
   settings.c chain.c written.c transfer.c
   calls/buffers.c calls/contexts.c calls/events.c calls/kernels.c calls/launches.c calls/pass.c calls/programs.c
   calls/markers.c calls/queues.c calls/start.c calls/svm.c calls/transfers.c calls/waits.c
-  quiet.c recorded/command_buffer.c recorded/commands.c)
+  quiet.c recorded/command_buffer.c recorded/commands.c recorded/play.c)
 target_link_libraries(clsan_layer PUBLIC clsan_report clsan_common)
 
 foreach(part places twin proof commands copies)

@@ -90,7 +90,6 @@ static void keep_remains(const struct memory *memory) {
 
 void allocation_end(struct memory *memory) {
     if (!memory || memory->released) return;
-    callers_capture(&memory->ended);
     memory->released = true;
     struct memory *listed = take_out(memory->address, 1, memory);
     if (listed) keep_remains(listed);
@@ -99,7 +98,10 @@ void allocation_end(struct memory *memory) {
 
 void allocation_free(const void *address) {
     struct memory *memory = memory_at(address);
-    if (memory && memory->address == address) allocation_end(memory);
+    if (memory && memory->address == address && !memory->released) {
+        callers_capture(&memory->ended);
+        allocation_end(memory);
+    }
     record_release(memory);
 }
 

@@ -14,7 +14,7 @@ struct allocations {
 void *allocation_add(void *address, size_t size, enum memory_kind kind, cl_context context, cl_mem_flags flags,
                      bool fine_grained);
 
-/* allocation_free, by the record. Accepts NULL. */
+/* allocation_free, by the record, whose `ended` is set. Accepts NULL. */
 void allocation_end(struct memory *memory);
 
 /* Sets `*live` to a reference, or to NULL if the context has none. False if they are not all known. */

@@ -1,5 +1,19 @@
 #include "layer/chain.h"
 
+#include "layer/hidden.h"
+
+/* A marker would not do there. With an empty list it waits for all of the queue, and on PoCL with any list. */
+cl_int enqueue_nothing(struct queue *queue, cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+    if (!queue->out_of_order) return driver.clEnqueueMarkerWithWaitList(queue->handle, wait_count, wait_list, event);
+    static const cl_uint zero;
+    cl_mem idle = hidden_buffer(queue->context, CL_MEM_READ_WRITE, sizeof zero, NULL);
+    if (!idle) return CL_OUT_OF_RESOURCES;
+    cl_int status = driver.clEnqueueFillBuffer(queue->handle, idle, &zero, sizeof zero, 0, sizeof zero, wait_count,
+                                               wait_list, event);
+    hidden_release_buffer(queue->context, idle);
+    return status;
+}
+
 static bool advance(struct chain *chain, cl_int status, cl_event event) {
     if (status != CL_SUCCESS) return false;
     if (chain->last) driver.clReleaseEvent(chain->last);
@@ -46,8 +60,7 @@ bool chain_join(struct chain *chain, cl_uint count, const cl_event *events) {
     if (!all) return false;
     memcpy(all, events, count * sizeof(cl_event));
     all[count] = chain->last;
-    cl_int status =
-        driver.clEnqueueMarkerWithWaitList(chain->queue->handle, count + (chain->last != NULL), all, &event);
+    cl_int status = enqueue_nothing(chain->queue, count + (chain->last != NULL), all, &event);
     free(all);
     return advance(chain, status, event);
 }

@@ -8,6 +8,9 @@ struct chain {
     cl_event last; /* a reference, or NULL. Fills on an in-order queue leave none */
 };
 
+/* Enqueues a command that does nothing, and on an out-of-order queue waits for nothing but its list. */
+cl_int enqueue_nothing(struct queue *queue, cl_uint wait_count, const cl_event *wait_list, cl_event *event);
+
 bool chain_fill(struct chain *chain, cl_mem buffer, unsigned char byte, size_t offset, size_t size);
 /* Does not block. */
 bool chain_read(struct chain *chain, cl_mem buffer, size_t offset, size_t size, void *target);

@@ -8,6 +8,7 @@
 enum {
     NAP_MICROSECONDS = 200,
     STALL_MILLISECONDS = 500, /* how long to wait for a command that a user event may be holding up */
+    CALLBACK_SECONDS = 2,
     EXIT_MILLISECONDS = 10000
 };
 
@@ -43,6 +44,14 @@ __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL
 bool collect_may_block(void) { return callback_depth == 0; }
 void collect_enter_callback(void) { callback_depth++; }
 void collect_leave_callback(void) { callback_depth--; }
+
+bool collect_lock(pthread_mutex_t *lock) {
+    if (collect_may_block()) return !pthread_mutex_lock(lock);
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += CALLBACK_SECONDS;
+    return !pthread_mutex_timedlock(lock, &deadline);
+}
 
 static cl_int status_of(cl_event event) {
     cl_int status = CL_COMPLETE;

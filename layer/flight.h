@@ -27,7 +27,7 @@ struct flight {
     struct arguments *arguments;
     struct allocations *allocations;
 
-    bool enqueued, filtered, counted;
+    bool enqueued, runs_twin, filtered, counted;
     kind_set unchecked;
     struct gap *gaps; /* not yet reported */
 

@@ -120,8 +120,7 @@ void hidden_release_program(struct context *context, cl_program program) {
     context->hidden->objects--;
 }
 
-/* A driver before OpenCL 2.1 has no entry for clCloneKernel, and the loader would jump to it all the same. */
-static bool can_clone(cl_device_id device) {
+bool device_has_version_2_1(cl_device_id device) {
     char version[VERSION_SIZE];
     return driver.clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version, version, NULL) == CL_SUCCESS &&
            strverscmp(version, "OpenCL 2.1") >= 0;
@@ -132,7 +131,7 @@ cl_kernel hidden_kernel_like(const struct kernel *kernel, cl_device_id device) {
     cl_program program = NULL;
     driver.clGetKernelInfo(kernel->handle, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
     cl_kernel made = program ? driver.clCreateKernel(program, kernel->name, NULL) : NULL;
-    return made || !can_clone(device) ? made : driver.clCloneKernel(kernel->handle, NULL);
+    return made || !device_has_version_2_1(device) ? made : driver.clCloneKernel(kernel->handle, NULL);
 }
 
 static struct own_queue *add_queue(struct context *context, cl_device_id device) {

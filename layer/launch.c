@@ -32,6 +32,19 @@ static bool waits_for_user(const struct launch *launch) {
     return waits;
 }
 
+bool launch_may_stall(struct launch *launch) {
+    bool shares = false;
+    for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {
+        const struct arg *arg = &launch->args[i];
+        shares |= arg->memory ? arg->memory->fine_grained : arg->kind == ARG_POINTER && arg->pointer;
+    }
+    bool may_reach = false;
+    for (size_t i = 0; i < launch->indirect_count; i++) may_reach |= launch->indirect[i]->flags & CL_MEM_SVM_ATOMICS;
+    if (!shares && !may_reach) return false;
+    const struct twin_description *description = twin_describe(launch);
+    return !description || (description->uses_atomics && (shares || description->follows_pointers));
+}
+
 /* Returns whether written.h has been kept up to date. */
 static bool check(struct flight *flight) {
     struct launch *launch = &flight->launch;
@@ -39,7 +52,9 @@ static bool check(struct flight *flight) {
     if (flight->filtered && !twin_is_required(launch)) return false;
     if (waits_for_user(launch)) assume_arguments_written(launch);
     if (!flight->filtered) flight->capture = replay_begin(launch);
-    if (twin_launch(launch) != TWIN_FAILED) return true;
+    enum twin_outcome outcome = twin_launch(launch);
+    flight->runs_twin = outcome == TWIN_ENQUEUED;
+    if (outcome != TWIN_FAILED) return true;
     if (!flight->filtered) guard_launch(launch);
     return false;
 }
@@ -61,7 +76,9 @@ static cl_int fly(struct flight *flight) {
     replay_follow(launch, flight->capture, flight->enqueued);
     if (flight->enqueued && call->event) *call->event = flight_hand_over_event(flight);
     struct request request = request_of(call);
-    if (flight->enqueued && flight->filtered) commands_add_request(&request);
+    request.may_stall = flight->enqueued && launch_may_stall(launch);
+    if (flight->enqueued && !flight->runs_twin) twin_note_original(launch->kernel);
+    if (flight->enqueued && flight->filtered) launch->ticket = commands_add_request(&request);
     else if (flight->enqueued) commands_add_launch(launch, &request);
 
     flight_report_gaps(flight);
@@ -95,6 +112,9 @@ static void count_unseen(cl_kernel kernel, const char *why) {
 void launch_count_unchecked(cl_kernel kernel, const char *why) {
     memory_assume_all_written();
     count_unseen(kernel, why);
+    struct kernel *record = kernel ? kernel_find(kernel) : NULL;
+    if (record) twin_note_original(record);
+    record_release(record);
 }
 
 /* The application's call, unchanged. If the driver accepts it, `why` is the reason that it went unchecked. */
@@ -102,6 +122,7 @@ static cl_int pass_on(const struct launch_call *call, const char *why) {
     cl_int status = enqueue_as_called(call, call->event);
     if (status != CL_SUCCESS) return status;
     struct request request = request_of(call);
+    request.may_stall = true;
     commands_add_request(&request);
     if (has_no_work(call)) count_unseen(call->kernel, NULL);
     else launch_count_unchecked(call->kernel, why);

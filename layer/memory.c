@@ -12,6 +12,7 @@ static void destroy_memory(void *record) {
     if (memory->root == memory) written_forget(memory);
     mappings_forget(memory);
     record_release(memory->parent);
+    record_release(memory->storage);
     record_release(memory->context);
 }
 
@@ -62,6 +63,9 @@ static size_t image_size(cl_mem image, cl_image_info name) {
 static bool measure_image(struct memory *image, cl_mem_object_type type) {
     bool is_row = type == CL_MEM_OBJECT_IMAGE1D || type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
     image->pixel_size = image_size(image->handle, CL_IMAGE_ELEMENT_SIZE);
+    cl_uint levels = 0;
+    driver.clGetImageInfo(image->handle, CL_IMAGE_NUM_MIP_LEVELS, sizeof levels, &levels, NULL);
+    image->has_levels = levels > 1;
     image->extent[0] = image_size(image->handle, CL_IMAGE_WIDTH);
     if (!is_row)
         image->extent[1] =
@@ -84,6 +88,7 @@ static bool attach(struct memory *memory, cl_mem parent_handle) {
     if (!parent || parent->released) return false;
     if (memory->kind == MEMORY_BUFFER && !ASK(memory->handle, CL_MEM_OFFSET, offset)) return false;
     memory->root = parent->root;
+    memory->fine_grained = parent->fine_grained;
     memory->origin = parent->origin + offset;
     memory->flags = inherit(memory->flags, parent->flags);
     if (parent->host_pointer) memory->host_pointer = (char *)parent->host_pointer + offset;
@@ -92,10 +97,21 @@ static bool attach(struct memory *memory, cl_mem parent_handle) {
     return true;
 }
 
+static bool holds(const struct memory *allocation, const struct memory *buffer) {
+    size_t offset = (size_t)((char *)buffer->host_pointer - (char *)allocation->address);
+    return !allocation->released && allocation->context == buffer->context && buffer->size <= allocation->size - offset;
+}
+
+/* A buffer on SVM has that as its storage, so the two are one root. */
 static bool use_host_pointer(struct memory *memory) {
     if (!ASK(memory->handle, CL_MEM_HOST_PTR, memory->host_pointer)) return false;
     struct memory *allocation = memory_at(memory->host_pointer);
     if (allocation) written_add(allocation, 0, allocation->size);
+    if (allocation && allocation->kind == MEMORY_SVM && memory->kind == MEMORY_BUFFER && holds(allocation, memory)) {
+        memory->root = memory->storage = record_retain(allocation);
+        memory->origin = (size_t)((char *)memory->host_pointer - (char *)allocation->address);
+        memory->fine_grained = allocation->fine_grained;
+    }
     record_release(allocation);
     return true;
 }
@@ -135,6 +151,13 @@ cl_mem memory_add(cl_mem handle, bool is_blank) {
     } else if (memory->parent) {
         memory->parent->users++;
     }
+    return handle;
+}
+
+cl_mem memory_add_with_properties(cl_mem handle, bool has_any) {
+    struct memory *memory = memory_add(handle, !has_any) ? memory_find(handle) : NULL;
+    if (memory) memory->has_other_ways = has_any;
+    record_release(memory);
     return handle;
 }
 

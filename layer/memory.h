@@ -11,6 +11,8 @@ struct memory *memory_remains(const struct memory *memory);
 /* Records an object that the driver has just made, if `handle` is not NULL, and returns `handle`. The driver is asked
  * for its shape. `is_blank` says that no other interface can put data into it. */
 cl_mem memory_add(cl_mem handle, bool is_blank);
+/* Likewise for a buffer that was made with a list of properties, which may be empty. */
+cl_mem memory_add_with_properties(cl_mem handle, bool has_any);
 
 /* Follows a clRetainMemObject that succeeded, and precedes a clReleaseMemObject. */
 void memory_hold(cl_mem handle);

@@ -46,13 +46,16 @@ struct memory {
     struct context *context;
     cl_mem handle;              /* NULL for SVM and USM */
     void *address;              /* of an SVM or USM allocation */
-    struct memory *root;        /* itself, unless it is a sub-buffer or an image made from a buffer */
+    struct memory *root;        /* itself, unless it is made from a buffer or lies on an allocation */
     uint64_t serial;            /* never used again in this process */
     size_t origin, size;        /* within the root */
     cl_mem_flags flags;         /* with those that a sub-buffer inherits */
     size_t extent[3];           /* of an image, in pixels and layers; 1 where it has no such dimension */
     struct written *written;    /* on a root: see written.h */
     struct memory *parent;      /* what it was made from, or NULL */
+    struct memory *storage;     /* the allocation that its host pointer is in, or NULL */
+    bool has_other_ways;        /* it has properties, which may give it an address that a kernel can use */
+    bool has_levels;            /* a mipmapped image */
     void *host_pointer;         /* the application's memory, under CL_MEM_USE_HOST_PTR */
     size_t pixel_size;          /* of an image */
     bool fine_grained;          /* the host may use this allocation without mapping it */
@@ -82,6 +85,7 @@ struct build {
     struct unit **units;
     const char *no_source;
     char *link_options;       /* NULL unless it came from clLinkProgram */
+    atomic_uint history;      /* twin/variables.c's; changes */
     struct twin_build *twins; /* the twin module's; freed by twin_forget_build */
 };
 

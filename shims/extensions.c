@@ -51,9 +51,9 @@ struct binding {
 static bool succeeded(const struct raw_call *call) { return (cl_int)(intptr_t)call->result == CL_SUCCESS; }
 
 static void follow_command(const struct raw_call *call) {
-    (void)call;
     memory_assume_all_written();
     commands_forget_all();
+    commands_add_request(&(struct request){call->words[0], .may_stall = true});
 }
 
 static void follow_setting(const struct raw_call *call) {

@@ -19,7 +19,7 @@ cl_mem wrap_clCreateBufferWithProperties(cl_context context, const cl_mem_proper
     cl_mem made = NULL;
     CREATE_WITH_ROOM(made, context, errcode_ret,
                      driver.clCreateBufferWithProperties(context, properties, flags, size, host_ptr, &status));
-    return memory_add(made, has_none(properties));
+    return memory_add_with_properties(made, !has_none(properties));
 }
 
 cl_mem wrap_clCreateBufferWithPropertiesINTEL(const struct extensions *next, cl_context context,
@@ -28,7 +28,7 @@ cl_mem wrap_clCreateBufferWithPropertiesINTEL(const struct extensions *next, cl_
     cl_mem made = NULL;
     CREATE_WITH_ROOM(made, context, errcode_ret,
                      next->clCreateBufferWithPropertiesINTEL(context, properties, flags, size, host_ptr, &status));
-    return memory_add(made, has_none(properties));
+    return memory_add_with_properties(made, !has_none(properties));
 }
 
 cl_mem wrap_clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,

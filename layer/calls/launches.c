@@ -41,7 +41,7 @@ cl_int wrap_clEnqueueNativeKernel(cl_command_queue queue, void (*user_func)(void
     cl_int status = driver.clEnqueueNativeKernel(queue, user_func, args, cb_args, num_mem_objects, mem_list,
                                                  args_mem_loc, wait_count, wait_list, event);
     if (status == CL_SUCCESS)
-        commands_add_host_function(&(struct request){queue, wait_count, wait_list, .event = event});
+        commands_add_host_function(&(struct request){queue, wait_count, wait_list, event, .may_stall = true});
     for (cl_uint i = 0; status == CL_SUCCESS && i < num_mem_objects; i++) {
         struct memory *memory = memory_find(mem_list[i]);
         if (memory) written_add(memory, 0, memory->size);

@@ -38,7 +38,7 @@ cl_int wrap_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_co
                        const cl_event *wait_list, cl_event *event) {                                                   \
         commands_forget_all();                                                                                         \
         return add(driver.name(queue, num_objects, mem_objects, wait_count, wait_list, event),                         \
-                   (struct request){queue, wait_count, wait_list, .event = event});                                    \
+                   (struct request){queue, wait_count, wait_list, event, .may_stall = true});                          \
     }
 
 SHARING(clEnqueueAcquireGLObjects)

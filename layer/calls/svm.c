@@ -3,6 +3,7 @@
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
 #include "layer/commands/commands.h"
+#include "layer/commands/doomed.h"
 #include "layer/commands/quarantine.h"
 
 void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
@@ -27,9 +28,10 @@ cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, v
     if (pfn_free_func) commands_forget_all();
     cl_int status = driver.clEnqueueSVMFree(queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, wait_count,
                                             wait_list, event);
-    if (status == CL_SUCCESS) commands_add_request(&(struct request){queue, wait_count, wait_list, .event = event});
+    struct request request = {queue, wait_count, wait_list, event, .may_stall = pfn_free_func != NULL};
+    ticket command = status == CL_SUCCESS ? commands_add_request(&request) : 0;
     for (cl_uint i = 0; doomed && i < count; i++) {
-        if (status == CL_SUCCESS) allocation_end(doomed[i]);
+        if (status == CL_SUCCESS) doomed_add(doomed[i], command);
         record_release(doomed[i]);
     }
     free(doomed);

@@ -50,6 +50,8 @@ static void check_overlap(const struct transfer *transfer) {
     struct range shared;
     if (!use_of_side(transfer, &transfer->source, &from) || !use_of_side(transfer, &transfer->target, &to)) return;
     if (!use_may_clash(&from, &to) || !use_fits(&from) || !use_fits(&to)) return;
+    /* A buffer may be read into, or written from, its own host memory. */
+    if (!transfer->source.handle != !transfer->target.handle && from.hull.begin == to.hull.begin) return;
     use_list_block(&from);
     use_list_block(&to);
     if (ranges_meet(&from.bytes, &to.bytes, &shared)) {

@@ -3,6 +3,7 @@
 
 #include "common/options.h"
 #include "layer/commands/bounds.h"
+#include "layer/commands/doomed.h"
 #include "layer/commands/loans.h"
 #include "layer/commands/mappings.h"
 #include "layer/commands/races.h"
@@ -42,6 +43,7 @@ static bool changes_host(const struct transfer *transfer, struct range *addresse
 }
 
 cl_int commands_admit_transfer(const struct transfer *transfer) {
+    doomed_review(&(struct request){transfer->queue_handle, transfer->wait_count, .wait_list = transfer->wait_list});
     if (released_in_transfer(transfer)) {
         bool has_handle = transfer->source.handle || transfer->target.handle || transfer->handles;
         return has_handle ? CL_INVALID_MEM_OBJECT : CL_INVALID_VALUE;
@@ -82,6 +84,8 @@ void commands_add_transfer(const struct transfer *transfer) {
 }
 
 cl_int commands_admit_launch(struct launch *launch) {
+    struct request request = launch_request(launch);
+    doomed_review(&request);
     return released_in_launch(launch) ? CL_INVALID_MEM_OBJECT : CL_SUCCESS;
 }
 
@@ -97,10 +101,10 @@ static bool may_signal(const struct launch *launch) {
 void commands_add_launch(struct launch *launch, const struct request *request) {
     bool signals = may_signal(launch);
     if (signals) commands_forget_all();
-    place(request, follows_uses() && !signals ? command_of_launch(launch) : NULL, NULL);
+    launch->ticket = place(request, follows_uses() && !signals ? command_of_launch(launch) : NULL, NULL);
 }
 
-void commands_add_request(const struct request *request) { order_add(request, NULL); }
+ticket commands_add_request(const struct request *request) { return order_add(request, NULL).ticket; }
 
 void commands_add_host_function(const struct request *request) {
     loans_expect_changes(ALL_ADDRESSES, order_add(request, NULL).ticket);
@@ -122,7 +126,8 @@ void commands_open_gate(cl_event event, cl_int status) {
     if (record && record->open && status <= CL_COMPLETE) {
         /* An error ends the commands that wait, without their running. */
         if (status < CL_COMPLETE) commands_forget_all();
-        order_open_gate(record->ticket);
+        order_open_gate(record->ticket, status < CL_COMPLETE);
+        doomed_review(NULL);
         races_review();
     }
     record_release(record);

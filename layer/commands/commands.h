@@ -16,7 +16,7 @@ void commands_add_transfer(const struct transfer *transfer);
 /* After the driver has accepted the command. */
 void commands_add_launch(struct launch *launch, const struct request *request);
 /* A command that gives order, and whose use of memory, if any, is not known. */
-void commands_add_request(const struct request *request);
+ticket commands_add_request(const struct request *request);
 /* One that runs a function of the application's, which thereby learns what has ended, and may change any memory. */
 void commands_add_host_function(const struct request *request);
 

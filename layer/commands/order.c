@@ -16,9 +16,11 @@ struct slot {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct slot slots[ORDER_WINDOW];
-/* Both end at the newest ticket. */
-static struct tickets unended, gates;
+/* All end at the newest ticket. A stall is a command that may wait, or fail, for a reason that is not in the window. */
+static struct tickets unended, gates, stalls;
 static size_t gates_out_of_window;
+static bool has_lost_stall; /* one has left the window */
+static bool has_guessed;    /* an unknown event was taken to follow everything, so a past may hold too much */
 
 static void take_lock(void) { pthread_mutex_lock(&lock); }
 static void drop_lock(void) { pthread_mutex_unlock(&lock); }
@@ -68,8 +70,26 @@ static void unlock_and_release(struct command *dropped) {
     }
 }
 
+static void add_stall(ticket member) {
+    uint64_t age = stalls.newest - member;
+    if (age < ORDER_WINDOW) stalls.bits[age / 64] |= (uint64_t)1 << age % 64;
+}
+
+/* What holds up the oldest command, which is about to leave the window, still holds up those that follow it. */
+static void bequeath_stall(void) {
+    if (!((gates.bits[WORDS - 1] | (stalls.bits[WORDS - 1] & unended.bits[WORDS - 1])) >> 63)) return;
+    ticket oldest = unended.newest - (ORDER_WINDOW - 1);
+    has_lost_stall = true;
+    for (ticket each = oldest + 1; each <= unended.newest; each++)
+        if (!holds(&stalls, each) && holds(&slot_of(each)->past, oldest)) add_stall(each);
+}
+
+static bool is_unknown(ticket awaited) { return !awaited || (has_lost_stall && !in_window(awaited)); }
+
 static struct slot *new_slot(struct command **dropped) {
     ticket newest = unended.newest + 1;
+    bequeath_stall();
+    slide(&stalls, newest);
     gates_out_of_window += gates.bits[WORDS - 1] >> 63;
     slide(&unended, newest);
     slide(&gates, newest);
@@ -133,7 +153,15 @@ struct standing order_add(const struct request *request, struct command *command
     struct command *dropped = NULL;
     take_lock();
     struct slot *slot = new_slot(&dropped);
-    for (cl_uint i = 0; i < request->wait_count; i++) follow(&slot->past, awaited ? awaited[i] : 0);
+    bool may_stall = request->may_stall || !queue || (queue->order.barrier && is_unknown(queue->order.barrier));
+    for (cl_uint i = 0; i < request->wait_count; i++) {
+        ticket earlier = awaited ? awaited[i] : 0;
+        follow(&slot->past, earlier);
+        may_stall |= is_unknown(earlier);
+        has_guessed |= !earlier;
+    }
+    has_guessed |= !queue || queue->out_of_order != queue->order.is_loose;
+    if (may_stall) add_stall(unended.newest);
     if (queue) follow_queue(&slot->past, queue, request);
     else follow(&slot->past, 0);
     struct standing standing = {.ticket = unended.newest, .any_gate = meets_gate(gates)};
@@ -168,12 +196,58 @@ void order_add_gate(cl_event event) {
     give_ticket(event, gate);
 }
 
-void order_open_gate(ticket gate) {
+void order_open_gate(ticket gate, bool has_failed) {
     take_lock();
+    if (has_failed) add_stall(gate);
     uint64_t age = gates.newest - gate;
     if (in_window(gate)) gates.bits[age / 64] &= ~((uint64_t)1 << age % 64);
     else if (gates_out_of_window) gates_out_of_window--;
     drop_lock();
+}
+
+/* What a command with this place would surely follow. */
+static struct tickets sure_past(const struct request *request) {
+    struct queue *queue = queue_find(request->queue);
+    struct tickets past = {0};
+    for (cl_uint i = 0; i <= request->wait_count; i++) {
+        ticket earlier = i < request->wait_count && request->wait_list ? order_ticket(request->wait_list[i]) : 0;
+        take_lock();
+        if (i == request->wait_count && queue) earlier = queue->order.barrier;
+        slide(&past, unended.newest);
+        uint64_t age = past.newest - earlier;
+        if (earlier && age < ORDER_WINDOW) past.bits[age / 64] |= (uint64_t)1 << age % 64;
+        if (earlier && !has_guessed) follow(&past, earlier);
+        drop_lock();
+    }
+    record_release(queue);
+    return past;
+}
+
+bool order_follows(const struct request *request, ticket earlier) {
+    struct tickets past = sure_past(request);
+    return earlier && holds(&past, earlier);
+}
+
+bool order_may_follow(const struct request *request, ticket earlier) {
+    struct tickets past = sure_past(request), needed = {0};
+    if (!earlier || holds(&past, earlier)) return earlier != 0;
+    take_lock();
+    uint64_t risks = !in_window(earlier);
+    slide(&past, unended.newest);
+    slide(&needed, unended.newest);
+    follow(&needed, earlier);
+    for (size_t i = 0; i < WORDS; i++)
+        risks |= needed.bits[i] & ~past.bits[i] & (gates.bits[i] | (stalls.bits[i] & unended.bits[i]));
+    drop_lock();
+    return !risks;
+}
+
+bool order_any_stall(void) {
+    uint64_t any = 0;
+    take_lock();
+    for (size_t i = 0; i < WORDS; i++) any |= stalls.bits[i] & unended.bits[i];
+    drop_lock();
+    return any != 0;
 }
 
 struct tickets order_of_queue(cl_command_queue handle) {

@@ -34,6 +34,7 @@ struct request {
     const cl_event *event; /* or NULL */
     bool follows_queue;    /* it waits for all earlier commands of its queue, even one that is out of order */
     bool is_barrier;       /* all later ones wait for it */
+    bool may_stall;        /* it may wait for something that is no command, such as the host */
 };
 
 struct command;
@@ -54,7 +55,15 @@ struct standing order_add(const struct request *request, struct command *command
 struct standing order_users(uint64_t space);
 
 void order_add_gate(cl_event event);
-void order_open_gate(ticket gate);
+void order_open_gate(ticket gate, bool has_failed);
+
+/* Whether a command with this place would surely come after `earlier`. */
+bool order_follows(const struct request *request, ticket earlier);
+/* Whether it can be made to wait for `earlier` with no risk of a hang: all that may hold that one up holds it up too.
+ */
+bool order_may_follow(const struct request *request, ticket earlier);
+/* Whether a command that has not been seen to end may stall. */
+bool order_any_stall(void);
 
 ticket order_ticket(cl_event event);
 /* The queue's commands so far; everything, if the queue is not known. */

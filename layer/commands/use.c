@@ -30,7 +30,9 @@ static struct block block_of(const struct transfer *transfer, const struct side 
 
 static bool is_known(const struct side *side) {
     if (!side->handle) return !side->is_image;
-    return side->memory && !side->memory->released && side->is_image == (side->memory->kind == MEMORY_IMAGE);
+    /* Where the level is in a mipmap's origin depends on its type, and each level has its own extent. */
+    return side->memory && !side->memory->released && !side->memory->has_levels &&
+           side->is_image == (side->memory->kind == MEMORY_IMAGE);
 }
 
 bool use_of_side(const struct transfer *transfer, const struct side *side, struct use *use) {

@@ -1,6 +1,7 @@
 #include "layer/copies/guard.h"
 
 #include "common/options.h"
+#include "layer/collect.h"
 #include "layer/copies/changes.h"
 #include "layer/hidden.h"
 #include "layer/reasons.h"
@@ -126,7 +127,7 @@ static const char *enqueue(struct guard *guard, struct launch *launch, struct ch
     if (!is_settled) copy_back_whole(guard, chain);
     launch_end_with(launch, chain->last);
     bool is_read = is_settled && read_marks(guard, chain);
-    station_begin_turn(chain);
+    if (station_begin_turn(chain)) shadows_put_in_line(&guard->station->shadows);
     guard->end = chain->last;
     chain->last = NULL;
     launch_collect_after(launch, guard->end, collect, guard);
@@ -141,6 +142,7 @@ static const char *guard_spans(struct launch *launch, struct spans *spans) {
     struct station *station = guard ? station_enter(launch->queue) : NULL;
     if (!station) {
         const char *why = guard ? "the driver could not build the code that checks guard bands" : REASON_NO_MEMORY;
+        if (!collect_may_block()) why = "nor can the code that checks guard bands be built inside a callback";
         free(guard);
         free(spans);
         return why;
@@ -156,6 +158,8 @@ static const char *guard_spans(struct launch *launch, struct spans *spans) {
 
 void guard_launch(struct launch *launch) {
     if (!(options()->checks & kinds_seen) || spans_are_stale(launch)) return;
+    /* Guarded launches take turns, so one must not wait for another. */
+    if (launch_may_stall(launch)) return;
     struct spans *spans = spans_of(launch);
     if (spans && spans->count) launch_add_to_reason(launch, guard_spans(launch, spans));
     else free(spans);

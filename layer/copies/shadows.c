@@ -4,7 +4,7 @@
 
 #include <utlist.h>
 
-enum { IDLE_KEPT = 16, VIEWS_KEPT = 8 };
+enum { IDLE_KEPT = 16, VIEWS_KEPT = 8, MOST_BYTES_HELD_UP = 64 << 20 };
 
 struct view {
     struct view *next;
@@ -37,8 +37,22 @@ bool shadows_trim(struct shadows *shadows, size_t kept) {
 
 void shadows_next_launch(struct shadows *shadows) { shadows->round++; }
 
+void shadows_put_in_line(struct shadows *shadows) {
+    for (struct shadow *each = shadows->all; each && each->round == shadows->round; each = each->next)
+        each->is_in_line = true;
+}
+
+/* The bytes that earlier launches on an out-of-order queue have to themselves. */
+static size_t bytes_held_up(const struct shadows *shadows, const struct queue *queue) {
+    size_t bytes = 0;
+    for (const struct shadow *each = shadows->all; each && queue->out_of_order; each = each->next)
+        if (each->users && !each->is_in_line && each->queue == queue && each->round != shadows->round)
+            bytes += each->size;
+    return bytes;
+}
+
 static bool suits(const struct shadows *shadows, const struct shadow *shadow, const struct queue *queue, size_t size) {
-    bool is_free = !shadow->users || (shadow->queue == queue && !queue->out_of_order);
+    bool is_free = !shadow->users || shadow->is_in_line || (shadow->queue == queue && !queue->out_of_order);
     return is_free && !shadow->is_spoiled && shadow->round != shadows->round && size <= shadow->size &&
            size > shadow->size / 2;
 }
@@ -70,10 +84,11 @@ static struct shadow *make(struct shadows *shadows, size_t size) {
 
 struct shadow *shadow_take(struct shadows *shadows, const struct queue *queue, size_t size) {
     struct shadow *shadow = take_out(shadows, queue, size);
-    if (!shadow) shadow = make(shadows, size);
+    if (!shadow && bytes_held_up(shadows, queue) <= MOST_BYTES_HELD_UP) shadow = make(shadows, size);
     if (!shadow) return NULL;
     shadow->queue = queue;
     shadow->round = shadows->round;
+    shadow->is_in_line = false;
     shadow->users++;
     LL_PREPEND(shadows->all, shadow);
     return shadow;

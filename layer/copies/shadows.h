@@ -11,6 +11,7 @@ struct shadow {
     struct view *views;
     const struct queue *queue; /* of its last launch */
     uint64_t round;
+    bool is_in_line; /* every later guarded launch waits for its last */
     atomic_uint users;
     atomic_bool is_spoiled;
 };
@@ -24,6 +25,8 @@ struct shadows {
 
 /* Starts on another launch, which may have what earlier ones on its queue have, if that queue keeps order. */
 void shadows_next_launch(struct shadows *shadows);
+/* Every later launch will wait for this one, and so may have what it has. */
+void shadows_put_in_line(struct shadows *shadows);
 /* One of at least `size` bytes that the launch does not have yet, or NULL. */
 struct shadow *shadow_take(struct shadows *shadows, const struct queue *queue, size_t size);
 /* Accepts NULL. Unless its commands have `ended`, it is not used again. */

@@ -4,7 +4,7 @@
 
 static bool has_other_view(const struct launch *launch, const struct memory *buffer) {
     struct memory *allocation = buffer->host_pointer ? memory_at(buffer->host_pointer) : NULL;
-    bool has_view = allocation && !allocation->released;
+    bool has_view = (allocation && !allocation->released) || buffer->root->address || buffer->root->has_other_ways;
     record_release(allocation);
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {
         const struct memory *other = launch->args[i].memory;

@@ -18,8 +18,8 @@ struct spans {
     struct span at[];
 };
 
-/* Leaves out a buffer whose bytes the kernel can also reach as an image or through SVM, as a copy would not be seen
- * that way. The caller frees the result, which borrows from the launch. NULL if memory ran out. */
+/* Leaves out a buffer whose bytes the kernel can also reach as an image, through SVM or by an address, as a copy would
+ * not be seen that way. The caller frees the result, which borrows from the launch. NULL if memory ran out. */
 struct spans *spans_of(const struct launch *launch);
 
 /* Whether an argument has been released, so that nothing but the application's own call may be given it. */

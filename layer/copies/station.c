@@ -1,5 +1,6 @@
 #include "layer/copies/station.h"
 
+#include "layer/collect.h"
 #include "layer/hidden.h"
 
 #include <sys/param.h>
@@ -52,9 +53,9 @@ static struct station *add_station(struct context *context, cl_device_id device)
 struct station *station_enter(struct queue *queue) {
     struct stations *stations = queue->context->stations;
     struct station *station = NULL;
-    pthread_mutex_lock(&stations->lock);
+    if (!collect_lock(&stations->lock)) return NULL;
     LL_SEARCH_SCALAR(stations->all, station, target.device, queue->device);
-    if (!station) station = add_station(queue->context, queue->device);
+    if (!station && collect_may_block()) station = add_station(queue->context, queue->device);
     if (station && station->fill && station->settle) return station;
     station_leave(queue);
     return NULL;
@@ -82,11 +83,12 @@ void station_await_turn(struct chain *chain) {
         chain_follow(chain, running_launch(stations));
 }
 
-void station_begin_turn(const struct chain *chain) {
+bool station_begin_turn(const struct chain *chain) {
     struct stations *stations = chain->queue->context->stations;
-    if (event_any_open()) return;
+    if (event_any_open() || order_any_stall()) return false;
     stations->latest = chain->last;
     stations->latest_queue = chain->queue;
+    return true;
 }
 
 void station_end_turn(const struct queue *queue, cl_event end) {

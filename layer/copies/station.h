@@ -27,8 +27,9 @@ void station_leave(struct queue *queue);
 bool station_is_alone(const struct queue *queue);
 /* Makes the chain, which has no event yet, wait for the latest guarded launch if nothing else does. */
 void station_await_turn(struct chain *chain);
-/* Makes the chain's end that of the latest guarded launch. It is borrowed until station_end_turn. */
-void station_begin_turn(const struct chain *chain);
+/* Makes the chain's end that of the latest guarded launch, unless it might never come. It is borrowed until
+ * station_end_turn. */
+bool station_begin_turn(const struct chain *chain);
 void station_end_turn(const struct queue *queue, cl_event end);
 
 /* For the wrappers of contexts and queues. stations_start returns false if memory ran out. */

@@ -5,8 +5,6 @@
 #include "layer/commands/commands.h"
 #include "layer/launch.h"
 
-enum { COMMAND_BUFFER_COMMAND = 0x12A8 }; /* CL_COMMAND_COMMAND_BUFFER_KHR */
-
 static void destroy_buffer(void *record) {
     struct command_buffer *buffer = record;
     for (struct recorded_command *command = buffer->commands, *next = NULL; command; command = next) {
@@ -74,37 +72,6 @@ cl_int wrap_clReleaseCommandBufferKHR(const struct extensions *next, void *comma
     return next->clReleaseCommandBufferKHR(command_buffer);
 }
 
-/* Makes `last` look like the event of a whole command buffer that began with `first`, whose reference it takes over. */
-static void disguise(cl_event first, cl_event last) {
-    struct event *shown = event_add(last);
-    if (!shown) {
-        driver.clReleaseEvent(first);
-        return;
-    }
-    shown->shown_type = COMMAND_BUFFER_COMMAND;
-    shown->timed[0] = first;
-}
-
-/* Sync points lead only to earlier commands, so the order of recording is always a right one. */
-static cl_int play(const struct command_buffer *buffer, cl_command_queue queue, cl_uint wait_count,
-                   const cl_event *wait_list, cl_event *event) {
-    cl_event first = NULL;
-    cl_int status = wrap_clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, &first);
-    if (status != CL_SUCCESS) return status;
-    cl_event last = first;
-    wrap_clRetainEvent(first);
-    for (const struct recorded_command *command = buffer->commands; command && !status; command = command->next) {
-        cl_event before = last;
-        status = recorded_command_enqueue(command, queue, before, &last);
-        if (status == CL_SUCCESS) wrap_clReleaseEvent(before);
-    }
-    if (status == CL_SUCCESS && event) status = wrap_clEnqueueMarkerWithWaitList(queue, 1, &last, event);
-    if (status == CL_SUCCESS && event && !driver.clRetainEvent(first)) disguise(first, *event);
-    wrap_clReleaseEvent(last);
-    wrap_clReleaseEvent(first);
-    return status;
-}
-
 /* The queue to play the buffer on, or NULL if the driver is to judge the call. */
 static cl_command_queue queue_for(const struct command_buffer *buffer, cl_uint count, const cl_command_queue *queues) {
     if (buffer->opaque || !buffer->finalized) return NULL;
@@ -133,10 +100,12 @@ cl_int wrap_clEnqueueCommandBufferKHR(const struct extensions *next, cl_uint num
     if (buffer) pthread_mutex_lock(&buffer->lock);
     cl_command_queue queue = buffer ? queue_for(buffer, num_queues, queues) : NULL;
     cl_int status =
-        queue ? play(buffer, queue, wait_count, wait_list, event)
+        queue ? command_buffer_play(buffer, queue, wait_count, wait_list, event)
               : next->clEnqueueCommandBufferKHR(num_queues, queues, command_buffer, wait_count, wait_list, event);
     if (!queue && status == CL_SUCCESS) count_unchecked(buffer);
     if (!queue) commands_forget_all();
+    if (!queue && status == CL_SUCCESS && buffer)
+        commands_add_request(&(struct request){buffer->queue->handle, .may_stall = true});
     if (buffer) pthread_mutex_unlock(&buffer->lock);
     record_release(buffer);
     return status;

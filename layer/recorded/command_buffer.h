@@ -23,6 +23,9 @@ struct recorded_command {
     void *pattern;
     cl_kernel kernel;     /* a clone, which keeps the arguments of the moment of recording */
     void *mutable_handle; /* or NULL */
+    cl_uint point;        /* its sync point, if it has one */
+    bool has_point;
+    cl_uint awaited_count, *awaited; /* sync points */
     size_t kept_count;
     cl_mem *kept; /* objects that stay usable after the application has released them */
 };
@@ -45,8 +48,12 @@ static inline struct command_buffer *command_buffer_find(const void *handle) {
 void command_buffer_follow_command(const char *name, void *const *words);
 void command_buffer_follow_update(void *const *words);
 
-/* Enqueues the command through the wrappers, to follow `after`. */
-cl_int recorded_command_enqueue(const struct recorded_command *command, cl_command_queue queue, cl_event after,
-                                cl_event *event);
+/* Enqueues a command that is no barrier, through the wrappers. */
+cl_int recorded_command_enqueue(const struct recorded_command *command, cl_command_queue queue, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event);
+/* Enqueues all of them, in the place of clEnqueueCommandBufferKHR. */
+cl_int command_buffer_play(const struct command_buffer *buffer, cl_command_queue queue, cl_uint wait_count,
+                           const cl_event *wait_list, cl_event *event);
+bool recorded_command_is_barrier(const struct recorded_command *command);
 bool recorded_command_is_launch(const struct recorded_command *command);
 void recorded_command_free(struct recorded_command *command);

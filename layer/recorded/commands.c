@@ -42,50 +42,55 @@ static const struct command_form forms[] = {{"clCommandBarrierWithWaitListKHR", 
 
 /* A kernel's operands, and the words that follow the operands of any command. */
 enum { AT_DIMENSIONS = 1, AT_OFFSET };
-enum { AFTER_MUTABLE_HANDLE = 3 };
+enum { AFTER_POINT_COUNT, AFTER_POINTS, AFTER_OWN_POINT, AFTER_MUTABLE_HANDLE };
 
-cl_int recorded_command_enqueue(const struct recorded_command *command, cl_command_queue queue, cl_event after,
-                                cl_event *event) {
+cl_int recorded_command_enqueue(const struct recorded_command *command, cl_command_queue queue, cl_uint wait_count,
+                                const cl_event *wait_list, cl_event *event) {
     const union operand *at = command->operands;
     switch (command->form->type) {
     case KERNEL:
         return wrap_clEnqueueNDRangeKernel(queue, command->kernel, (cl_uint)at[1].size, at[2].pointer, at[3].pointer,
-                                           at[4].pointer, 1, &after, event);
+                                           at[4].pointer, wait_count, wait_list, event);
     case COPY:
-        return wrap_clEnqueueCopyBuffer(queue, at[0].pointer, at[1].pointer, at[2].size, at[3].size, at[4].size, 1,
-                                        &after, event);
+        return wrap_clEnqueueCopyBuffer(queue, at[0].pointer, at[1].pointer, at[2].size, at[3].size, at[4].size,
+                                        wait_count, wait_list, event);
     case COPY_RECTANGLE:
         return wrap_clEnqueueCopyBufferRect(queue, at[0].pointer, at[1].pointer, at[2].pointer, at[3].pointer,
-                                            at[4].pointer, at[5].size, at[6].size, at[7].size, at[8].size, 1, &after,
-                                            event);
+                                            at[4].pointer, at[5].size, at[6].size, at[7].size, at[8].size, wait_count,
+                                            wait_list, event);
     case COPY_TO_IMAGE:
         return wrap_clEnqueueCopyBufferToImage(queue, at[0].pointer, at[1].pointer, at[2].size, at[3].pointer,
-                                               at[4].pointer, 1, &after, event);
+                                               at[4].pointer, wait_count, wait_list, event);
     case COPY_IMAGE:
         return wrap_clEnqueueCopyImage(queue, at[0].pointer, at[1].pointer, at[2].pointer, at[3].pointer, at[4].pointer,
-                                       1, &after, event);
+                                       wait_count, wait_list, event);
     case COPY_FROM_IMAGE:
         return wrap_clEnqueueCopyImageToBuffer(queue, at[0].pointer, at[1].pointer, at[2].pointer, at[3].pointer,
-                                               at[4].size, 1, &after, event);
+                                               at[4].size, wait_count, wait_list, event);
     case FILL:
-        return wrap_clEnqueueFillBuffer(queue, at[0].pointer, at[1].pointer, at[2].size, at[3].size, at[4].size, 1,
-                                        &after, event);
+        return wrap_clEnqueueFillBuffer(queue, at[0].pointer, at[1].pointer, at[2].size, at[3].size, at[4].size,
+                                        wait_count, wait_list, event);
     case FILL_IMAGE:
-        return wrap_clEnqueueFillImage(queue, at[0].pointer, at[1].pointer, at[2].pointer, at[3].pointer, 1, &after,
-                                       event);
+        return wrap_clEnqueueFillImage(queue, at[0].pointer, at[1].pointer, at[2].pointer, at[3].pointer, wait_count,
+                                       wait_list, event);
     case COPY_SVM:
-        return wrap_clEnqueueSVMMemcpy(queue, CL_FALSE, at[0].pointer, at[1].pointer, at[2].size, 1, &after, event);
+        return wrap_clEnqueueSVMMemcpy(queue, CL_FALSE, at[0].pointer, at[1].pointer, at[2].size, wait_count, wait_list,
+                                       event);
     case FILL_SVM:
-        return wrap_clEnqueueSVMMemFill(queue, at[0].pointer, at[1].pointer, at[2].size, at[3].size, 1, &after, event);
-    default: return wrap_clEnqueueMarkerWithWaitList(queue, 1, &after, event);
+        return wrap_clEnqueueSVMMemFill(queue, at[0].pointer, at[1].pointer, at[2].size, at[3].size, wait_count,
+                                        wait_list, event);
+    default: return CL_INVALID_OPERATION;
     }
 }
 
 bool recorded_command_is_launch(const struct recorded_command *command) { return command->form->type == KERNEL; }
 
+bool recorded_command_is_barrier(const struct recorded_command *command) { return command->form->type == BARRIER; }
+
 void recorded_command_free(struct recorded_command *command) {
     if (command->kernel) wrap_clReleaseKernel(command->kernel);
     for (size_t i = 0; i < command->kept_count; i++) wrap_clReleaseMemObject(command->kept[i]);
+    free(command->awaited);
     free(command->kept);
     free(command->pattern);
     free(command);
@@ -161,6 +166,19 @@ static bool take_operands(struct recorded_command *command, void *const *words) 
     return taken;
 }
 
+static bool take_points(struct recorded_command *command, void *const *words) {
+    const cl_uint *own = words[AFTER_OWN_POINT];
+    command->has_point = own != NULL;
+    if (own) command->point = *own;
+    cl_uint count = (cl_uint)(uintptr_t)words[AFTER_POINT_COUNT];
+    if (!count || !words[AFTER_POINTS]) return true;
+    command->awaited = calloc(count, sizeof *command->awaited);
+    if (!command->awaited) return false;
+    memcpy(command->awaited, words[AFTER_POINTS], count * sizeof *command->awaited);
+    command->awaited_count = count;
+    return true;
+}
+
 /* Returns why the command could not be recorded, or NULL. */
 static const char *add_command(struct command_buffer *buffer, const char *name, void *const *words) {
     const struct command_form *form = forms, *end = forms + sizeof forms / sizeof *forms;
@@ -175,7 +193,8 @@ static const char *add_command(struct command_buffer *buffer, const char *name, 
     void *const *operands = words + 2 + has_properties;
     void **mutable_handle = operands[strlen(form->operands) + AFTER_MUTABLE_HANDLE];
     if (mutable_handle) command->mutable_handle = *mutable_handle;
-    return take_operands(command, operands) ? NULL : "a command of its command buffer could not be copied";
+    bool is_taken = take_points(command, operands + strlen(form->operands)) && take_operands(command, operands);
+    return is_taken ? NULL : "a command of its command buffer could not be copied";
 }
 
 void command_buffer_follow_command(const char *name, void *const *words) {

@@ -14,7 +14,7 @@ static void release_maps(struct run *run) {
 void run_free(struct run *run) {
     release_maps(run);
     for (cl_uint i = 0; i < run->launch->kernel->arg_count; i++) free(run->maps[i].copy);
-    workspace_give_back(run->workspace);
+    workspace_leave(run->workspace, run->launch, run->has_completed);
     record_release(run->strategy);
     free(run->plan.header);
     if (run->results) landing_give_back(run->landing, run->results);
@@ -65,6 +65,7 @@ static bool may_forgive(const struct outcome *outcome) {
 
 static void collect(struct launch *launch, void *data, bool completed) {
     struct run *run = data;
+    run->has_completed = completed;
     struct outcome outcome = {launch, run->kernel, &run->survey, run->plan.header, run->results};
     if (!completed) run_leave_out(run, KINDS_IN_KERNEL, "the launch did not complete");
     else report_gaps(run);
@@ -98,16 +99,12 @@ void run_finish(struct run *run, struct chain *chain) {
         !chain_read(chain, run->arguments.results, (size_t)(run->arguments.tag - 1) * CLSAN_RESULTS_STRIDE, size,
                     run->results)) {
         launch_unchecked(run->launch, KINDS_IN_KERNEL, "the results of the checks could not be read");
-        if (chain->queue->out_of_order) run->workspace = NULL;
         run_free(run);
         return;
     }
     read_maps(run, chain);
     release_maps(run);
-    if (!chain->queue->out_of_order) {
-        workspace_give_back(run->workspace);
-        run->workspace = NULL;
-    }
+    workspace_give_back(run->workspace, run->launch, chain->last);
     launch_collect_after(run->launch, chain->last, collect, run);
     chain->last = NULL;
 }

@@ -21,7 +21,8 @@ struct run {
     struct work_arguments arguments;
     struct landing *landing;
     struct clsan_results *results;
-    bool is_whole; /* nothing was left out */
+    bool is_whole;      /* nothing was left out */
+    bool has_completed; /* all of its commands */
 };
 
 /* Says that `kinds` go unchecked in this run. */

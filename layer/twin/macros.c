@@ -161,7 +161,8 @@ json_t *macros_of(struct context *context, const struct target *target, const ch
     digest_add_text(&key, probe_code);
     json_t *known = recall(key), *missing = known ? missing_names(known, wanted) : NULL;
     bool is_whole = missing && !json_object_size(missing);
-    if (missing && !is_whole && probe(context, target, options, missing) && json_object_update(known, missing) == 0) {
+    if (missing && !is_whole && collect_may_block() && probe(context, target, options, missing) &&
+        json_object_update(known, missing) == 0) {
         remember(key, known);
         is_whole = true;
     }

@@ -1,6 +1,7 @@
 #include "layer/twin/rewritten.h"
 
 #include "common/wire.h"
+#include "layer/collect.h"
 #include "layer/reasons.h"
 #include "layer/twin/source.h"
 #include "layer/twin/strategy.h"
@@ -132,11 +133,13 @@ static struct rewritten *rewrite(const struct build *build, cl_device_id device,
     json_t *answer =
         target_of(device, &rewritten->target) ? source_rewrite(build, &rewritten->target, name, &why) : NULL;
     report_build_end();
+    /* In a callback the driver cannot be asked for its macros, but at a later launch it can. */
+    bool is_put_off = !answer && !collect_may_block();
     if (answer) why = json_string_value(json_object_get(answer, "refused"));
     if (why) rewritten->refusal = strdup(why);
     bool is_whole = rewritten->asked && (why ? rewritten->refusal != NULL : load(rewritten, answer));
     json_decref(answer);
-    if (is_whole) return rewritten;
+    if (is_whole && !is_put_off) return rewritten;
     free_rewritten(rewritten);
     return NULL;
 }
@@ -157,8 +160,8 @@ struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **w
     const char *name = launch->kernel->name;
     *why = build->unit_count ? REASON_NO_MEMORY : build->no_source;
     struct twin_build *twins = build->unit_count ? twins_of(build) : NULL;
-    if (!twins) return NULL;
-    pthread_mutex_lock(&twins->lock);
+    if (twins && !collect_may_block()) *why = REASON_IN_CALLBACK;
+    if (!twins || !collect_lock(&twins->lock)) return NULL;
     struct rewritten *rewritten = twins->all;
     while (rewritten && (rewritten->target.device != launch->queue->device ||
                          !(rewritten->has_program_variables || !strcmp(rewritten->asked, name))))

@@ -1,5 +1,6 @@
 #include "layer/twin/run.h"
 
+#include "layer/hidden.h"
 #include "layer/reasons.h"
 #include "layer/twin/finish.h"
 #include "layer/twin/widths.h"
@@ -20,6 +21,11 @@ static struct run *new_run(struct launch *launch, struct twin_kernel *kernel, co
     run->maps = (struct map_use *)(run->survey.objects + survey->count);
     run->needs = memcpy(run->maps + arguments, strategy->needs, survey->count);
     run->wanted = (struct switches){.checks = strategy->checks, .maps = run->needs + survey->count};
+    for (size_t i = 0; i < survey->count; i++) {
+        if (!survey->objects[i].is_unknown) continue;
+        run->needs[i] = 0;
+        run_leave_out(run, KINDS_IN_KERNEL, REASON_UNKNOWN_MEMORY "; the kernel's other accesses were checked");
+    }
     return run;
 }
 
@@ -88,6 +94,11 @@ static bool make_plan(struct run *run, const struct built_kernel *built) {
 static bool prepare(struct run *run, const struct built_kernel *built, struct chain *chain) {
     const struct target *target = &run->kernel->rewritten->target;
     if (!make_plan(run, built)) return false;
+    if (!workspace_affords(run->workspace, &run->plan)) {
+        give_up_cells(run,
+                      "too many launches on its out-of-order queue wait for different things to give each a shadow");
+        if (!make_plan(run, built)) return false;
+    }
     if (workspace_prepare(run->workspace, &run->plan, target, chain, &run->arguments)) return true;
     if (!run->plan.shadow_size && !run->plan.scratch_size) return false;
     give_up_cells(run, "the device has no room for the shadow that races are found in");
@@ -123,10 +134,29 @@ static bool may_fit_if_told(const struct run *run, cl_int status) {
            !rewritten->has_program_variables;
 }
 
+static size_t sub_group_size(const struct launch *launch, cl_kernel kernel) {
+    size_t size = 0;
+    driver.clGetKernelSubGroupInfo(kernel, launch->queue->device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                                   launch->dimensions * sizeof(size_t), launch->local_size, sizeof size, &size, NULL);
+    return size;
+}
+
+/* The application may have sized its buffers by the original's answer, and a compiler may choose by register use. */
+static bool keeps_sub_groups(const struct run *run, const struct built_kernel *built) {
+    struct launch *launch = run->launch;
+    if (!run->kernel->facts.traits.uses_sub_groups || !launch->local_size[0] ||
+        run->kernel->rewritten->has_program_variables || !device_has_version_2_1(launch->queue->device) ||
+        sub_group_size(launch, built->handle) == sub_group_size(launch, launch->kernel->handle))
+        return true;
+    launch_unchecked(launch, KINDS_IN_KERNEL, "the driver gave the instrumented kernel another size of sub-group");
+    return false;
+}
+
 static const struct built_kernel *start(struct run *run, struct chain *chain) {
     const struct built_kernel *built = choose_variant(run);
     if (built) fetch_maps(run, chain);
     while (built) {
+        if (!keeps_sub_groups(run, built)) return NULL;
         if (!prepare(run, built, chain)) break;
         cl_int status = enqueue(run, built, chain);
         if (status == CL_SUCCESS) return built;
@@ -148,9 +178,9 @@ static const struct built_kernel *start(struct run *run, struct chain *chain) {
 bool run_twin(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey,
               struct strategy *strategy) {
     struct run *run = new_run(launch, kernel, survey, strategy);
-    if (run) run->workspace = workspace_take(launch->queue);
-    if (!run || !run->workspace) launch_unchecked(launch, KINDS_IN_KERNEL, REASON_NO_MEMORY);
     struct chain chain = {launch->queue, NULL};
+    if (run) run->workspace = workspace_take(launch, &chain);
+    if (!run || !run->workspace) launch_unchecked(launch, KINDS_IN_KERNEL, REASON_NO_MEMORY);
     const struct built_kernel *built = run && run->workspace ? start(run, &chain) : NULL;
     if (built && strategy->may_diverge && !(built->switches.traits & SWITCH_MEETS)) {
         run->is_whole = false;

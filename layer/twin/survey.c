@@ -22,7 +22,7 @@ uint64_t launch_group_size(const struct launch *launch, const struct target *tar
 
 static void survey_memory(struct surveyed *object, struct memory *memory) {
     uint64_t address =
-        (uintptr_t)memory->address | (uintptr_t)memory->root->host_pointer | memory->origin | BUFFER_ALIGNMENT;
+        (uintptr_t)memory->root->address | (uintptr_t)memory->root->host_pointer | memory->origin | BUFFER_ALIGNMENT;
     object->memory = memory;
     object->size = memory->size;
     object->alignment = address & -address;
@@ -49,6 +49,18 @@ static const char *survey_sampler(struct surveyed *object, const struct arg *arg
     return NULL;
 }
 
+/* The original would not see the variables of the twin's program, so the twin must run even on such an argument. */
+static bool survey_unknown(struct surveyed *object, const struct twin_kernel *kernel, const struct arg *arg) {
+    const uint64_t reach = (uint64_t)1 << 48, address = (uintptr_t)arg->pointer | BUFFER_ALIGNMENT;
+    if (!kernel->rewritten->has_program_variables || arg->kind != ARG_POINTER || !arg->pointer || arg->memory)
+        return false;
+    object->is_unknown = true;
+    object->start = reach;
+    object->size = 2 * reach;
+    object->alignment = address & -address;
+    return true;
+}
+
 static const char *survey_argument(struct surveyed *object, const struct object_facts *facts, const struct arg *arg,
                                    bool is_past) {
     if (facts->kind == OBJECT_SAMPLER) return is_past ? NULL : survey_sampler(object, arg);
@@ -57,7 +69,7 @@ static const char *survey_argument(struct surveyed *object, const struct object_
         return NULL;
     }
     object->size = 0;
-    if (!arg->memory) return is_null(arg) ? NULL : "an argument is memory that clsan did not see allocated";
+    if (!arg->memory) return is_null(arg) ? NULL : REASON_UNKNOWN_MEMORY;
     if (arg->memory->released && !is_past) return "an argument has been released";
     survey_memory(object, arg->memory);
     if (facts->kind == OBJECT_IMAGE) object->flags = 0;
@@ -128,7 +140,7 @@ const char *survey_make(const struct launch *launch, const struct twin_kernel *k
         const char *why = i < launch->kernel->arg_count
                               ? survey_argument(object, &facts->objects[i], &launch->args[i], launch->wants_footprints)
                               : NULL;
-        if (why) return why;
+        if (why && !survey_unknown(object, kernel, &launch->args[i])) return why;
     }
     find_families(survey, launch->kernel->arg_count);
     sign(launch, kernel, survey);

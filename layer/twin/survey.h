@@ -12,6 +12,7 @@ struct surveyed {
     uint64_t alignment;
     uint32_t flags;    /* of a clsan_entry: those that follow from the object alone */
     size_t family;     /* the first of the objects that share bytes with it, directly or not */
+    bool is_unknown;   /* memory that clsan did not see allocated, which is given bounds that nothing can pass */
     bool is_unwritten; /* in part, as far as the host knows */
 };
 

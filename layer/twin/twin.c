@@ -3,8 +3,10 @@
 #include "layer/twin/twin.h"
 
 #include "common/options.h"
+#include "layer/collect.h"
 #include "layer/reasons.h"
 #include "layer/twin/run.h"
+#include "layer/twin/variables.h"
 #include "layer/written.h"
 
 /* What the twin cannot follow counts as written, and is said. */
@@ -49,10 +51,12 @@ enum twin_outcome twin_launch(struct launch *launch) {
     struct twin_kernel *kernel = rewritten_kernel(launch, &why);
     struct survey survey = {0};
     enum twin_outcome outcome = TWIN_FAILED;
-    if (kernel) {
-        pthread_mutex_lock(&kernel->rewritten->lock);
-        why = survey_make(launch, kernel, &survey);
+    if (kernel) why = collect_lock(&kernel->rewritten->lock) ? NULL : REASON_IN_CALLBACK;
+    if (kernel && !why) {
+        why = variables_forbid_twin(kernel);
+        if (!why) why = survey_make(launch, kernel, &survey);
         if (!why) outcome = check(launch, kernel, &survey);
+        if (outcome == TWIN_ENQUEUED) variables_note_twin(launch, kernel);
         pthread_mutex_unlock(&kernel->rewritten->lock);
     }
     if (why) launch_unchecked(launch, KINDS_IN_KERNEL, "%s", why);
@@ -63,10 +67,9 @@ enum twin_outcome twin_launch(struct launch *launch) {
 void twin_find_footprints(struct launch *launch, struct footprint *footprints) {
     const char *why;
     struct twin_kernel *kernel = rewritten_kernel(launch, &why);
-    if (!kernel) return;
+    if (!kernel || !collect_lock(&kernel->rewritten->lock)) return;
     struct survey survey = {0};
     launch->wants_footprints = true;
-    pthread_mutex_lock(&kernel->rewritten->lock);
     struct strategy *strategy = survey_make(launch, kernel, &survey) ? NULL : strategy_for(launch, kernel, &survey);
     pthread_mutex_unlock(&kernel->rewritten->lock);
     if (strategy) strategy_footprints(strategy, launch, &survey, footprints);
@@ -78,17 +81,4 @@ const struct twin_description *twin_describe(struct launch *launch) {
     const char *why;
     struct twin_kernel *kernel = rewritten_kernel(launch, &why);
     return kernel ? &kernel->description : NULL;
-}
-
-/* Variables at program scope came with OpenCL C 2.0, which must be asked for; so most filtered kernels are never
- * parsed. */
-bool twin_is_required(struct launch *launch) {
-    const struct build *build = launch->kernel->build;
-    bool may_have_variables = false;
-    for (size_t i = 0; i < build->unit_count; i++)
-        may_have_variables |=
-            strstr(build->units[i]->options, "-cl-std=") && !strstr(build->units[i]->options, "-cl-std=CL1.");
-    const struct twin_description *description =
-        may_have_variables && (options()->checks & KINDS_IN_KERNEL) ? twin_describe(launch) : NULL;
-    return description && description->has_program_variables;
 }

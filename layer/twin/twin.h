@@ -19,6 +19,9 @@ void twin_find_footprints(struct launch *launch, struct footprint *footprints);
 /* Whether the launch must go to twin_launch even if it is filtered out, as when its program has writable variables. */
 bool twin_is_required(struct launch *launch);
 
+/* The original has been enqueued. Warns if its program's variables are in a twin. */
+void twin_note_original(const struct kernel *kernel);
+
 /* Call during the application's build or compile: headers may be gone by the first launch. Sets `unit->snapshot` if the
  * unit includes files. */
 void twin_snapshot(struct unit *unit, struct context *context, cl_uint device_count, const cl_device_id *devices);

@@ -1,6 +1,7 @@
 #include "layer/twin/variant.h"
 
 #include "common/options.h"
+#include "layer/collect.h"
 #include "layer/device/layout.h"
 #include "layer/hidden.h"
 #include "layer/reasons.h"
@@ -219,6 +220,8 @@ const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct 
             found = variant;
         if (has_variables) break;
     }
+    *why = REASON_IN_CALLBACK;
+    if (!found && !collect_may_block()) return NULL;
     if (!found) found = build_variant(kernel, wanted);
     *why = !found           ? REASON_NO_MEMORY
            : found->failure ? found->failure

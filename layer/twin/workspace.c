@@ -6,7 +6,7 @@
 #include <sys/param.h>
 #include <utlist.h>
 
-enum { PLANS_KEPT = 16, GROWTH_STEP = 1 << 16 };
+enum { PLANS_KEPT = 16, GROWTH_STEP = 1 << 16, SHARED_WORKSPACES = 2, LEAST_BUDGET = 64 << 20 };
 
 struct area {
     cl_mem buffer;
@@ -21,8 +21,16 @@ struct kept_plan {
 
 struct workspace {
     struct workspace *next;
-    atomic_bool is_taken;
+    struct queue *queue;
     struct context *context;
+
+    /* These five are under the lock. */
+    const struct launch *taker; /* NULL unless a launch is being enqueued with it */
+    const struct launch *user;  /* on an out-of-order queue, the last one, until it has been collected */
+    cl_event last;              /* of that */
+    bool is_spoiled;            /* commands that nothing can wait for may still write to its buffers */
+    size_t weight;              /* the bytes of its shadow and scratch, when it was last given back */
+
     struct area results, shadow, scratch;
     cl_uint tag;
     struct landing landing;
@@ -38,24 +46,6 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const struct context *crowded; /* that twin_make_room is working for */
 static bool has_made_room;
 
-struct workspace *workspace_take(struct queue *queue) {
-    pthread_mutex_lock(&lock);
-    if (!queue->workspaces) queue->workspaces = calloc(1, sizeof *queue->workspaces);
-    struct workspace *workspace = queue->workspaces ? queue->workspaces->all : NULL;
-    while (workspace && atomic_exchange(&workspace->is_taken, true)) workspace = workspace->next;
-    if (!workspace && queue->workspaces && (workspace = calloc(1, sizeof *workspace))) {
-        workspace->is_taken = true;
-        workspace->context = queue->context;
-        LL_APPEND(queue->workspaces->all, workspace);
-    }
-    pthread_mutex_unlock(&lock);
-    return workspace;
-}
-
-void workspace_give_back(struct workspace *workspace) {
-    if (workspace) workspace->is_taken = false;
-}
-
 struct landing *workspace_landing(struct workspace *workspace) {
     return &workspace->landing;
 }
@@ -66,6 +56,87 @@ static bool drop(struct workspace *workspace, struct area *area) {
     hidden_release_buffer(workspace->context, area->buffer);
     *area = (struct area){0};
     return had_buffer;
+}
+
+static void drop_areas(struct workspace *workspace) {
+    drop(workspace, &workspace->results);
+    drop(workspace, &workspace->shadow);
+    drop(workspace, &workspace->scratch);
+}
+
+static bool has_failed(cl_event event) {
+    cl_int status = CL_COMPLETE;
+    return driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) || status < 0;
+}
+
+/* One that is idle; else, if there are enough, the one whose user came first of those that the launch may wait for. */
+static struct workspace *choose(struct workspace *all, const struct launch *launch) {
+    size_t count = 0;
+    for (struct workspace *each = all; each; each = each->next, count++)
+        if (!each->taker && !each->user) return each;
+    struct request request = launch_request(launch);
+    struct workspace *best = NULL;
+    for (struct workspace *each = all; each && count >= SHARED_WORKSPACES; each = each->next)
+        if (!each->taker && (!best || each->user->ticket < best->user->ticket) &&
+            order_may_follow(&request, each->user->ticket) && !has_failed(each->last))
+            best = each;
+    return best;
+}
+
+struct workspace *workspace_take(struct launch *launch, struct chain *chain) {
+    struct queue *queue = launch->queue;
+    pthread_mutex_lock(&lock);
+    if (!queue->workspaces) queue->workspaces = calloc(1, sizeof *queue->workspaces);
+    struct workspace *workspace = queue->workspaces ? choose(queue->workspaces->all, launch) : NULL;
+    if (!workspace && queue->workspaces && (workspace = calloc(1, sizeof *workspace))) {
+        *workspace = (struct workspace){.queue = queue, .context = queue->context};
+        LL_APPEND(queue->workspaces->all, workspace);
+    }
+    bool is_spoiled = workspace && workspace->is_spoiled;
+    if (workspace) {
+        chain_follow(chain, workspace->last);
+        workspace->taker = launch;
+        workspace->is_spoiled = false;
+    }
+    pthread_mutex_unlock(&lock);
+    if (is_spoiled) drop_areas(workspace);
+    return workspace;
+}
+
+void workspace_give_back(struct workspace *workspace, const struct launch *launch, cl_event last) {
+    pthread_mutex_lock(&lock);
+    workspace->taker = NULL;
+    workspace->user = workspace->queue->out_of_order ? launch : NULL;
+    workspace->last = workspace->user ? last : NULL;
+    workspace->weight = workspace->shadow.size + workspace->scratch.size;
+    pthread_mutex_unlock(&lock);
+}
+
+void workspace_leave(struct workspace *workspace, const struct launch *launch, bool completed) {
+    if (!workspace) return;
+    pthread_mutex_lock(&lock);
+    workspace->is_spoiled |= !completed && workspace->queue->out_of_order;
+    if (workspace->taker == launch) workspace->taker = NULL;
+    if (workspace->user == launch) {
+        workspace->user = NULL;
+        workspace->last = NULL;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* One that is being shared may always grow, and any may use what it has. */
+bool workspace_affords(struct workspace *workspace, const struct plan *plan) {
+    if (plan->shadow_size <= workspace->shadow.size || !workspace->queue->out_of_order) return true;
+    size_t others = 0, users = 0;
+    pthread_mutex_lock(&lock);
+    for (const struct workspace *each = workspace->queue->workspaces->all; each; each = each->next) {
+        if (each == workspace || !each->user || !each->weight) continue;
+        others += each->weight;
+        users++;
+    }
+    bool is_shared = workspace->user && workspace->shadow.size;
+    pthread_mutex_unlock(&lock);
+    return users < SHARED_WORKSPACES || is_shared || others + plan->shadow_size <= LEAST_BUDGET;
 }
 
 static bool fit(struct workspace *workspace, struct area *area, size_t size, const struct target *target) {
@@ -122,10 +193,10 @@ static void make_room_in(void *record) {
     struct queue *queue = record;
     for (struct workspace *each = queue->context == crowded && queue->workspaces ? queue->workspaces->all : NULL; each;
          each = each->next) {
-        if (atomic_exchange(&each->is_taken, true)) continue;
+        if (each->taker || each->user) continue;
         has_made_room |= drop(each, &each->shadow);
         has_made_room |= drop(each, &each->scratch);
-        each->is_taken = false;
+        each->weight = 0;
     }
 }
 
@@ -143,9 +214,7 @@ void twin_forget_queue(struct queue *queue) {
     for (struct workspace *workspace = queue->workspaces ? queue->workspaces->all : NULL, *next; workspace;
          workspace = next) {
         next = workspace->next;
-        drop(workspace, &workspace->results);
-        drop(workspace, &workspace->shadow);
-        drop(workspace, &workspace->scratch);
+        drop_areas(workspace);
         for (size_t i = 0; i < PLANS_KEPT; i++) hidden_release_buffer(workspace->context, workspace->plans[i].buffer);
         landing_forget(&workspace->landing, workspace->context);
         free(workspace);

@@ -1,5 +1,6 @@
 /* The device memory that twins work in, kept with their queue and used again. On an in-order queue one serves launch
- * after launch; on another, each launch in flight has its own. */
+ * after launch. On another, launches take turns at two of them, wherever the added order cannot hang the program; a
+ * launch that can wait for neither gets its own, within a budget. */
 #pragma once
 
 #include "layer/chain.h"
@@ -14,9 +15,16 @@ struct work_arguments {
     cl_uint tag;
 };
 
-/* Returns one that no other thread can take until it is given back, or NULL. */
-struct workspace *workspace_take(struct queue *queue);
-void workspace_give_back(struct workspace *workspace);
+/* Returns one that no other thread can take until it is given back, or NULL. The chain, which has no event yet, waits
+ * for its last user. */
+struct workspace *workspace_take(struct launch *launch, struct chain *chain);
+/* The launch's commands are enqueued, and end with `last`. Both are borrowed until workspace_leave. */
+void workspace_give_back(struct workspace *workspace, const struct launch *launch, cl_event last);
+/* The launch is over, or was never enqueued. Unless all of its commands `completed`, some may yet run. */
+void workspace_leave(struct workspace *workspace, const struct launch *launch, bool completed);
+
+/* Whether the queue's workspaces stay within their budget if this one is made to fit the plan. */
+bool workspace_affords(struct workspace *workspace, const struct plan *plan);
 
 struct landing *workspace_landing(struct workspace *workspace);
 

@@ -1,4 +1,4 @@
-add_library(scenario_parts OBJECT memory.c process.c programs.c recorded.c scene.c)
+add_library(scenario_parts OBJECT memory.c process.c programs.c queues.c recorded.c scene.c)
 target_compile_options(scenario_parts PRIVATE -g)
 
 clsan_test_program(scenarios LIBRARIES scenario_parts OpenCL)
@@ -16,8 +16,12 @@ endif()
 add_library(counting_layer MODULE counting_layer.c ../support/layer.c)
 set_target_properties(counting_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN_TEST_BIN})
 
-foreach(file ways_in programs process memory faults)
+add_library(odd_layer MODULE odd_layer.c ../support/layer.c)
+set_target_properties(odd_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN_TEST_BIN})
+
+foreach(file ways_in programs process memory faults queues)
   clsan_python_tests(test_${file}.py)
 endforeach()
 clsan_python_tests(test_extensions.py DRIVER pocl7)
 clsan_python_tests(test_extensions.py DRIVER intel)
+clsan_python_tests(test_assumptions.py DRIVER intel)

@@ -134,3 +134,99 @@ SCENARIO(unknown_setter) {
     OK(clReleaseMemObject(buffer));
     scene_close(&scene);
 }
+
+/* The free waits for the host. The launch comes before it, or with an argument after it. */
+SCENARIO(svm_freed_later) {
+    struct scene scene = scene_open(0, 0);
+    cl_command_queue other = clCreateCommandQueue(scene.context, scene.device, 0, NULL);
+    void *block = clSVMAlloc(scene.context, CL_MEM_READ_WRITE, BYTES, 0);
+    cl_kernel kernel = make_step(&scene);
+    OK(clSetKernelArgSVMPointer(kernel, 0, block));
+    cl_event gate = clCreateUserEvent(scene.context, NULL);
+    OK(clEnqueueSVMFree(other, 1, &block, NULL, NULL, 1, &gate, NULL));
+    size_t size = ITEMS;
+    printf("%d\n", clEnqueueNDRangeKernel(argument ? other : scene.queue, kernel, 1, NULL, &size, NULL, 0, NULL, NULL));
+    OK(clFinish(scene.queue));
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clFinish(other));
+}
+
+/* `out` is a buffer on the second half of an allocation, and `in` points as many ints into that as the argument says.
+ */
+SCENARIO(buffer_on_svm) {
+    struct scene scene = scene_open(0, 0);
+    cl_int *block = clSVMAlloc(scene.context, CL_MEM_READ_WRITE, (size_t)2 * BYTES, 0);
+    cl_mem half = clCreateBuffer(scene.context, CL_MEM_USE_HOST_PTR, BYTES, block + ITEMS, NULL);
+    cl_program program = make_program(&scene, copy_source);
+    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = make_kernel(&scene, program);
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &half));
+    OK(clSetKernelArgSVMPointer(kernel, 1, block + strtol(argument, NULL, 10)));
+    launch(&scene, kernel, NULL, NULL);
+    OK(clEnqueueReadBuffer(scene.queue, half, CL_TRUE, 0, BYTES, block + ITEMS, 0, NULL, NULL));
+    OK(clReleaseMemObject(half));
+    clSVMFree(scene.context, block);
+}
+
+/* A kernel with no twin reaches its buffer by address as well. */
+SCENARIO(device_address) {
+    enum { HAS_DEVICE_ADDRESS = 0x5000, DEVICE_ADDRESS = 0x5001, USED_ADDRESSES = 0x5002 };
+    struct scene scene = scene_open(0, 0);
+    cl_mem_properties properties[] = {HAS_DEVICE_ADDRESS, CL_TRUE, 0};
+    scene.out = clCreateBufferWithProperties(scene.context, properties, CL_MEM_READ_WRITE, BYTES, NULL, NULL);
+    cl_ulong address = 0;
+    OK(clGetMemObjectInfo(scene.out, DEVICE_ADDRESS, sizeof address, &address, NULL));
+    cl_program program =
+        make_program(&scene, "kernel void step_up(volatile global int *out, global int *in, ulong same) {\n"
+                             "    int i = get_global_id(0);\n"
+                             "    out[i] = in[i];\n"
+                             "    ((volatile global int *)same)[i]++;\n"
+                             "}\n");
+    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = make_kernel(&scene, program);
+    OK(clSetKernelArg(kernel, 2, sizeof address, &address));
+    OK(clSetKernelExecInfo(kernel, USED_ADDRESSES, sizeof address, &address));
+    run_step(&scene, kernel, 1);
+}
+
+/* One kernel stores to a variable of the program, and another hands it out through memory from malloc. */
+SCENARIO(variables_and_malloc) {
+    struct scene scene = scene_open(0, 0);
+    cl_program program = make_program(&scene, "global int kept;\n"
+                                              "kernel void step_up(global int *out, global int *in) { kept = in[7]; }\n"
+                                              "kernel void fetch(global int *out) { out[-1] = kept; }\n");
+    OK(clBuildProgram(program, 0, NULL, "-cl-std=CL2.0", NULL, NULL));
+    cl_kernel fetch = clCreateKernel(program, "fetch", NULL);
+    cl_int *plain = calloc(2, sizeof *plain);
+    OK(clSetKernelArgSVMPointer(fetch, 0, plain + 1));
+    OK(clEnqueueTask(scene.queue, make_kernel(&scene, program), 0, NULL, NULL));
+    OK(clEnqueueTask(scene.queue, fetch, 0, NULL, NULL));
+    OK(clFinish(scene.queue));
+    CHECK(plain[0] == 7);
+    free(plain);
+}
+
+SCENARIO(sub_groups) {
+    struct scene scene = scene_open(0, 0);
+    cl_program program = make_program(&scene, "kernel void step_up(global int *out, global int *in) {\n"
+                                              "    int i = get_global_id(0);\n"
+                                              "    out[in[i]] = i + sub_group_reduce_max(1);\n"
+                                              "}\n");
+    OK(clBuildProgram(program, 0, NULL, "-cl-std=CL2.0", NULL, NULL));
+    size_t size = ITEMS;
+    OK(clEnqueueNDRangeKernel(scene.queue, make_kernel(&scene, program), 1, NULL, &size, &size, 0, NULL, NULL));
+    expect_step(&scene, 1);
+}
+
+/* Two writes that nothing orders, to the same pixels of what may be two levels of a mipmap. */
+SCENARIO(two_levels) {
+    static const cl_int pixels[4 * 2 * 2 * 2];
+    struct scene scene = scene_open(0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE3D, .image_width = 4, .image_height = 4, .image_depth = 4};
+    cl_mem image = clCreateImage(scene.context, CL_MEM_READ_WRITE, &(cl_image_format){CL_RGBA, CL_SIGNED_INT32}, &shape,
+                                 NULL, NULL);
+    for (size_t level = 0; level < 2; level++)
+        OK(clEnqueueWriteImage(scene.queue, image, CL_FALSE, (size_t[]){0, 0, 0, level}, (size_t[]){2, 2, 2}, 0, 0,
+                               pixels, 0, NULL, NULL));
+    OK(clFinish(scene.queue));
+}

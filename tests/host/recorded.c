@@ -85,3 +85,30 @@ SCENARIO(mutable_command) {
     OK(clReleaseKernel(kernel));
     scene_close(&scene);
 }
+
+/* Two launches write `out` on an out-of-order queue, while an earlier command waits for the host. The argument says
+ * what orders the two: a "point", a "barrier" or "nothing". */
+SCENARIO(loose_command_buffer) {
+    typedef cl_int record_old_barrier(void *, cl_command_queue, cl_uint, const cl_uint *, cl_uint *, void **);
+    struct scene scene = scene_open(0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    void *buffer = FUNCTION(create_buffer, "clCreateCommandBufferKHR")(1, &scene.queue, NULL, NULL);
+    record_kernel *record = FUNCTION(record_kernel, "clCommandNDRangeKernelKHR");
+    cl_kernel kernel = make_step(&scene);
+    size_t size = ITEMS;
+    cl_uint point = 0, points = !strcmp(argument, "point");
+    OK(record(buffer, NULL, NULL, kernel, 1, NULL, &size, NULL, 0, NULL, &point, NULL));
+    if (!strcmp(argument, "barrier"))
+        OK(FUNCTION(record_old_barrier, "clCommandBarrierWithWaitListKHR")(buffer, NULL, 0, NULL, NULL, NULL));
+    OK(record(buffer, NULL, NULL, kernel, 1, NULL, &size, NULL, points, points ? &point : NULL, NULL, NULL));
+    OK(FUNCTION(act_on_buffer, "clFinalizeCommandBufferKHR")(buffer));
+
+    cl_mem other = clCreateBuffer(scene.context, CL_MEM_READ_WRITE, BYTES, NULL, NULL);
+    cl_event gate = clCreateUserEvent(scene.context, NULL), done = NULL;
+    OK(clEnqueueFillBuffer(scene.queue, other, &point, sizeof point, 0, BYTES, 1, &gate, NULL));
+    OK(FUNCTION(enqueue_buffer, "clEnqueueCommandBufferKHR")(0, NULL, buffer, 0, NULL, &done));
+    OK(clWaitForEvents(1, &done));
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    expect_step(&scene, 1);
+    OK(FUNCTION(act_on_buffer, "clReleaseCommandBufferKHR")(buffer));
+    scene_close(&scene);
+}

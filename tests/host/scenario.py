@@ -5,6 +5,7 @@ from pathlib import Path
 import harness
 
 SCENARIOS = harness.PROGRAMS / "scenarios"
+ODD = {"OPENCL_LAYERS": harness.PROGRAMS / "libodd_layer.so"}
 
 
 def run_alone(command, env, cwd=None):

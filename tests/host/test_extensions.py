@@ -23,3 +23,10 @@ class Extensions(ScenarioTest):
         if "pocl" not in os.path.basename(os.environ["OCL_ICD_VENDORS"]):
             self.skipTest("only PoCL has cl_ext_buffer_device_address")
         self.expect_unchecked(self.checked("unknown_setter"), "an extension that clsan does not know")
+
+    def test_a_buffer_with_an_address_is_not_copied(self):
+        if "pocl" not in os.path.basename(os.environ["OCL_ICD_VENDORS"]):
+            self.skipTest("only PoCL has cl_ext_buffer_device_address")
+        self.expect_unchecked(
+            self.checked("device_address", env={"CLSAN_LLVM_DIR": self.tmp, "CLSAN_CACHE_DIR": self.tmp}), "clang"
+        )

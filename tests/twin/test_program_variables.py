@@ -20,3 +20,7 @@ class ProgramVariables(ApplicationTest):
             done = self.application(COUNTER, *flags)
             gaps = [gap for gap in done.of_type("unchecked") if not gap.get("filtered")]
             self.assertEqual((done.out, done.kinds(), gaps), ("[18]\n", [], []))
+
+    def test_where_the_driver_allows_them_unasked(self):
+        done = self.application(COUNTER.replace(', "-cl-std=CL3.0"', ""), "--kernel=get")
+        self.assertEqual(done.out, "[18]\n")

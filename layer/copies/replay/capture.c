@@ -52,7 +52,7 @@ static const char *obstacle(const struct taker *taker) {
         if (is_unknown_handle(arg, parameter(taker->capture, i))) return "an argument holds a handle or an address";
         if (arg->memory && arg->memory->kind == MEMORY_PIPE) return "it uses a pipe";
         if (arg->memory && arg->memory->kind == MEMORY_BUFFER && taker->spans->of_arg[i] == NO_SPAN)
-            return "one of its buffers is also an image or an SVM allocation";
+            return "one of its buffers has properties, or is also an image or an SVM allocation";
     }
     return NULL;
 }
