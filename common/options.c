@@ -59,11 +59,13 @@ const struct option_spec option_table[] = {
 
     {"Replay", "replay", "DEVICE", OPTION_REPLAY, AT(replay), SCOPE_LIBRARY,
      "Run each launch again on copies of its buffers, unoptimised or on the device whose name or platform contains "
-     "DEVICE, and compare."},
+     "DEVICE, and compare. With 'twin', compare the results of clsan's instrumented kernel with the original's."},
     {NULL, "replay-tolerance", "X", OPTION_REAL, AT(replay_tolerance), SCOPE_LIBRARY,
      "The relative difference between floating-point results that a replay accepts. The default is 1e-4."},
     {NULL, "save-launch", "DIR", OPTION_PATH, AT(save_launch), SCOPE_LIBRARY,
      "Save launches that have a finding under DIR, for 'clsan rerun'."},
+    {NULL, "dump", "DIR", OPTION_PATH, AT(dump), SCOPE_LIBRARY,
+     "Write each kernel's twin, its build log, and what was proved or checked at each site, under DIR."},
 
     {"Speed", "recheck", NULL, OPTION_SWITCH, AT(recheck), SCOPE_LIBRARY,
      "Carry no verdict over from an earlier launch."},
@@ -189,7 +191,8 @@ static const char *set_replay(struct options *to, const char *value) {
     free((char *)to->replay_device);
     to->replay_device = NULL;
     to->replay = true;
-    if (!value || !*value || !set_switch(&to->replay, value)) return NULL;
+    to->replay_twin = value && !strcasecmp(value, "twin");
+    if (!value || !*value || to->replay_twin || !set_switch(&to->replay, value)) return NULL;
     return set_text(&to->replay_device, strdup(value));
 }
 
@@ -262,6 +265,7 @@ static void read_environment(void) {
         descriptor_write(STDERR_FILENO, line, (size_t)length);
     }
     free(copy);
+    if (current.dump) set_text(&current.dump, path_expand(current.dump, getpid()));
     if (current.save_launch) set_text(&current.save_launch, path_expand(current.save_launch, getpid()));
 }
 

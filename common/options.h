@@ -32,9 +32,10 @@ struct options {
     int64_t helper_timeout; /* in seconds */
 
     bool replay;
+    bool replay_twin;          /* the twin is compared with the original, and there is no device */
     const char *replay_device; /* NULL: the launch's own device, unoptimised */
     double replay_tolerance;
-    const char *save_launch; /* in options(), already expanded */
+    const char *save_launch, *dump; /* in options(), already expanded */
 };
 
 /* This process's options, read from CLSAN_OPTIONS at the first call. A wrong one gets a line on standard error. */

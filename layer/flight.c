@@ -126,6 +126,8 @@ cl_int launch_enqueue(struct launch *launch, cl_kernel kernel, cl_uint extra_cou
     return status;
 }
 
+cl_event launch_event(struct launch *launch) { return flight_of(launch)->kernel_event; }
+
 void launch_start_after(struct launch *launch, cl_event first) {
     struct flight *flight = flight_of(launch);
     flight->first = first;

@@ -73,7 +73,7 @@ static cl_int fly(struct flight *flight) {
         if (!context_make_room(launch->queue->context, status)) break;
     }
     if (flight->enqueued && !followed) assume_arguments_written(launch);
-    replay_follow(launch, flight->capture, flight->enqueued);
+    replay_follow(launch, flight->capture, flight->enqueued, flight->runs_twin);
     if (flight->enqueued && call->event) *call->event = flight_hand_over_event(flight);
     struct request request = request_of(call);
     request.may_stall = flight->enqueued && launch_may_stall(launch);

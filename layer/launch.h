@@ -74,6 +74,9 @@ void launch_release(struct launch *launch);
 cl_int launch_enqueue(struct launch *launch, cl_kernel kernel, cl_uint extra_count, const cl_event *extra,
                       cl_event *done);
 
+/* After launch_enqueue with a `done`: that event. */
+cl_event launch_event(struct launch *launch);
+
 /* Before launch_enqueue: the kernel waits for `first`, a hidden command that waits for the application's list, in place
  * of that list. The caller keeps the event alive until the application's call returns. */
 void launch_start_after(struct launch *launch, cl_event first);

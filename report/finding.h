@@ -91,6 +91,7 @@ struct mismatch {
     char letter;                         /* of the first such scalar: see common/scalars.h */
     uint64_t own, reference;             /* its bits */
     bool own_is_input;
+    bool is_of_twin; /* `own` is the twin's value, and `reference` the original's */
 };
 
 struct finding {

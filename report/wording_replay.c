@@ -16,6 +16,7 @@ static void describe_mismatch(json_t *record, const struct mismatch *mismatch) {
     put_text(described, "own", phrase_value(mismatch->letter, mismatch->own).text);
     put_text(described, "reference", phrase_value(mismatch->letter, mismatch->reference).text);
     put_text(described, "device", mismatch->device);
+    if (mismatch->is_of_twin) json_object_set_new(described, "twin", json_true());
     put_number(described, "values", (int64_t)mismatch->values);
     put_number(described, "range_count", (int64_t)mismatch->range_count);
     for (size_t i = 0; i < mismatch->range_count && i < MISMATCH_RANGES; i++)
@@ -33,17 +34,33 @@ static void say_ranges(json_t *record, const struct mismatch *mismatch) {
                get_text(line, "text"));
 }
 
+static void word_twin_mismatch(json_t *record, const struct mismatch *mismatch) {
+    say(record, "message", "clsan's instrumented kernel, but %s in the program's own build",
+        phrase_value(mismatch->letter, mismatch->reference).text);
+    say(record, "why",
+        "The instrumented kernel must compute what the original does, and the program got its results. Either clsan or "
+        "the driver's compiler is wrong, or the kernel relies on something undefined.");
+    say(record, "fix",
+        "If the kernel sets all its private variables and overflows no int, report this to clsan's maintainers, with "
+        "what --save-launch=DIR and --dump=DIR write. Until then, leave the kernel out with --skip-kernel.");
+}
+
 void word_replay_mismatch(json_t *record, const struct finding *finding) {
     const struct mismatch *mismatch = finding->mismatch;
     describe_mismatch(record, mismatch);
     uint64_t first = mismatch->ranges[0][0];
     if (mismatch->element_size > scalar_size(mismatch->letter))
         say(record, "message", "the value at byte %" PRIu64 " of ", first % mismatch->element_size);
-    say(record, "message", "element %" PRIu64 " of %s (%s) is %s in the program's own build, but %s %s%s",
-        first / mismatch->element_size, phrase_subject(finding).text, mismatch->type,
-        phrase_value(mismatch->letter, mismatch->own).text, phrase_value(mismatch->letter, mismatch->reference).text,
-        mismatch->device ? "on " : "with -cl-opt-disable", mismatch->device ? mismatch->device : "");
+    say(record, "message", "element %" PRIu64 " of %s (%s) is %s in ", first / mismatch->element_size,
+        phrase_subject(finding).text, mismatch->type, phrase_value(mismatch->letter, mismatch->own).text);
     say_ranges(record, mismatch);
+    if (mismatch->is_of_twin) {
+        word_twin_mismatch(record, mismatch);
+        return;
+    }
+    say(record, "message", "the program's own build, but %s %s%s",
+        phrase_value(mismatch->letter, mismatch->reference).text, mismatch->device ? "on " : "with -cl-opt-disable",
+        mismatch->device ? mismatch->device : "");
     say(record, "why",
         "The same source on the same inputs gave two results, and clsan found no other fault in the launch. Either a "
         "compiler is wrong, or the kernel relies on something undefined.");

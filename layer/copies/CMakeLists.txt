@@ -9,7 +9,7 @@ clsan_embed(clsan_copies_code unfused_code replay/unfused.cl)
 
 target_sources(clsan_layer PRIVATE
   changes.c guard.c passes.c shadows.c spans.c station.c
-  replay/capture.c replay/compare.c replay/reference.c replay/replay.c replay/save.c replay/sources.c replay/verdict.c)
+  replay/capture.c replay/compare.c replay/outputs.c replay/reference.c replay/replay.c replay/save.c replay/sources.c replay/verdict.c)
 target_link_libraries(clsan_layer PUBLIC clsan_copies_code clsan_specimen)
 
 add_executable(clsan-rerun specimen/rerun.c)

@@ -67,6 +67,13 @@ bool station_is_alone(const struct queue *queue) {
     return queue->context->stations->queues_made == 1 && !queue->out_of_order && !event_any_open();
 }
 
+bool stations_have_one_line(const struct queue *queue) {
+    if (!collect_lock(&queue->context->stations->lock)) return false;
+    bool is_alone = station_is_alone(queue);
+    pthread_mutex_unlock(&queue->context->stations->lock);
+    return is_alone;
+}
+
 /* NULL if there is nothing left to wait for. Another queue can wait only for what has been flushed. */
 static cl_event running_launch(const struct stations *stations) {
     cl_int status = CL_COMPLETE;

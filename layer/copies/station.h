@@ -32,6 +32,9 @@ void station_await_turn(struct chain *chain);
 bool station_begin_turn(const struct chain *chain);
 void station_end_turn(const struct queue *queue, cl_event end);
 
+/* station_is_alone, for a caller that does not hold the lock. */
+bool stations_have_one_line(const struct queue *queue);
+
 /* For the wrappers of contexts and queues. stations_start returns false if memory ran out. */
 bool stations_start(struct context *context);
 void stations_admit_queue(struct context *context, cl_command_queue queue);

@@ -1,7 +1,9 @@
 #include "layer/twin/compile.h"
 
+#include "common/options.h"
 #include "layer/hidden.h"
 #include "layer/twin/build_options.h"
+#include "layer/twin/dump.h"
 
 #include <stdio.h>
 
@@ -42,12 +44,13 @@ static cl_program compile_unit(const struct rewritten *rewritten, size_t index, 
     const struct build *build = rewritten->build;
     bool is_whole = build->unit_count == 1;
     char *options = options_for(build->units[index], is_whole ? build->link_options : NULL);
-    cl_program program =
-        options ? hidden_program(build->context, 3, (const char *[]){definitions, device_code, rewritten->texts[index]})
-                : NULL;
+    const char *texts[] = {definitions, device_code, rewritten->texts[index]};
+    cl_uint count = sizeof texts / sizeof *texts;
+    cl_program program = options ? hidden_program(build->context, count, texts) : NULL;
     cl_int status = !program   ? CL_OUT_OF_HOST_MEMORY
                     : is_whole ? hidden_build(program, rewritten->target.device, options)
                                : hidden_compile(program, rewritten->target.device, options);
+    dump_build(rewritten, count, texts, options, program);
     free(options);
     if (status == CL_SUCCESS) return program;
     explain(rewritten, program, status, failure);
@@ -112,7 +115,7 @@ static void store_binary(cl_program program, struct digest key) {
 }
 
 cl_program compile_twin(const struct rewritten *rewritten, const char *definitions, char **failure) {
-    if (rewritten->target.caches_builds) return compile_and_link(rewritten, definitions, failure);
+    if (rewritten->target.caches_builds || options()->dump) return compile_and_link(rewritten, definitions, failure);
     struct digest key = key_of(rewritten, definitions);
     cl_program program = load_binary(rewritten, key);
     if (program) return program;

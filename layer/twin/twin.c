@@ -5,6 +5,7 @@
 #include "common/options.h"
 #include "layer/collect.h"
 #include "layer/reasons.h"
+#include "layer/twin/dump.h"
 #include "layer/twin/run.h"
 #include "layer/twin/variables.h"
 #include "layer/written.h"
@@ -37,6 +38,7 @@ static enum twin_outcome check(struct launch *launch, struct twin_kernel *kernel
     if (kernel->rewritten->has_program_variables || !(is_proved || strategy->is_clean))
         outcome = run_twin(launch, kernel, survey, strategy) ? TWIN_ENQUEUED : TWIN_FAILED;
     else launch->coverage = is_proved ? COVERAGE_PROVED : COVERAGE_REMEMBERED;
+    dump_decision(launch, kernel, survey, strategy, outcome);
     if (outcome != TWIN_FAILED) {
         strategy_apply(strategy, launch, survey);
         allow_for_unseen(launch, kernel, survey);
@@ -60,6 +62,7 @@ enum twin_outcome twin_launch(struct launch *launch) {
         pthread_mutex_unlock(&kernel->rewritten->lock);
     }
     if (why) launch_unchecked(launch, KINDS_IN_KERNEL, "%s", why);
+    if (why) dump_refusal(launch, why);
     free(survey.objects);
     return outcome;
 }

@@ -1,5 +1,6 @@
 /* Stands for a compiler that loses a store: in optimised builds only, it drops each statement that follows a marker.
- * The marker is a comment, so the fault vanishes from an instrumented twin, as a real one may. */
+ * The marker is a comment, so the fault vanishes from an instrumented twin, as a real one may. A store of 4242
+ * is the reverse: only in a twin does it store another number. */
 #include "tests/support/check.h"
 #include "tests/support/layer.h"
 
@@ -17,6 +18,7 @@ static cl_program mark(cl_context context, cl_uint count, const char **strings, 
         fwrite(strings[i], 1, lengths && lengths[i] ? lengths[i] : strlen(strings[i]), joined);
     CHECK(fclose(joined) == 0);
     for (char *at = text; (at = strstr(at, marker));) memcpy(at, guard, sizeof guard - 1);
+    for (char *at = text; strstr(text, "CLSAN_") && (at = strstr(at, "4242"));) at[0] = '7';
     cl_program program = layer_next.clCreateProgramWithSource(context, 1, (const char *[]){text}, NULL, status);
     free(text);
     return program;

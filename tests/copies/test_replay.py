@@ -29,6 +29,14 @@ class Replay(CaseTest):
         self.expect_same(self.replay(case, env={}))
         self.expect_same(run([RUNCASE, case], [], LOSSY))
 
+    def test_a_twin_that_computes_something_else(self):
+        case = self.case("global int *out", "out[i] += i == 3 ? 4242 : 1;", "int 16 zero")
+        done = self.replay(case, "--replay=twin", "--no-shortcuts")
+        self.expect_mismatch(done, "7242", "4242", [[12, 16]])
+        self.assertIn("7242 in clsan's instrumented kernel", done.err)
+        self.expect_same(self.replay(case, "--replay=twin", "--no-shortcuts", env={}))
+        self.expect_same(self.replay(case, "--replay=twin"))
+
     def test_member_of_a_struct_but_not_its_padding(self):
         before = "struct pair { char tag; float value; };"
         case = self.case(

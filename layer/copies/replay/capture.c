@@ -79,19 +79,26 @@ static bool stage(struct chain *chain, const struct memory *memory, size_t offse
     return true;
 }
 
-/* The bytes go through a buffer of clsan's, as the host may have no right to read the application's. Returns the entry,
- * which the manifest owns, or NULL. */
+/* The bytes go through a buffer of clsan's, as the host may have no right to read the application's. */
+bool capture_read(struct capture *capture, struct chain *chain, const struct source *source, struct file *file) {
+    if (!file) return false;
+    capture->size += file->size;
+    bytes_waiting += file->size;
+    cl_mem staged = hidden_buffer(chain->queue->context, CL_MEM_READ_WRITE, file->size, NULL);
+    bool is_read = staged && stage(chain, source->memory, source->offset, file->size, staged) &&
+                   chain_read(chain, staged, 0, file->size, file->bytes);
+    hidden_release_buffer(chain->queue->context, staged);
+    return is_read;
+}
+
+/* Returns the entry, which the manifest owns, or NULL. */
 static json_t *add_memory(struct taker *taker, const struct memory *memory, size_t offset, size_t size) {
-    struct context *context = taker->launch->queue->context;
+    struct capture *capture = taker->capture;
     char name[FILE_NAME_SIZE];
     (void)snprintf(name, sizeof name, "memory-%zu.bin", json_array_size(taker->memory));
-    taker->capture->size += size;
-    bytes_waiting += size;
-    struct file *file = file_add(&taker->capture->specimen.files, name, NULL, size);
-    cl_mem staged = file ? hidden_buffer(context, CL_MEM_READ_WRITE, size, NULL) : NULL;
-    bool is_read = staged && stage(&taker->chain, memory, offset, size, staged) &&
-                   chain_read(&taker->chain, staged, 0, size, file->bytes);
-    hidden_release_buffer(context, staged);
+    struct source *source = &capture->sources[capture->source_count++];
+    *source = (struct source){memory, offset};
+    bool is_read = capture_read(capture, &taker->chain, source, file_add(&capture->specimen.files, name, NULL, size));
     json_t *entry =
         json_pack("{ss sI ss*}", "file", name, "size", (json_int_t)size, "access", access_name(memory->flags));
     return json_array_append_new(taker->memory, entry) == 0 && is_read ? entry : NULL;
@@ -207,7 +214,7 @@ static const char *fill(struct taker *taker, bool wants_kernel) {
 }
 
 struct capture *capture_take(struct launch *launch, bool wants_kernel) {
-    struct capture *capture = calloc(1, sizeof *capture);
+    struct capture *capture = calloc(1, sizeof *capture + launch->kernel->arg_count * sizeof *capture->sources);
     if (!capture) return NULL;
     capture->description = twin_describe(launch);
     struct taker taker = {capture, launch, spans_of(launch), {launch->queue, NULL}, json_array(), json_array()};
@@ -223,6 +230,7 @@ struct capture *capture_take(struct launch *launch, bool wants_kernel) {
 void capture_free(struct capture *capture) {
     bytes_waiting -= capture->size;
     if (capture->kernel) driver.clReleaseKernel(capture->kernel);
+    files_free(capture->outputs);
     specimen_clear(&capture->specimen);
     free(capture);
 }

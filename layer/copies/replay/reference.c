@@ -59,7 +59,8 @@ static cl_kernel build_version(struct capture *capture, const struct launch *lau
         trouble_is(trouble, REASON_NO_MEMORY);
         return NULL;
     }
-    const char *flags = version == VERSION_OWN || options()->replay_device ? "-w" : "-w -cl-opt-disable";
+    const char *flags =
+        version == VERSION_OWN || options()->replay_device || options()->replay_twin ? "-w" : "-w -cl-opt-disable";
     cl_kernel kernel = sources_add(capture, launch, trouble)
                            ? specimen_build(&capture->specimen, bench, prelude, flags, trouble)
                            : NULL;

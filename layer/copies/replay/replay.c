@@ -2,6 +2,7 @@
 
 #include "common/options.h"
 #include "layer/collect.h"
+#include "layer/copies/replay/outputs.h"
 #include "layer/copies/replay/save.h"
 #include "layer/copies/replay/verdict.h"
 #include "layer/reasons.h"
@@ -24,8 +25,9 @@ static void replay(struct launch *launch, struct capture *capture) {
 static void collect(struct launch *launch, void *data, bool completed) {
     struct capture *capture = data;
     if (!completed) capture->is_whole = trouble_is(&capture->trouble, "it did not complete");
-    if (capture->is_enqueued && is_on() && !launch->faults) replay(launch, capture);
-    else if (is_on() && launch->faults && !launch->findings) not_compared(launch, "it has a suppressed finding");
+    if (capture->is_enqueued && capture->is_compared && !launch->faults) replay(launch, capture);
+    else if (capture->is_compared && launch->faults && !launch->findings)
+        not_compared(launch, "it has a suppressed finding");
     if (capture->is_enqueued && options()->save_launch && launch->findings) save_launch(launch, capture);
     capture_free(capture);
 }
@@ -38,9 +40,11 @@ struct capture *replay_begin(struct launch *launch) {
     return capture;
 }
 
-void replay_follow(struct launch *launch, struct capture *capture, bool is_enqueued) {
+void replay_follow(struct launch *launch, struct capture *capture, bool is_enqueued, bool runs_twin) {
     if (!capture) return;
     capture->is_enqueued = is_enqueued;
+    capture->is_compared = is_on() && (runs_twin || !options()->replay_twin);
+    if (is_on() && runs_twin && options()->replay_twin) outputs_take(capture, launch);
     /* With nothing to copy there is no command to follow yet. */
     if (capture->ready || driver.clEnqueueMarkerWithWaitList(launch->queue->handle, 0, NULL, &capture->ready) == 0) {
         launch_collect_after(launch, capture->ready, collect, capture);

@@ -25,7 +25,8 @@ static void add_circumstances(json_t *manifest, const struct launch *launch) {
     put_text(manifest, "driver", version);
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
         if (launch->faults & KIND_BIT(kind)) put_item(manifest, "kinds", json_string(kind_name(kind)));
-    if (launch->faults & KIND_BIT(KIND_REPLAY_MISMATCH)) put_text(manifest, "replay_device", options()->replay_device);
+    if (launch->faults & KIND_BIT(KIND_REPLAY_MISMATCH))
+        put_text(manifest, "replay_device", options()->replay_twin ? "twin" : options()->replay_device);
 }
 
 /* Named by its contents, so that launches which are alike, in any process, share one. NULL if memory ran out. */

@@ -2,6 +2,7 @@
 
 #include "common/options.h"
 #include "layer/copies/replay/compare.h"
+#include "layer/copies/replay/outputs.h"
 #include "layer/copies/replay/reference.h"
 
 struct trial {
@@ -108,6 +109,7 @@ static void report_mismatch(const struct trial *trial, cl_uint index, struct mis
     char device[DEVICE_NAME_SIZE];
     if (options()->replay_device) device_name(reference_device(), device);
     mismatch->device = options()->replay_device ? device : NULL;
+    mismatch->is_of_twin = options()->replay_twin;
     mismatch->type = memory->kind == MEMORY_IMAGE ? "pixel" : parameter->type;
     mismatch->element_size = memory->kind == MEMORY_IMAGE ? memory->pixel_size : parameter->element_size;
     struct finding finding = {.kind = KIND_REPLAY_MISMATCH,
@@ -141,10 +143,21 @@ static bool judge(struct trial *trial, struct trouble *trouble) {
     return is_compared;
 }
 
+static bool run_both(struct trial *trial, struct trouble *trouble) {
+    struct capture *capture = trial->capture;
+    if (!options()->replay_twin)
+        return reference_run(capture, trial->launch, VERSION_REFERENCE, &trial->reference, trouble) &&
+               reference_run(capture, trial->launch, VERSION_OWN, &trial->own, trouble);
+    if (!reference_run(capture, trial->launch, VERSION_OWN, &trial->reference, trouble)) return false;
+    outputs_leave_out_others(capture, trial->reference);
+    trial->own = capture->outputs;
+    capture->outputs = NULL;
+    return true;
+}
+
 bool verdict_reach(struct launch *launch, struct capture *capture, struct trouble *trouble) {
     struct trial trial = {.launch = launch, .capture = capture, .description = capture->description};
-    bool is_compared = reference_run(capture, launch, VERSION_REFERENCE, &trial.reference, trouble) &&
-                       reference_run(capture, launch, VERSION_OWN, &trial.own, trouble) && judge(&trial, trouble);
+    bool is_compared = run_both(&trial, trouble) && judge(&trial, trouble);
     files_free(trial.own);
     files_free(trial.reference);
     files_free(trial.unfused);
