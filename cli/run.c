@@ -1,5 +1,6 @@
 /* `clsan PROGRAM`. Each process prints its own findings as they happen, and adds its records to a private file, the
  * collector. When the program ends, those records give the total, the reports and the exit status. */
+#include "cli/caches.h"
 #include "cli/commands.h"
 #include "cli/complain.h"
 #include "cli/conclude.h"
@@ -42,7 +43,7 @@ static int conclude_run(FILE *text, const struct merged *merged, const struct op
 }
 
 static int run_checked(const struct request *request, const char *collector) {
-    g_auto(GStrv) environment = program_preload(g_get_environ());
+    g_auto(GStrv) environment = caches_bypass(program_preload(g_get_environ()));
     environment = g_environ_setenv(environment, "CLSAN_OPTIONS", request->library_options->str, TRUE);
     environment = g_environ_setenv(environment, COLLECTOR_VARIABLE, collector, TRUE);
     g_autofree char *mailbox = mailbox_open();

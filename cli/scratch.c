@@ -1,9 +1,10 @@
-/* Makes and removes the private directory. It holds plain files and links only. */
+/* Makes and removes the private directory. */
 #include "cli/scratch.h"
 
 #include "cli/complain.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <glib.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -11,16 +12,18 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { OPEN_FOLDERS = 8 };
+
 static char *directory;
 
-static void remove_directory(void) {
-    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = scratch_path(name);
-        unlink(path);
-    }
-    rmdir(directory);
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
 }
+
+/* Links are removed, never followed. */
+static void remove_directory(void) { nftw(directory, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT); }
 
 static bool make_directory(const char *parent) {
     g_free(directory);

@@ -80,6 +80,5 @@ struct build *binary_recall(const unsigned char *binary, size_t size, struct con
     json_decref(entry);
     free(text);
     if (build) return build;
-    return build_without_source(context, "the program was loaded as a binary whose source clsan has not seen; if the "
-                                         "application keeps a cache of kernels, clear that once");
+    return build_without_source(context, "the program was loaded as a binary whose source clsan has not seen");
 }

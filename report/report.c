@@ -4,6 +4,7 @@
 
 #include "common/files.h"
 #include "common/paths.h"
+#include "report/cures.h"
 #include "report/delivery.h"
 #include "report/ledger.h"
 #include "report/sink.h"
@@ -254,7 +255,7 @@ static void write_unchecked(const char *kernel, kind_set kinds, const char *reas
     json_object_set_new(record, "kinds", json_array());
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
         if (kinds & KIND_BIT(kind)) put_item(record, "kinds", json_string(kind_name(kind)));
-    put_text(record, "reason", reason);
+    json_object_set_new(record, "reason", string_format("%s. %s", reason, cure_for(reason)));
     kind_set in_kernel = options()->checks & KINDS_IN_KERNEL;
     if (in_kernel && (kinds & in_kernel) == in_kernel) json_object_set_new(record, "wholly", json_true());
     if (filtered) json_object_set_new(record, "filtered", json_true());

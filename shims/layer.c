@@ -3,6 +3,7 @@
 
 #include "layer/calls/calls.h"
 #include "layer/collect.h"
+#include "shims/hashcat.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -23,6 +24,7 @@ static atomic_bool active, started;
 bool layer_is_active(void) { return active; }
 
 void layer_start(const cl_icd_dispatch *next, cl_icd_dispatch *table) {
+    hashcat_restore_environment();
     if (next->clGetExtensionFunctionAddress && next->clGetExtensionFunctionAddress(CLSAN_PRESENCE)) return;
     /* Every loader ends in the table that the driver's object points to, so one of them serves for all. */
     if (!atomic_exchange(&started, true)) calls_start(next);

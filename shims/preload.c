@@ -3,6 +3,7 @@
 #include "layer/driver.h"
 #pragma GCC visibility pop
 
+#include "shims/hashcat.h"
 #include "shims/layer.h"
 #include "shims/loader.h"
 
@@ -55,6 +56,7 @@ __attribute__((noinline)) static const cl_icd_dispatch *start(const void *caller
     pthread_mutex_lock(&lock);
     if (!entry) {
         starting = true;
+        hashcat_restore_environment();
         fill_loader(caller);
         /* The loader reads its layers at its first call. If this library is one of them, it checks from there. */
         cl_uint platforms = 0;

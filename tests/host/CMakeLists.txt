@@ -19,7 +19,7 @@ set_target_properties(counting_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN
 add_library(odd_layer MODULE odd_layer.c ../support/layer.c)
 set_target_properties(odd_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN_TEST_BIN})
 
-foreach(file ways_in programs process memory faults queues)
+foreach(file ways_in programs process memory faults queues caches)
   clsan_python_tests(test_${file}.py)
 endforeach()
 clsan_python_tests(test_extensions.py DRIVER pocl7)

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -251,4 +252,15 @@ SCENARIO(killed_after_wait) {
     for (cl_int status = CL_QUEUED; !strcmp(argument, "poll") && status != CL_COMPLETE;)
         OK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
     CHECK(!raise(SIGKILL));
+}
+
+/* As hashcat does, it finds its cache before it starts OpenCL, and leaves a folder there. */
+SCENARIO(cache_home) {
+    char *kernels = NULL;
+    CHECK(asprintf(&kernels, "%s/kernels", getenv("XDG_CACHE_HOME")) > 0 && !mkdir(kernels, 0700));
+    free(kernels);
+    puts(getenv("XDG_CACHE_HOME"));
+    cl_uint platforms = 0;
+    OK(clGetPlatformIDs(0, NULL, &platforms));
+    puts(getenv("XDG_CACHE_HOME"));
 }

@@ -1,6 +1,7 @@
 /* Drives the report as the layer does, with no device. Each argument is one step, as a JSON object: a finding (it has a
- * "kind"), a "launch" of a kernel, an "unchecked" one, a slow "build", a "crash", a change of "user", or a limit on
- * "descriptors" or "file_size". */
+ * "kind"), a "launch" of a kernel, an "unchecked" one, a slow "build", a "crash", a list of the "cures", a change of
+ * "user", or a limit on "descriptors" or "file_size". */
+#include "report/cures.h"
 #include "report/record.h"
 #include "report/report.h"
 
@@ -61,7 +62,18 @@ static void limit(const json_t *step, const char *key, int resource) {
     setrlimit(resource, &limits);
 }
 
+static void list_cures(void) {
+    const struct cure *cure = cures;
+    for (; cure->phrases; cure++) {
+        fputs("| \"", stdout);
+        for (const char *at = cure->phrases; *at; at++) printf(*at == '|' ? "\", \"" : "%c", *at);
+        printf("\" | %s |\n", cure->text);
+    }
+    printf("| Anything else | %s |\n", cure->text);
+}
+
 static void take(const json_t *step) {
+    if (has_field(step, "cures")) list_cures();
     limit(step, "descriptors", RLIMIT_NOFILE);
     limit(step, "file_size", RLIMIT_FSIZE);
     if (has_field(step, "user") && setuid((uid_t)get_number(step, "user"))) abort();
@@ -69,7 +81,8 @@ static void take(const json_t *step) {
     if (has_field(step, "kind")) find(step);
     if (launched) report_launch(launched, report_selects(launched) ? COVERAGE_CHECKED : COVERAGE_FILTERED);
     if (unchecked) {
-        report_unchecked(unchecked, KINDS_IN_KERNEL, "the program was loaded as a binary");
+        report_unchecked(unchecked, KINDS_IN_KERNEL,
+                         has_field(step, "reason") ? get_text(step, "reason") : "the program was loaded as a binary");
         report_launch(unchecked, COVERAGE_UNCHECKED);
     }
     if (has_field(step, "build")) {

@@ -1,0 +1,22 @@
+"""Applications that cached binaries in a run without clsan are checked all the same, and their caches are left alone."""
+
+import shutil
+from pathlib import Path
+
+from harness import run
+from scenario import SCENARIOS, ScenarioTest
+
+SWITCHES = ["sh", "-c", 'echo "$PYOPENCL_NO_CACHE $OPENCV_OPENCL_CACHE_ENABLE $XDG_CACHE_HOME"']
+
+
+class Caches(ScenarioTest):
+    def test_only_switches_that_the_user_left_unset(self):
+        env = {"XDG_CACHE_HOME": "/mine"}
+        self.assertEqual(run(SWITCHES, [], env).out, "1 0 /mine\n")
+        self.assertEqual(run(SWITCHES, [], {**env, "OPENCV_OPENCL_CACHE_ENABLE": "1"}).out, "1 1 /mine\n")
+
+    def test_hashcat_alone_gets_a_folder_for_the_run(self):
+        program = shutil.copy(SCENARIOS, self.tmp / "hashcat")
+        before, after, _ = self.expect(run([program, "cache_home"], [], {"XDG_CACHE_HOME": self.tmp})).out.splitlines()
+        self.assertEqual((Path(before).name, after), ("caches", str(self.tmp)))
+        self.assertFalse(Path(before).parent.exists())
