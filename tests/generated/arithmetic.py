@@ -1,4 +1,4 @@
-"""Random values of any type, which steer nothing, and are seldom undefined. `sum` is a uint that gathers results."""
+"""Random values of any type, which are seldom undefined. `sum` is a uint that gathers results, and steers nothing."""
 
 from __future__ import annotations
 
@@ -25,6 +25,26 @@ def integer(w: Writer, depth: int = 2) -> str:
         f"(me & 2 ? {a} : {b})",
         f"{w.pick(*OF_TWO)}(({kind}){a}, ({kind}){b})",
         f"{w.pick('popcount', 'clz', f'convert_{w.pick(*INTEGERS)}_sat')}(({kind}){a})",
+    )
+
+
+def steering(w: Writer, names: list[str], depth: int) -> str:
+    """A value for an index or a condition: mostly small, and of the sort that a proof tries to bound."""
+    if depth == 0:
+        return w.pick(*names)
+    a, k, kind = steering(w, names, depth - 1), w.known(w.pick(1, 2, 3, 4, 5, 7, 8, 16)), w.pick(*INTEGERS)
+    b = steering(w, names, w.dice.randrange(depth)) if w.chance(0.4) else k
+    return w.pick(
+        *(f"({a} {operator} {b})" for operator in "++--*&|^"),
+        f"({b} - {a})",
+        f"(({a} - {b}) {w.pick('/', '%', '>>')} {k})",
+        f"({a} {w.pick('/', '%', '*')} {w.pick('', '-')}{k})",
+        f"((uint){a} {w.pick('<<', '>>')} {w.pick(1, 2, 33)})",
+        f"(({kind})({a} {w.pick('+', '-', '*')} {w.pick(3, 60, 120, 250, 32760, '0x7ffffffcu')}) % 256)",
+        f"({a} {w.pick('<', '>=', '==')} ({kind}){b} ? {k} : {a})",
+        f"({a} + ({b} {w.pick('<', '>', '!=', '&&')} {k}))",
+        f"{w.pick('min', 'max', 'abs_diff', 'hadd', 'sub_sat')}(({kind})({a} - 2), ({kind}){b})",
+        f"({w.pick('-', '~', '!')}({a}))",
     )
 
 

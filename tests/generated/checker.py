@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from cases import Case
 from oracle import BUILD
+from proofs import findings_left_open
 from verdict import Mark, Verdict
 
 MODES = {"default": [], "no-shortcuts": ["--no-shortcuts"]}
@@ -83,14 +84,29 @@ class Checker:
             outcomes |= self.run_process(mode, rest)
         return outcomes
 
+    def outcomes(self, mode: str, cases: list[tuple[Case, Verdict]]) -> dict[str, Outcome]:
+        """Of the cases that the mode can judge: a bare faulty kernel may do anything, and no proof is needed."""
+        if mode == "prover":
+            return {case.name: proof_outcome(case, verdict) for case, verdict in cases if verdict.required}
+        return self.run(mode, [case for case, verdict in cases if mode != "bare" or not verdict.allowed])
+
+    def alone(self, mode: str, case: Case, verdict: Verdict) -> Shortfall | None:
+        outcome = self.outcomes(mode, [(case, verdict)]).get(case.name)
+        return outcome and shortfall(verdict, outcome)
+
     def confirmed(self, mode: str, case: Case, verdict: Verdict) -> Shortfall | None:
-        """Runs a case alone, since an earlier one may have damaged the process, and then bare if that can clear clsan."""
-        found = shortfall(verdict, self.run(mode, [case])[case.name])
-        if found and found.is_failure() and not verdict.allowed and mode != "bare":
-            bare = shortfall(verdict, self.run("bare", [case])[case.name])
-            if bare:
-                return Shortfall("apart: the bare driver differs too", f"{found.sort}; bare: {bare.sort}")
+        """Runs a case alone, since an earlier one may have damaged the process, and bare if that can clear clsan."""
+        found = self.alone(mode, case, verdict)
+        if found and found.is_failure() and mode != "bare" and (bare := self.alone("bare", case, verdict)):
+            return Shortfall("apart: the bare driver differs too", f"{found.sort}; bare: {bare.sort}")
         return found
+
+
+def proof_outcome(case: Case, verdict: Verdict) -> Outcome:
+    try:
+        return Outcome(marks=findings_left_open(case, verdict))
+    except ValueError as refusal:
+        return Outcome(unchecked=str(refusal))
 
 
 def jobs(case: Case) -> str:
@@ -112,7 +128,9 @@ def take_record(record: dict, outcomes: dict[str, Outcome]) -> None:
 def shortfall(verdict: Verdict, outcome: Outcome) -> Shortfall | None:
     if outcome.ended == "unbuilt":
         return Shortfall("apart: the driver does not build it")
-    if false := set() if verdict.open_ended else outcome.marks - verdict.allowed:
+    # Guard bands, which stand in for a missing twin, name no line.
+    allowed = verdict.allowed | {(0, kind) for _, kind in verdict.allowed if outcome.unchecked}
+    if false := set() if verdict.open_ended else outcome.marks - allowed:
         return Shortfall(f"false {min(kind for _, kind in false)}", f"lines {sorted({line for line, _ in false})}")
     if outcome.unchecked and (verdict.allowed or not (outcome.ended or wrong_buffer(verdict, outcome))):
         reason = re.sub(r"\S*/\S*|<Spelling.*?>:?|'.*?'|-?\d+", "_", outcome.unchecked.partition(";")[0])
@@ -125,7 +143,7 @@ def shortfall(verdict: Verdict, outcome: Outcome) -> Shortfall | None:
 
 
 def wrong_buffer(verdict: Verdict, outcome: Outcome) -> Shortfall | None:
-    for index, (right, found) in enumerate(zip(verdict.buffers, outcome.buffers, strict=True)):
+    for index, (right, found) in enumerate(zip(verdict.buffers, outcome.buffers, strict=bool(outcome.buffers))):
         for at in (at for at, byte in enumerate(right or []) if byte not in (None, found[at])):
             sort = "changed result" + " beside an overrun" * bool(verdict.allowed)
             return Shortfall(sort, f"byte {at} of buffer {index} is {found[at]}, not {right[at]}")

@@ -10,14 +10,14 @@ import math
 from dataclasses import dataclass
 from random import Random
 
-from arithmetic import gather, integer, update, value
+from arithmetic import gather, integer, steering, update, value
 from cases import Argument, Case
 from shapes import RECORDS, SCALARS, VECTORS, Shape, number
 from writer import BOTH_FENCES, FENCES, Step, Writer
 
 GROUP_SLIPS = ["no-barrier", "fence", "divergence", "divergence", "unwritten", "small-local", "other-group"]
 SOURCE_SLIPS = [*GROUP_SLIPS, "shared-slot", "shared-slot", "neighbour", "below", "small-table", "plain-counter"]
-SOURCE_SLIPS += ["lanes", "misaligned"]
+SOURCE_SLIPS += ["lanes", "misaligned", "same-value", "divergence", "divergence", "shared-slot", "shared-slot"]
 MOST_ARGUMENTS = 14
 
 
@@ -117,7 +117,8 @@ class Composer(Writer):
     def slot_index(self, array: Array, owner: str, within: int | str = 0) -> str:
         step, keen = Step(), True
         if self.slips("shared-slot", 0.5):
-            step = self.pick(*(step.then(*how) for how in [("/", 2), ("&", 3), ("%", self.items - 1), ("|", 1)]))
+            folds = [("/", 2), ("&", 3), ("%", self.items - 1), ("|", 1), ("+", f"({self.formula()} & 1)")]
+            step = step.then(*self.pick(*folds))
         elif self.slips("neighbour", 0.4):
             step = step.then("+", 1)
         elif self.slips("below", 0.5):
@@ -137,11 +138,16 @@ class Composer(Writer):
     def counters(self) -> list[str]:
         return [name for name in self.scope if name.startswith("i")]
 
+    def formula(self) -> str:
+        return steering(self, ["me", "me", *["mate", "group"] * self.grouped, *self.counters()], self.pick(1, 2, 3))
+
     def any_index(self) -> str:
         """An index to read at, which is not negative."""
         base = self.pick("me", "me", *["mate", "group"] * self.grouped, *self.counters() * 2)
         if not self.plain and self.chance(0.3):
             return self.element(self.buffer("at", "global const", number(self.pick("int", "uchar", "uint"))), base)
+        if self.chance(0.3):
+            return self.pick("max((int)$, 0)", "($ + 300)", "($ & 127)", "abs((int)$)").replace("$", self.formula())
         edge, other = self.known(self.pick(3, self.items - 1, self.items)), self.pick("me", *self.counters())
         base = self.pick(
             *[base] * 6,
@@ -158,6 +164,8 @@ class Composer(Writer):
         return self.through(base, Step(tuple(self.dice.sample(changes, self.pick(0, 1, 1, 2)))), self.chance(0.4))
 
     def condition(self, uniform: bool) -> str:
+        if not uniform and self.chance(0.25):
+            return f"{self.formula()} {self.pick('<', '>', '<=', '>=', '==', '!=')} {self.formula()}"
         if not uniform:
             base = self.through(self.pick("me", "mate" if self.grouped else "me"), Step())
             edge = self.known(self.pick(1, 3, self.mates - 1, self.items - 1, self.items - 3))
@@ -305,6 +313,23 @@ class Composer(Writer):
         self.barrier("local")
         gather(self, self.slot(tile, "mate"), "uint")
 
+    def set_piece(self) -> None:
+        words = {
+            "x": self.let("int", self.through("me", Step())),
+            "in": lambda: self.buffer("in", "global const", number("int")).name,
+            "out": lambda: self.buffer("out", "global", number("int")).name,
+            "tile": lambda: self.local_array(number("int")).name,
+            "last": str(self.mates - 1),
+        }
+        self.idiom("statements", words, barrier=lambda: self.barrier("local"))
+        if self.loops and self.together:
+            self.barrier("local")
+
+    def flag(self) -> None:
+        found = self.buffer("found", "global", number("int"))
+        condition = self.condition(False) if self.slips("same-value") else f"me == {self.known(2)}"
+        self.say(f"if ({condition}) {self.element(found, '0')} = 1;")
+
     def nested(self, uniform: bool, body) -> None:
         together, self.together = self.together, self.together and uniform
         self.depth += 1
@@ -347,7 +372,8 @@ class Composer(Writer):
         for _ in range(count):
             choices = [self.read] * 4 + [self.write] * 4 + [self.table]
             if len(self.parameters) < MOST_ARGUMENTS:
-                choices += [self.count, self.stride, self.pick(self.reinterpret, self.components)]
+                choices += [self.count, self.stride, self.pick(self.reinterpret, self.components, self.flag)]
+                choices += [self.set_piece] * 6
                 choices += [self.scatter] * (0 if self.plain else 3)
             if self.together:
                 choices += [self.exchange] * 8 + [self.tree, self.histogram] * 2
@@ -358,7 +384,8 @@ class Composer(Writer):
     def commit_slip(self) -> None:
         """Says a statement that gives the slip a place, if none has yet."""
         places = {"small-table": self.table, "plain-counter": self.count, "lanes": self.components}
-        places |= {"misaligned": self.reinterpret, "neighbour": lambda: (self.write(), self.write())}
+        places |= {"misaligned": self.reinterpret, "same-value": self.flag}
+        places |= {"neighbour": lambda: (self.write(), self.write())}
         if self.together:
             places |= dict.fromkeys(GROUP_SLIPS, self.exchange)
             places["divergence"] = lambda: self.pick(self.branch, self.loop)(True, self.exchange)

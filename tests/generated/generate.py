@@ -1,4 +1,4 @@
-"""Turns seeds into cases and their right answers. Odd seeds get a slip, in the source or in the launch.
+"""Turns seeds into cases and their right answers. Three seeds in four get a slip, in the source or in the launch.
 
 Every buffer is cut to just what the oracle saw the kernel use, so a correct case is one element from a faulty one.
 """
@@ -91,7 +91,7 @@ def attempt(folder: Path, seeds: list[int], number: int, dropped: Counter) -> di
     drafts = {}
     for seed in seeds:
         dice = Random(f"{seed}/{number}")
-        slip = dice.choice(SOURCE_SLIPS + LAUNCH_SLIPS) if seed % 2 else ""
+        slip = dice.choice(SOURCE_SLIPS + LAUNCH_SLIPS) if seed % 4 else ""
         case = Composer(dice, slip).compose(f"k{seed}")
         if len(case.arguments) <= MOST_ARGUMENTS and case.source.count("\n") <= MOST_LINES:
             drafts[seed] = (case, slip, dice)

@@ -66,8 +66,10 @@ class Lanes:
 
     def of_load(self, name: str, kind: str, pointer: str) -> int:
         vector = re.fullmatch(r"<(\d+) x (?:i(\d+)|(float)|double)>", kind)
-        if not vector or len(self.users[name]) != 1:
+        if not vector or len(self.users[name]) > 1:
             return ALL
+        if not self.users[name]:
+            return 0
         count, width = int(vector[1]), int(vector[2] or (32 if vector[3] else 64)) // 8
         user = self.users[name][0]
         result, _, rest = user.strip().partition(" = ")

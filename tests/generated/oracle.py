@@ -78,7 +78,8 @@ def translate(folder: Path, names: list[str]) -> dict[str, str]:
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         names = [name for name in names if not (folder / f"{name}.ll").exists()]
         for name in names:
-            errors |= {name: line for line in done.stderr.splitlines()[::-1] if line.startswith(f"{name}.cl:")}
+            if error := re.search(rf"^{re.escape(name)}\.cl:.*", done.stderr, re.MULTILINE):
+                errors[name] = error[0]
         if names and names[0] not in errors:
             raise RuntimeError(done.stderr)
         names = [name for name in names if name not in errors]
@@ -113,6 +114,7 @@ class Oracle:
         traces = {name: [Trace(undefined=f"not valid: {error}")] for name, error in self.errors.items()}
         jobs = "".join(case.job() for case in cases if case.name not in self.errors)
         printed = self.tool(BUILD / "tests/bin/oracle", "./kernels.so", str(schedules), text=jobs) if jobs else ""
+        trace = Trace()
         for line in printed.splitlines():
             match line.split():
                 case ["access", operation, space, *numbers, stored] if len(numbers) == 12:

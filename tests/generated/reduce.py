@@ -18,7 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cases import Case
-from checker import MODES, Checker, shortfall
+from checker import MODES, Checker
 from oracle import BUILD, Oracle
 from verdict import SCHEDULES, UndecidedError, Verdict, case_text, judge
 
@@ -106,10 +106,10 @@ class Reducer:
         missed = self.sort.removeprefix("missed ")
         if not verdict.kinds() <= self.verdict.kinds() or (missed != self.sort and missed not in verdict.kinds()):
             return False
-        found = shortfall(verdict, self.checker.run(self.mode, [case])[case.name])
-        if found and found.sort == self.sort and found.is_failure() and not verdict.allowed:
-            return not shortfall(verdict, self.checker.run("bare", [case])[case.name])
-        return bool(found) and found.sort == self.sort
+        found = self.checker.alone(self.mode, case, verdict)
+        if not found or found.sort != self.sort:
+            return False
+        return self.mode == "bare" or not found.is_failure() or not self.checker.alone("bare", case, verdict)
 
     def step(self, deadline: float) -> bool:
         """Tries some edits, up to the first that works. False if none is left."""
@@ -142,6 +142,7 @@ def main() -> int:
     parser.add_argument("file", type=Path)
     parser.add_argument("--clsan", type=Path, default=os.environ.get("CLSAN", BUILD / "bin/clsan"))
     parser.add_argument("--seconds", type=float, default=300, help="stop after this long")
+    parser.add_argument("--modes", nargs="+", choices=[*MODES, "prover", "bare"], default=["prover", *MODES])
     options = parser.parse_args()
     deadline = time.time() + options.seconds
     with tempfile.TemporaryDirectory() as scratch:
@@ -149,7 +150,7 @@ def main() -> int:
         ((case, verdict),) = judged(checker.folder, [Case.parse("k", options.file.read_text()).renamed("k")])
         if not verdict:
             sys.exit("the oracle has no answer for this case")
-        for mode in MODES:
+        for mode in options.modes:
             if found := checker.confirmed(mode, case, verdict):
                 reducer = Reducer(checker, mode, case, verdict, found.sort)
                 while reducer.step(deadline):

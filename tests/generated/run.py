@@ -33,10 +33,9 @@ def from_files(folder: Path, files: list[Path], dropped: Counter) -> list[tuple[
 def compare(options: argparse.Namespace, checker: Checker, cases: list[tuple[Case, Verdict]], tally: Counter) -> None:
     failed = set()
     for mode in options.modes:
-        # Without a checker, a faulty kernel may do anything.
-        chosen = [(case, verdict) for case, verdict in cases if mode != "bare" or not verdict.allowed]
-        outcomes = checker.run(mode, [case for case, _ in chosen])
-        for case, verdict in chosen:
+        outcomes = checker.outcomes(mode, cases)
+        for case, verdict in (pair for pair in cases if pair[0].name in outcomes):
+            tally[f"judged ({mode})"] += 1
             tally["proved whole"] += outcomes[case.name].proved
             found = shortfall(verdict, outcomes[case.name])
             found = checker.confirmed(mode, case, verdict) if found and found.is_failure() else found
@@ -74,9 +73,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seconds", type=float, help="start no batch after this long")
     parser.add_argument("-j", "--jobs", type=int, default=1, help="batches at a time")
     parser.add_argument("--batch", type=int, default=20, help="kernels in each process")
-    parser.add_argument(
-        "--modes", nargs="*", choices=[*MODES, "bare"], default=list(MODES), help="bare tests the oracle"
-    )
+    parser.add_argument("--modes", nargs="*", choices=[*MODES, "prover", "bare"], default=list(MODES))
     parser.add_argument("--failures", type=Path, metavar="FOLDER", help="write each case that falls short here")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="write every case here")
     parser.add_argument("--tally", type=Path, metavar="FILE", help="add the counts to those in this JSON file")

@@ -110,9 +110,15 @@ class Writer:
             return self.pick(f"({one} > 0)", f"({one} != 2)", f"(me + {one} > 0)", f"!!{one}")
         return self.pick(f"({one} < 1)", f"({one} == 3)", f"(me < {one} - 1)", f"!{one}")
 
-    def idiom(self, family: str, words: dict[str, str], step: Step | None = None, **blocks: Callable[[], None]) -> str:
-        """Says the statements of a random idiom, and gives its value."""
-        text = self.dice.choice([text for text in idioms(family) if self.together or "barrier(" not in text])
+    def idiom(
+        self,
+        family: str,
+        words: dict[str, str | Callable[[], str]],
+        step: Step | None = None,
+        **blocks: Callable[[], None],
+    ) -> str:
+        """Says the statements of a random idiom, and gives its value. A word may be made when it is first needed."""
+        text = self.dice.choice([text for text in idioms(family) if self.together or "barrier" not in text])
         words = {"T": self.pick(*INDEX_TYPES), "fence": self.pick(*FENCES.values()), **words}
         anew = {"true": lambda: self.truth(True), "false": lambda: self.truth(False), "one": lambda: self.known(1)}
         anew["either"] = lambda: self.pick("(me & 1)", "(me < 3)", self.truth(True))
@@ -120,6 +126,8 @@ class Writer:
         def word(name):
             if name not in words and name not in anew:
                 words[name] = self.fresh(name)
+            if callable(words.get(name)):
+                words[name] = words[name]()
             return words.get(name) or anew[name]()
 
         def call(name, operand):
@@ -137,7 +145,8 @@ class Writer:
 
     def through(self, value: str, step: Step, keen: bool = False) -> str:
         """The changed value, perhaps by a roundabout way. A slip is `keen` to hide."""
-        if not self.chance(0.85 if keen else self.disguise):
+        names_variables = any(re.search(r"\b(me|mate|group|[a-z]+\d+)\b", str(by)) for _, by in step.operations)
+        if names_variables or not self.chance(0.85 if keen else self.disguise):
             return self.stepped(step, value)
         result = self.idiom("values", {"x": value}, step)
         return (

@@ -1,0 +1,29 @@
+"""Asks clsan's prover alone about a faulty case. With no driver to wait for, this is many times quicker than a launch."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+from cases import Case
+from verdict import RACES, Verdict
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "proof"))
+from prover import Proved, prove_case
+
+RULED_OUT_BY = dict.fromkeys(RACES, Proved.RACE_FREE) | {
+    "out-of-bounds": Proved.IN_BOUNDS,
+    "misaligned-access": Proved.ALIGNED,
+    "uninitialized-read": Proved.INITIALISED,
+    "barrier-divergence": Proved.CONVERGENT,
+}
+
+
+def findings_left_open(case: Case, verdict: Verdict) -> set[tuple[int, str]]:
+    """Those of the true findings that the proof leaves to be checked. A refusal is a ValueError."""
+    lines = prove_case(case.source + case.directives()).lines
+    return {
+        (line, kind)
+        for line, kind in verdict.allowed
+        if kind not in RULED_OUT_BY or (line in lines and not lines[line] & (RULED_OUT_BY[kind] | Proved.UNREACHED))
+    }
