@@ -229,6 +229,20 @@ const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct 
     return found && found->kernels[number].handle ? &found->kernels[number] : NULL;
 }
 
+bool variants_build_fullest(struct twin_kernel *kernel, const char **why) {
+    const struct kernel_facts *facts = &kernel->facts;
+    struct switches all = {.checks = calloc(facts->site_count + (size_t)facts->traits.parameter_count + 1, 1)};
+    *why = REASON_NO_MEMORY;
+    if (!all.checks) return false;
+    all.maps = all.checks + facts->site_count;
+    switch_all_on(kernel, &all, true);
+    struct switches plain = all;
+    plain.traits &= ~(unsigned)SWITCH_MEETS;
+    bool is_built = variant_for(kernel, &plain, why) && variant_for(kernel, &all, why);
+    free(all.checks);
+    return is_built;
+}
+
 void variants_free(struct rewritten *rewritten) {
     for (struct variant *variant = rewritten->variants, *next; variant; variant = next) {
         next = variant->next;

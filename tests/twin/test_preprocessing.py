@@ -8,7 +8,9 @@ KERNEL = "kernel void k(global int *a) {{ int v[] = {{{values}}}; for (int i = 0
 
 
 def branches(*conditions):
-    chosen = "".join(f"#if {each}\n#define V{i} 1\n#else\n#define V{i} 2\n#endif\n" for i, each in enumerate(conditions))
+    chosen = "".join(
+        f"#if {each}\n#define V{i} 1\n#else\n#define V{i} 2\n#endif\n" for i, each in enumerate(conditions)
+    )
     return chosen, [f"V{i}" for i in range(len(conditions))]
 
 
@@ -25,7 +27,8 @@ print(read(a))"""
         return done
 
     def test_operators_and_names_behind_macros(self):
-        head = "#define LIMIT SHRT_MAX\n#define JOIN(a, b) a##b\n#define HAS(x) __has_builtin(x)\n#define E DBL_MAX_10_EXP\n"
+        head = "#define LIMIT SHRT_MAX\n#define JOIN(a, b) a##b\n#define HAS(x) __has_builtin(x)\n"
+        head += "#define E DBL_MAX_10_EXP\n"
         chosen, values = branches(
             "__has_builtin(__builtin_ia32_pause)",
             "HAS(__builtin_popcountg)",
@@ -52,7 +55,7 @@ print(read(a))"""
 
     def test_quotes_and_rival_definitions(self):
         head = "#define TEXT(x) #x\n#define LENGTH(x) sizeof TEXT(x)\n"
-        options = ['-D "SUM(x)=x + 1"', r'-DSPACED=\"a b\"', "-DLETTER='c'", "-DFLT_DIG=77"]
+        options = ['-D "SUM(x)=x + 1"', r"-DSPACED=\"a b\"", "-DLETTER='c'", "-DFLT_DIG=77"]
         self.expect_findings(self.both_ways(head, ["SUM(2)", "LENGTH(SPACED)", "LENGTH(LETTER)", "FLT_DIG"], options))
 
     def test_header_in_two_places(self):
