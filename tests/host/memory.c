@@ -117,7 +117,8 @@ SCENARIO(usm) {
     scene_close(&scene);
 }
 
-/* Of cl_ext_buffer_device_address, which clsan does not follow. The argument that it last saw set is the wrong one. */
+/* Of cl_ext_buffer_device_address, which clsan does not follow. The argument that it last saw set is the wrong one.
+ * With an argument, the program has a variable, and a checked launch comes first. */
 SCENARIO(unknown_setter) {
     enum { HAS_DEVICE_ADDRESS = 0x5000, DEVICE_ADDRESS = 0x5001 };
     typedef cl_int (*clSetKernelArgDevicePointerEXT_fn)(cl_kernel, cl_uint, cl_ulong);
@@ -127,7 +128,9 @@ SCENARIO(unknown_setter) {
     OK(clEnqueueCopyBuffer(scene.queue, scene.in, buffer, 0, 0, BYTES, 0, NULL, NULL));
     cl_ulong address = 0;
     OK(clGetMemObjectInfo(buffer, DEVICE_ADDRESS, sizeof address, &address, NULL));
+    if (argument) step_with_variable();
     cl_kernel kernel = make_step(&scene);
+    if (argument) launch(&scene, kernel, NULL, NULL);
     OK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &scene.out));
     OK(EXTENSION(scene, clSetKernelArgDevicePointerEXT)(kernel, 1, address));
     run_step(&scene, kernel, 1);

@@ -93,8 +93,10 @@ static void call_back(struct errand *errand) {
     expect_step(&errand->scene, 1);
 }
 
-/* A launch from a callback, one from the main thread, and one from a callback again. */
+/* A launch from a callback, one from the main thread, and one from a callback again. With an argument, the program has
+ * a variable. */
 SCENARIO(first_from_callback) {
+    if (argument) step_with_variable();
     struct errand errand = {.scene = scene_open(0, 0)};
     errand.kernel = make_step(&errand.scene);
     sem_init(&errand.done, 0, 0);

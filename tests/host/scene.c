@@ -7,6 +7,14 @@ const char *step_source = "kernel void step_up(global int *out, global const int
                           "    if (in[i + 1] == in[i] && i == 0) out[i] = -1;\n"
                           "}\n";
 
+void step_with_variable(void) {
+    step_source = "global int rise = STEP;\n"
+                  "kernel void step_up(global int *out, global const int *in) {\n"
+                  "    out[get_global_id(0)] = in[get_global_id(0)] + rise;\n"
+                  "}\n"
+                  "kernel void set_step(int to) { rise = to; }\n";
+}
+
 struct scene scene_open(cl_uint platform, cl_command_queue_properties properties) {
     cl_platform_id platforms[2] = {0};
     OK(clGetPlatformIDs(2, platforms, NULL));

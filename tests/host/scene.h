@@ -20,6 +20,9 @@ enum { ITEMS = 60, BYTES = ITEMS * sizeof(cl_int) };
  * shows that a launch was checked. */
 extern const char *step_source;
 
+/* Gives the program of `step_up` a variable, which only some drivers allow with no option. */
+void step_with_variable(void);
+
 struct scene {
     cl_platform_id platform;
     cl_device_id device;

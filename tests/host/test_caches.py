@@ -1,4 +1,4 @@
-"""Applications that cached binaries in a run without clsan are checked all the same, and their caches are left alone."""
+"""Applications that cached binaries without clsan are checked all the same, and their caches are left alone."""
 
 import shutil
 from pathlib import Path
