@@ -4,8 +4,9 @@ add_library(clsan_layer OBJECT
   settings.c chain.c written.c transfer.c
   calls/buffers.c calls/contexts.c calls/events.c calls/kernels.c calls/launches.c calls/pass.c calls/programs.c
   calls/markers.c calls/queues.c calls/start.c calls/svm.c calls/transfers.c calls/waits.c
-  quiet.c recorded/command_buffer.c recorded/commands.c recorded/play.c)
-target_link_libraries(clsan_layer PUBLIC clsan_report clsan_common)
+  recorded/command_buffer.c recorded/commands.c recorded/play.c)
+add_library(clsan_quiet STATIC quiet.c)
+target_link_libraries(clsan_layer PUBLIC clsan_report clsan_common clsan_quiet)
 
 foreach(part places twin proof commands copies)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)

@@ -1,6 +1,6 @@
 add_library(clsan_specimen STATIC specimen/devices.c specimen/folder.c specimen/program.c specimen/run.c
                                   specimen/specimen.c)
-target_link_libraries(clsan_specimen PUBLIC clsan_report)
+target_link_libraries(clsan_specimen PUBLIC clsan_report clsan_quiet)
 
 add_library(clsan_copies_code STATIC)
 clsan_embed(clsan_copies_code bands_code bands.h bands.cl)

@@ -200,6 +200,18 @@ static void list_function(struct unit *unit, CXCursor cursor) {
     g_array_append_val(unit->functions, function);
 }
 
+/* What was emptied may have been a struct with an attribute, or a literal, which would change what all code means. */
+static void require_only_functions_emptied(const struct unit *unit) {
+    for (unsigned i = 0; i < unit->bad_bodies->len; i++) {
+        const struct bad_body *body = &g_array_index(unit->bad_bodies, struct bad_body, i);
+        int closing = unit_closing(unit, body->opening);
+        bool ends_function = false;
+        for (unsigned j = 0; j < unit->functions->len; j++)
+            ends_function |= g_array_index(unit->functions, struct declaration, j).last == closing;
+        if (!ends_function) refuse("%s", body->error);
+    }
+}
+
 struct unit *unit_parse(const json_t *preprocessed, const json_t *dialect) {
     struct unit *unit = g_new0(struct unit, 1);
     unit->source = source_from(preprocessed);
@@ -217,5 +229,6 @@ struct unit *unit_parse(const json_t *preprocessed, const json_t *dialect) {
         CXCursor child = g_array_index(children, CXCursor, i);
         if (child.kind == CXCursor_FunctionDecl && unit_holds(child)) list_function(unit, child);
     }
+    require_only_functions_emptied(unit);
     return unit;
 }

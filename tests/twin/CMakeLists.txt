@@ -2,3 +2,5 @@ foreach(file dump images written shortcuts sources preprocessing limits rewriter
   clsan_python_tests(test_${file}.py)
 endforeach()
 clsan_python_tests(test_program_variables.py DRIVER pocl7)
+clsan_test_program(dialect_test SOURCES dialect_test.c ${PROJECT_SOURCE_DIR}/layer/twin/dialect.c LIBRARIES jansson)
+clsan_test(twin/dialect COMMAND dialect_test)

@@ -85,6 +85,10 @@ class Rewriter(TestCase):
         answer = rewrite("kernel void k(global int *a) { a[0] = a[1]" + " + a[1]" * 5000 + "; }", "k")
         self.assertIn("limit of 2000 levels", answer["refused"])
 
+    def test_error_outside_a_function_is_refused(self):
+        source = "struct __attribute__((packed)) { vendor_t x; } typedef pair; kernel void k(global int *a) {}"
+        self.assertIn("vendor_t", rewrite(source, "k")["refused"])
+
     def test_macros_that_explode_are_refused(self):
         macros = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(40))
         answer = rewrite("#define M0 " + "x" * 200 + "\n" + macros + "M40", "k")

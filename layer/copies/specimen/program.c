@@ -1,6 +1,7 @@
 /* Builds a specimen's program as the application did: from a binary, from one source, or by linking several. */
 #include "common/wire.h"
 #include "layer/copies/specimen/specimen.h"
+#include "layer/quiet.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,9 +80,11 @@ cl_kernel specimen_build(const struct specimen *specimen, const struct bench *be
     const struct builder builder = {specimen, bench, prelude, options, trouble};
     const json_t *units = json_object_get(specimen->manifest, "units");
     cl_program program = NULL;
+    quiet_begin();
     if (!json_array_size(units)) trouble_is(trouble, "the launch has no program");
     else if (has_field(specimen->manifest, "link_options")) program = compile_and_link(&builder, units);
     else program = compile(&builder, json_array_get(units, 0), true);
+    quiet_end();
     if (!program) return NULL;
     cl_int status = CL_SUCCESS;
     cl_kernel kernel = driver.clCreateKernel(program, get_text(specimen->manifest, "kernel"), &status);
