@@ -98,7 +98,7 @@ def pyfai(shelf):
 
 
 def silx(shelf):
-    needs = {"dw_": "doubleword.cl", "kahan_sum": "kahan.cl", "compensated_": "kahan.cl"}
+    needs = {"dw_": "doubleword.cl", "kahan_sum": "kahan.cl", "compensated_": "kahan.cl", "my_sort_file": "bitonic.cl"}
     sizes = (
         "NIMAGE=4096 NB_COLOR=1 IMAGE_WIDTH=64 DTYPE=float IDX_DTYPE=int USED_CONV_MODE=0 IMAGE_DIMS=2 FILTER_DIMS=2"
     )
@@ -108,7 +108,7 @@ def silx(shelf):
 def ufo_filters(shelf):
     folder = shelf.unpack("ufo-filters-data", "*.cl")
     shelf.keep_headers(files(folder))
-    add_each(shelf, files(folder), "-cl-mad-enable -I ufo-filters -D MEDIAN_BOX_SIZE=3")
+    add_each(shelf, files(folder), "-cl-mad-enable -I ufo-filters " + defines("MEDIAN_BOX_SIZE=3 EDGE=2 BOXSIZE=3"))
 
 
 def generated_by(name, **sample):
