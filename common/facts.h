@@ -21,7 +21,7 @@ enum site_kind {
 };
 
 /* What a value, or whether a statement runs, may vary with. The bits above these stand for arguments. */
-enum { VARIES_WITH_DATA = 1, VARIES_WITH_GROUP = 2, VARIES_WITH_ITEM = 4 };
+enum { VARIES_WITH_DATA = 1, VARIES_WITH_GROUP = 2, VARIES_WITH_ITEM = 4, VARIES_WITH_ANYTHING = 7 };
 #define VARIES_WITH_ARGUMENT(index) ((uint64_t)8 << ((index) % 60))
 
 enum { FENCES_LOCAL = 1, FENCES_GLOBAL = 2 };
@@ -67,15 +67,18 @@ struct kernel_traits {
     word uses_groups;               /* it can tell how work-items are grouped */
     word barrier_bound;             /* the most barriers that a work-item can pass; -1 if there is no telling */
     word has_sub_group_barriers, has_handovers, has_async_copies;
+    word has_narrow_fences; /* some reach no further than the work-group */
+    word has_ragged_exits;  /* only some work-items jump out of code that has barriers */
     word uses_atomics, uses_printf, uses_reals, uses_sub_groups;
-    word looks_up;      /* some pointer is of unknown origin */
-    word hides_objects; /* and may lead to memory that is no argument */
-    word lookup_shift;  /* the `shift` of such memory */
-    word most_passed;   /* objects, in one call */
-    word lookup_count;  /* of the objects that look-ups know */
-    word unseen;        /* a string: what touches memory without a site; or -1 */
-    word unseen_orders; /* that may also order accesses */
-    word no_meeting;    /* a string: why the form that survives divergent barriers could not be written; or -1 */
+    word looks_up;       /* some pointer is of unknown origin */
+    word hides_objects;  /* and may lead to memory that is no argument */
+    word lookup_shift;   /* the `shift` of such memory */
+    word most_passed;    /* objects, in one call */
+    word lookup_count;   /* of the objects that look-ups know */
+    word borrowed_count; /* of the local variables of kernels that it calls */
+    word unseen;         /* a string: what touches memory without a site; or -1 */
+    word unseen_orders;  /* that may also order accesses */
+    word no_meeting;     /* a string: why the form that survives divergent barriers could not be written; or -1 */
     word slice_root, slice_variables; /* slice_root is -1 if the kernel has no slice */
 };
 

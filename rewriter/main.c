@@ -30,8 +30,11 @@ static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct 
     find_sites(kernel, with_shifts);
     sum_up_uses(kernel);
     find_swap_seeds(kernel);
-    trace_dependences(kernel);
     find_ordering(kernel);
+    trace_dependences(kernel);
+    find_ragged_exits(kernel);
+    find_obstacles(kernel);
+    choose_names(kernel);
     slice_make(kernel);
     return kernel;
 }

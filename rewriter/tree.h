@@ -8,7 +8,12 @@
 #include "rewriter/parse/types.h"
 
 enum node_kind {
-    NODE_OTHER, /* any expression that only evaluates its kids */
+    NODE_OPAQUE,     /* a value that is not followed, made by evaluating each kid once */
+    NODE_LIST,       /* the values of a braced initialiser */
+    NODE_COMPOUND,   /* a compound literal or a vector literal, as a value */
+    NODE_TEMPORARY,  /* a literal or a value as an lvalue, for which `variable` stands */
+    NODE_CLOSURE,    /* a block that is called; `callee` is its body */
+    NODE_STATEMENTS, /* a statement expression */
     NODE_VARIABLE,
     NODE_DEREFERENCE,
     NODE_SUBSCRIPT,
@@ -21,7 +26,7 @@ enum node_kind {
     NODE_CAST,
     NODE_UNARY,
     NODE_BINARY,
-    NODE_CONDITIONAL,
+    NODE_CONDITIONAL, /* `a ?: b` has two kids */
     NODE_CALL,
     NODE_BUILTIN,
     NODE_ASM,
@@ -31,7 +36,7 @@ enum node_kind {
     NODE_IF,
     NODE_LOOP,
     NODE_SWITCH,
-    NODE_CASE, /* the value, unless it is `default`, then the statement */
+    NODE_CASE, /* no value, one, or the two ends of a range; then the statement */
     NODE_LABEL,
     NODE_GOTO,
     NODE_BREAK,
@@ -43,21 +48,24 @@ enum node_kind {
 struct origins {
     GPtrArray *objects; /* of struct variable, or NULL */
     bool unknown;       /* it went through memory or an integer */
-    bool nameless;      /* a literal or a temporary */
+    bool nameless;      /* something that is none of the kernel's objects */
     bool null, misaligned;
 };
 
 struct variable {
     int id;
     const char *name;
+    const char *spelling; /* in the twin; NULL if it is a temporary */
     const struct type *type;
     struct function *function; /* NULL at program scope */
     struct node *initialiser;  /* at program scope: only if it is a sampler or may hold addresses */
+    CXCursor cursor;
     int token;
     struct unit *unit;
     int parameter; /* its position, or -1 */
     bool address_taken, assigned;
-    int64_t room;           /* see room_of */
+    int borrowed; /* of a called kernel's local variable: its place among those that the entry declares; or -1 */
+    int64_t room; /* see room_of */
     struct origins origins; /* of its value */
     uint64_t varies;
     int object;              /* its index in the kernel's objects, or -1 */
@@ -78,7 +86,7 @@ struct site {
     int64_t vector_size;     /* of the vector, for a store to some of its components */
     int64_t granule;         /* a power of two that divides its address and size */
     uint64_t mask;           /* a bit for each 64th of it, or each byte, that holds data */
-    bool is_packed, reaches_shared;
+    bool is_packed, is_punned, reaches_shared;
 };
 
 struct builtin;
@@ -92,25 +100,30 @@ struct node {
     int count;
 
     int op; /* a CXBinaryOperatorKind or CXUnaryOperatorKind */
-    bool is_lvalue, is_postfix, is_explicit, is_arrow;
-    bool is_constant;
-    int64_t value; /* of a constant; a member's offset */
+    bool is_lvalue, is_postfix, is_explicit, is_arrow, is_in_union;
+    bool is_constant, is_null;
+    bool is_drivers_own; /* a constant whose value in the driver's header need not be clang's */
+    int64_t value;       /* of a constant; a member's offset */
     const char *name;
     struct variable *variable;
     struct function *callee;
+    const struct declaration *block;        /* if it is a block as it is written */
+    struct node *closure;                   /* of a call: the block, if it is written in place */
     struct node *init, *test, *step, *body; /* of a loop; any but the body may be NULL */
     bool tests_last;
 
     const struct builtin *builtin;
     struct site *site;
-    struct origins *targets; /* of an lvalue or a pointer, once asked for */
-    uint64_t varies;
+    struct origins *targets;  /* of an lvalue or a pointer, once asked for */
+    uint64_t varies, control; /* of its value, and of whether it runs */
     bool has_barriers;
+    bool synchronises; /* it holds a barrier, or a built-in that drivers make from one */
 };
 
 struct function {
     int id;
     const struct declaration *declaration;
+    enum { FUNCTION_NAMED, FUNCTION_LOCAL_BLOCK, FUNCTION_GLOBAL_BLOCK } kind;
     struct unit *unit;
     const struct type *result;
     GPtrArray *parameters, *variables;
@@ -119,7 +132,7 @@ struct function {
     struct origins returns;
     uint64_t returns_vary, entry_varies;
     int64_t barrier_bound;
-    bool has_barriers, has_sites; /* itself or through its calls */
+    bool has_barriers, synchronises, has_sites; /* itself or through its calls */
 };
 
 struct kernel {
@@ -130,6 +143,9 @@ struct kernel {
     GPtrArray *globals, *objects, *sites;
     struct kernel_traits traits;
     const char *unseen, *no_meeting;
+    GHashTable *spellings;     /* from tokens to what the twin has in their place */
+    bool orders_within_groups; /* by other means than barriers */
+    bool has_static_literals;  /* pointers to literals that are none of its objects may be in memory */
     GArray *slice;
 };
 
@@ -156,6 +172,46 @@ static inline struct node *base_operand(const struct node *node) {
 }
 static inline struct node *index_operand(const struct node *node) {
     return node->kids[node->kids[1]->type->kind != TYPE_POINTER];
+}
+
+static inline bool is_null_pointer(const struct node *node) {
+    while (node->kind == NODE_CAST && !node->is_constant) node = node->kids[0];
+    return node->is_null || (node->is_constant && !node->value);
+}
+
+static inline bool is_statement(const struct node *node) { return node->kind >= NODE_ASM && node->kind != NODE_DEFINE; }
+
+static inline bool is_in_vector(const struct node *node) {
+    return node->kind == NODE_SUBSCRIPT && node->kids[0]->type->kind == TYPE_VECTOR;
+}
+
+/* Whether the node evaluates its later kids only after the first, and perhaps not at all. */
+static inline bool is_sequenced(const struct node *node) {
+    if (node->kind == NODE_BINARY && node->op == CXBinaryOperator_Comma) return true;
+    if (node->kind == NODE_CONDITIONAL) return node->kids[0]->type->kind != TYPE_VECTOR;
+    return node->kind == NODE_BINARY && node->type->kind != TYPE_VECTOR &&
+           (node->op == CXBinaryOperator_LAnd || node->op == CXBinaryOperator_LOr);
+}
+
+static inline bool node_mentions(const struct node *node, const struct variable *variable) {
+    for (int i = 0; i < node->count; i++)
+        if (node_mentions(node->kids[i], variable)) return true;
+    return node->variable == variable;
+}
+
+static inline bool node_calls(const struct node *node) {
+    for (int i = 0; i < node->count; i++)
+        if (node_calls(node->kids[i])) return true;
+    return node->kind == NODE_CALL;
+}
+
+/* The loop, switch or body that a jump leaves. */
+static inline const struct node *jump_target(const struct node *jump) {
+    const struct node *outer = jump;
+    while (outer->parent && !(outer->kind == NODE_LOOP && jump->kind != NODE_RETURN) &&
+           !(outer->kind == NODE_SWITCH && jump->kind == NODE_BREAK))
+        outer = outer->parent;
+    return outer;
 }
 
 static inline bool node_within(const struct node *node, const struct node *ancestor) {

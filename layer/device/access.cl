@@ -31,9 +31,6 @@ CLSAN_INLINE bool clsan_inside_for_now(clsan_context *clsan, clsan_object object
     return is_inside;
 }
 
-/* Where a load that strayed reads instead, so that it needs no branch. */
-#define CLSAN_HARMLESS(pointer) ((__typeof__(pointer))clsan->plan)
-
 /* The map has a byte for each byte, so that work-items need no atomics to mark it. */
 CLSAN_INLINE void clsan_check_written(clsan_context *clsan, clsan_object object, ulong offset, clsan_site site) {
     __global uchar *marks = object.map + offset;
@@ -93,16 +90,18 @@ CLSAN_INLINE bool clsan_seek(clsan_context *clsan, ulong address, ulong size, ui
     return false;
 }
 
-/* An access that is in no object overruns the one that its pointer pointed into. If there is none, and the pointer may
- * be the host's, then it cannot be judged. */
+/* An access that is in no object overruns the one that its pointer pointed into. It cannot be judged if there is none
+ * and the pointer may be foreign, or if the pointer was in one object and the access is in another: that is an overrun
+ * of the first, or a pointer that was kept outside the second. */
 CLSAN_INLINE clsan_object clsan_look_up(clsan_context *clsan, clsan_object object, ulong address, uint size, uint space,
                                         bool may_be_foreign) {
     if (object.id != CLSAN_NO_OBJECT - 1) return object;
-    clsan_object found;
-    if (clsan_seek(clsan, address, size, space, &found) || clsan_seek(clsan, object.base, 1, space, &found))
-        return found;
-    /* In constant memory that leaves a string literal. */
-    if (space == CLSAN_CONSTANT && object.base) return clsan_nameless();
+    clsan_object found, pointed;
+    bool is_found = clsan_seek(clsan, address, size, space, &found);
+    if (is_found && object.base - found.base <= found.size) return found;
+    bool was_inside = clsan_seek(clsan, object.base, 1, space, &pointed);
+    if (is_found && was_inside && !clsan_holds(pointed, address, size)) clsan_gap(clsan->reporter, CLSAN_GAP_POINTER);
+    if (is_found || was_inside) return is_found ? found : pointed;
     if (!may_be_foreign || !object.base) return clsan_null();
     clsan_gap(clsan->reporter, CLSAN_GAP_POINTER);
     return clsan_nameless();

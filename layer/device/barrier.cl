@@ -8,14 +8,9 @@ CLSAN_INLINE void clsan_tick(clsan_context *clsan, uint low_bits, uint bits) {
     clsan->has_accessed = false;
 }
 
-CLSAN_INLINE void clsan_release_fence(clsan_context *clsan, uint flags) {
+CLSAN_INLINE void clsan_release_fence(clsan_context *clsan, uint flags, bool is_narrow) {
     if (CLSAN_HANDOVERS && clsan->has_accessed) clsan_tick(clsan, 0, clsan->plan->fence_bits);
-    clsan_note_fence(clsan, flags);
-}
-
-CLSAN_INLINE void clsan_fence(clsan_context *clsan, uint flags) {
-    clsan_release_fence(clsan, flags);
-    clsan_acquire(clsan, flags);
+    clsan_note_fence(clsan, flags, is_narrow);
 }
 
 CLSAN_INLINE void clsan_pass_sub_group_barrier(clsan_context *clsan, uint flags) {
@@ -36,10 +31,17 @@ CLSAN_INLINE void clsan_leave_barrier(clsan_context *clsan, uint flags, uint sit
     for (uint space = 0; space < 2; space++)
         if (flags & clsan_space_fence(space)) clsan->fenced_time[space] = clsan->visit.time;
     clsan_pool(clsan, true);
-    clsan_note_fence(clsan, flags);
-    clsan_acquire(clsan, flags);
+    clsan_note_fence(clsan, flags, false);
+    clsan_acquire(clsan, flags, false);
     clsan_renew_copies(clsan);
 }
+
+/* Something that no optimiser copies, merges or removes, and that does nothing. */
+#if CLSAN_SPLITS_AT_BARRIERS
+#define CLSAN_PIN __asm__ volatile("")
+#else
+#define CLSAN_PIN (void)0
+#endif
 
 /* Where barriers may diverge, the kernel is a state machine with one real barrier, at which every work-item says where
  * it stands, even if it has left. There are three pairs of votes, so that one can be cleared while the others are in

@@ -13,8 +13,10 @@
 
 #if __OPENCL_C_VERSION__ >= 200
 #define clsan_local_size get_enqueued_local_size
+#define clsan_sub_group_count get_enqueued_num_sub_groups
 #else
 #define clsan_local_size get_local_size
+#define clsan_sub_group_count get_num_sub_groups
 #endif
 
 /* Counts along x first. Most launches have one dimension, and a twin for them is built to know it. */
@@ -82,7 +84,7 @@ typedef struct {
     ulong group;
     uint lane, lanes; /* its linear local id, and the size of its group */
     struct clsan_visit visit;
-    uint fenced_time[2], sub_group_time[2], last_barrier;
+    uint fenced_time[2], sub_group_time[2], narrowly_fenced_at[2], last_barrier;
     uint overruns;
     uint lonely_rounds; /* barriers since some of its group left */
     bool has_accessed;  /* since its time last grew */
@@ -90,6 +92,7 @@ typedef struct {
     clsan_object returned, passed[CLSAN_PASSED + 1];
     clsan_object known[CLSAN_LOOKUPS + 1];
     clsan_strays strays[CLSAN_STRAYS + 1];
+    __local uchar *borrowed[CLSAN_BORROWED + 1]; /* the local variables of kernels that this one calls */
     uint events, copy_places; /* how many of each have been used */
     clsan_copy *copies;       /* apart from the context, which would otherwise have to live in memory too */
 } clsan_context;

@@ -1,7 +1,7 @@
 /* Asynchronous copies. The work-items of the group make the copy themselves, element by element, under a number that
  * belongs to the copy, so that any work-item's own access races with it. An event is a number. */
 
-#define event_t uint
+#define event_t size_t
 
 CLSAN_INLINE ulong clsan_copy_item(const clsan_context *clsan, uint place) {
     return clsan->visit.group_first + clsan->visit.group_size - 1 - place;
@@ -64,7 +64,7 @@ CLSAN_INLINE void clsan_renew_copies(clsan_context *clsan) {
 #endif
 }
 
-CLSAN_INLINE void clsan_wait(clsan_context *clsan, int count, const uint *events) {
+CLSAN_INLINE void clsan_wait(clsan_context *clsan, int count, const event_t *events) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #if CLSAN_COPIES
     for (uint place = 0; place < clsan->copy_places; place++) {

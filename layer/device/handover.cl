@@ -10,8 +10,8 @@ enum { CLSAN_BY_ITEM, CLSAN_BY_GROUP };
 CLSAN_INLINE uint clsan_space_fence(uint space) { return space ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE; }
 
 /* Holds one more than the time before which the party's accesses are released. */
-CLSAN_INLINE clsan_word clsan_release(const clsan_handovers *handovers, uint by, ulong party, uint space, uint class) {
-    ulong index = ((party * 2 + by) * 2 + space) * CLSAN_CLASSES + class;
+CLSAN_INLINE clsan_word clsan_release(const clsan_handovers *handovers, uint by, ulong party, uint space, uint bin) {
+    ulong index = ((party * 2 + by) * 2 + space) * CLSAN_CLASSES + bin;
     return handovers->scratch + handovers->plan->releases +
            ((index + (index >> 22) * 8191) & handovers->plan->release_mask);
 }
@@ -27,36 +27,48 @@ CLSAN_INLINE uint clsan_class(ulong address, bool in_group) {
     return in_group ? CLSAN_GRID_CLASSES + word % (CLSAN_CLASSES - CLSAN_GRID_CLASSES) : word % CLSAN_GRID_CLASSES;
 }
 
-CLSAN_INLINE void clsan_before_atomic(clsan_context *clsan, uint class) {
+/* A fence that reaches only the work-group orders through the group's class of the address, whatever the atomic does. */
+CLSAN_INLINE uint clsan_narrowed(uint bin) { return CLSAN_GRID_CLASSES + bin % (CLSAN_CLASSES - CLSAN_GRID_CLASSES); }
+
+CLSAN_INLINE void clsan_publish_fence(clsan_context *clsan, uint space, uint bin, uint fenced_at) {
+    if (!fenced_at) return;
+    clsan_publish(clsan_release(&clsan->handovers, CLSAN_BY_ITEM, clsan->visit.item, space, bin), fenced_at);
+    clsan_publish(clsan_release(&clsan->handovers, CLSAN_BY_GROUP, clsan->group, space, bin),
+                  clsan->visit.barrier_time + 1);
+}
+
+CLSAN_INLINE void clsan_before_atomic(clsan_context *clsan, uint bin) {
     clsan_handovers *handovers = &clsan->handovers;
     for (uint space = 0; CLSAN_HANDOVERS && space < 2; space++) {
-        if (!handovers->fenced_at[space]) continue;
-        clsan_publish(clsan_release(handovers, CLSAN_BY_ITEM, clsan->visit.item, space, class),
-                      handovers->fenced_at[space]);
-        clsan_publish(clsan_release(handovers, CLSAN_BY_GROUP, clsan->group, space, class),
-                      clsan->visit.barrier_time + 1);
+        clsan_publish_fence(clsan, space, bin, handovers->fenced_at[space]);
+        if (CLSAN_NARROW_FENCES) clsan_publish_fence(clsan, space, clsan_narrowed(bin), clsan->narrowly_fenced_at[space]);
     }
     /* What it has acquired passes on to whoever acquires this class. */
-    clsan_word carried = handovers->scratch + clsan->plan->carried + class;
+    clsan_word carried = handovers->scratch + clsan->plan->carried + bin;
     if (CLSAN_HANDOVERS && (handovers->acquired[0] & ~*carried))
         handovers->touched |= atomic_or(carried, handovers->acquired[0]);
 }
 
-CLSAN_INLINE void clsan_after_atomic(clsan_context *clsan, uint class) {
-    if (CLSAN_HANDOVERS)
-        clsan->handovers.touched |= 1U << class | clsan->handovers.scratch[clsan->plan->carried + class];
+CLSAN_INLINE void clsan_after_atomic(clsan_context *clsan, uint bin) {
+    if (!CLSAN_HANDOVERS) return;
+    clsan->handovers.touched |= 1U << bin | clsan->handovers.scratch[clsan->plan->carried + bin];
+    if (CLSAN_NARROW_FENCES) clsan->handovers.touched |= 1U << clsan_narrowed(bin);
 }
 
-CLSAN_INLINE void clsan_acquire(clsan_context *clsan, uint flags) {
+CLSAN_INLINE void clsan_acquire(clsan_context *clsan, uint flags, bool is_narrow) {
+    uint reached = clsan->handovers.touched & (is_narrow ? ~0U << CLSAN_GRID_CLASSES : ~0U);
     for (uint space = 0; CLSAN_HANDOVERS && space < 2; space++)
-        if (flags & clsan_space_fence(space)) clsan->handovers.acquired[space] |= clsan->handovers.touched;
+        if (flags & clsan_space_fence(space)) clsan->handovers.acquired[space] |= reached;
     clsan->handovers.acquired_at = clsan->visit.time;
 }
 
 /* Called once the time has moved past all that is released. */
-CLSAN_INLINE void clsan_note_fence(clsan_context *clsan, uint flags) {
-    for (uint space = 0; CLSAN_HANDOVERS && space < 2; space++)
-        if (flags & clsan_space_fence(space)) clsan->handovers.fenced_at[space] = clsan->visit.time + 1;
+CLSAN_INLINE void clsan_note_fence(clsan_context *clsan, uint flags, bool is_narrow) {
+    for (uint space = 0; CLSAN_HANDOVERS && space < 2; space++) {
+        if (!(flags & clsan_space_fence(space))) continue;
+        clsan->narrowly_fenced_at[space] = clsan->visit.time + 1;
+        if (!is_narrow) clsan->handovers.fenced_at[space] = clsan->visit.time + 1;
+    }
 }
 
 /* At a barrier the group pools what its work-items have touched and acquired. */
@@ -83,10 +95,10 @@ CLSAN_INLINE bool clsan_handed_over(const clsan_handovers *handovers, const stru
     }
     ulong item = state->item + (space ? handovers->group_first : 0);
     bool is_past = !clsan_clash(visit->kind, state->now);
-    for (uint class = 0; class < (in_group ? CLSAN_CLASSES : CLSAN_GRID_CLASSES); class ++) {
-        if (!(handovers->acquired[space] >> class & 1)) continue;
-        uint by_group = *clsan_release(handovers, CLSAN_BY_GROUP, item / visit->group_size, space, class);
-        uint by_item = *clsan_release(handovers, CLSAN_BY_ITEM, item, space, class);
+    for (uint bin = 0; bin < (in_group ? CLSAN_CLASSES : CLSAN_GRID_CLASSES); bin++) {
+        if (!(handovers->acquired[space] >> bin & 1)) continue;
+        uint by_group = *clsan_release(handovers, CLSAN_BY_GROUP, item / visit->group_size, space, bin);
+        uint by_item = *clsan_release(handovers, CLSAN_BY_ITEM, item, space, bin);
         if (is_past ? by_group != 0 : max(by_group, by_item) > state->time + 1) return true;
     }
     return false;

@@ -27,7 +27,7 @@ CLSAN_INLINE void clsan_number_item(clsan_context *clsan) {
 #if CLSAN_SUB_GROUPS
     visit->sub_group_size = get_max_sub_group_size();
     visit->sub_group_first = get_sub_group_id() * visit->sub_group_size;
-    visit->group_size = get_enqueued_num_sub_groups() * visit->sub_group_size;
+    visit->group_size = clsan_sub_group_count() * visit->sub_group_size;
     number = visit->sub_group_first + get_sub_group_local_id();
 #endif
     if (CLSAN_COPIES) visit->group_size += CLSAN_MOST_COPIES;

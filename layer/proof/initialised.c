@@ -156,16 +156,16 @@ static bool is_initialised(struct trace *trace, struct local_object *locals, con
     return follows_own_store(trace, load) || (!may_race && follows_group_stores(trace, &locals[load->object], load));
 }
 
-void initialised_prove(struct trace *trace, uint8_t *sites) {
+void initialised_doubt(struct trace *trace, const uint8_t *proved, bool *is_doubted) {
     const struct kernel_facts *kernel = trace->kernel;
     struct local_object *locals = work_take_zeroed(&trace->work, kernel->object_count * sizeof *locals);
     long spare = trace->work.budget - SEARCH_BUDGET;
     for (const struct access *load = trace->accesses; load < trace->accesses + trace->access_count; load++) {
-        uint8_t *site = &sites[load->site - kernel->sites];
-        if (!load->site->reads || load->object == NO_OBJECT || !(*site & PROVED_INITIALISED)) continue;
+        size_t site = (size_t)(load->site - kernel->sites);
+        if (!load->site->reads || load->object == NO_OBJECT || is_doubted[site]) continue;
         if (kernel->objects[load->object].space != AS_LOCAL && !trace->launch->objects[load->object].initialised)
             continue;
-        if (trace->work.budget < spare || !is_initialised(trace, locals, load, !(*site & PROVED_RACE_FREE)))
-            *site &= (uint8_t)~PROVED_INITIALISED;
+        is_doubted[site] =
+            trace->work.budget < spare || !is_initialised(trace, locals, load, !(proved[site] & PROVED_RACE_FREE));
     }
 }

@@ -3,9 +3,9 @@
 
 #include "layer/proof/trace.h"
 
-/* Clears PROVED_INITIALISED for the others. It builds on PROVED_RACE_FREE. If it is abandoned, the bits that are left
- * mean nothing. */
-void initialised_prove(struct trace *trace, uint8_t *sites);
+/* Marks the others in `is_doubted`. It builds on PROVED_RACE_FREE in `proved`. If it is abandoned, it has not marked
+ * them all. */
+void initialised_doubt(struct trace *trace, const uint8_t *proved, bool *is_doubted);
 
 /* Whether all that the access may touch is in `ranges`. */
 bool access_stays_in(struct trace *trace, const struct access *access, const struct ranges *ranges);

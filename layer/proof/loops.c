@@ -10,9 +10,9 @@ enum { MOST_UNROLLED = 32, MOST_GEOMETRIC = 64, NO_END = -1 };
 struct loop {
     struct machine *machine;
     const struct step *step;
+    struct landing returns, breaks; /* of those who jumped before these rounds */
     /* What to go back to. */
     struct state entry;
-    struct landing returns, breaks;
     size_t access_count, passage_count;
     struct sequel *sequels;
     bool is_endless; /* no bound on its rounds could be shown */
@@ -27,7 +27,6 @@ static struct hunch *hunch_for(const struct machine *machine, const struct step 
 }
 
 static struct loop loop_from_here(struct machine *machine, const struct step *step) {
-    state_fork(&machine->landings[JUMP_RETURN].state);
     struct loop loop = {.machine = machine,
                         .step = step,
                         .entry = state_fork(&machine->now),
@@ -36,15 +35,13 @@ static struct loop loop_from_here(struct machine *machine, const struct step *st
                         .access_count = machine->trace->access_count,
                         .passage_count = machine->trace->passage_count,
                         .sequels = machine->trace->sequels};
-    state_fork(&loop.breaks.state);
     return loop;
 }
 
 static void undo(struct loop *loop) {
     struct machine *machine = loop->machine;
     machine->now = loop->entry;
-    machine->landings[JUMP_RETURN] = loop->returns;
-    machine->landings[JUMP_BREAK] = (struct landing){0};
+    machine->landings[JUMP_RETURN] = machine->landings[JUMP_BREAK] = (struct landing){0};
     machine->trace->access_count = loop->access_count;
     machine->trace->passage_count = loop->passage_count;
     machine->trace->sequels = loop->sequels;
@@ -158,10 +155,10 @@ static struct form without_inner_symbols(struct work *work, struct path *path, s
     return form_add(work, form_add(work, form, -1, inner), stride, range);
 }
 
-/* Those who leave in some round do not share its counter with anybody. */
-static void settle_leavers(const struct loop *loop, int last_outer, bool varies) {
+/* Those who leave in some round, by either jump, do not share its counter with anybody. */
+static void settle_leavers(const struct loop *loop, enum jump kind, int last_outer, bool varies) {
     struct machine *machine = loop->machine;
-    struct state *leavers = &machine->landings[JUMP_BREAK].state;
+    struct state *leavers = &machine->landings[kind].state;
     if (!leavers->path) return;
     for (word i = 0; i < machine->trace->kernel->traits.slice_variables; i++) {
         struct value value = leavers->variables[i];
@@ -209,13 +206,15 @@ static enum outcome run_together(struct loop *loop, int64_t count, bool may_lear
 
     const struct path *entry = loop->entry.path;
     bool varies = path_varies_since(machine->now.path, entry) ||
+                  path_varies_since(machine->landings[JUMP_RETURN].state.path, entry) ||
                   path_varies_since(machine->landings[JUMP_BREAK].state.path, entry);
     for (size_t i = loop->passage_count; i < trace->passage_count && varies; i++)
         if (trace->passages[i].site->kind == SITE_BARRIER) trace->passages[i].is_proved = false;
     rounds->are_sure &= jumps_so_far(machine) == jumps_by_test;
     rounds->end = trace->access_count;
     close_phases(loop, rounds);
-    settle_leavers(loop, last_outer, varies);
+    settle_leavers(loop, JUMP_RETURN, last_outer, varies);
+    settle_leavers(loop, JUMP_BREAK, last_outer, varies);
     if (machine->now.path)
         machine->now.path =
             jumps_so_far(machine) == jumps ? loop->entry.path : path_with_gap(machine->work, loop->entry.path, varies);
@@ -242,6 +241,15 @@ static bool is_irregular(const struct loop *loop) {
     return false;
 }
 
+static void join_earlier_leavers(const struct loop *loop) {
+    struct machine *machine = loop->machine;
+    struct state returned = machine->landings[JUMP_RETURN].state, broke = machine->landings[JUMP_BREAK].state;
+    machine->landings[JUMP_RETURN] = loop->returns;
+    machine->landings[JUMP_BREAK] = loop->breaks;
+    jump(machine, JUMP_RETURN, returned);
+    jump(machine, JUMP_BREAK, broke);
+}
+
 /* Runs what is left of the loop; or, if it may decline and the loop would do better unrolled, nothing. Returns how many
  * rounds to unroll. */
 static int summarise(struct machine *machine, const struct step *step, bool may_decline) {
@@ -256,15 +264,13 @@ static int summarise(struct machine *machine, const struct step *step, bool may_
         if (outcome == MENDED) loop.is_endless = was_endless;
         else if (may_decline && is_short && (outcome == BLURRED || is_irregular(&loop))) {
             undo(&loop);
-            machine->landings[JUMP_BREAK] = loop.breaks;
+            join_earlier_leavers(&loop);
             return (int)count + 1;
         } else if (loop.is_endless || ends_after(&loop, count)) break;
         else loop.is_endless = true;
         undo(&loop);
     }
-    struct state leavers = machine->landings[JUMP_BREAK].state;
-    machine->landings[JUMP_BREAK] = loop.breaks;
-    jump(machine, JUMP_BREAK, leavers);
+    join_earlier_leavers(&loop);
     machine->now.path = NULL;
     return 0;
 }

@@ -1,4 +1,5 @@
-/* Traces the launch, then takes from each site whatever some run of it does not bear out. */
+/* Traces the launch, and runs a pass for each property. A site starts with nothing proved. A pass that gets to its end
+ * grants its property to the sites that it found no doubt about; one that is abandoned grants nothing. */
 #include "layer/proof/proof.h"
 
 #include "layer/proof/bounds.h"
@@ -7,22 +8,34 @@
 #include "layer/proof/races.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { TRACE_BUDGET = 600000, PASS_BUDGET = 3000000, FOOTPRINT_BUDGET = 400000 };
-enum { PROVED_ALL = 2 * PROVED_UNREACHED - 1 };
 
 struct prover {
     struct trace trace;
     struct proof *proof;
+    bool *is_doubted; /* for each site, by the pass that is running */
     int object;
 };
 
-static void retract(const struct prover *prover, const struct site_facts *site, unsigned bits) {
-    prover->proof->sites[site - prover->trace.kernel->sites] &= (uint8_t)~bits;
+static void doubt(const struct prover *prover, const struct site_facts *site) {
+    prover->is_doubted[site - prover->trace.kernel->sites] = true;
 }
 
-static void retract_where_reached(const struct prover *prover, unsigned bits) {
-    for (size_t i = 0; i < prover->trace.access_count; i++) retract(prover, prover->trace.accesses[i].site, bits);
+#define EACH_ACCESS(name, trace)                                                                                       \
+    for (struct access * (name) = (trace)->accesses; (name) < (trace)->accesses + (trace)->access_count; (name)++)
+#define EACH_PASSAGE(name, trace)                                                                                      \
+    for (const struct passage *(name) = (trace)->passages; (name) < (trace)->passages + (trace)->passage_count;        \
+         (name)++)
+
+/* The slice leaves out the sites that are settled, so nothing shows that those do not run. */
+static void prove_unreached(void *data) {
+    struct prover *prover = data;
+    const struct kernel_facts *kernel = prover->trace.kernel;
+    for (size_t i = 0; i < kernel->site_count; i++) prover->is_doubted[i] = site_is_settled(&kernel->sites[i]);
+    EACH_ACCESS (access, &prover->trace) doubt(prover, access->site);
+    EACH_PASSAGE (passage, &prover->trace) doubt(prover, passage->site);
 }
 
 static bool is_in_bounds(struct trace *trace, const struct access *access) {
@@ -39,28 +52,53 @@ static bool is_aligned(const struct trace *trace, const struct access *access) {
     return bits % (uint64_t)access->site->alignment == 0;
 }
 
-static void prove_addresses(void *data) {
+static void prove_in_bounds(void *data) {
     struct prover *prover = data;
-    struct trace *trace = &prover->trace;
-    for (struct access *access = trace->accesses; access < trace->accesses + trace->access_count; access++) {
-        const struct site_facts *site = access->site;
-        bool has_object = access->object != NO_OBJECT;
-        access->is_in_bounds = has_object && is_in_bounds(trace, access);
-        if (access->is_implied) continue;
-        if (!access->is_in_bounds && !site->in_bounds) retract(prover, site, PROVED_IN_BOUNDS);
-        if (site->alignment && !(has_object && is_aligned(trace, access))) retract(prover, site, PROVED_ALIGNED);
-        if (site->looks_up || site->is_async_copy) retract(prover, site, PROVED_RACE_FREE | PROVED_INITIALISED);
+    EACH_ACCESS (access, &prover->trace) {
+        access->is_in_bounds = access->object != NO_OBJECT && is_in_bounds(&prover->trace, access);
+        if (!access->is_implied && !access->is_in_bounds && !access->site->in_bounds) doubt(prover, access->site);
     }
 }
 
-static void prove_races(void *data) {
+static void prove_aligned(void *data) {
     struct prover *prover = data;
-    races_rule_out(&prover->trace, prover->proof->sites);
+    EACH_ACCESS (access, &prover->trace) {
+        if (access->is_implied || !access->site->alignment) continue;
+        if (access->object == NO_OBJECT || !is_aligned(&prover->trace, access)) doubt(prover, access->site);
+    }
+}
+
+/* The trace does not say which memory these touch, or when. */
+static void doubt_untraced(const struct prover *prover) {
+    EACH_ACCESS (access, &prover->trace)
+        if (access->site->looks_up || access->site->is_async_copy) doubt(prover, access->site);
+}
+
+static void prove_race_free(void *data) {
+    struct prover *prover = data;
+    doubt_untraced(prover);
+    races_find(&prover->trace, prover->is_doubted);
 }
 
 static void prove_initialised(void *data) {
     struct prover *prover = data;
-    initialised_prove(&prover->trace, prover->proof->sites);
+    doubt_untraced(prover);
+    initialised_doubt(&prover->trace, prover->proof->sites, prover->is_doubted);
+}
+
+/* A barrier that one group reaches as one may still be missed by work-items that wait at another. */
+static void prove_convergent(void *data) {
+    struct prover *prover = data;
+    bool all_converge = true;
+    EACH_PASSAGE (passage, &prover->trace) all_converge &= passage->site->kind != SITE_BARRIER || passage->is_proved;
+    EACH_PASSAGE (passage, &prover->trace)
+        if (passage->site->kind == SITE_BARRIER && !all_converge) doubt(prover, passage->site);
+}
+
+static void prove_shift_fits(void *data) {
+    struct prover *prover = data;
+    EACH_PASSAGE (passage, &prover->trace)
+        if (passage->site->kind == SITE_SHIFT && !passage->is_proved) doubt(prover, passage->site);
 }
 
 static void find_footprint(void *data) {
@@ -68,48 +106,46 @@ static void find_footprint(void *data) {
     footprint_find(&prover->trace, prover->object, &prover->proof->objects[prover->object]);
 }
 
-/* A barrier that one group reaches as one may still be missed by work-items that wait at another. */
-static void prove_passages(const struct prover *prover) {
-    const struct trace *trace = &prover->trace;
-    bool all_converge = true;
-    for (size_t i = 0; i < trace->passage_count; i++)
-        if (trace->passages[i].site->kind == SITE_BARRIER) all_converge &= trace->passages[i].is_proved;
-    for (const struct passage *passage = trace->passages; passage < trace->passages + trace->passage_count; passage++) {
-        retract(prover, passage->site, PROVED_UNREACHED);
-        if (passage->site->kind == SITE_BARRIER && !all_converge) retract(prover, passage->site, PROVED_CONVERGENT);
-        if (passage->site->kind == SITE_SHIFT && !passage->is_proved) retract(prover, passage->site, PROVED_SHIFT_FITS);
-    }
-}
+/* In the order in which they build on each other. A pass runs if any of `wanted_for` is wanted, or always if that is 0.
+ */
+static const struct pass {
+    unsigned grants, wanted_for;
+    void (*run)(void *prover);
+} passes[] = {
+    {PROVED_UNREACHED, 0, prove_unreached},
+    {PROVED_IN_BOUNDS, 0, prove_in_bounds},
+    {PROVED_ALIGNED, 0, prove_aligned},
+    {PROVED_CONVERGENT, 0, prove_convergent},
+    {PROVED_SHIFT_FITS, 0, prove_shift_fits},
+    {PROVED_RACE_FREE, PROVED_RACE_FREE | PROVED_INITIALISED, prove_race_free},
+    {PROVED_INITIALISED, PROVED_INITIALISED, prove_initialised},
+};
 
-static void run_pass(struct prover *prover, bool is_wanted, void (*pass)(void *prover), unsigned bits) {
-    if (!is_wanted || !work_try(&prover->trace.work, PASS_BUDGET, pass, prover)) retract_where_reached(prover, bits);
+static void run_pass(struct prover *prover, const struct pass *pass) {
+    size_t count = prover->trace.kernel->site_count;
+    if (pass->wanted_for && !(pass->wanted_for & prover->trace.launch->wanted)) return;
+    memset(prover->is_doubted, 0, count);
+    if (!work_try(&prover->trace.work, PASS_BUDGET, pass->run, prover)) return;
+    for (size_t i = 0; i < count; i++)
+        if (!prover->is_doubted[i]) prover->proof->sites[i] |= pass->grants;
 }
 
 static bool prove(struct prover *prover) {
     struct trace *trace = &prover->trace;
-    const struct kernel_facts *kernel = trace->kernel;
-    if (!work_try(&trace->work, TRACE_BUDGET, trace_run, trace) &&
-        !work_try(&trace->work, INT32_MAX, trace_assume_worst, trace))
-        return false;
-    for (size_t i = 0; i < kernel->site_count; i++)
-        prover->proof->sites[i] = site_is_settled(&kernel->sites[i]) ? PROVED_ALL & ~PROVED_UNREACHED : PROVED_ALL;
-    retract_where_reached(prover, PROVED_UNREACHED);
-    prove_passages(prover);
-
-    unsigned wanted = trace->launch->wanted;
-    run_pass(prover, true, prove_addresses, PROVED_ALL & ~(PROVED_CONVERGENT | PROVED_SHIFT_FITS));
-    run_pass(prover, wanted & (PROVED_RACE_FREE | PROVED_INITIALISED), prove_races, PROVED_RACE_FREE);
-    run_pass(prover, wanted & PROVED_INITIALISED, prove_initialised, PROVED_INITIALISED);
-    for (prover->object = 0; prover->object < (int)kernel->object_count; prover->object++)
+    prover->proof->is_traced = work_try(&trace->work, TRACE_BUDGET, trace_run, trace);
+    if (!prover->proof->is_traced && !work_try(&trace->work, INT32_MAX, trace_assume_worst, trace)) return false;
+    for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) run_pass(prover, &passes[i]);
+    for (prover->object = 0; prover->object < (int)trace->kernel->object_count; prover->object++)
         if (trace->launch->objects[prover->object].wants_ranges)
             work_try(&trace->work, FOOTPRINT_BUDGET, find_footprint, prover);
     return true;
 }
 
 bool proof_make(const struct kernel_facts *kernel, const struct proof_launch *launch, struct proof *proof) {
-    proof->sites = malloc(kernel->site_count + 1);
+    proof->sites = calloc(2 * kernel->site_count + 1, 1);
     proof->objects = calloc(kernel->object_count + 1, sizeof *proof->objects);
     struct prover prover = {.trace = {.kernel = kernel, .launch = launch}, .proof = proof};
+    if (proof->sites) prover.is_doubted = (bool *)proof->sites + kernel->site_count;
     bool is_made = proof->sites && proof->objects && prove(&prover);
     work_free(&prover.trace.work);
     if (!is_made) proof_free(kernel, proof);

@@ -24,7 +24,6 @@ struct proof_launch {
     unsigned wanted;                    /* the PROVED_ bits that are worth any effort */
 };
 
-/* A site that never runs has all of these. */
 enum {
     PROVED_IN_BOUNDS = 1,
     PROVED_ALIGNED = 2,
@@ -44,6 +43,7 @@ struct proof_ranges {
 struct proof {
     uint8_t *sites;               /* PROVED_ bits */
     struct proof_ranges *objects; /* one for each of the kernel's */
+    bool is_traced;               /* or else it only knows which objects each site may reach */
 };
 
 /* The work is bounded; past the bound, what is left is not proved. Returns false if memory ran out. */

@@ -16,12 +16,12 @@ struct place {
 struct use {
     struct use *next;
     const struct site_facts *site;
-    uint8_t *proved;
+    bool *may_race;
 };
 
 struct pass {
     struct trace *trace;
-    uint8_t *sites;
+    bool *may_race;       /* for each site */
     struct place *places; /* in one piece of memory */
     size_t place_count;
     long spare; /* what is left of the budget when the searches have had theirs */
@@ -59,7 +59,7 @@ static bool overlaps_as(const struct pass *pass, struct meeting meeting, enum pa
     return pass->trace->work.budget < pass->spare || may_overlap(pass->trace, &meeting);
 }
 
-static bool may_race(const struct pass *pass, const struct access *a, const struct access *b) {
+static bool can_race(const struct pass *pass, const struct access *a, const struct access *b) {
     struct trace *trace = pass->trace;
     const struct proof_object *objects = trace->launch->objects;
     bool is_local = trace->kernel->objects[a->object].space == AS_LOCAL;
@@ -100,7 +100,7 @@ static void add_use(struct pass *pass, struct access *access) {
         *same = (struct place){.access = access};
     }
     struct use *use = work_take(work, sizeof *use);
-    *use = (struct use){same->uses, access->site, &pass->sites[access->site - pass->trace->kernel->sites]};
+    *use = (struct use){same->uses, access->site, &pass->may_race[access->site - pass->trace->kernel->sites]};
     same->uses = use;
     same->is_changed |= access->site->writes || access->site->kind == SITE_ATOMIC;
 }
@@ -110,11 +110,9 @@ static void rule_out_between(const struct pass *pass, const struct place *a, con
     for (const struct use *own = a->uses; own; own = own->next) {
         for (const struct use *other = b->uses; other; other = other->next) {
             work_spend(&pass->trace->work, 1);
-            if (!((*own->proved | *other->proved) & PROVED_RACE_FREE) || !kinds_clash(own->site, other->site)) continue;
-            if (!do_race && !may_race(pass, a->access, b->access)) return;
-            do_race = true;
-            *own->proved &= (uint8_t)~PROVED_RACE_FREE;
-            *other->proved &= (uint8_t)~PROVED_RACE_FREE;
+            if ((*own->may_race && *other->may_race) || !kinds_clash(own->site, other->site)) continue;
+            if (!do_race && !can_race(pass, a->access, b->access)) return;
+            do_race = *own->may_race = *other->may_race = true;
         }
     }
 }
@@ -138,10 +136,10 @@ static bool is_first_of_its_memory(const struct trace *trace, int object) {
     return true;
 }
 
-void races_rule_out(struct trace *trace, uint8_t *sites) {
+void races_find(struct trace *trace, bool *may_race) {
     const struct kernel_facts *kernel = trace->kernel;
     struct pass pass = {.trace = trace, .spare = trace->work.budget - SEARCH_BUDGET};
-    pass.sites = sites;
+    pass.may_race = may_race;
     pass.places = work_take(&trace->work, trace->access_count * sizeof *pass.places);
     for (int object = 0; object < (int)shared_object_count(kernel); object++)
         if (kernel->objects[object].kind != OBJECT_VALUE && is_first_of_its_memory(trace, object))

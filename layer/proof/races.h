@@ -3,5 +3,5 @@
 
 #include "layer/proof/trace.h"
 
-/* Clears PROVED_RACE_FREE for the others. If it is abandoned, the bits that are left mean nothing. */
-void races_rule_out(struct trace *trace, uint8_t *sites);
+/* Marks the others, in an array with an entry for each site. If it is abandoned, it has not marked them all. */
+void races_find(struct trace *trace, bool *may_race);

@@ -46,16 +46,28 @@ static void choose_switches(struct run *run) {
         if (is_local) local_memory += run->survey.objects[i].size + LOCAL_SLACK;
         else if (run->needs[i] & NEEDS_MAP) run->wanted.maps[i] = true;
     }
-    if (run->strategy->may_diverge && traits->no_meeting < 0 && !run->kernel->meeting_fails) on |= SWITCH_MEETS;
+    if ((run->strategy->may_diverge || must_meet(run->kernel)) && can_meet(run->kernel)) on |= SWITCH_MEETS;
     if ((on & SWITCH_MEETS) && local_memory > run->kernel->rewritten->target.local_memory)
         on |= SWITCH_VOTES_IN_SLOT | SWITCH_SLOTS;
     run->wanted.traits = on;
+}
+
+static const char *obstacle_of(const struct twin_kernel *kernel) {
+    word obstacle = kernel->facts.traits.no_meeting;
+    return obstacle >= 0 ? kernel_string(kernel, obstacle) : "the driver could not build that form";
 }
 
 static const struct built_kernel *choose_variant(struct run *run) {
     const char *why = NULL;
     const struct built_kernel *built = NULL;
     for (int attempt = 0; !built && (!attempt || (attempt == 1 && run->kernel->meeting_fails)); attempt++) {
+        if (must_meet(run->kernel) && !can_meet(run->kernel) && !run->kernel->rewritten->has_program_variables) {
+            launch_unchecked(run->launch, KINDS_IN_KERNEL,
+                             "PoCL may compile the instrumented kernel wrongly, as only some work-items jump past its "
+                             "barriers, and those cannot be made to meet: %s",
+                             obstacle_of(run->kernel));
+            return NULL;
+        }
         choose_switches(run);
         built = variant_for(run->kernel, &run->wanted, &why);
     }
@@ -184,10 +196,8 @@ bool run_twin(struct launch *launch, struct twin_kernel *kernel, const struct su
     const struct built_kernel *built = run && run->workspace ? start(run, &chain) : NULL;
     if (built && strategy->may_diverge && !(built->switches.traits & SWITCH_MEETS)) {
         run->is_whole = false;
-        word obstacle = kernel->facts.traits.no_meeting;
         launch_unchecked(launch, KIND_BIT(KIND_BARRIER_DIVERGENCE),
-                         "the kernel's barriers may diverge, and cannot be made to meet: %s",
-                         obstacle >= 0 ? kernel_string(kernel, obstacle) : "the driver could not build that form");
+                         "the kernel's barriers may diverge, and cannot be made to meet: %s", obstacle_of(kernel));
     }
     if (built) run_finish(run, &chain);
     else if (run) run_free(run);

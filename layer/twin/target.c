@@ -55,7 +55,7 @@ bool target_of(cl_device_id device, struct target *target) {
         driver.clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &target->largest_buffer, NULL);
     read_text(target, CL_DEVICE_NAME, "", &failed);
     read_text(target, CL_DRIVER_VERSION, "", &failed);
-    target->caches_builds = read_text(target, CL_DEVICE_VERSION, "pocl", &failed);
+    target->caches_builds = target->splits_at_barriers = read_text(target, CL_DEVICE_VERSION, "pocl", &failed);
     target->has_wide_atomics = read_text(target, CL_DEVICE_EXTENSIONS, "cl_khr_int64_base_atomics", &failed);
     target->is_cpu = type & CL_DEVICE_TYPE_CPU;
     struct digest environment = environment_digest();

@@ -10,6 +10,7 @@ struct target {
     cl_device_id device;
     struct digest identity; /* of the device, its driver and the driver's environment, for keys in the cache */
     bool is_cpu, has_wide_atomics;
+    bool splits_at_barriers; /* as PoCL does: see rewriter/analyse/shapes.c */
 
     bool caches_builds; /* by itself, and compiles every kernel when asked for a binary */
     cl_uint compute_units;

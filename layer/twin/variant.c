@@ -21,10 +21,6 @@ struct variant {
     struct built_kernel kernels[]; /* as in `rewritten` */
 };
 
-static bool can_meet(const struct twin_kernel *kernel) {
-    return kernel->facts.traits.no_meeting < 0 && !kernel->meeting_fails;
-}
-
 static bool covers(const struct twin_kernel *kernel, const struct switches *has, const struct switches *wanted) {
     if ((wanted->traits & ~has->traits) || ((has->traits & SWITCH_MEETS) && kernel->meeting_fails)) return false;
     if (memcmp(has->local_size, wanted->local_size, sizeof has->local_size) != 0) return false;
@@ -58,6 +54,7 @@ static void switch_all_on(const struct twin_kernel *kernel, struct switches *swi
             (kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE)))
             switches->traits |= SWITCH_MEETS;
     }
+    if (is_only && must_meet(kernel) && can_meet(kernel)) switches->traits |= SWITCH_MEETS;
     for (word i = 0; i < facts->traits.parameter_count; i++)
         switches->maps[i] = (seen & CLSAN_CHECK_WRITTEN) && facts->objects[i].kind == OBJECT_MEMORY &&
                             facts->objects[i].space != AS_LOCAL;
@@ -116,6 +113,8 @@ static char *definitions(const struct rewritten *rewritten, const struct variant
         kept |= widths_parts(facts, false) | widths_parts(facts, true);
         any.barrier_bound |= facts->traits.barrier_bound;
         any.has_sub_group_barriers |= facts->traits.has_sub_group_barriers;
+        any.has_narrow_fences |= facts->traits.has_narrow_fences;
+        any.borrowed_count = MAX(any.borrowed_count, facts->traits.borrowed_count);
         any.has_async_copies |= facts->traits.has_async_copies;
         any.lookup_count = MAX(any.lookup_count, facts->traits.lookup_count);
     }
@@ -133,6 +132,9 @@ static char *definitions(const struct rewritten *rewritten, const struct variant
                   {"TIME", races && (any.barrier_bound || any.has_sub_group_barriers || handovers)},
                   {"SUB_GROUPS", races && any.has_sub_group_barriers},
                   {"COPIES", races && any.has_async_copies},
+                  {"NARROW_FENCES", any.has_narrow_fences},
+                  {"BORROWED", any.borrowed_count},
+                  {"SPLITS_AT_BARRIERS", rewritten->target.splits_at_barriers},
                   {"LOOKUPS", any.lookup_count},
                   {"STRAYS", strays},
                   {"KEPT", kept},

@@ -28,6 +28,15 @@ struct built_kernel {
     struct switches switches;
 };
 
+static inline bool can_meet(const struct twin_kernel *kernel) {
+    return kernel->facts.traits.no_meeting < 0 && !kernel->meeting_fails;
+}
+
+/* Whether the driver may compile any other form of the kernel wrongly. */
+static inline bool must_meet(const struct twin_kernel *kernel) {
+    return kernel->facts.traits.has_ragged_exits && kernel->rewritten->target.splits_at_barriers;
+}
+
 /* Returns the build of `kernel` that has at least `wanted`. The caller holds the lock of its `rewritten`, which owns
  * the result, and the reason in `*why` if that is NULL. */
 const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct switches *wanted, const char **why);

@@ -14,8 +14,31 @@ void measure_room(struct kernel *kernel);
 void find_sites(struct kernel *kernel, bool with_shifts);
 void sum_up_uses(struct kernel *kernel);
 void find_swap_seeds(struct kernel *kernel);
-void trace_dependences(struct kernel *kernel);
 void find_ordering(struct kernel *kernel);
+void trace_dependences(struct kernel *kernel);
+void find_ragged_exits(struct kernel *kernel);
+/* Sets `no_meeting`, unless the kernel can be a state machine. */
+void find_obstacles(struct kernel *kernel);
+void choose_names(struct kernel *kernel);
+
+/* Whether the twin has the declaration in front of its function: only a kernel can have constants of its own. */
+bool is_moved_out(const struct kernel *kernel, const struct node *declaration);
+/* Whether callers pass the object that this argument came from. */
+bool takes_object(const struct function *function, const struct variable *parameter);
+void note_assembly(struct kernel *kernel, const struct function *function, const struct node *node);
+bool takes_foreign_addresses(const struct kernel *kernel);
+/* Each of `a` and `b` is a pointer or an lvalue. */
+bool spell_one_address(const struct kernel *kernel, const struct node *a, const struct node *b);
+
+/* Whether it is at program scope, and the kernel's first statement can name it. */
+static inline bool is_visible_to_entry(const struct kernel *kernel, const struct variable *variable) {
+    return !variable->function && variable->unit == kernel->entry->unit &&
+           variable->token < kernel->entry->declaration->first;
+}
+
+static inline bool variable_is_shared(const struct kernel *kernel, const struct variable *object) {
+    return object->object >= 0 && object->object < kernel->traits.parameter_count + kernel->traits.shared_count;
+}
 
 /* Whether values of the type come from an object: pointers, images and samplers. */
 bool type_has_origin(const struct type *type);

@@ -5,7 +5,8 @@
 
 enum builtin_kind {
     BUILTIN_PURE,
-    BUILTIN_QUERY, /* a work-item function that `query` names */
+    BUILTIN_OBSERVER, /* may take a pointer or an image, but accesses nothing through it */
+    BUILTIN_QUERY,    /* a work-item function that `query` names */
     BUILTIN_VECTOR_LOAD,
     BUILTIN_VECTOR_STORE,
     BUILTIN_SECOND_RESULT, /* stores through its last argument, like sincos */
@@ -19,10 +20,15 @@ enum builtin_kind {
     BUILTIN_IMAGE_READ,
     BUILTIN_IMAGE_WRITE,
     BUILTIN_SAME_POINTER, /* to_global and its like */
-    BUILTIN_UNSEEN        /* takes a pointer, and is not known */
+    BUILTIN_UNSEEN        /* may do anything to memory */
 };
 
-/* `pointer`, `offset` and `order` are positions of arguments; the last two are -1 if there is none. */
+/* clang's values of memory_order and memory_scope. */
+enum { ORDER_RELAXED = 0, ORDER_ACQUIRE = 2, ORDER_RELEASE = 3 };
+enum { SCOPE_WORK_ITEM, SCOPE_WORK_GROUP, SCOPE_DEVICE, SCOPE_ALL_DEVICES, SCOPE_SUB_GROUP };
+
+/* `pointer`, `offset`, `flags`, `order` and `scope` are positions of arguments; all but the first are -1 if there is
+ * none. */
 struct builtin {
     enum builtin_kind kind;
     uint64_t varies; /* what its result follows besides its arguments */
@@ -30,8 +36,32 @@ struct builtin {
     int pointer, offset;
     int64_t size, stride, alignment; /* it touches `size` bytes at pointer + offset * stride */
     bool reads, writes;
-    bool is_plain; /* atomic_init */
-    bool is_swap;  /* argument 1 is the expected value, or in C11 points to it */
-    bool is_c11;   /* orders other accesses, unless its `order` is relaxed; the scope follows the orders */
-    int order, scope;
+    bool is_plain;           /* atomic_init */
+    bool is_swap;            /* argument 1 is the expected value, */
+    bool expects_by_pointer; /* or points to it */
+    bool orders;             /* an atomic that orders other accesses, unless its `order` is relaxed */
+    int flags, order, scope;
 };
+
+/* Whether the name is listed, as one that is modelled or as one that is not. */
+bool builtin_is_decided(const char *name);
+
+static inline bool is_builtin(const struct node *node, enum builtin_kind kind) {
+    return node->kind == NODE_BUILTIN && node->builtin->kind == kind;
+}
+
+/* Where the state machine may have to wait. */
+static inline bool is_stop(const struct node *node) {
+    return is_builtin(node, BUILTIN_BARRIER) || (node->kind == NODE_CALL && node->callee->has_barriers);
+}
+
+/* The constant at a position, or `otherwise` where there is no argument or it is not constant. */
+static inline int64_t constant_at(const struct node *call, int position, int64_t otherwise) {
+    return position >= 0 && call->kids[position]->is_constant ? call->kids[position]->value : otherwise;
+}
+
+/* Whether the call names a scope that surely ends at the work-group. */
+static inline bool has_narrow_scope(const struct node *call) {
+    int64_t scope = constant_at(call, call->builtin->scope, SCOPE_DEVICE);
+    return scope != SCOPE_DEVICE && scope != SCOPE_ALL_DEVICES;
+}

@@ -1,12 +1,11 @@
 /* What each value, and whether each statement runs, may vary with: data, the group, the work-item and the arguments.
  * A variable has one answer for all of its life. Work-items that load from one address are taken to agree, since
- * anything else is a race, and is reported as one. */
+ * anything else is a race and is reported as one, unless the kernel can order them without a barrier. */
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/builtins.h"
 
-enum { ANYTHING = VARIES_WITH_DATA | VARIES_WITH_GROUP | VARIES_WITH_ITEM };
-
 struct walk {
+    const struct kernel *kernel;
     struct function *function;
     bool grew;
     uint64_t broke, continued, returned; /* what decided the jumps that may have skipped this place */
@@ -27,17 +26,39 @@ static struct origins targets_of(struct node *place) {
     return *place->targets;
 }
 
-static uint64_t contents(struct node *place) {
+static uint64_t contents(const struct walk *walk, struct node *place) {
     struct origins origins = targets_of(place);
-    uint64_t varies = origins.unknown ? ANYTHING : origins.nameless ? VARIES_WITH_DATA : 0;
+    uint64_t varies = origins.unknown || origins.nameless ? VARIES_WITH_ANYTHING : 0;
+    bool may_disagree = walk->kernel->orders_within_groups || (place->site && place->site->facts.seeds_swap);
     EACH_ORIGIN (object, origins) {
-        bool is_passed =
-            object->parameter >= 0 && !object->target && object->facts.space != AS_PRIVATE && object->object >= 0;
-        if (object->facts.space == AS_LOCAL) varies |= VARIES_WITH_DATA | VARIES_WITH_GROUP;
-        else if (object->facts.space == AS_GLOBAL || is_passed) varies |= VARIES_WITH_DATA;
-        else varies |= object->varies;
+        if (!variable_is_shared(walk->kernel, object)) varies |= object->varies;
+        else if (may_disagree && object->facts.written) varies |= VARIES_WITH_ANYTHING;
+        else varies |= VARIES_WITH_DATA | (object->facts.space == AS_LOCAL ? VARIES_WITH_GROUP : 0);
     }
     return varies;
+}
+
+/* What the number that a pointer is varies with, beside its offset in its object. */
+static uint64_t placement(const struct node *pointer) {
+    if (pointer->type->kind != TYPE_POINTER || pointer->is_null) return 0;
+    enum address_space space = pointer->type->element->space;
+    if (space == AS_GLOBAL || space == AS_CONSTANT) return VARIES_WITH_DATA;
+    return space == AS_LOCAL ? VARIES_WITH_DATA | VARIES_WITH_GROUP : VARIES_WITH_ANYTHING;
+}
+
+static const struct variable *only_object(const struct node *pointer) {
+    struct origins origins = origins_of(pointer);
+    return origin_list(origins)->len == 1 && !origins.unknown && !origins.nameless ? origins.objects->pdata[0] : NULL;
+}
+
+/* Of the operands of a node that makes a number of them. Offsets are enough to compare within one object. */
+static uint64_t placements(const struct node *node) {
+    if (node->type->kind == TYPE_POINTER || node->type->kind == TYPE_BOOL || node->type->kind == TYPE_VOID) return 0;
+    uint64_t varies = 0;
+    for (int i = 0; i < node->count; i++) varies |= placement(node->kids[i]);
+    if (!varies || node->kind != NODE_BINARY) return varies;
+    const struct node *left = node->kids[0], *right = node->kids[1];
+    return is_null_pointer(right) || (only_object(left) && only_object(left) == only_object(right)) ? 0 : varies;
 }
 
 static void store(struct walk *walk, struct node *place, uint64_t varies) {
@@ -53,10 +74,10 @@ static uint64_t visit_kids(struct walk *walk, struct node *node, int first, uint
 static uint64_t visit_builtin(struct walk *walk, struct node *node, uint64_t control) {
     const struct builtin *builtin = node->builtin;
     uint64_t arguments = visit_kids(walk, node, 0, control), result = arguments | builtin->varies;
-    for (int i = 0; i < node->count && builtin->kind != BUILTIN_PURE; i++) {
+    for (int i = 0; i < node->count && builtin->kind != BUILTIN_OBSERVER; i++) {
         struct node *pointer = node->kids[i];
         if (pointer->type->kind != TYPE_POINTER) continue;
-        result |= contents(pointer);
+        result |= contents(walk, pointer);
         if (builtin->kind != BUILTIN_VECTOR_LOAD) store(walk, pointer, result | control);
         if (!pointer->site) continue;
         if (builtin->offset >= 0) pointer->site->facts.varies |= (word)node->kids[builtin->offset]->varies;
@@ -99,20 +120,22 @@ static uint64_t visit_branch(struct walk *walk, struct node *node, uint64_t cont
 static uint64_t visit_kind(struct walk *walk, struct node *node, uint64_t control) {
     uint64_t varies;
     switch (node->kind) {
-    case NODE_LOAD: return visit(walk, node->kids[0], control) | contents(node->kids[0]);
+    case NODE_LOAD: return visit(walk, node->kids[0], control) | contents(walk, node->kids[0]);
     case NODE_ASSIGN:
     case NODE_UPDATE:
-        varies = visit_kids(walk, node, 0, control) | (node->kind == NODE_UPDATE ? contents(node->kids[0]) : 0);
-        store(walk, node->kids[0], varies | control);
+        varies = visit_kids(walk, node, 0, control) | (node->kind == NODE_UPDATE ? contents(walk, node->kids[0]) : 0);
+        /* A pointer in memory may be read back as a number. */
+        store(walk, node->kids[0], varies | control | (node->kids[0]->variable ? 0 : placement(node)));
         return varies;
-    case NODE_DEFINE: grow(walk, &node->variable->varies, visit_kids(walk, node, 0, control)); return 0;
-    case NODE_CAST:
-        varies = node->kids[0]->type->kind == TYPE_POINTER && node->type->kind == TYPE_INTEGER ? VARIES_WITH_DATA : 0;
-        return varies | visit(walk, node->kids[0], control);
+    case NODE_DEFINE:
+    case NODE_TEMPORARY: grow(walk, &node->variable->varies, visit_kids(walk, node, 0, control)); return 0;
     case NODE_BINARY:
         if (node->op == CXBinaryOperator_LAnd || node->op == CXBinaryOperator_LOr)
             return visit_branch(walk, node, control);
-        return visit_kids(walk, node, 0, control);
+        /* fall through */
+    case NODE_CAST:
+    case NODE_LIST:
+    case NODE_OPAQUE: return visit_kids(walk, node, 0, control) | placements(node);
     case NODE_CONDITIONAL:
     case NODE_IF:
     case NODE_SWITCH: return visit_branch(walk, node, control);
@@ -121,7 +144,7 @@ static uint64_t visit_kind(struct walk *walk, struct node *node, uint64_t contro
     case NODE_ASM:
         for (int i = 0; i < node->count; i++)
             if (node->kids[i]->is_lvalue || node->kids[i]->type->kind == TYPE_POINTER)
-                store(walk, node->kids[i], ANYTHING);
+                store(walk, node->kids[i], VARIES_WITH_ANYTHING);
         return visit_kids(walk, node, 0, control);
     case NODE_LOOP: return visit_loop(walk, node, control);
     case NODE_GOTO: grow(walk, &walk->function->entry_varies, control); return 0;
@@ -131,15 +154,28 @@ static uint64_t visit_kind(struct walk *walk, struct node *node, uint64_t contro
         grow(walk, &walk->function->returns_vary, visit_kids(walk, node, 0, control) | control);
         walk->returned |= control;
         return 0;
-    default:
-        return node->name && node->kind == NODE_OTHER && node->count ? visit_branch(walk, node, control)
-                                                                     : visit_kids(walk, node, 0, control);
+    case NODE_COMPOUND:
+    case NODE_CLOSURE:
+    case NODE_STATEMENTS:
+    case NODE_VARIABLE:
+    case NODE_DEREFERENCE:
+    case NODE_SUBSCRIPT:
+    case NODE_MEMBER:
+    case NODE_SWIZZLE:
+    case NODE_ADDRESS:
+    case NODE_UNARY:
+    case NODE_BLOCK:
+    case NODE_DECLARATION:
+    case NODE_CASE:
+    case NODE_LABEL: return visit_kids(walk, node, 0, control);
     }
+    return VARIES_WITH_ANYTHING;
 }
 
 /* An lvalue's result is what its address varies with. */
 static uint64_t visit(struct walk *walk, struct node *node, uint64_t control) {
     control |= walk->broke | walk->continued | walk->returned;
+    node->control = control;
     node->varies = visit_kind(walk, node, control);
     if (!node->site) return node->varies;
     uint64_t own = node->varies;
@@ -148,7 +184,7 @@ static uint64_t visit(struct walk *walk, struct node *node, uint64_t control) {
         own = node->kids[0]->varies | node->kids[1]->varies;
         if (node->kids[1]->type->kind == TYPE_SAMPLER) own |= node->kids[2]->varies;
     }
-    node->site->facts.varies |= (word)(own | control | (node->site->facts.looks_up ? ANYTHING : 0));
+    node->site->facts.varies |= (word)(own | control | (node->site->facts.looks_up ? VARIES_WITH_ANYTHING : 0));
     return node->varies;
 }
 
@@ -158,7 +194,7 @@ void trace_dependences(struct kernel *kernel) {
     for (bool grew = true; grew;) {
         grew = false;
         for (unsigned callers_first = kernel->functions->len; callers_first--;) {
-            struct walk walk = {.function = kernel->functions->pdata[callers_first]};
+            struct walk walk = {.kernel = kernel, .function = kernel->functions->pdata[callers_first]};
             visit(&walk, walk.function->body, walk.function->entry_varies);
             grew |= walk.grew;
         }

@@ -4,15 +4,22 @@
 
 #include <string.h>
 
-enum { ORDER_RELAXED = 0, MOST_BARRIERS = 1 << 20 };
+enum { MOST_BARRIERS = 1 << 20 };
 
-static bool is_builtin(const struct node *node, enum builtin_kind kind) {
-    return node->kind == NODE_BUILTIN && node->builtin->kind == kind;
+static bool is_fence(const struct node *call) {
+    return (is_builtin(call, BUILTIN_FENCE) || call->builtin->orders) &&
+           constant_at(call, call->builtin->order, -1) != ORDER_RELAXED;
 }
 
-static bool is_relaxed(const struct node *call) {
-    const struct node *order = call->builtin->order < 0 ? NULL : without_casts(call->kids[call->builtin->order]);
-    return order && order->is_constant && order->value == ORDER_RELAXED;
+static void note_synchronising(struct function *function) {
+    EACH (struct node, node, function->nodes) {
+        node->synchronises = node->kind == NODE_CALL
+                                 ? node->callee->synchronises
+                                 : is_builtin(node, BUILTIN_BARRIER) || is_builtin(node, BUILTIN_SUB_GROUP_BARRIER) ||
+                                       is_builtin(node, BUILTIN_WAIT) || is_builtin(node, BUILTIN_COLLECTIVE);
+        for (int i = 0; i < node->count; i++) node->synchronises |= node->kids[i]->synchronises;
+    }
+    function->synchronises = function->body->synchronises;
 }
 
 static void count_barriers(struct function *function) {
@@ -38,10 +45,8 @@ void find_ordering(struct kernel *kernel) {
         traits->has_async_copies |= is_builtin(node, BUILTIN_COPY);
         traits->uses_groups |=
             strstr(node->name, "group") || strstr(node->name, "_local_") || is_builtin(node, BUILTIN_BARRIER);
-        traits->unseen_orders |=
-            g_str_has_prefix(node->name, "__") &&
-            (strstr(node->name, "bar") || strstr(node->name, "sync") || strstr(node->name, "fence"));
-        has_fences |= (is_builtin(node, BUILTIN_FENCE) || node->builtin->is_c11) && !is_relaxed(node);
+        has_fences |= is_fence(node);
+        traits->has_narrow_fences |= is_fence(node) && has_narrow_scope(node);
         has_global_atomics |= is_builtin(node, BUILTIN_ATOMIC) && node->kids[0]->type->element->space != AS_LOCAL;
         if (!is_builtin(node, BUILTIN_BARRIER)) continue;
         const struct node *flags = node->kids[0];
@@ -49,6 +54,10 @@ void find_ordering(struct kernel *kernel) {
         has_global_barriers |= !flags->is_constant || (flags->value & FENCES_GLOBAL);
     }
     traits->has_handovers = (traits->uses_atomics && has_fences) || (has_global_atomics && has_global_barriers);
-    EACH (struct function, function, kernel->functions) count_barriers(function);
+    kernel->orders_within_groups = (traits->uses_atomics && has_fences) || traits->has_sub_group_barriers;
+    EACH (struct function, function, kernel->functions) {
+        count_barriers(function);
+        note_synchronising(function);
+    }
     traits->barrier_bound = kernel->entry->barrier_bound < MOST_BARRIERS ? kernel->entry->barrier_bound : -1;
 }

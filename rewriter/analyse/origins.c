@@ -15,13 +15,14 @@ static bool is_private(const struct variable *variable) {
 bool variable_is_tracked(const struct variable *variable) {
     if (variable->type->kind == TYPE_SAMPLER) return variable->parameter >= 0;
     if (variable->type->kind == TYPE_IMAGE) return true;
-    return variable->type->kind == TYPE_POINTER && is_private(variable) && !variable->address_taken;
+    return variable->type->kind == TYPE_POINTER && is_private(variable) && !variable->address_taken &&
+           variable->spelling;
 }
 
 struct variable *lvalue_variable(const struct node *lvalue) {
     for (;;) {
-        if (lvalue->kind == NODE_VARIABLE) return lvalue->variable;
-        if (lvalue->kind == NODE_SUBSCRIPT && lvalue->kids[0]->type->kind != TYPE_VECTOR) {
+        if (lvalue->kind == NODE_VARIABLE || lvalue->kind == NODE_TEMPORARY) return lvalue->variable;
+        if (lvalue->kind == NODE_SUBSCRIPT && !is_in_vector(lvalue)) {
             lvalue = without_casts(base_operand(lvalue));
             if (lvalue->kind != NODE_ADDRESS) return NULL;
         } else if (lvalue->kind != NODE_SUBSCRIPT && lvalue->kind != NODE_MEMBER && lvalue->kind != NODE_SWIZZLE) {
@@ -43,8 +44,10 @@ static enum origin_step variable_step(const struct node *lvalue, const struct no
 
 enum origin_step origin_step(const struct node *node, const struct node **inner) {
     *inner = node->count ? node->kids[0] : node;
+    if (node->is_null) return ORIGIN_NULL;
     switch (node->kind) {
-    case NODE_VARIABLE: return ORIGIN_OBJECT;
+    case NODE_VARIABLE:
+    case NODE_TEMPORARY: return ORIGIN_OBJECT;
     case NODE_DEREFERENCE: return ORIGIN_INNER;
     case NODE_MEMBER:
     case NODE_SWIZZLE:
@@ -60,8 +63,9 @@ enum origin_step origin_step(const struct node *node, const struct node **inner)
     case NODE_CAST:
         if (type_has_origin(node->kids[0]->type)) return ORIGIN_INNER;
         if (node->type->kind != TYPE_POINTER) return ORIGIN_NAMELESS;
-        return node->kids[0]->is_constant && !node->kids[0]->value ? ORIGIN_NULL : ORIGIN_UNKNOWN;
-    case NODE_CONDITIONAL: return node->type->kind == TYPE_POINTER ? ORIGIN_EITHER : ORIGIN_NAMELESS;
+        return is_null_pointer(node) ? ORIGIN_NULL : ORIGIN_UNKNOWN;
+    case NODE_CONDITIONAL:
+        return node->type->kind != TYPE_POINTER ? ORIGIN_NAMELESS : node->count == 3 ? ORIGIN_EITHER : ORIGIN_UNKNOWN;
     case NODE_CALL: return ORIGIN_RESULT;
     case NODE_BUILTIN:
         return node->builtin->kind == BUILTIN_SAME_POINTER ? ORIGIN_INNER
@@ -96,8 +100,9 @@ static bool gather(struct origins *to, const struct node *node) {
     case ORIGIN_INNER: {
         bool tightens = node->kind == NODE_CAST && node->type->kind == TYPE_POINTER &&
                         inner->type->kind == TYPE_POINTER &&
-                        node->type->element->alignment > inner->type->element->alignment;
-        bool grew = merge(to, (struct origins){.misaligned = tightens});
+                        node->type->element->named_alignment > inner->type->element->alignment;
+        bool is_packed = node->kind == NODE_MEMBER && (node->value | inner->type->alignment) % node->type->alignment;
+        bool grew = merge(to, (struct origins){.misaligned = tightens || is_packed});
         return gather(to, inner) || grew;
     }
     case ORIGIN_OBJECT: return add_object(to, node->variable);
@@ -174,6 +179,8 @@ static void list_variables(struct kernel *kernel, GPtrArray *variables, bool sha
     EACH (struct variable, variable, variables) {
         enum address_space space = is_private(variable) ? AS_PRIVATE : variable->type->space;
         if ((space == AS_GLOBAL || space == AS_LOCAL) != shared || variable->type->kind == TYPE_SAMPLER) continue;
+        if (space == AS_LOCAL && variable->function != kernel->entry)
+            variable->borrowed = (int)kernel->traits.borrowed_count++;
         if (shared || variable->address_taken || variable->type->kind == TYPE_VECTOR ||
             variable->type->kind == TYPE_RECORD)
             list_object(kernel, variable, OBJECT_MEMORY, space);

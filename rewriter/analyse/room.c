@@ -10,12 +10,14 @@ static int64_t type_most(const struct type *type) {
 
 /* The largest value of an integer that cannot be negative; else UNBOUNDED. */
 static int64_t most(const struct node *node) {
-    if (node->is_constant) return node->value >= 0 && node->value < UNBOUNDED ? node->value : UNBOUNDED;
+    if (node->is_constant && !node->is_drivers_own)
+        return node->value >= 0 && node->value < UNBOUNDED ? node->value : UNBOUNDED;
     if (!type_is_integer(node->type)) return UNBOUNDED;
     if (node->kind == NODE_CAST && node->type->size >= 4) return most(node->kids[0]);
     if (node->kind != NODE_BINARY) return type_most(node->type);
     int64_t left = most(node->kids[0]), right = most(node->kids[1]);
-    bool by_constant = node->kids[1]->is_constant && right > 0 && right < UNBOUNDED && !node->type->is_signed;
+    bool by_constant =
+        node->kids[1]->is_constant && !node->is_drivers_own && right > 0 && right < UNBOUNDED && !node->type->is_signed;
     if (node->op == CXBinaryOperator_And) return MIN(left, right);
     if (node->op == CXBinaryOperator_Rem && by_constant) return right - 1;
     if (node->op == CXBinaryOperator_Shr && by_constant && node->type->size == 4 && right < 32)

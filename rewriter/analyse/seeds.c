@@ -1,5 +1,5 @@
 /* The plain load that seeds a compare-and-swap loop is harmless: a stale value only costs another try. It is a load
- * from the swapped object whose value flows, through variables, calls and puns, into the value that the swap expects.
+ * from the swapped address whose value flows, through variables, calls and puns, into the value that the swap expects.
  */
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/builtins.h"
@@ -9,12 +9,6 @@ struct search {
     const struct site *swap;
     GHashTable *seen; /* variables and functions */
 };
-
-static bool share_object(const struct site *a, const struct site *b) {
-    EACH_ORIGIN (object, a->origins)
-        if (b->origins.objects && g_ptr_array_find(b->origins.objects, object, NULL)) return true;
-    return a->origins.unknown && b->origins.unknown;
-}
 
 static void follow_value(struct search *search, const struct node *node);
 
@@ -48,7 +42,8 @@ static void follow_value(struct search *search, const struct node *node) {
     if (node->kind == NODE_CALL) follow_result(search, node->callee);
     if (node->kind == NODE_LOAD) {
         struct site *site = node->kids[0]->site;
-        if (site && share_object(site, search->swap)) site->facts.seeds_swap = true;
+        if (site && site->reaches_shared && spell_one_address(search->kernel, site->node, search->swap->node))
+            site->facts.seeds_swap = true;
         else follow_contents(search, node->kids[0]);
     }
     if (node->kind == NODE_CALL || node->kind == NODE_LOAD || (node->builtin && node->builtin->kind != BUILTIN_PURE))
@@ -60,6 +55,6 @@ void find_swap_seeds(struct kernel *kernel) {
     EACH_NODE (node, kernel) {
         if (node->kind != NODE_BUILTIN || !node->builtin->is_swap) continue;
         struct search search = {kernel, node->kids[0]->site, g_hash_table_new(NULL, NULL)};
-        (node->builtin->is_c11 ? follow_contents : follow_value)(&search, node->kids[1]);
+        (node->builtin->expects_by_pointer ? follow_contents : follow_value)(&search, node->kids[1]);
     }
 }

@@ -9,10 +9,6 @@ enum { LONGEST_LATE_LOAD = 64, MOST_SITES = 1 << 19 };
 
 static int64_t lowest_bit(int64_t value) { return value & -value; }
 
-static bool is_shared(const struct kernel *kernel, const struct variable *object) {
-    return object->object >= 0 && object->object < kernel->traits.parameter_count + kernel->traits.shared_count;
-}
-
 static struct site *add_site(struct kernel *kernel, struct function *function, struct node *node, struct site site) {
     if (kernel->sites->len >= MOST_SITES) refuse("the kernel has more than the limit of %d accesses", MOST_SITES);
     site.index = (int)kernel->sites->len;
@@ -34,6 +30,14 @@ static int64_t lvalue_alignment(const struct node *node) {
             alignment = lowest_bit(lvalue_alignment(array) | node->type->size);
     }
     return alignment;
+}
+
+/* Whether the compiler lets the lvalue alias others of any type, which it would not for a plain pointer to it. */
+static bool is_punned(const struct node *node) {
+    if (node->type->has_attributes || node->is_in_union || is_in_vector(node)) return true;
+    if (node->kind == NODE_MEMBER) return is_punned(node->kids[0]);
+    const struct node *base = node->kind == NODE_SUBSCRIPT ? without_casts(base_operand(node)) : NULL;
+    return base && base->kind == NODE_ADDRESS && is_punned(base->kids[0]);
 }
 
 /* A bit is set only if all of the bytes that it stands for hold data. */
@@ -65,9 +69,8 @@ static void add_access(struct kernel *kernel, struct function *function, struct 
     site.facts.looks_up = site.origins.unknown;
     site.facts.needs_value &= site.facts.reads;
     bool reaches_shared = site.origins.unknown;
-    EACH_ORIGIN (object, site.origins) reaches_shared |= is_shared(kernel, object);
-    if (site.origins.nameless && !site.origins.objects && !site.origins.unknown)
-        site.facts.in_bounds = true, site.facts.alignment = 0;
+    EACH_ORIGIN (object, site.origins) reaches_shared |= variable_is_shared(kernel, object);
+    if (site.origins.nameless && !kernel->unseen) kernel->unseen = "a pointer comes from nothing that clsan follows";
     if (site.facts.alignment == 1 || (!site.origins.misaligned && site.facts.space != AS_GLOBAL))
         site.facts.alignment = 0;
     site.granule = MIN(lowest_bit(site.granule | site.facts.size), WIDEST_GRANULE);
@@ -77,7 +80,9 @@ static void add_access(struct kernel *kernel, struct function *function, struct 
     site.facts.may_report_late = site.facts.kind == SITE_LOAD && site.facts.space == AS_GLOBAL && node->is_lvalue &&
                                  has_one_origin && site.type->size <= LONGEST_LATE_LOAD &&
                                  (node_in_loop(node) || function != kernel->entry);
-    if (always || reaches_shared || !site.facts.in_bounds || site.facts.alignment)
+    /* Helpers lose their parameters' typedefs in the twin, so only a site knows what those say. */
+    if (always || reaches_shared || !site.facts.in_bounds || site.facts.alignment ||
+        (site.type->has_attributes && node->is_lvalue))
         add_site(kernel, function, node, site);
 }
 
@@ -86,11 +91,8 @@ static void add_lvalue(struct kernel *kernel, struct function *function, struct 
     uint32_t lanes = lvalue->kind == NODE_SWIZZLE ? swizzle_lanes(lvalue, &whole) : 0;
     const struct type *type = whole->type;
     if (!lvalue->is_lvalue || type->kind == TYPE_IMAGE || type->kind == TYPE_SAMPLER || type->kind == TYPE_VOID) return;
-    if (whole->kind == NODE_VARIABLE && !is_shared(kernel, whole->variable)) return;
-    bool in_vector = whole->kind == NODE_SUBSCRIPT && whole->kids[0]->type->kind == TYPE_VECTOR;
-    if (in_vector && !whole->kids[0]->is_lvalue) return;
-    if (in_vector && whole->kids[0]->kind == NODE_SWIZZLE)
-        refuse("the kernel subscripts a swizzle, which clsan does not follow");
+    if (whole->variable && !variable_is_shared(kernel, whole->variable)) return;
+    bool in_vector = is_in_vector(whole);
 
     int64_t alignment = lvalue_alignment(whole);
     struct site site = {.facts = {.kind = kind,
@@ -102,7 +104,8 @@ static void add_lvalue(struct kernel *kernel, struct function *function, struct 
                                   .alignment = MIN(alignment, type->alignment)},
                         .type = type,
                         .granule = alignment,
-                        .is_packed = alignment < type->alignment,
+                        .is_packed = alignment < type->named_alignment,
+                        .is_punned = is_punned(whole),
                         .mask = data_mask(type_layout(function->unit, type), type->size)};
     if (lanes) select_lanes(&site, lanes);
     if (in_vector) site.facts.is_lane_store = site.facts.writes;
@@ -124,7 +127,8 @@ static void add_argument(struct kernel *kernel, struct function *function, struc
     const struct builtin *builtin = call->builtin;
     struct node *pointer = call->kids[position];
     const struct type *type = pointer->type->element;
-    bool is_exchange = strstr(call->name, "_xchg") || strstr(call->name, "atomic_exchange");
+    bool is_exchange =
+        strstr(call->name, "_xchg") || strstr(call->name, "atomic_exchange") || strstr(call->name, "lock_test");
     bool is_copy = builtin->kind == BUILTIN_COPY;
     struct site site = {.facts = {.kind = kind,
                                   .space = type->space,
@@ -160,7 +164,7 @@ static void add_builtin(struct kernel *kernel, struct function *function, struct
     case BUILTIN_SECOND_RESULT: add_argument(kernel, function, call, builtin->pointer, SITE_STORE); return;
     case BUILTIN_ATOMIC:
         add_argument(kernel, function, call, 0, builtin->is_plain ? SITE_STORE : SITE_ATOMIC);
-        if (builtin->is_swap && builtin->is_c11) add_argument(kernel, function, call, 1, SITE_UPDATE);
+        if (builtin->expects_by_pointer) add_argument(kernel, function, call, 1, SITE_UPDATE);
         return;
     case BUILTIN_BARRIER: add_site(kernel, function, call, (struct site){.facts.kind = SITE_BARRIER}); return;
     case BUILTIN_IMAGE_READ:
@@ -168,7 +172,14 @@ static void add_builtin(struct kernel *kernel, struct function *function, struct
     case BUILTIN_UNSEEN:
         kernel->unseen = g_strdup_printf("'%s' uses memory in a way that clsan does not follow", call->name);
         return;
-    default: return;
+    case BUILTIN_PURE:
+    case BUILTIN_OBSERVER:
+    case BUILTIN_QUERY:
+    case BUILTIN_SUB_GROUP_BARRIER:
+    case BUILTIN_FENCE:
+    case BUILTIN_COLLECTIVE:
+    case BUILTIN_WAIT:
+    case BUILTIN_SAME_POINTER: return;
     }
 }
 
@@ -178,30 +189,12 @@ static void add_shift(struct kernel *kernel, struct function *function, struct n
     const struct node *count = without_casts(node->kids[1]);
     if (count->is_constant && count->value >= 0 && count->value < 8 * size) return;
     for (const struct node *outer = node; outer->parent; outer = outer->parent) {
-        bool is_label =
-            outer->parent->kind == NODE_CASE && outer->parent->count == 2 && outer == outer->parent->kids[0];
-        if (is_label || (outer->kind == NODE_DEFINE && outer->type->space == AS_CONSTANT)) return;
+        bool is_label = outer->parent->kind == NODE_CASE && outer != outer->parent->kids[outer->parent->count - 1];
+        if (is_label ||
+            (outer->kind == NODE_DEFINE && (outer->type->space == AS_CONSTANT || outer->type->space == AS_GLOBAL)))
+            return;
     }
     add_site(kernel, function, node, (struct site){.facts = {.kind = SITE_SHIFT, .size = size}});
-}
-
-static void note_assembly(struct kernel *kernel, const struct function *function, const struct node *node) {
-    /* The instructions of PTX and of AMD's GPUs that touch memory, and those that order it. */
-    static GRegex *touches, *orders;
-    if (!touches) touches = g_regex_new("\\[|_(load|store|atomic)|\\bds_(read|write)", 0, 0, NULL);
-    if (!orders) orders = g_regex_new("\\b(bar|barrier|membar|fence)\\.|s_barrier", 0, 0, NULL);
-    for (int at = node->first; at <= node->last; at++) {
-        const struct token *token = unit_token(function->unit, at);
-        if (*token->text != '"') continue;
-        if (g_regex_match(touches, token_text(token), 0, NULL)) kernel->unseen = "inline assembly uses memory";
-        if (g_regex_match(orders, token_text(token), 0, NULL)) kernel->traits.unseen_orders = true;
-    }
-    for (int i = 0; i < node->count; i++) {
-        if (!node->kids[i]->is_lvalue) continue;
-        const struct variable *variable = lvalue_variable(node->kids[i]);
-        if (node->kids[i]->type->space != AS_PRIVATE && !(variable && !is_shared(kernel, variable)))
-            kernel->unseen = "inline assembly uses memory";
-    }
 }
 
 void find_sites(struct kernel *kernel, bool with_shifts) {

@@ -1,8 +1,6 @@
 /* Sums the sites up by object: who may reach it, and how fine its race cells must be. */
 #include "rewriter/analyse/analyse.h"
 
-#include <string.h>
-
 static bool may_reach(const struct site *site, const struct variable *object) {
     return object->facts.kind == OBJECT_MEMORY &&
            (site->facts.space == object->facts.space || site->facts.space == AS_GENERIC);
@@ -20,25 +18,6 @@ static void add_lookups(struct kernel *kernel, struct site *site) {
         if (object->lookup < 0) object->lookup = (int)kernel->traits.lookup_count++;
         if (!g_ptr_array_find(site->origins.objects, object, NULL)) g_ptr_array_add(site->origins.objects, object);
     }
-}
-
-/* Addresses that the kernel did not make itself come from the host, or from an earlier launch. */
-static bool takes_foreign_addresses(const struct kernel *kernel) {
-    bool from_integers = false, to_integers = false;
-    EACH_NODE (node, kernel) {
-        if (node->kind == NODE_CAST && type_is_integer(node->type))
-            to_integers |= node->kids[0]->type->kind == TYPE_POINTER;
-        if (node->kind == NODE_CAST && node->type->kind == TYPE_POINTER)
-            from_integers |= type_is_integer(node->kids[0]->type) && !node->kids[0]->is_constant;
-        if (node->kind != NODE_LOAD || node->type->space == AS_PRIVATE || node->type->space == AS_LOCAL) continue;
-        if (node->type->kind == TYPE_POINTER ||
-            (node->type->kind == TYPE_RECORD && strchr(type_layout(function->unit, node->type), 'p')))
-            return true;
-    }
-    EACH (struct variable, parameter, kernel->entry->parameters)
-        if (parameter->type->kind == TYPE_RECORD && strchr(type_layout(kernel->entry->unit, parameter->type), 'p'))
-            return true;
-    return from_integers && !to_integers;
 }
 
 static void describe_objects(struct kernel *kernel) {
@@ -72,7 +51,20 @@ static void number_races(struct kernel *kernel) {
     }
 }
 
+bool takes_object(const struct function *function, const struct variable *parameter) {
+    return type_has_origin(parameter->type) && (function->has_sites || function->result->kind == TYPE_POINTER);
+}
+
+static void count_passed(struct kernel *kernel) {
+    EACH (struct function, function, kernel->functions) {
+        word passed = 0;
+        EACH (struct variable, parameter, function->parameters) passed += takes_object(function, parameter);
+        if (function != kernel->entry) kernel->traits.most_passed = MAX(kernel->traits.most_passed, passed);
+    }
+}
+
 void sum_up_uses(struct kernel *kernel) {
+    count_passed(kernel);
     describe_objects(kernel);
     number_races(kernel);
 }

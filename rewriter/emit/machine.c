@@ -1,6 +1,4 @@
-/* The form of a kernel that survives divergent barriers. A barrier becomes a jump to the one real barrier at the
- * kernel's end, and a label to come back to; a function with barriers is printed in place, ahead of the statement that
- * calls it. So all work-items meet, wherever they stand, and each then goes on as it would have. */
+/* Fills in machine.cl: the statements that hold barriers. early.c does the expressions. */
 #include "rewriter/emit/printer.h"
 
 #include <string.h>
@@ -10,9 +8,10 @@ enum { SITE_BITS = 19 };
 struct machine {
     GArray *stops; /* of int: a barrier's site, with its number here above it */
     int inlinings;
+    struct inlining *callee; /* of the call whose arguments are being printed */
 };
 
-static void put_statement(struct printer *printer, const struct node *node);
+#define STATEMENT(hole, value) PRINTED(hole, put_machine_statement, value)
 
 static int add_stop(struct machine *machine, int site) {
     int stop = (int)(machine->stops->len + 1) << SITE_BITS | site;
@@ -20,119 +19,135 @@ static int add_stop(struct machine *machine, int site) {
     return stop;
 }
 
-static void put_stop(struct printer *printer, const struct node *barrier) {
-    int stop = add_stop(printer->machine, barrier->site->index);
-    put(printer, "\nclsan_flags = (%N); clsan_place = %d; goto clsan_meeting; clsan_stop%d:;", barrier->kids[0], stop,
-        stop);
-}
-
 static struct inlining new_inlining(struct machine *machine) {
     return (struct inlining){++machine->inlinings, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
 }
 
-static void put_argument(struct printer *printer, struct inlining *inlining, const struct variable *parameter,
-                         const struct node *argument) {
-    if (parameter->type->kind == TYPE_IMAGE || parameter->type->kind == TYPE_SAMPLER) {
-        struct printer aside = *printer;
-        aside.out = g_string_new("");
-        put(&aside, "%N", argument);
-        g_hash_table_insert(inlining->aliases, (void *)parameter, aside.out->str);
-    } else put(printer, "%T clsan_in%d = (%N); ", parameter->type, parameter->id, argument);
-    if (type_has_origin(parameter->type)) put(printer, "clsan_object clsan_o%d = %O; ", parameter->id, argument);
+static bool is_alias(const struct variable *parameter) {
+    return parameter->type->kind == TYPE_IMAGE || parameter->type->kind == TYPE_SAMPLER;
+}
+
+static void put_arguments(struct printer *printer, const struct node *call) {
+    for (int i = 0; i < call->count; i++) {
+        const struct variable *parameter = call->callee->parameters->pdata[i];
+        if (is_alias(parameter))
+            g_hash_table_insert(printer->machine->callee->aliases, (void *)parameter,
+                                text_of(printer, put_node, call->kids[i]));
+        put_template(printer, "inlined_argument",
+                     HOLES(TYPE("T", parameter->type), NUMBER("id", parameter->id), NODE("value", call->kids[i]),
+                           ORIGIN("object", call->kids[i]), NUMBER("is_alias", is_alias(parameter)),
+                           NUMBER("has_origin", type_has_origin(parameter->type))));
+    }
+}
+
+static void put_parameters(struct printer *printer, const struct node *call) {
+    EACH (struct variable, parameter, call->callee->parameters)
+        if (*parameter->spelling && !is_alias(parameter))
+            put(printer, " %s %s = clsan_in%d;", parameter->type->name, parameter->spelling, parameter->id);
+}
+
+static void put_callee(struct printer *printer, const struct node *call) {
+    struct printer inner = {printer->out, printer->kernel, call->callee, printer->machine->callee, printer->machine,
+                            NULL};
+    put_companions(&inner, call->callee);
+    put_machine_statement(&inner, call->callee->body);
 }
 
 static void put_inlined(struct printer *printer, const struct node *call) {
-    struct function *callee = call->callee;
+    const struct type *result = call->callee->result;
     struct inlining inlining = new_inlining(printer->machine);
-    if (callee->result->kind != TYPE_VOID) put(printer, "\n%T clsan_result%d;", callee->result, inlining.number);
-    if (callee->result->kind == TYPE_POINTER) put(printer, "\nclsan_object clsan_returned%d;", inlining.number);
-    put(printer, "\n{ ");
-    for (int i = 0; i < call->count; i++) put_argument(printer, &inlining, callee->parameters->pdata[i], call->kids[i]);
-    EACH (struct variable, parameter, callee->parameters)
-        if (*parameter->name && !g_hash_table_contains(inlining.aliases, parameter))
-            put(printer, "%T %s = clsan_in%d; ", parameter->type, parameter->name, parameter->id);
-    struct printer inner = {printer->out, printer->kernel, callee, &inlining, printer->machine, NULL};
-    put_companions(&inner, callee);
-    put_statement(&inner, callee->body);
-    put(printer, " clsan_done%d:; }", inlining.number);
-    g_hash_table_insert(printer->inlining->results, (void *)call, GINT_TO_POINTER(inlining.number));
+    printer->machine->callee = &inlining;
+    put_template(printer, "inlined",
+                 HOLES(TYPE("T", result), NUMBER("has_result", result->kind != TYPE_VOID),
+                       NUMBER("is_pointer", result->kind == TYPE_POINTER), NUMBER("inlining", inlining.number),
+                       PRINTED("arguments", put_arguments, call), PRINTED("parameters", put_parameters, call),
+                       TEXT("contraction", contraction_of(call->callee)), PRINTED("body", put_callee, call)));
+    printer->machine->callee = NULL;
+    mark_early(printer, call, g_strdup_printf("clsan_result%d", inlining.number));
 }
 
-/* Prints the stops in an expression, innermost first. */
-static void put_ahead(struct printer *printer, const struct node *node) {
-    if (!node || !node->has_barriers) return;
-    for (int i = 0; i < node->count; i++) put_ahead(printer, node->kids[i]);
-    if (is_barrier(node)) put_stop(printer, node);
-    else if (is_stop(node)) put_inlined(printer, node);
+void put_stop(struct printer *printer, const struct node *call) {
+    if (call->kind == NODE_CALL) {
+        put_inlined(printer, call);
+        return;
+    }
+    put_template(printer, "stop",
+                 HOLES(NUMBER("stop", add_stop(printer->machine, call->site->index)), NODE("flags", call->kids[0]),
+                       NODE("scope", call->kids[call->count - 1]),
+                       NUMBER("has_scope", call->count > 1 && !has_narrow_scope(call))));
+    mark_early(printer, call, NULL);
 }
 
-static void put_braced(struct printer *printer, const struct node *node) {
-    put(printer, " {");
-    put_statement(printer, node);
-    put(printer, " }");
-}
-
-static void put_contents(struct printer *printer, const struct node *block) {
-    for (int i = 0, at = block->first; i < block->count; at = block->kids[i++]->last + 1) {
-        /* A loop that is jumped into cannot be unrolled. */
+/* A loop that is jumped into cannot be unrolled, so its hints go. */
+static void put_contents_from(struct printer *printer, const struct node *block, int at) {
+    for (int i = 0; i < block->count; at = block->kids[i++]->last + 1) {
         for (; at < block->kids[i]->first; at++) {
             const struct token *token = unit_token(printer->function->unit, at);
             if (token->kind == TOKEN_PRAGMA && !strstr(token_text(token), "unroll"))
                 put_tokens(printer, printer->function->unit, at, at);
         }
-        put_statement(printer, block->kids[i]);
+        put_machine_statement(printer, block->kids[i]);
     }
 }
 
-/* Each round begins by way of the machine's switch, since a loop that is also entered in its middle breaks some
- * compilers. The step comes at the head of every round but the first, where `continue` leads to it. */
 static void put_loop(struct printer *printer, const struct node *loop) {
-    put(printer, "\n{");
-    if (loop->init) put_statement(printer, loop->init);
-    int head = add_stop(printer->machine, 0);
-    put(printer,
-        " bool clsan_again%d = false; clsan_stop%d: for (;; ({clsan_again%d = true; clsan_place = %d; goto "
-        "clsan_resume; (void)0;})) {",
-        loop->id, head, loop->id, head);
-    if (loop->step) {
-        put(printer, " if (clsan_again%d)", loop->id);
-        put_braced(printer, loop->step);
-    }
-    if (loop->test) {
-        put(printer, loop->tests_last ? " if (clsan_again%d) {" : " {", loop->id);
-        put_ahead(printer, loop->test);
-        put(printer, " if (!(%N)) break; }", loop->test);
-    }
-    put_braced(printer, loop->body);
-    put(printer, " } }");
+    put_template(printer, "machine_loop",
+                 HOLES(NUMBER("id", loop->id), NUMBER("stop", add_stop(printer->machine, 0)),
+                       NUMBER("has_init", loop->init != NULL), STATEMENT("init", loop->init),
+                       NUMBER("has_step", loop->step != NULL), STATEMENT("step", loop->step),
+                       NUMBER("has_test", loop->test != NULL), NUMBER("tests_last", loop->tests_last),
+                       PRINTED("test_ahead", put_ahead, loop->test), NODE("test", loop->test),
+                       STATEMENT("body", loop->body)));
 }
 
 static void put_branch(struct printer *printer, const struct node *node) {
-    put(printer, "\n{");
-    put_ahead(printer, node->kids[0]);
-    put(printer, node->kind == NODE_IF ? " if (%N)" : " switch (%N)", node->kids[0]);
-    put_braced(printer, node->kids[1]);
-    if (node->count > 2) {
-        put(printer, " else");
-        put_braced(printer, node->kids[2]);
-    }
-    put(printer, " }");
+    put_template(printer, "machine_branch",
+                 HOLES(TEXT("keyword", node->kind == NODE_IF ? "if" : "switch"), NODE("test", node->kids[0]),
+                       PRINTED("test_ahead", put_ahead, node->kids[0]), STATEMENT("yes", node->kids[1]),
+                       NUMBER("has_else", node->count > 2), STATEMENT("no", node->kids[node->count - 1])));
 }
 
 /* One by one, as an initialiser may use the variables before it. */
 static void put_declarations(struct printer *printer, const struct node *node) {
+    const struct unit *unit = printer->function->unit;
     for (int i = 0; i < node->count; i++) {
-        put_ahead(printer, node->kids[i]);
-        if (node->count == 1) put(printer, " %N", node);
-        else put(printer, " %Q %N;", node->kids[i]->type, node->kids[i]);
+        const struct node *define = node->kids[i];
+        put_ahead(printer, define);
+        if (node->count == 1) put_node(printer, node);
+        else if (!define->count) put(printer, " %s %s;", type_qualified(define->type), define->variable->spelling);
+        else {
+            /* From the `=` to the end of the declarator, with what the initialiser's node leaves out. */
+            struct node rest = *define;
+            for (; !token_is(unit_token(unit, rest.first), "="); rest.first++)
+                if (token_is(unit_token(unit, rest.first), "[")) rest.first = unit_closing(unit, rest.first);
+            for (rest.last = rest.first; !strchr(",;", *unit_token(unit, rest.last + 1)->text);)
+                rest.last = unit_closing(unit, rest.last + 1);
+            put(printer, " %s %s", type_qualified(define->type), define->variable->spelling);
+            put_node(printer, &rest);
+            put(printer, ";");
+        }
     }
 }
 
-static void put_statement(struct printer *printer, const struct node *node) {
-    switch (node->has_barriers ? node->kind : NODE_OTHER) {
+static void put_label(struct printer *printer, const struct node *node) {
+    const struct node *statement = node->kids[node->count - 1];
+    if (node->kind == NODE_LABEL) put_node(printer, node);
+    else
+        put_tokens(printer, printer->function->unit, node->first,
+                   node->count > 1 ? node->kids[node->count - 2]->last : node->first);
+    /* What closes a label's value may be outside the value's node. */
+    for (int at = node->count > 1 ? node->kids[node->count - 2]->last + 1 : node->first + 1;
+         node->kind == NODE_CASE && !token_is(unit_token(printer->function->unit, at - 1), ":"); at++)
+        put_tokens(printer, printer->function->unit, at, at);
+    put(printer, ";");
+    put_machine_statement(printer, statement);
+}
+
+void put_machine_statement(struct printer *printer, const struct node *node) {
+    switch (node->has_barriers ? node->kind : NODE_OPAQUE) {
     case NODE_BLOCK:
         put(printer, " {");
-        put_contents(printer, node);
+        put_contents_from(printer, node, node->first);
         put(printer, " }");
         return;
     case NODE_IF:
@@ -140,25 +155,31 @@ static void put_statement(struct printer *printer, const struct node *node) {
     case NODE_LOOP: put_loop(printer, node); return;
     case NODE_DECLARATION: put_declarations(printer, node); return;
     case NODE_LABEL:
-    case NODE_CASE:
-        if (node->kind == NODE_LABEL) put(printer, "%N;", node);
-        else put(printer, node->count > 1 ? "\ncase %N:;" : "\ndefault:;", node->kids[0]);
-        put_statement(printer, node->kids[node->count - 1]);
-        return;
+    case NODE_CASE: put_label(printer, node); return;
     default:
         put_ahead(printer, node);
-        if (!is_barrier(node)) put(printer, " %N;", node);
+        put(printer, " ");
+        put_node(printer, node);
+        put(printer, ";");
     }
 }
 
+static void put_contents(struct printer *printer, const struct node *body) {
+    put_contents_from(printer, body, body->kids[0]->first);
+}
+
+static void put_resumptions(struct printer *printer, const struct node *body) {
+    (void)body;
+    for (unsigned i = 0; i < printer->machine->stops->len; i++)
+        put(printer, "\nCLSAN_RESUME(%d)", g_array_index(printer->machine->stops, int, i));
+}
+
 void put_machine(struct printer *printer) {
-    struct machine machine = {g_array_new(false, false, sizeof(int)), 0};
+    struct machine machine = {.stops = g_array_new(false, false, sizeof(int))};
     struct inlining outermost = new_inlining(&machine);
     struct printer inner = {printer->out, printer->kernel, printer->function, &outermost, &machine, NULL};
-    put(&inner, "\nCLSAN_OPEN_MACHINE;");
-    put_contents(&inner, printer->function->body);
-    put(&inner, "\nclsan_done%d: CLSAN_CLOSE_MACHINE(", outermost.number);
-    for (unsigned i = 0; i < machine.stops->len; i++)
-        put(&inner, "\nCLSAN_RESUME(%d)", g_array_index(machine.stops, int, i));
-    put(&inner, ");");
+    const struct node *body = printer->function->body;
+    put_template(&inner, "machine",
+                 HOLES(NUMBER("inlining", outermost.number), PRINTED("body", put_contents, body),
+                       PRINTED("resumptions", put_resumptions, body)));
 }

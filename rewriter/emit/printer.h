@@ -3,72 +3,87 @@
 
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/builtins.h"
+#include "rewriter/emit/template.h"
 
 /* One call of a function that has barriers, printed in place inside the state machine. */
 struct inlining {
     int number;
     GHashTable *aliases; /* from image and sampler parameters to the text of their arguments */
-    GHashTable *results; /* from calls that were printed ahead of their statement to their inlining's number */
+    GHashTable *early;   /* from nodes that were evaluated ahead of their statement to the variable with their value */
 };
 
 struct printer {
     GString *out;
-    struct kernel *kernel;
-    struct function *function;
+    const struct kernel *kernel;
+    const struct function *function;
     struct inlining *inlining; /* NULL outside the state machine */
     struct machine *machine;
     const struct node *noting; /* the node whose temporary is being set around it */
 };
 
-/* Appends `format`, in which %s, %d and %l take a string, an int and an int64_t, and
- *   %N a node, with its checks      %O a node, for the object that it came from
- *   %T a type                       %Q a type, with its address space and qualifiers
- *   %S a site, for its switches     %D a site, for its clsan_site
- *   %A an address space, for the cast that makes a pointer into it a number */
-void put(struct printer *printer, const char *format, ...);
+// clang-format off
+#define NODE(hole, value) PRINTED(hole, put_node, value)
+#define ORIGIN(hole, value) PRINTED(hole, put_origin, value)
+#define TYPE(hole, type) TEXT(hole, (type)->name), TEXT(hole "_zero", zero_of(type))
+// clang-format on
+
+/* printer.c */
+void put(struct printer *printer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void put_tokens(struct printer *printer, const struct unit *unit, int first, int last);
-/* The node's own tokens, with its kids printed by %N. */
-void put_plain(struct printer *printer, const struct node *node);
+/* The node's own tokens, with its kids printed by put_node. */
+node_printer put_plain;
+char *text_of(const struct printer *printer, node_printer *print, const struct node *node);
+/* An initialiser for a variable of the type. */
+const char *zero_of(const struct type *type);
+/* The cast that makes a number of a pointer into the space. */
+const char *number_cast(const struct printer *printer, enum address_space space);
 
-void put_node(struct printer *printer, const struct node *node);
+/* nodes.c. The node, with its checks. */
+node_printer put_node;
 
-void put_origin(struct printer *printer, const struct node *node);
+/* calls.c */
+node_printer put_call, put_return, put_closure;
+char *function_name(const struct function *function);
+/* All of a function's body, with the companions of its parameters and variables. */
+void put_body(struct printer *printer);
+
+/* companions.c */
+/* The object that a pointer, an image or an lvalue came from. It is right once the node has been evaluated. */
+node_printer put_origin;
 /* An expression for the variable as a clsan_object. */
 void put_object(struct printer *printer, const struct variable *variable);
 /* Makes the variable one that pointers of unknown origin can be found in. */
 void put_known(struct printer *printer, const struct variable *variable);
-/* Whether %O is right even before the node has been evaluated. */
+/* Whether put_origin is right even before the node has been evaluated. */
 bool origin_is_settled(const struct node *node);
 /* Declares the companions of the function's variables and its temporaries. */
 void put_companions(struct printer *printer, const struct function *function);
 /* Prints a node that sets a companion or a temporary, and returns false for any other. */
 bool put_origin_change(struct printer *printer, const struct node *node);
+node_printer put_temporary_object;
 
-/* Declares `clsan_ok<id>`: whether the access through `clsan_p<id>` may go ahead. `value` is the text of a pointer to
- * what a plain store stores, or "0". */
-void put_check(struct printer *printer, const struct site *site, const char *value);
-/* The object that the site's access through `clsan_p<id>` is held to. */
-void put_target(struct printer *printer, const struct site *site);
-void put_zero(struct printer *printer, const struct type *type, const char *name);
-void put_load(struct printer *printer, const struct node *load);
-void put_store(struct printer *printer, const struct node *assignment);
-void put_update(struct printer *printer, const struct node *update);
-void put_shift_count(struct printer *printer, const struct node *shift);
+/* accesses.c */
+/* The holes that the template `check` needs, but for `stored`. The caller frees them. */
+struct hole *site_holes(const struct printer *printer, const struct site *site);
+node_printer put_load, put_store, put_update, put_shift;
 
-void put_builtin(struct printer *printer, const struct node *call);
-/* Whether callers pass the object that this argument came from. */
-bool takes_object(const struct function *function, const struct variable *parameter);
-void put_function_name(struct printer *printer, const struct function *function);
+/* builtins.c */
+node_printer put_builtin;
 
-static inline bool is_barrier(const struct node *node) {
-    return node->kind == NODE_BUILTIN && node->builtin->kind == BUILTIN_BARRIER;
-}
-/* Where the state machine may have to wait. */
-static inline bool is_stop(const struct node *node) {
-    return is_barrier(node) || (node->kind == NODE_CALL && node->callee->has_barriers);
-}
-
-/* Why the kernel cannot be printed as a state machine, or NULL. */
-const char *machine_obstacle(const struct kernel *kernel);
+/* machine.c */
 /* The kernel's body, from after its prologue to its end. */
 void put_machine(struct printer *printer);
+node_printer put_machine_statement, put_stop;
+
+/* early.c */
+/* Prints the stops in an expression, and whatever is evaluated before them, so that the rest has none. */
+node_printer put_ahead;
+/* The variable that holds the node's value, if that was evaluated ahead; else NULL. */
+const char *early_value(const struct printer *printer, const struct node *node);
+void mark_early(struct printer *printer, const struct node *node, const char *name);
+
+/* pragmas.c */
+/* The pragma that gives code elsewhere the contraction that the function has; "" if its unit never sets any. */
+const char *contraction_of(const struct function *function);
+/* The first token of the function's body after the pragmas that must stay at its start. */
+int after_leading_pragmas(const struct function *function);

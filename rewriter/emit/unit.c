@@ -1,5 +1,5 @@
-/* Prints a unit: its types and variables as they were, and in place of each function the copies that the kernels use. A
- * helper gets the context as its first parameter. */
+/* Prints a unit: its types and variables as they were, and in place of each function the copies that the kernels use.
+ */
 #include "rewriter/emit/emit.h"
 #include "rewriter/emit/printer.h"
 #include "rewriter/refuse.h"
@@ -12,7 +12,7 @@ static bool may_be_static(const struct kernel *kernel, const struct function *fu
         if (type->kind == TYPE_POINTER && (type->element->space == AS_LOCAL || type->element->space == AS_GENERIC))
             return false;
     }
-    return kernel->units->len == 1;
+    return kernel->units->len == 1 && !kernel->traits.borrowed_count;
 }
 
 static const char *inlining_of(const struct function *function) {
@@ -23,71 +23,98 @@ static const char *inlining_of(const struct function *function) {
     return "";
 }
 
+static void put_helper_name(struct printer *printer, const struct function *function, const struct type *result) {
+    put(printer, "\n%s%s%s %s(clsan_context *clsan", may_be_static(printer->kernel, function) ? "static " : "",
+        inlining_of(function), result->name, function_name(function));
+}
+
 static void put_helper_header(struct printer *printer, const struct function *function) {
-    put(printer, "\n%s%s", may_be_static(printer->kernel, function) ? "static " : "", inlining_of(function));
-    /* NVIDIA takes the address space inside a __typeof__ for the result's own. */
-    if (function->result->kind == TYPE_POINTER) put(printer, "%Q *", function->result->element);
-    else put(printer, "%T ", function->result);
-    put_function_name(printer, function);
-    put(printer, "(clsan_context *clsan");
+    put_helper_name(printer, function, function->result);
     EACH (struct variable, parameter, function->parameters) {
-        put(printer, *parameter->name ? ", %T %s" : ", %T %sclsan_unnamed%d", parameter->type, parameter->name,
-            parameter->id);
+        if (*parameter->spelling) put(printer, ", %s %s", parameter->type->name, parameter->spelling);
+        else put(printer, ", %s clsan_unnamed%d", parameter->type->name, parameter->id);
     }
     put(printer, ")");
 }
 
-static void put_prototypes(struct printer *printer, const struct function *caller) {
-    GHashTable *declared = g_hash_table_new(NULL, NULL);
+/* Another unit has other names for its types, so a helper from there is declared with those of the call. */
+static void put_prototype(struct printer *printer, const struct node *call) {
+    if (call->callee->unit == printer->function->unit) put_helper_header(printer, call->callee);
+    else {
+        put_helper_name(printer, call->callee, call->type);
+        for (int i = 0; i < call->count; i++) put(printer, ", %s", call->kids[i]->type->name);
+        put(printer, ")");
+    }
+    put(printer, ";");
+}
+
+static void declare_callees(struct printer *printer, const struct function *caller, GHashTable *declared) {
     EACH (struct node, node, caller->nodes) {
         if (node->kind != NODE_CALL || !g_hash_table_add(declared, node->callee)) continue;
-        put_helper_header(printer, node->callee);
-        put(printer, ";");
+        if (node->callee->kind == FUNCTION_LOCAL_BLOCK) declare_callees(printer, node->callee, declared);
+        else put_prototype(printer, node);
     }
+}
+
+static void put_prototypes(struct printer *printer, const struct node *body) {
+    (void)body;
+    declare_callees(printer, printer->function, g_hash_table_new(NULL, NULL));
+}
+
+static void put_prototypes_of_inlined(struct printer *printer, const struct node *body) {
+    (void)body;
+    GHashTable *declared = g_hash_table_new(NULL, NULL);
+    EACH (struct function, function, printer->kernel->functions)
+        if (function->has_barriers) declare_callees(printer, function, declared);
 }
 
 static void put_helper(struct printer *printer) {
-    put_prototypes(printer, printer->function);
+    EACH (struct node, node, printer->function->nodes)
+        if (node->kind == NODE_DECLARATION && is_moved_out(printer->kernel, node)) put_plain(printer, node);
+    put_prototypes(printer, NULL);
     put_helper_header(printer, printer->function);
-    put(printer, " {");
-    int passed = 0;
-    EACH (struct variable, parameter, printer->function->parameters) {
-        if (takes_object(printer->function, parameter))
-            put(printer, "\nclsan_object clsan_o%d = clsan->passed[%d];", parameter->id, passed++);
-        else if (type_has_origin(parameter->type))
-            put(printer, "\nclsan_object clsan_o%d = clsan_nameless();", parameter->id);
-    }
-    put_companions(printer, printer->function);
-    put(printer, "%N }", printer->function->body);
+    put_body(printer);
 }
 
-static void put_kernel_header(struct printer *printer) {
-    const struct function *entry = printer->function;
+static int opening_of_parameters(const struct function *entry) {
     int opening = unit_token_at(entry->unit, clang_getCursorLocation(entry->declaration->cursor));
     while (!token_is(unit_token(entry->unit, opening), "(")) opening++;
-    int closing = unit_closing(entry->unit, opening);
-    put(printer, "\nCLSAN_KERNEL_ATTRIBUTES ");
-    put_tokens(printer, entry->unit, entry->declaration->first, entry->parameters->len ? closing - 1 : opening);
-    put(printer,
-        "%s__global const struct clsan_plan *restrict clsan_plan, __global uchar *clsan_results, __global ulong "
-        "*clsan_shadow, "
-        "__global uint *clsan_scratch, uint clsan_tag CLSAN_MAPS%d",
-        entry->parameters->len ? ", " : "", printer->kernel->number);
-    put_tokens(printer, entry->unit, closing, entry->body->first - 1);
+    return opening;
 }
 
-static void put_prologue(struct printer *printer) {
+static void put_head(struct printer *printer, const struct node *body) {
+    (void)body;
     const struct function *entry = printer->function;
-    put(printer, " {\nCLSAN_DECLARE_CONTEXT;"
-                 "\nclsan_start(clsan, clsan_plan, clsan_results, clsan_shadow, clsan_scratch, clsan_tag);");
+    int opening = opening_of_parameters(entry);
+    put_tokens(printer, entry->unit, entry->declaration->first,
+               entry->parameters->len ? unit_closing(entry->unit, opening) - 1 : opening);
+}
+
+static void put_tail(struct printer *printer, const struct node *body) {
+    const struct function *entry = printer->function;
+    put_tokens(printer, entry->unit, unit_closing(entry->unit, opening_of_parameters(entry)), body->first - 1);
+}
+
+static void put_pragmas(struct printer *printer, const struct node *body) {
+    put(printer, "%s", contraction_of(printer->function));
+    put_tokens(printer, printer->function->unit, body->first + 1, after_leading_pragmas(printer->function) - 1);
+}
+
+static void put_objects(struct printer *printer, const struct node *body) {
+    (void)body;
+    const struct function *entry = printer->function;
     EACH (struct variable, parameter, entry->parameters) {
         if (!variable_is_tracked(parameter)) continue;
-        put(printer, "\nclsan_object clsan_o%d = ", parameter->id);
+        put(printer, "\nclsan_object clsan_o%d =", parameter->id);
         put_object(printer, parameter->target);
         put(printer, ";");
     }
     EACH (struct variable, object, printer->kernel->objects) {
-        bool is_visible = !object->function && object->unit == entry->unit && object->token < entry->declaration->first;
+        if (object->borrowed >= 0)
+            put_template(printer, "lend",
+                         HOLES(NUMBER("place", object->borrowed), NUMBER("size", object->type->size),
+                               NUMBER("alignment", MAX(object->type->alignment, WIDEST_GRANULE))));
+        bool is_visible = is_visible_to_entry(printer->kernel, object);
         if (object->lookup < 0 || !(is_visible || object->object < printer->kernel->traits.parameter_count)) continue;
         put(printer, "\n");
         put_known(printer, object);
@@ -96,30 +123,33 @@ static void put_prologue(struct printer *printer) {
     put_companions(printer, entry);
 }
 
-/* The kernel's local variables must stay in its outermost block, so the body's own braces go. */
-static void put_kernel(struct printer *printer) {
-    struct node body = *printer->function->body;
-    body.first++;
-    body.last--;
-    put(printer, "\n#if !CLSAN_MEETS%d", printer->kernel->number);
-    put_prototypes(printer, printer->function);
-    put_kernel_header(printer);
-    put_prologue(printer);
-    put(printer, "%N\nclsan_end(clsan); }\n#endif\n", &body);
+static void put_inside_of(struct printer *printer, const struct node *body) {
+    struct node inside = *body;
+    inside.first = after_leading_pragmas(printer->function);
+    inside.last--;
+    put_node(printer, &inside);
 }
 
-/* This form comes last, where all that its helpers name has been declared. */
-static void put_meeting_kernel(struct printer *printer) {
-    put(printer, "\n#if CLSAN_MEETS%d", printer->kernel->number);
-    EACH (struct function, function, printer->kernel->functions)
-        if (function->has_barriers) put_prototypes(printer, function);
-    put_kernel_header(printer);
-    put_prologue(printer);
+static void put_machine_body(struct printer *printer, const struct node *body) {
+    (void)body;
     put_machine(printer);
-    put(printer, " }\n#endif\n");
 }
 
-static void put_copies(GString *out, GPtrArray *kernels, const struct declaration *declaration) {
+static void put_kernel(struct printer *printer, bool meets) {
+    const struct function *entry = printer->function;
+    const struct node *body = entry->body;
+    put_template(printer, meets ? "meeting_kernel" : "kernel",
+                 HOLES(NUMBER("kernel", printer->kernel->number), NUMBER("has_parameters", entry->parameters->len),
+                       PRINTED("prototypes", meets ? put_prototypes_of_inlined : put_prototypes, body),
+                       PRINTED("head", put_head, body), PRINTED("tail", put_tail, body),
+                       PRINTED("pragmas", put_pragmas, body), PRINTED("objects", put_objects, body),
+                       PRINTED("body", put_inside_of, body), PRINTED("machine_body", put_machine_body, body),
+                       NUMBER("synchronises", entry->synchronises)));
+}
+
+/* Returns whether the declaration is one of the kernels, which then have taken its name. */
+static bool put_copies(GString *out, GPtrArray *kernels, const struct declaration *declaration) {
+    bool is_entry = false;
     EACH (struct kernel, kernel, kernels) {
         EACH (struct function, function, kernel->functions) {
             if (function->declaration != declaration) continue;
@@ -128,7 +158,32 @@ static void put_copies(GString *out, GPtrArray *kernels, const struct declaratio
                     refuse("the helper '%s' has a static variable, which the kernels' twins could not share",
                            declaration->name);
             struct printer printer = {.out = out, .kernel = kernel, .function = function};
-            (function == kernel->entry ? put_kernel : put_helper)(&printer);
+            if (function == kernel->entry) put_kernel(&printer, false);
+            else put_helper(&printer);
+            is_entry |= function == kernel->entry;
+        }
+    }
+    return is_entry;
+}
+
+/* The state machine comes after the last function that is printed inside it, where all that those name is declared. */
+static void put_machines_after(GString *out, GPtrArray *kernels, const struct declaration *declaration) {
+    EACH (struct kernel, kernel, kernels) {
+        const struct declaration *last = NULL;
+        EACH (struct function, function, kernel->functions)
+            if (function->has_barriers && (!last || function->declaration->first > last->first))
+                last = function->declaration;
+        struct printer printer = {.out = out, .kernel = kernel, .function = kernel->entry};
+        if (last == declaration && !kernel->no_meeting) put_kernel(&printer, true);
+    }
+}
+
+/* A block at program scope has no context to capture, so it becomes a helper, after all else. */
+static void put_global_blocks(GString *out, GPtrArray *kernels, const struct unit *unit) {
+    EACH (struct kernel, kernel, kernels) {
+        EACH (struct function, function, kernel->functions) {
+            struct printer printer = {.out = out, .kernel = kernel, .function = function};
+            if (function->kind == FUNCTION_GLOBAL_BLOCK && function->unit == unit) put_helper(&printer);
         }
     }
 }
@@ -146,22 +201,20 @@ static bool is_defined(GPtrArray *units, const char *name) {
 
 char *emit_unit(struct unit *unit, GPtrArray *kernels) {
     struct printer printer = {.out = g_string_new("")};
+    GPtrArray *units = ((struct kernel *)kernels->pdata[0])->units;
+    put(&printer, "%s", unit->named_strings->str);
     int at = 0;
     for (unsigned i = 0; i < unit->functions->len; i++) {
         const struct declaration *declaration = &g_array_index(unit->functions, struct declaration, i);
-        if (!declaration->is_definition && !is_defined(((struct kernel *)kernels->pdata[0])->units, declaration->name))
-            continue;
+        bool is_kept = declaration->is_kept && (declaration->is_definition || !declaration->is_kernel);
+        if (!declaration->is_definition && (is_kept || !is_defined(units, declaration->name))) continue;
         put_tokens(&printer, unit, at, declaration->first - 1);
-        put_copies(printer.out, kernels, declaration);
+        bool is_entry = put_copies(printer.out, kernels, declaration);
+        if (is_kept && !is_entry) put_tokens(&printer, unit, declaration->first, declaration->last);
+        put_machines_after(printer.out, kernels, declaration);
         at = MAX(at, declaration->last + 1);
     }
     put_tokens(&printer, unit, at, (int)unit->source->tokens->len - 1);
-    EACH (struct kernel, kernel, kernels) {
-        if (kernel->entry->unit != unit || !kernel->entry->has_barriers) continue;
-        kernel->no_meeting = machine_obstacle(kernel);
-        printer.kernel = kernel;
-        printer.function = kernel->entry;
-        if (!kernel->no_meeting) put_meeting_kernel(&printer);
-    }
+    put_global_blocks(printer.out, kernels, unit);
     return printer.out->str;
 }

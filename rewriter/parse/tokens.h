@@ -13,8 +13,9 @@ struct token {
     unsigned length;
     unsigned line, column;
     bool starts_line, follows_space, in_directive;
-    int file;        /* in preprocessed text: an index into the unit's files */
-    const char *tag; /* on the brace of a nameless struct: the name that the twin gives it */
+    int file;                /* in preprocessed text: an index into the unit's files */
+    const char *replacement; /* what the twin has in its place, or NULL */
+    const char *tag;         /* on the brace of a nameless struct: the name that the twin gives it */
 };
 
 /* An array of struct token. Punctuation comes one character at a time; comments are left out. */

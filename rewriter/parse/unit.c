@@ -91,13 +91,19 @@ struct error {
     const char *text;
 };
 
+CXTranslationUnit unit_parse_variant(const struct unit *unit, const char *text) {
+    struct CXUnsavedFile file = {"unit.cl", text, strlen(text)};
+    CXTranslationUnit parsed;
+    if (clang_parseTranslationUnit2(clang_createIndex(0, 0), file.Filename, (const char *const *)unit->arguments,
+                                    (int)g_strv_length(unit->arguments), &file, 1, 0, &parsed))
+        refuse("clang cannot parse the source: libclang gave up");
+    return parsed;
+}
+
 /* Returns an array of struct error. */
 static GArray *try_parse(struct unit *unit, const char *text, const json_t *dialect, bool full_header) {
-    char **arguments = arguments_for(unit, dialect, full_header);
-    struct CXUnsavedFile file = {"unit.cl", text, strlen(text)};
-    if (clang_parseTranslationUnit2(clang_createIndex(0, 0), file.Filename, (const char *const *)arguments,
-                                    (int)g_strv_length(arguments), &file, 1, 0, &unit->parsed))
-        refuse("clang cannot parse the source: libclang gave up");
+    unit->arguments = arguments_for(unit, dialect, full_header);
+    unit->parsed = unit_parse_variant(unit, text);
     GArray *errors = g_array_new(false, false, sizeof(struct error));
     for (unsigned i = 0; i < clang_getNumDiagnostics(unit->parsed); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit->parsed, i);
@@ -217,6 +223,7 @@ struct unit *unit_parse(const json_t *preprocessed, const json_t *dialect) {
     unit->source = source_from(preprocessed);
     unit->functions = g_array_new(false, false, sizeof(struct declaration));
     unit->bad_bodies = g_array_new(false, false, sizeof(struct bad_body));
+    unit->named_strings = g_string_new("");
     unit->types = g_hash_table_new(NULL, NULL);
     unit->has_generic_pointers = json_is_true(json_object_get(dialect, "generic"));
     if (!unit->source->tokens->len) return unit;

@@ -11,6 +11,7 @@ struct declaration {
     const char *name;
     int first, last;
     bool is_definition, is_kernel;
+    bool is_kept; /* the twin has it as it was written */
 };
 
 /* A function's body that clang has errors for, and was shown as empty. */
@@ -24,7 +25,9 @@ struct unit {
     CXTranslationUnit parsed;
     GArray *functions; /* of struct declaration, in order */
     GArray *bad_bodies;
-    GHashTable *types;
+    char **arguments;
+    GString *named_strings; /* declarations that go in front of the twin */
+    GHashTable *types, *generic_choices;
     bool has_generic_pointers;
     bool has_program_variables; /* writable ones */
 };
@@ -33,6 +36,8 @@ struct unit {
  * cannot parse, so an error is refused: here, or by unit_require_parsed if it is inside a function. */
 struct unit *unit_parse(const json_t *preprocessed, const json_t *dialect);
 void unit_require_parsed(const struct unit *unit, const struct declaration *function);
+/* Parses another text as the unit was parsed. Errors are ignored. */
+CXTranslationUnit unit_parse_variant(const struct unit *unit, const char *text);
 
 struct token *unit_token(const struct unit *unit, int index);
 int unit_token_at(const struct unit *unit, CXSourceLocation location);

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/* clang's values of memory_scope that take in the whole work-group. */
-enum { SCOPE_WORK_GROUP = 1, SCOPE_ALL_DEVICES = 3 };
-
 const struct lowered_function *lowered_function(struct slicer *slicer, struct function *function) {
     struct lowered_function *lowered = g_hash_table_lookup(slicer->functions, function);
     if (lowered) return lowered;
@@ -20,12 +17,6 @@ const struct lowered_function *lowered_function(struct slicer *slicer, struct fu
     slicer->function = caller.function;
     slicer->loop = caller.loop;
     return lowered;
-}
-
-static bool holds_call(const struct node *node) {
-    for (int i = 0; i < node->count; i++)
-        if (holds_call(node->kids[i])) return true;
-    return node->kind == NODE_CALL;
 }
 
 word lower_call(struct slicer *slicer, const struct node *call) {
@@ -49,7 +40,7 @@ word lower_call(struct slicer *slicer, const struct node *call) {
                 emit_then(slicer, emit_set(slicer, own, emit_get(slicer, slot, parameter->type->element)), deferred);
         }
         steps = emit_then(slicer, argument, steps);
-        is_followed_by_call |= holds_call(call->kids[i]);
+        is_followed_by_call |= node_calls(call->kids[i]);
     }
     word result =
         is_followed(call->type) ? emit_get(slicer, callee->result_slot, call->type) : emit_unknown(slicer, call);
@@ -121,8 +112,6 @@ static word emit_integer_function(struct slicer *slicer, const struct node *call
     if (is_call_of(call, "__builtin_expect", 2) && call->kids[1]->is_constant) return arguments[0];
     if (call->count == 1 && g_str_has_prefix(call->name, "convert_") && !strstr(call->name, "_sat"))
         return lower_converted(slicer, arguments[0], call->kids[0]->type, type);
-    if (is_call_of(call, "get_enqueued_local_size", 1))
-        return emit_query(slicer, QUERY_ENQUEUED_LOCAL_SIZE, arguments[0]);
     if (is_call_of(call, "get_global_linear_id", 0)) return emit_linear_id(slicer, type, true);
     if (is_call_of(call, "get_local_linear_id", 0)) return emit_linear_id(slicer, type, false);
     return call->builtin->kind == BUILTIN_QUERY ? emit_query(slicer, call->builtin->query, arguments[0]) : 0;
@@ -169,7 +158,8 @@ static word lower_builtin_with(struct slicer *slicer, const struct node *call, w
         is_of_integers &= type_is_integer(call->kids[i]->type);
     }
     if (call->builtin->kind == BUILTIN_BARRIER) return emit_barrier(slicer, call, arguments);
-    word steps = is_of_integers ? emit_integer_function(slicer, call, arguments) : 0;
+    bool is_pure = call->builtin->kind == BUILTIN_PURE || call->builtin->kind == BUILTIN_QUERY;
+    word steps = is_of_integers && is_pure ? emit_integer_function(slicer, call, arguments) : 0;
     if (steps) return steps;
     steps = emit_then(slicer, emit_accesses(slicer, call, arguments), emit_unknown(slicer, call));
     for (int i = call->count - 1; i >= 0; i--) steps = emit_then(slicer, arguments[i], steps);

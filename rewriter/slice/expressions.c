@@ -95,18 +95,13 @@ static word lower_right(struct slicer *slicer, const struct node *node) {
     return emit(slicer, (struct step){.op = STEP_SHIFT_COUNT, .a = value, .b = width, .value = node->site->index});
 }
 
-static bool is_null(const struct node *pointer) {
-    while (pointer->kind == NODE_CAST) pointer = pointer->kids[0];
-    return pointer->is_constant && !pointer->value;
-}
-
 static word lower_comparison(struct slicer *slicer, const struct node *node) {
     const struct node *left = node->kids[0], *right = node->kids[1];
     bool is_equality = node->op == CXBinaryOperator_EQ || node->op == CXBinaryOperator_NE;
     bool is_negated =
         node->op == CXBinaryOperator_NE || node->op == CXBinaryOperator_LE || node->op == CXBinaryOperator_GE;
     word a = lower_value(slicer, left), b = lower_value(slicer, right), holds;
-    if (is_equality && left->type->kind == TYPE_POINTER && is_null(right)) holds = emit_not(slicer, a);
+    if (is_equality && left->type->kind == TYPE_POINTER && is_null_pointer(right)) holds = emit_not(slicer, a);
     else if (is_equality) holds = emit_operator(slicer, STEP_EQUAL, left->type, a, b);
     else if (node->op == CXBinaryOperator_LT || node->op == CXBinaryOperator_GE)
         holds = emit_operator(slicer, STEP_LESS, left->type, a, b);
@@ -208,6 +203,7 @@ static word lower_update(struct slicer *slicer, const struct node *node) {
 }
 
 word lower_value(struct slicer *slicer, const struct node *node) {
+    if (node->is_constant && node->is_drivers_own) return emit_unknown(slicer, node);
     if (node->is_constant) return emit_constant(slicer, node->value);
     switch (node->kind) {
     case NODE_LOAD: return lower_load(slicer, node);
@@ -220,8 +216,31 @@ word lower_value(struct slicer *slicer, const struct node *node) {
     case NODE_CONDITIONAL: return lower_conditional(slicer, node);
     case NODE_CALL: return lower_call(slicer, node);
     case NODE_BUILTIN: return lower_builtin(slicer, node);
-    case NODE_OTHER:
-        return node->name && node->count == 2 ? lower_conditional(slicer, node) : lower_opaque(slicer, node);
-    default: return node->kind >= NODE_BLOCK ? lower_statement(slicer, node) : lower_opaque(slicer, node);
+    case NODE_OPAQUE:
+    case NODE_LIST:
+    case NODE_COMPOUND:
+    case NODE_CLOSURE:
+    case NODE_STATEMENTS:
+    case NODE_ASM:
+    /* Parts of a value. An lvalue gets here only as an operand that is not read. */
+    case NODE_TEMPORARY:
+    case NODE_VARIABLE:
+    case NODE_DEREFERENCE:
+    case NODE_SUBSCRIPT:
+    case NODE_MEMBER:
+    case NODE_SWIZZLE: return lower_opaque(slicer, node);
+    case NODE_BLOCK:
+    case NODE_DECLARATION:
+    case NODE_DEFINE:
+    case NODE_IF:
+    case NODE_LOOP:
+    case NODE_SWITCH:
+    case NODE_CASE:
+    case NODE_LABEL:
+    case NODE_GOTO:
+    case NODE_BREAK:
+    case NODE_CONTINUE:
+    case NODE_RETURN: return lower_statement(slicer, node);
     }
+    g_assert_not_reached();
 }

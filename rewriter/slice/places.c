@@ -5,13 +5,10 @@
 bool is_unsettled(const struct site *site) { return site && !site_is_settled(&site->facts); }
 
 word emit_element(struct slicer *slicer, word pointer, word index, const struct type *index_type, int64_t stride) {
-    if (index_type->size < 8) index = emit_operator(slicer, STEP_WIDEN, index_type, index, 0);
+    if (!type_is_integer(index_type)) index = emit_then(slicer, index, emit(slicer, (struct step){.op = STEP_UNKNOWN}));
+    else if (index_type->size < 8) index = emit_operator(slicer, STEP_WIDEN, index_type, index, 0);
     if (stride != 1) index = emit_operator(slicer, STEP_MULTIPLY, NULL, index, emit_constant(slicer, stride));
     return pointer ? emit_operator(slicer, STEP_ADD, NULL, pointer, index) : index;
-}
-
-static bool is_in_vector(const struct node *node) {
-    return node->kind == NODE_SUBSCRIPT && node->kids[0]->type->kind == TYPE_VECTOR;
 }
 
 static word emit_nowhere(struct slicer *slicer, word effects) {
@@ -25,10 +22,15 @@ static word lower_subscript(struct slicer *slicer, const struct node *lvalue) {
 }
 
 word lower_address(struct slicer *slicer, const struct node *lvalue) {
+    if (!lvalue->is_lvalue) return emit_nowhere(slicer, lower_value(slicer, lvalue));
     switch (lvalue->kind) {
     case NODE_VARIABLE:
-        if (lvalue->variable->object < 0) return emit_nowhere(slicer, 0);
-        return emit(slicer, (struct step){.op = STEP_OBJECT, .value = lvalue->variable->object});
+    case NODE_TEMPORARY: {
+        word effects = lvalue->count ? lower_value(slicer, lvalue->kids[0]) : 0;
+        if (lvalue->variable->object < 0) return emit_nowhere(slicer, effects);
+        return emit_then(slicer, effects,
+                         emit(slicer, (struct step){.op = STEP_OBJECT, .value = lvalue->variable->object}));
+    }
     case NODE_DEREFERENCE: return lower_value(slicer, lvalue->kids[0]);
     case NODE_SUBSCRIPT: return lower_subscript(slicer, lvalue);
     case NODE_MEMBER:

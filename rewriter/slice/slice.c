@@ -6,14 +6,34 @@ static bool is_plain_case(const struct node *node) {
     const struct node *holder = node->parent;
     while (holder->kind == NODE_CASE) holder = holder->parent;
     if (holder->kind == NODE_BLOCK) holder = holder->parent;
-    return node->count <= 2 && holder && holder->kind == NODE_SWITCH;
+    return holder && holder->kind == NODE_SWITCH && type_is_integer(holder->kids[0]->type);
 }
 
-/* Steps cannot jump into the middle of other steps. */
-static bool is_structured(const struct kernel *kernel) {
-    EACH_NODE (node, kernel)
-        if (node->kind == NODE_GOTO || (node->kind == NODE_CASE && !is_plain_case(node))) return false;
-    return true;
+/* Compilers differ on which loop a jump in a statement expression leaves, if that is in a loop's head. */
+static bool is_plain_jump(const struct node *jump) {
+    const struct node *target = jump_target(jump);
+    return target->parent == NULL || node_within(jump, target->kind == NODE_LOOP ? target->body : target->kids[1]);
+}
+
+/* The values in an initialiser are not evaluated in the order of the source, and one that is overridden not at all. */
+static bool is_in_list(const struct node *node) {
+    for (; node; node = node->parent)
+        if (node->kind == NODE_LIST) return true;
+    return false;
+}
+
+/* Whether steps can say what the node does. They cannot jump into other steps, nor hold what a block captures. */
+static bool is_modelled(const struct node *node) {
+    switch (node->kind) {
+    case NODE_GOTO: return false;
+    case NODE_CASE: return is_plain_case(node);
+    case NODE_BREAK:
+    case NODE_CONTINUE: return is_plain_jump(node);
+    case NODE_CALL: return node->callee->kind != FUNCTION_LOCAL_BLOCK;
+    case NODE_ASSIGN:
+    case NODE_UPDATE: return !is_in_list(node);
+    default: return true;
+    }
 }
 
 static word lower_entry(struct slicer *slicer, struct function *entry) {
@@ -48,7 +68,8 @@ static word with_unmodelled_sites(struct slicer *slicer, word root) {
 
 void slice_make(struct kernel *kernel) {
     kernel->traits.slice_root = -1;
-    if (!is_structured(kernel)) return;
+    EACH_NODE (node, kernel)
+        if (!is_modelled(node)) return;
     struct slicer slicer = {.kernel = kernel,
                             .steps = g_array_new(false, true, sizeof(struct step)),
                             .functions = g_hash_table_new(NULL, NULL)};

@@ -1,18 +1,12 @@
 /* Lowers statements, and notes which variables each loop carries from round to round. */
 #include "rewriter/slice/slicer.h"
 
-static bool mentions(const struct node *node, const struct variable *variable) {
-    for (int i = 0; i < node->count; i++)
-        if (mentions(node->kids[i], variable)) return true;
-    return node->variable == variable;
-}
-
 word emit_assignment(struct slicer *slicer, struct variable *variable, int lane, word value, bool scales) {
     for (struct open_loop *loop = slicer->loop; loop; loop = loop->outer) {
         const struct node *body = loop->node->body, *test = loop->node->test;
         if (variable->token >= body->first && variable->token <= body->last) break;
         if (!g_ptr_array_find(loop->carried, variable, NULL)) g_ptr_array_add(loop->carried, variable);
-        if (scales && test && mentions(test, variable)) loop->traits |= LOOP_IS_GEOMETRIC;
+        if (scales && test && node_mentions(test, variable)) loop->traits |= LOOP_IS_GEOMETRIC;
     }
     return emit_set(slicer, slot_of(slicer, variable) + lane, value);
 }
@@ -78,6 +72,12 @@ static word emit_any(struct slicer *slicer, const struct step *cases, unsigned c
                                       .b = emit_any(slicer, cases + count / 2, count - count / 2)});
 }
 
+static word lower_range(struct slicer *slicer, const struct node *label, word selector, const struct type *type) {
+    word is_below = emit_operator(slicer, STEP_LESS, type, selector, lower_value(slicer, label->kids[0])),
+         is_above = emit_operator(slicer, STEP_GREATER, type, selector, lower_value(slicer, label->kids[1]));
+    return emit_plain(slicer, STEP_NOT, emit(slicer, (struct step){.op = STEP_EITHER, .a = is_below, .b = is_above}));
+}
+
 /* Appends a step for each label in the statement, with no condition for `default`, and returns what they label. */
 static const struct node *add_cases(struct slicer *slicer, GArray *cases, const struct node *node, word slot,
                                     const struct type *type) {
@@ -86,6 +86,7 @@ static const struct node *add_cases(struct slicer *slicer, GArray *cases, const 
         if (node->count == 2)
             step.a = emit_operator(slicer, STEP_EQUAL, type, emit_get(slicer, slot, type),
                                    lower_value(slicer, node->kids[0]));
+        if (node->count == 3) step.a = lower_range(slicer, node, emit_get(slicer, slot, type), type);
         g_array_append_val(cases, step);
     }
     return node;
@@ -128,6 +129,8 @@ word lower_statement(struct slicer *slicer, const struct node *node) {
     case NODE_BREAK: return emit_plain(slicer, STEP_BREAK, 0);
     case NODE_CONTINUE: return emit_plain(slicer, STEP_CONTINUE, 0);
     case NODE_RETURN: return lower_return(slicer, node);
-    default: return lower_all(slicer, node->kids, node->count);
+    default:
+        g_assert(node->kind == NODE_BLOCK || node->kind == NODE_DECLARATION || node->kind == NODE_LABEL);
+        return lower_all(slicer, node->kids, node->count);
     }
 }

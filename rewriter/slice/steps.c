@@ -43,14 +43,14 @@ bool is_followed(const struct type *type) { return type_is_integer(type) || type
 
 static bool changes_only_by_name(const struct variable *variable) {
     bool is_private = variable->type->space == AS_PRIVATE || variable->type->space == AS_NONE;
-    return variable->function && is_private && !variable->address_taken;
+    return variable->function && variable->spelling && is_private && !variable->address_taken;
 }
 
 bool has_slot(const struct variable *variable) { return changes_only_by_name(variable) && is_followed(variable->type); }
 
 bool has_lane_slots(const struct variable *variable) {
     const struct type *type = variable->type;
-    return changes_only_by_name(variable) && type->kind == TYPE_VECTOR && type->count <= 4 &&
+    return changes_only_by_name(variable) && type->kind == TYPE_VECTOR && !type->is_gnu_vector && type->count <= 4 &&
            type_is_integer(type->element);
 }
 

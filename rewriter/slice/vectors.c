@@ -6,7 +6,7 @@
 #include <string.h>
 
 static bool is_repeatable(const struct node *node) {
-    if (node->site || node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || node->kind >= NODE_ASM ||
+    if (node->site || node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || is_statement(node) ||
         node->kind == NODE_CALL)
         return false;
     for (int i = 0; i < node->count; i++)
@@ -34,13 +34,23 @@ static word emit_lane_operator(struct slicer *slicer, int op, const struct type 
 
 static word lane_of(struct slicer *slicer, const struct node *node, int lane);
 
-/* clang shows a literal as a cast of a node around the list of its parts. */
-static word lane_of_literal(struct slicer *slicer, const struct node *node, int lane) {
-    if (node->count == 1 && !strcmp(node->kids[0]->type->name, node->type->name))
-        return lane_of(slicer, node->kids[0], lane);
-    bool is_list = !node->name && node->count == node->type->count;
-    for (int i = 0; i < node->count; i++) is_list &= type_is_integer(node->kids[i]->type);
-    return is_list ? lower_value(slicer, node->kids[lane]) : emit_unknown_lane(slicer);
+/* A part may be a vector too, and then the lanes are not the parts. */
+static word lane_of_list(struct slicer *slicer, const struct node *node, int lane) {
+    bool is_of_scalars = node->count == node->type->count;
+    for (int i = 0; i < node->count; i++) is_of_scalars &= type_is_integer(node->kids[i]->type);
+    if (!is_of_scalars) return emit_unknown_lane(slicer);
+    return lower_converted(slicer, lower_value(slicer, node->kids[lane]), node->kids[lane]->type, node->type->element);
+}
+
+/* A bool that is widened to a vector becomes -1, by way of what looks like any other conversion. */
+static word lane_of_cast(struct slicer *slicer, const struct node *node, int lane) {
+    const struct node *operand = node->kids[0];
+    if (!strcmp(operand->type->name, node->type->name)) return lane_of(slicer, operand, lane);
+    for (const struct node *inner = operand;; inner = inner->kids[0]) {
+        if (inner->type->kind != TYPE_INTEGER) return emit_unknown_lane(slicer);
+        if (inner->kind != NODE_CAST) break;
+    }
+    return lower_converted(slicer, lower_value(slicer, operand), operand->type, node->type->element);
 }
 
 static word lane_of(struct slicer *slicer, const struct node *node, int lane) {
@@ -48,15 +58,15 @@ static word lane_of(struct slicer *slicer, const struct node *node, int lane) {
     if (!type_is_integer(type) || lane < 0 || lane >= lane_count(node->type)) return emit_unknown_lane(slicer);
     if (node->kind == NODE_SWIZZLE) return lane_of(slicer, node->kids[0], picked_lane(node, lane));
     if (node->type->kind != TYPE_VECTOR) return lower_value(slicer, node);
+    if (node->type->is_gnu_vector) return emit_unknown_lane(slicer);
     switch (node->kind) {
     case NODE_VARIABLE:
         return has_lane_slots(node->variable) ? emit_get(slicer, slot_of(slicer, node->variable) + lane, type)
                                               : emit_unknown_lane(slicer);
-    case NODE_LOAD: return lane_of(slicer, node->kids[0], lane);
-    case NODE_OTHER: return lane_of_literal(slicer, node, lane);
-    case NODE_CAST:
-        if (node->kids[0]->type->kind != TYPE_INTEGER) return lane_of_literal(slicer, node, lane);
-        return lower_converted(slicer, lower_value(slicer, node->kids[0]), node->kids[0]->type, type);
+    case NODE_LOAD:
+    case NODE_COMPOUND: return lane_of(slicer, node->kids[0], lane);
+    case NODE_LIST: return lane_of_list(slicer, node, lane);
+    case NODE_CAST: return lane_of_cast(slicer, node, lane);
     case NODE_BINARY:
         return emit_lane_operator(slicer, node->op, type, lower_lane(slicer, node->kids[0], lane),
                                   lower_lane(slicer, node->kids[1], lane));
@@ -65,8 +75,9 @@ static word lane_of(struct slicer *slicer, const struct node *node, int lane) {
 }
 
 word lower_lane(struct slicer *slicer, const struct node *node, int lane) {
-    return is_repeatable(node) ? lane_of(slicer, node, node->type->kind == TYPE_VECTOR ? lane : 0)
-                               : emit_unknown_lane(slicer);
+    return is_repeatable(node) && node->type->kind != TYPE_BOOL
+               ? lane_of(slicer, node, node->type->kind == TYPE_VECTOR ? lane : 0)
+               : emit_unknown_lane(slicer);
 }
 
 /* What the node stores at `position` of its target. */

@@ -1,0 +1,64 @@
+/* What keeps a kernel from being printed as the state machine of emit/machine.cl. */
+#include "rewriter/analyse/analyse.h"
+#include "rewriter/analyse/builtins.h"
+
+enum { MOST_STOPS = 2000 };
+
+static int64_t count_stops(const struct function *function) {
+    int64_t count = 0;
+    EACH (struct node, node, function->nodes)
+        if (node->has_barriers && count <= MOST_STOPS)
+            count += node->kind == NODE_CALL && is_stop(node) ? count_stops(node->callee)
+                                                              : is_stop(node) || node->kind == NODE_LOOP;
+    return count;
+}
+
+static bool jumps_back_over_barriers(const struct function *function, const struct node *jump) {
+    int target = jump->first;
+    EACH (struct node, node, function->nodes)
+        if (node->kind == NODE_LABEL &&
+            tokens_equal(unit_token(function->unit, node->first), unit_token(function->unit, jump->first + 1)))
+            target = node->first;
+    EACH (struct node, node, function->nodes)
+        if (is_stop(node) && node->first > target && node->first < jump->first) return true;
+    return false;
+}
+
+/* Such a declaration is taken apart, and its stops come before its names. */
+static bool can_be_taken_apart(const struct unit *unit, const struct node *declaration) {
+    for (int i = 0; i < declaration->count; i++) {
+        const struct node *define = declaration->kids[i];
+        if (define->has_barriers && node_mentions(define->kids[0], define->variable)) return false;
+        if (declaration->count > 1 && clang_Cursor_hasAttrs(define->variable->cursor)) return false;
+    }
+    for (int at = declaration->first; declaration->count > 1 && at < declaration->kids[0]->first; at++)
+        if (token_is(unit_token(unit, at), "{")) return false;
+    return true;
+}
+
+static const char *obstacle_in(const struct kernel *kernel, const struct function *function, const struct node *node) {
+    if (is_builtin(node, BUILTIN_COLLECTIVE) || is_builtin(node, BUILTIN_WAIT) ||
+        is_builtin(node, BUILTIN_SUB_GROUP_BARRIER))
+        return g_strdup_printf("it also uses %s", node->name);
+    if (!function->has_barriers) return NULL;
+    if (function->unit != kernel->entry->unit) return "a barrier is in another part of a linked program";
+    if (function->kind != FUNCTION_NAMED) return "a barrier is in a block";
+    if (node->kind == NODE_DEFINE && function != kernel->entry && node->type->space == AS_GLOBAL)
+        return "a helper with barriers has a static variable";
+    if (node->kind == NODE_GOTO && jumps_back_over_barriers(function, node))
+        return "a goto makes a loop around a barrier";
+    if (!node->has_barriers) return NULL;
+    if (node->kind == NODE_ASM || (node->kind == NODE_DECLARATION && !can_be_taken_apart(function->unit, node)))
+        return "a barrier is in a statement that cannot be taken apart";
+    return NULL;
+}
+
+void find_obstacles(struct kernel *kernel) {
+    if (!kernel->entry->has_barriers) {
+        kernel->no_meeting = "it has no barrier";
+        return;
+    }
+    if (count_stops(kernel->entry) > MOST_STOPS) kernel->no_meeting = "it has too many barriers";
+    EACH_NODE (node, kernel)
+        if (!kernel->no_meeting) kernel->no_meeting = obstacle_in(kernel, function, node);
+}

@@ -1,0 +1,117 @@
+// Checked loads, stores and updates. Each evaluates its operands once. With the site's switches off, what is left
+// compiles to the plain access.
+
+//: check
+!$switches ? CLSAN_GO :
+clsan_inside(clsan, $target, $address, $size, $site)          //? only_bounds
+clsan_access(clsan, $target, $address, $description, $stored) //? !only_bounds
+
+//: target
+$object                                                                  //? !looks_up
+clsan_look_up(clsan, $object, $address, $size, $space, $may_be_foreign) //? looks_up
+
+//: address
+${as_number}clsan_p$id + $skip
+
+//: description
+(clsan_site){$switches, $site, $race_code, $size, $alignment, 0
+    | CLSAN_READS       //? reads
+    | CLSAN_WRITES      //? writes
+    | CLSAN_IS_ATOMIC   //? is_atomic
+    | CLSAN_NEEDS_VALUE //? needs_value
+    | CLSAN_HAS_HOLES   //? has_holes
+    , $skip, $vector_size, (ulong)${mask}L}
+
+//: types
+typedef $whole clsan_loose$id __attribute__((aligned(1), may_alias)); //? may_be_loose
+typedef $whole clsan_alias$id __attribute__((may_alias));             //? is_punned
+
+//: pointer
+($P)($place)  //? is_dereference
+($P)&($place) //? !is_dereference
++ ($lane)     //? in_vector
+
+//: before_fetch
+$T clsan_z$id = $T_zero;
+// A load that reports late needs no branch: where it strays, it reads something harmless instead.
+$T clsan_y$id = !($switches >> CLSAN_CHECK_BITS) ? clsan_z$id :           //? may_report_late
+    (*(clsan_ok$id ? clsan_p$id : ($P)clsan->plan))$swizzles;             //? may_report_late
+
+//: is_unaligned
+($switches & CLSAN_CHECK_ALIGNMENT) && clsan_ok$id == CLSAN_GO_UNALIGNED
+
+//: fetched
+!clsan_ok$id ? clsan_z$id :
+$switches >> CLSAN_CHECK_BITS ? clsan_y$id :         //? may_report_late
+$is_unaligned ? (*($Loose)clsan_p$id)$swizzles :     //? alignment
+(*clsan_p$id)$swizzles
+
+//: commit
+if ($is_unaligned) (*($Loose)clsan_p$id)$swizzles = clsan_v$id; else //? alignment
+if (clsan_ok$id) (*clsan_p$id)$swizzles = clsan_v$id;
+
+//: load
+({
+    $types
+    $P clsan_p$id = $pointer;
+    int clsan_ok$id = $check;
+    $before_fetch
+    $T clsan_v$id = $fetched;
+    clsan_v$id;
+})
+
+// In the order that clang takes, for programs that depend on it.
+//: store
+({
+    $types
+    $P clsan_p$id = $pointer; //? place_first
+    $T clsan_v$id = ($value);
+    $P clsan_p$id = $pointer; //? !place_first
+    $whole clsan_w$id = 0;                //? has_swizzles
+    clsan_w$id$swizzles = clsan_v$id;     //? has_swizzles
+    int clsan_ok$id = $check;
+    $commit
+    clsan_v$id;
+})
+
+// What a plain store stores, unless the caller says otherwise.
+//: stored
+(const uchar *)&clsan_v$id         //? !has_swizzles
+(const uchar *)&clsan_w$id + $skip //? has_swizzles
+
+// The operator and its operand stay one expression, on a private copy of the lvalue. So the compiler converts, orders
+// and fuses them as it did in the original.
+//: update
+({
+    $types
+    $P clsan_p$id;
+    int clsan_ok$id;
+    $T clsan_v$id;
+    $T clsan_w$id =
+    $sign$sign //? is_prefix
+    (*({
+        clsan_p$id = $pointer;
+        clsan_ok$id = $check;
+        $before_fetch
+        clsan_v$id = $fetched;
+        &clsan_v$id;
+    }))
+    $sign$sign         //? is_postfix
+    $sign= ($operand)  //? has_operand
+    ;
+    $commit
+    clsan_w$id;
+})
+
+//: shift
+(($left) $sign ($count))
+
+//: shift_count
+({
+    $T clsan_c$id = ($count);
+    if ($switches) { $each_lane }
+    clsan_c$id;
+})
+
+//: shift_lane
+clsan_check_shift(clsan, $site, clsan_c$id$lane, $bits);

@@ -1,0 +1,51 @@
+// Carries provenance through the twin. A tracked variable has a companion clsan_o<id>; a value whose object is only
+// known once it has been evaluated has a temporary clsan_t<id>.
+
+//: argument_object
+clsan_shared(clsan, $as_number$name, 0, $object, $space, $shift, $lane_shift, CLSAN_MAP${kernel}_$object)
+
+//: shared_object
+clsan_shared(clsan, $as_number&$name, $size, $object, $space, $shift, $lane_shift, 0)
+
+//: own_object
+clsan_variable($as_number&$name, $size, $object)       //? !is_temporary
+clsan_variable($as_number($Pointer)clsan_h$id, $size, $object) //? is_temporary
+
+//: image_object
+clsan_image(clsan, $object)
+
+// A pointer that nothing has set leads nowhere.
+//: companion
+clsan_object $name = clsan_null();
+
+//: noted_before
+($name = $object, ($T)($value)) //? !is_null
+($name = $object, ($T)0)        //? is_null
+
+//: noted_after
+({
+    $T clsan_n$id = ($value);
+    $name = $object;
+    clsan_n$id;
+})
+
+//: noted_choice
+(($test) ? $yes : $no)
+
+//: noted_result
+({
+    $T clsan_u$id = ($value);
+    clsan_t$id = clsan->returned;                          //? is_call
+    clsan_t$id = clsan_unknown(${as_number}clsan_u$id);    //? !is_call
+    clsan_u$id;
+})
+
+// A literal lives as long as the block around it, so this is no statement expression. A value that is no literal is
+// made one. Compilers differ on the address space of a literal, so its address is held as a number.
+//: temporary
+(*($Pointer)(
+    clsan_h$id = (size_t)&($value),       //? is_literal
+    clsan_h$id = (size_t)($T[]){$value},  //? !is_literal
+    $know,                                 //? is_looked_up
+    clsan_h$id
+))

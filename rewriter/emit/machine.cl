@@ -1,0 +1,68 @@
+// The form of a kernel that survives divergent barriers. A barrier becomes a jump to the one real barrier at the
+// kernel's end, and a label to come back to; a function with barriers is printed in place, ahead of the statement that
+// calls it. So all work-items meet, wherever they stand, and each then goes on as it would have.
+
+//: machine
+CLSAN_OPEN_MACHINE;
+$body
+clsan_done$inlining: CLSAN_CLOSE_MACHINE($resumptions);
+
+// The real barrier reaches only the work-group, so a wider scope gets fences of its own.
+//: stop
+clsan_flags = ($flags);
+__auto_type clsan_scope$stop = ($scope);                                     //? has_scope
+atomic_work_item_fence(clsan_flags, memory_order_release, clsan_scope$stop); //? has_scope
+clsan_place = $stop;
+goto clsan_meeting;
+clsan_stop$stop:;
+atomic_work_item_fence(clsan_flags, memory_order_acquire, clsan_scope$stop); //? has_scope
+
+//: inlined
+$T clsan_result$inlining;                    //? has_result
+clsan_object clsan_result${inlining}_object; //? is_pointer
+{
+    $arguments
+    {
+        $contraction
+        $parameters
+        $body
+    }
+    clsan_done$inlining:;
+}
+
+//: inlined_argument
+$T clsan_in$id = ($value);           //? !is_alias
+clsan_object clsan_o$id = $object;   //? has_origin
+
+// Each round begins by way of the machine's switch, since a loop that is also entered in its middle breaks some
+// compilers. The step comes at the head of every round but the first, where `continue` leads to it.
+//: machine_loop
+{
+    $init //? has_init
+    bool clsan_again$id = false;
+    clsan_stop$stop:
+    for (;; ({ clsan_again$id = true; clsan_place = $stop; goto clsan_resume; (void)0; })) {
+        if (clsan_again$id) { $step }        //? has_step
+        if (clsan_again$id)                  //? tests_last
+        { $test_ahead if (!($test)) break; } //? has_test
+        { $body }
+    }
+}
+
+//: machine_branch
+{
+    $test_ahead
+    $keyword ($test) { $yes }
+    else { $no } //? has_else
+}
+
+//: early
+$T $name;                      //? has_result
+clsan_object ${name}_object;   //? is_pointer
+
+//: set_early
+$ahead
+($value);                  //? !has_result
+$name = ($value);          //? has_result !is_truth
+$name = !!($value);        //? is_truth
+${name}_object = $object;  //? is_pointer

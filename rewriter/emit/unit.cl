@@ -1,0 +1,35 @@
+// A kernel, in both of its forms. Its local variables must stay in its outermost block, so the body's own braces go.
+
+//: kernel
+#if !CLSAN_MEETS$kernel
+$prototypes
+$opening
+    $body
+    clsan_end(clsan);
+    CLSAN_PIN; //? synchronises
+}
+#endif
+
+//: meeting_kernel
+#if CLSAN_MEETS$kernel
+$prototypes
+$opening
+    $machine_body
+}
+#endif
+
+//: opening
+CLSAN_KERNEL_ATTRIBUTES $head
+    , //? has_parameters
+    __global const struct clsan_plan *restrict clsan_plan, __global uchar *clsan_results, __global ulong *clsan_shadow,
+    __global uint *clsan_scratch, uint clsan_tag CLSAN_MAPS$kernel
+$tail {
+    $pragmas
+    CLSAN_DECLARE_CONTEXT;
+    clsan_start(clsan, clsan_plan, clsan_results, clsan_shadow, clsan_scratch, clsan_tag);
+    $objects
+
+// Only a kernel can have local variables, so it lends the room to those that it calls.
+//: lend
+__local uchar clsan_lent$place[$size] __attribute__((aligned($alignment)));
+clsan->borrowed[$place] = clsan_lent$place;
