@@ -16,4 +16,8 @@ clsan_embed(clsan-probe probe_source doctor/probe.cl)
 target_link_libraries(clsan-probe PRIVATE clsan_report OpenCL ${CMAKE_DL_LIBS})
 set_target_properties(clsan-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLSAN_HELPERS})
 
+add_executable(clsan-rerun rerunner.c)
+target_link_libraries(clsan-rerun PRIVATE clsan_captured ${CMAKE_DL_LIBS} -Wl,--no-as-needed OpenCL)
+set_target_properties(clsan-rerun PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLSAN_HELPERS})
+
 add_subdirectory(manual)

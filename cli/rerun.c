@@ -4,7 +4,7 @@
 #include "cli/complain.h"
 #include "cli/layout.h"
 #include "cli/request.h"
-#include "layer/copies/specimen/specimen.h"
+#include "layer/replay/captured/specimen.h"
 
 #include <glib.h>
 

@@ -1,9 +1,9 @@
 /* The way in by extension pointers. The same name has a different address on each platform, so what the application
  * gets is a libffi closure that carries its platform's functions to the wrapper. */
 #include "layer/calls/calls.h"
+#include "layer/calls/command_buffers/command_buffer.h"
 #include "layer/commands/commands.h"
-#include "layer/recorded/command_buffer.h"
-#include "layer/settings.h"
+#include "layer/objects/settings.h"
 
 #include <ffi.h>
 #include <utlist.h>
@@ -163,7 +163,7 @@ static void *core_wrapper(const char *wanted) {
         void *wrapper;
     } core[] = {
 #define CALL(type, name, version, parameters, arguments) {#name, wrap_##name},
-#include "layer/calls/list.h"
+#include "layer/process/driver_calls.h"
     };
     for (size_t i = 0; i < sizeof core / sizeof *core; i++)
         if (!strcmp(wanted, core[i].name)) return core[i].wrapper;

@@ -2,7 +2,7 @@
 #include "shims/layer.h"
 
 #include "layer/calls/calls.h"
-#include "layer/collect.h"
+#include "layer/launch/collect.h"
 #include "shims/hashcat.h"
 
 #include <stdatomic.h>

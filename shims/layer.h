@@ -1,7 +1,7 @@
 /* The way in by OPENCL_LAYERS or the layer registry. */
 #pragma once
 
-#include "layer/driver.h"
+#include "layer/process/driver.h"
 
 #include <stdbool.h>
 

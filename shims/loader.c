@@ -3,7 +3,7 @@
  * handles then finds clsan's functions. The real loader must be opened by its path. */
 #include "shims/loader.h"
 
-#include "layer/home.h"
+#include "layer/process/home.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>

@@ -1,6 +1,6 @@
 /* The way in by LD_PRELOAD: every function that a loader exports, under the loader's name for it. */
 #pragma GCC visibility push(default)
-#include "layer/driver.h"
+#include "layer/process/driver.h"
 #pragma GCC visibility pop
 
 #include "shims/hashcat.h"
@@ -23,7 +23,7 @@
         if (errcode_ret) *errcode_ret = CL_INVALID_OPERATION;                                                          \
         return NULL;                                                                                                   \
     }
-#include "layer/calls/list.h"
+#include "layer/process/driver_calls.h"
 // NOLINTEND(misc-unused-parameters,performance-no-int-to-ptr)
 #pragma GCC diagnostic pop
 
@@ -44,7 +44,7 @@ static void *function_or(void *stand_in, const char *name, const void *caller) {
 
 static void fill_loader(const void *caller) {
 #define CALL(type, name, version, parameters, arguments) loader.name = function_or(lack_##name, #name, caller);
-#include "layer/calls/list.h"
+#include "layer/process/driver_calls.h"
     if (loader.clGetPlatformIDs == lack_clGetPlatformIDs) loader.clGetPlatformIDs = find_no_platform;
 }
 
@@ -78,7 +78,7 @@ static inline const cl_icd_dispatch *table_for(const void *caller) {
 #define CALL(type, name, version, parameters, arguments)                                                               \
     EXPORTED type name parameters;                                                                                     \
     type name parameters { return table_for(__builtin_return_address(0))->name arguments; }
-#include "layer/calls/list.h"
+#include "layer/process/driver_calls.h"
 
 /* Of OpenCL 3.1, which is newer than the dispatch table in some distributions' headers. */
 typedef cl_int suggest_local_size(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim, const size_t *offset,

@@ -1,9 +1,9 @@
 /* Wrappers of the calls that make and hold buffers, images and pipes. */
 #include "layer/calls/calls.h"
-#include "layer/collect.h"
 #include "layer/commands/commands.h"
 #include "layer/commands/released.h"
-#include "layer/memory.h"
+#include "layer/launch/collect.h"
+#include "layer/objects/memory.h"
 
 /* Properties can tie a buffer to memory that another interface fills. */
 static bool has_none(const cl_mem_properties *properties) { return !properties || !*properties; }

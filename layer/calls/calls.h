@@ -1,16 +1,17 @@
-/* The wrappers that the application's calls arrive at: `wrap_NAME` for each function in list.h and extension_list.h.
- * Each has a weak definition that passes the call on, so to wrap a function, define `wrap_NAME` anywhere in the layer.
- * An extension's wrapper takes one more parameter, first: the functions of the platform that it was asked of. */
+/* The wrappers that the application's calls arrive at: `wrap_NAME` for each function in driver_calls.h and
+ * extension_list.h. Each has a weak definition that passes the call on, so to wrap a function, define `wrap_NAME`
+ * anywhere in the layer. An extension's wrapper takes one more parameter, first: the functions of the platform that it
+ * was asked of. */
 #pragma once
 
-#include "layer/driver.h"
+#include "layer/process/driver.h"
 
 #include <stdbool.h>
 
 #define UNPACK(...) __VA_ARGS__
 
 #define CALL(type, name, version, parameters, arguments) type wrap_##name parameters;
-#include "layer/calls/list.h"
+#include "layer/process/driver_calls.h"
 
 struct extensions {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): these are parts of a declaration.

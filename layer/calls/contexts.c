@@ -1,9 +1,9 @@
 /* Wrappers of the calls on contexts. */
 #include "layer/calls/calls.h"
-#include "layer/collect.h"
 #include "layer/commands/quarantine.h"
-#include "layer/copies/station.h"
-#include "layer/hidden.h"
+#include "layer/guard/station.h"
+#include "layer/launch/collect.h"
+#include "layer/objects/hidden.h"
 #include "layer/twin/twin.h"
 
 static void destroy_context(void *record) {

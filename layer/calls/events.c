@@ -1,7 +1,7 @@
 /* The records of events, and wrappers of the calls that make, hold and describe them. */
 #include "layer/calls/calls.h"
-#include "layer/collect.h"
 #include "layer/commands/commands.h"
+#include "layer/launch/collect.h"
 
 static atomic_uint open_events;
 

@@ -1,8 +1,8 @@
 /* The records of kernels, and wrappers of the calls that make them and set their arguments. */
 #include "layer/calls/calls.h"
 #include "layer/commands/released.h"
-#include "layer/programs.h"
-#include "layer/settings.h"
+#include "layer/objects/programs.h"
+#include "layer/objects/settings.h"
 
 static void destroy_kernel(void *record) {
     struct kernel *kernel = record;

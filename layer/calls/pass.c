@@ -3,7 +3,7 @@
 
 #define CALL(type, name, version, parameters, arguments)                                                               \
     __attribute__((weak)) type wrap_##name parameters { return driver.name arguments; }
-#include "layer/calls/list.h"
+#include "layer/process/driver_calls.h"
 
 #define EXTENSION(type, name, signature, parameters, arguments)                                                        \
     __attribute__((weak)) type wrap_##name(const struct extensions *next, UNPACK parameters) {                         \

@@ -1,9 +1,9 @@
 /* Wrappers of the calls on programs. A build is recorded before the driver starts on it, because its callback may make
  * kernels before the call returns. */
-#include "layer/programs.h"
-#include "layer/binaries.h"
+#include "layer/objects/programs.h"
 #include "layer/calls/calls.h"
-#include "layer/reasons.h"
+#include "layer/objects/binaries.h"
+#include "layer/process/reasons.h"
 
 cl_program wrap_clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                           const size_t *lengths, cl_int *errcode_ret) {

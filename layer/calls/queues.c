@@ -1,9 +1,9 @@
 /* Wrappers of the calls on command queues. */
 #include "layer/calls/calls.h"
-#include "layer/collect.h"
 #include "layer/commands/commands.h"
-#include "layer/copies/station.h"
-#include "layer/hidden.h"
+#include "layer/guard/station.h"
+#include "layer/launch/collect.h"
+#include "layer/objects/hidden.h"
 #include "layer/twin/twin.h"
 
 static void destroy_queue(void *record) {

@@ -12,5 +12,5 @@ void calls_start(const cl_icd_dispatch *next) {
 
 void calls_wrap(cl_icd_dispatch *table) {
 #define CALL(type, name, version, parameters, arguments) table->name = wrap_##name;
-#include "layer/calls/list.h"
+#include "layer/process/driver_calls.h"
 }

@@ -1,10 +1,10 @@
 /* Wrappers of the calls that allocate and free SVM and USM. */
-#include "layer/allocations.h"
 #include "layer/calls/calls.h"
-#include "layer/collect.h"
 #include "layer/commands/commands.h"
 #include "layer/commands/doomed.h"
 #include "layer/commands/quarantine.h"
+#include "layer/launch/collect.h"
+#include "layer/objects/allocations.h"
 
 void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
     void *address = NULL;

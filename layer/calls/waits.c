@@ -1,8 +1,8 @@
 /* Wrappers of the calls by which the application learns that a command has ended, or lets one start. */
 #include "layer/calls/calls.h"
-#include "layer/collect.h"
 #include "layer/commands/commands.h"
-#include "layer/hidden.h"
+#include "layer/launch/collect.h"
+#include "layer/objects/hidden.h"
 
 cl_int wrap_clFinish(cl_command_queue queue) {
     struct tickets enqueued = order_of_queue(queue);

@@ -1,7 +1,7 @@
 /* bad-transfer: a side that does not fit its memory, or a copy whose sides overlap. */
 #pragma once
 
-#include "layer/transfer.h"
+#include "layer/commands/transfer.h"
 
 /* Before the driver's call. Returns an error for an overrun of SVM or USM, which a driver would carry out. */
 cl_int bounds_check(const struct transfer *transfer);

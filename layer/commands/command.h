@@ -2,9 +2,9 @@
  * one might, so a program with one in-order queue never pays for that. */
 #pragma once
 
-#include "layer/commands/order.h"
 #include "layer/commands/use.h"
-#include "layer/launch.h"
+#include "layer/launch/launch.h"
+#include "layer/objects/order.h"
 
 struct command {
     struct record record;

@@ -2,8 +2,8 @@
  * that the driver has accepted, and of each way in which the host learns that one has ended. Call with no lock held. */
 #pragma once
 
-#include "layer/commands/order.h"
-#include "layer/transfer.h"
+#include "layer/commands/transfer.h"
+#include "layer/objects/order.h"
 
 struct launch;
 

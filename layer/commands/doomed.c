@@ -1,6 +1,6 @@
 #include "layer/commands/doomed.h"
 
-#include "layer/allocations.h"
+#include "layer/objects/allocations.h"
 
 #include <utlist.h>
 

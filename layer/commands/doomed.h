@@ -2,7 +2,7 @@
  * that does not follow the free. */
 #pragma once
 
-#include "layer/records.h"
+#include "layer/objects/records.h"
 
 /* The command that frees the allocation has been enqueued. Accepts NULL. */
 void doomed_add(struct memory *memory, ticket command);

@@ -2,8 +2,8 @@
  * the application has seen that write end, so it is summed up at the call and again just before then. */
 #pragma once
 
-#include "layer/commands/order.h"
 #include "layer/commands/use.h"
+#include "layer/objects/order.h"
 
 /* The command that has this ticket will read `source`, which is host memory. */
 void loans_watch(const struct transfer *transfer, const struct use *source, ticket command);

@@ -2,7 +2,7 @@
  * is here, a pointer into it is surely a stale one. */
 #pragma once
 
-#include "layer/records.h"
+#include "layer/objects/records.h"
 
 struct freeing {
     cl_context context;

@@ -2,8 +2,8 @@
  * call must not be made. A finding that is turned off or suppressed leaves the call alone. */
 #pragma once
 
-#include "layer/launch.h"
-#include "layer/transfer.h"
+#include "layer/commands/transfer.h"
+#include "layer/launch/launch.h"
 
 bool released_in_transfer(const struct transfer *transfer);
 bool released_in_launch(struct launch *launch);

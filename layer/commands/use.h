@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/ranges.h"
-#include "layer/transfer.h"
+#include "layer/commands/transfer.h"
 
 /* Bytes count from the start of the root. An image counts on its own, as if its pixels were tightly packed. */
 struct use {

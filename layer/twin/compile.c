@@ -1,7 +1,7 @@
 #include "layer/twin/compile.h"
 
 #include "common/options.h"
-#include "layer/hidden.h"
+#include "layer/objects/hidden.h"
 #include "layer/twin/build_options.h"
 #include "layer/twin/dump.h"
 

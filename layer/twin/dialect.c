@@ -1,6 +1,6 @@
 #include "layer/twin/dialect.h"
 
-#include "layer/reasons.h"
+#include "layer/process/reasons.h"
 #include "layer/twin/macros.h"
 
 #include <string.h>

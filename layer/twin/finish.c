@@ -1,8 +1,8 @@
 #include "layer/twin/finish.h"
 
 #include "common/options.h"
+#include "layer/objects/written.h"
 #include "layer/twin/findings.h"
-#include "layer/written.h"
 
 static void release_maps(struct run *run) {
     for (cl_uint i = 0; i < run->launch->kernel->arg_count; i++) {

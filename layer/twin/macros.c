@@ -1,8 +1,8 @@
 #include "layer/twin/macros.h"
 
 #include "common/wire.h"
-#include "layer/collect.h"
-#include "layer/hidden.h"
+#include "layer/launch/collect.h"
+#include "layer/objects/hidden.h"
 
 #include <stdio.h>
 

@@ -4,8 +4,8 @@
  * answer is what the driver expands it to, or null where the driver has no such macro or operator. */
 #pragma once
 
-#include "layer/records.h"
-#include "layer/twin/target.h"
+#include "layer/objects/records.h"
+#include "layer/objects/target.h"
 
 #include <jansson.h>
 

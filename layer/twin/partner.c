@@ -1,6 +1,6 @@
 #include "layer/twin/partner.h"
 
-#include "layer/device/cell.h"
+#include "device/cell.h"
 
 #include <sys/param.h>
 

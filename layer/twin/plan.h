@@ -1,7 +1,7 @@
 /* Lays out the shadow and the scratch for one launch, and writes the plan that tells the twin where all is. */
 #pragma once
 
-#include "layer/device/layout.h"
+#include "device/layout.h"
 #include "layer/twin/variant.h"
 
 struct plan {

@@ -1,8 +1,8 @@
 #include "layer/twin/rewritten.h"
 
 #include "common/wire.h"
-#include "layer/collect.h"
-#include "layer/reasons.h"
+#include "layer/launch/collect.h"
+#include "layer/process/reasons.h"
 #include "layer/twin/source.h"
 #include "layer/twin/strategy.h"
 #include "layer/twin/variant.h"

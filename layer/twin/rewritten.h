@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/facts.h"
-#include "layer/twin/target.h"
+#include "layer/objects/target.h"
 #include "layer/twin/twin.h"
 
 enum { MEMO_SIZE = 64 };

@@ -1,10 +1,10 @@
 #include "layer/twin/run.h"
 
-#include "layer/hidden.h"
-#include "layer/reasons.h"
+#include "layer/objects/hidden.h"
+#include "layer/objects/written.h"
+#include "layer/process/reasons.h"
 #include "layer/twin/finish.h"
 #include "layer/twin/widths.h"
-#include "layer/written.h"
 
 /* What the votes of the state machine, and the padding of each local array, may take. */
 enum { LOCAL_SLACK = 128 };

@@ -1,7 +1,7 @@
 #include "layer/twin/sites_table.h"
 
 #include "common/options.h"
-#include "layer/device/layout.h"
+#include "device/layout.h"
 
 enum { LIST_SIZE = 96 };
 

@@ -2,9 +2,9 @@
 
 #include "common/options.h"
 #include "common/wire.h"
-#include "layer/helper.h"
-#include "layer/home.h"
-#include "layer/reasons.h"
+#include "layer/process/helper.h"
+#include "layer/process/home.h"
+#include "layer/process/reasons.h"
 #include "layer/twin/build_options.h"
 #include "layer/twin/defines.h"
 #include "layer/twin/dialect.h"

@@ -1,8 +1,8 @@
 /* Takes a build's source through the rewriter, or finds its answer in the cache. */
 #pragma once
 
-#include "layer/records.h"
-#include "layer/twin/target.h"
+#include "layer/objects/records.h"
+#include "layer/objects/target.h"
 
 #include <jansson.h>
 

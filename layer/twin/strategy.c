@@ -1,8 +1,8 @@
 #include "layer/twin/strategy.h"
 
 #include "common/options.h"
-#include "layer/device/layout.h"
-#include "layer/written.h"
+#include "device/layout.h"
+#include "layer/objects/written.h"
 
 /* With fewer groups, checking them all is cheap. With more ranges, the map is cheaper to keep than to fill. */
 enum { MANY_GROUPS = 64, MANY_RANGES = 16 };

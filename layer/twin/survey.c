@@ -1,8 +1,8 @@
 #include "layer/twin/survey.h"
 
-#include "layer/device/layout.h"
-#include "layer/reasons.h"
-#include "layer/written.h"
+#include "device/layout.h"
+#include "layer/objects/written.h"
+#include "layer/process/reasons.h"
 
 /* What the specification promises of a buffer's address: the size of a long16. */
 enum { BUFFER_ALIGNMENT = 128 };

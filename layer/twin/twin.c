@@ -3,12 +3,12 @@
 #include "layer/twin/twin.h"
 
 #include "common/options.h"
-#include "layer/collect.h"
-#include "layer/reasons.h"
+#include "layer/launch/collect.h"
+#include "layer/objects/written.h"
+#include "layer/process/reasons.h"
 #include "layer/twin/dump.h"
 #include "layer/twin/run.h"
 #include "layer/twin/variables.h"
-#include "layer/written.h"
 
 /* What the twin cannot follow counts as written, and is said. */
 static void allow_for_unseen(struct launch *launch, const struct twin_kernel *kernel, const struct survey *survey) {

@@ -1,7 +1,7 @@
 /* The checks inside kernels: proves what it can of a launch, and runs an instrumented twin for the rest. */
 #pragma once
 
-#include "layer/launch.h"
+#include "layer/launch/launch.h"
 
 enum twin_outcome {
     TWIN_ENQUEUED,   /* the twin took the launch's place */

@@ -1,10 +1,10 @@
 #include "layer/twin/variant.h"
 
 #include "common/options.h"
-#include "layer/collect.h"
-#include "layer/device/layout.h"
-#include "layer/hidden.h"
-#include "layer/reasons.h"
+#include "device/layout.h"
+#include "layer/launch/collect.h"
+#include "layer/objects/hidden.h"
+#include "layer/process/reasons.h"
 #include "layer/twin/compile.h"
 #include "layer/twin/widths.h"
 
@@ -94,7 +94,7 @@ static void define_kernel(FILE *out, size_t number, const struct kernel_facts *f
     (void)fputc('\n', out);
 }
 
-/* The definitions that go in front of layer/device/. The kernels of one variant have the same traits, but for meeting.
+/* The definitions that go in front of device/. The kernels of one variant have the same traits, but for meeting.
  */
 static char *definitions(const struct rewritten *rewritten, const struct variant *variant) {
     char *text = NULL;

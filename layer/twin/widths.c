@@ -1,6 +1,6 @@
 #include "layer/twin/widths.h"
 
-#include "layer/device/cell.h"
+#include "device/cell.h"
 #include "layer/twin/survey.h"
 
 #include <sys/param.h>

@@ -1,7 +1,7 @@
 /* Shares out the 64 bits of a race cell for one launch. */
 #pragma once
 
-#include "layer/device/layout.h"
+#include "device/layout.h"
 #include "layer/twin/rewritten.h"
 
 /* Sets the plan's layouts and the parts of its time. Returns false if the launch has too many work-items to number. */

@@ -1,7 +1,7 @@
 #include "layer/twin/workspace.h"
 
-#include "layer/device/cell.h"
-#include "layer/hidden.h"
+#include "device/cell.h"
+#include "layer/objects/hidden.h"
 
 #include <sys/param.h>
 #include <utlist.h>

@@ -3,8 +3,8 @@
  * launch that can wait for neither gets its own, within a budget. */
 #pragma once
 
-#include "layer/chain.h"
-#include "layer/landing.h"
+#include "layer/launch/landing.h"
+#include "layer/objects/chain.h"
 #include "layer/twin/plan.h"
 
 struct workspace;

@@ -1,4 +1,4 @@
-/* Prints the twin. Its text is compiled after layer/device/, whose functions it calls. */
+/* Prints the twin. Its text is compiled after device/, whose functions it calls. */
 #pragma once
 
 #include "rewriter/tree.h"

@@ -1,7 +1,7 @@
 /* Runs the real race cell, packed and unpacked at every step, over all short sequences of accesses and barriers, and
  * compares its verdicts with the definition of a race. Each group has three work-items; the first two are one
  * sub-group. */
-#include "layer/device/cell.h"
+#include "device/cell.h"
 #include "tests/support/check.h"
 
 #include <string.h>

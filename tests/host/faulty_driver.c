@@ -5,7 +5,7 @@
  *     FAIL_ALLOCATION=N   clsan's first allocation from the Nth distinct stack of calls fails
  *
  * At exit it prints how many of each there were, and the number of objects that were never released. */
-#include "layer/driver.h"
+#include "layer/process/driver.h"
 #include "tests/support/check.h"
 
 #include <dlfcn.h>
@@ -70,14 +70,14 @@ static cl_event *const event;
         live_objects += made && (GIVES_EVENT || !starts(#name, "clEnqueue"));                                          \
         return made;                                                                                                   \
     }
-#include "layer/calls/list.h"
+#include "layer/process/driver_calls.h"
 
 #define CALL(type, name, version, parameters, arguments)                                                               \
     type name parameters {                                                                                             \
         applications_call = (struct call){#name, LEADING arguments};                                                   \
         return checked->name arguments;                                                                                \
     }
-#include "layer/calls/list.h"
+#include "layer/process/driver_calls.h"
 // NOLINTEND(performance-no-int-to-ptr,bugprone-macro-parentheses)
 
 static uintptr_t stacks[STACK_LIMIT];
@@ -130,7 +130,7 @@ __attribute__((constructor)) static void load_clsan(void) {
 #define CALL(type, name, version, parameters, arguments)                                                               \
     real.name = dlsym(loader, #name);                                                                                  \
     faulty.name = faulty_##name;
-#include "layer/calls/list.h"
+#include "layer/process/driver_calls.h"
 
     cl_int (*init)(cl_uint, const cl_icd_dispatch *, cl_uint *, const cl_icd_dispatch **) = dlsym(clsan, "clInitLayer");
     Dl_info module;

@@ -1,6 +1,6 @@
 /* Gives the scenarios their OpenCL functions as hashcat and OpenCV get theirs: by dlsym, from the library that the
  * environment variable OPENED_LOADER names. */
-#include "layer/driver.h"
+#include "layer/process/driver.h"
 #include "tests/support/check.h"
 
 #include <dlfcn.h>
@@ -17,5 +17,5 @@ static void *function_named(const char *name) {
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define CALL(type, name, version, parameters, arguments)                                                               \
     type name parameters { return ((__typeof__(&(name)))function_named(#name))arguments; }
-#include "layer/calls/list.h"
+#include "layer/process/driver_calls.h"
 // NOLINTEND(bugprone-macro-parentheses)

@@ -1,5 +1,5 @@
 #pragma GCC visibility push(default)
-#include "layer/driver.h"
+#include "layer/process/driver.h"
 
 #include <CL/cl_layer.h>
 #pragma GCC visibility pop

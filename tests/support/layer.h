@@ -1,7 +1,7 @@
 /* The frame of a test's own ICD layer, which defines layer_hook. */
 #pragma once
 
-#include "layer/driver.h"
+#include "layer/process/driver.h"
 
 extern cl_icd_dispatch layer_next;
 

@@ -1,0 +1,63 @@
+/* Buffer calls: reads, writes, copies, fills, maps, unmaps and migrations, of buffers, images, SVM and USM. Each is
+ * described by one struct, and passes through transfer_step. */
+#pragma once
+
+#include "layer/objects/records.h"
+
+/* Where bytes are taken from or put. It has a handle, a pointer or, if the command has no such side, neither. */
+struct side {
+    cl_mem handle;
+    const void *pointer;           /* host memory, SVM or USM */
+    bool is_image;                 /* origin[0] and the region's width count pixels */
+    size_t origin[3];              /* as the application gave it; a plain offset is origin[0] */
+    size_t row_pitch, slice_pitch; /* likewise, so 0 means tightly packed */
+    /* Set by the first step: the handle's record, or the allocation that holds the pointer, or NULL. */
+    struct memory *memory;
+};
+
+struct transfer {
+    const char *call; /* the function's name */
+    cl_command_type type;
+    cl_command_queue queue_handle;
+    bool blocking;
+    /* A map, an unmap and a migration have only a target. */
+    struct side source, target;
+    size_t region[3]; /* in pixels if a side is an image, else in bytes; {size, 1, 1} for a plain range */
+    cl_map_flags map_flags;
+    void *mapped; /* what a map has returned; what an unmap was given */
+    /* A migration's objects, or its pointers and their sizes, which may be NULL. */
+    cl_uint count;
+    const cl_mem *handles;
+    const void *const *pointers;
+    const size_t *sizes;
+
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    cl_event *event; /* the driver is given this as the first step leaves it */
+
+    struct queue *queue; /* set by the first step, or NULL if the handle is not known */
+    struct callers callers;
+    bool begun;
+    cl_int status;
+};
+
+/* Drives a wrapper, which is `while (transfer_step(&t)) t.status = driver.clEnqueue...;`. The driver is called again if
+ * it lacked memory that clsan could spare, and not at all if a check forbids it. `status` is then the result. */
+bool transfer_step(struct transfer *transfer);
+
+/* The bytes of a side that is no image: `rows` runs of `width` in each of `slices`, from `start` in the side's memory
+ * or, if it has none, from its pointer. The numbers can be trusted only if the driver accepts the call. */
+struct block {
+    size_t start, width, rows, slices, row_pitch, slice_pitch;
+};
+struct block transfer_block(const struct transfer *transfer, const struct side *side);
+
+static inline bool block_is_dense(struct block block) {
+    return (block.rows == 1 || block.row_pitch == block.width) &&
+           (block.slices == 1 || block.slice_pitch == block.rows * block.width);
+}
+
+/* Rows are counted through all the slices. */
+static inline size_t block_row_start(struct block block, size_t row) {
+    return block.start + row / block.rows * block.slice_pitch + row % block.rows * block.row_pitch;
+}

@@ -1,7 +1,0 @@
-/* Gives a captured launch its program, which only a first replay or a saved launch needs. */
-#pragma once
-
-#include "layer/copies/replay/capture.h"
-
-/* A unit that included files is given as it was preprocessed at the application's build. Does nothing a second time. */
-bool sources_add(struct capture *capture, const struct launch *launch, struct trouble *trouble);

@@ -1,0 +1,166 @@
+#include "layer/guard/guard.h"
+
+#include "common/options.h"
+#include "layer/guard/changes.h"
+#include "layer/launch/collect.h"
+#include "layer/objects/hidden.h"
+#include "layer/process/reasons.h"
+
+#include <sys/param.h>
+
+/* A band is as wide as its span, within these limits. A copy keeps its place in a page, and so its alignment. */
+enum { NARROWEST_BAND = 64 << 10, WIDEST_BAND = 1 << 20, PAGE = 4096 };
+
+static const kind_set kinds_seen = KIND_BIT(KIND_OUT_OF_BOUNDS) | KIND_BIT(KIND_ACCESS_FLAGS);
+
+/* One guarded launch, until it has been collected. */
+struct guard {
+    struct station *station;
+    struct spans *spans;
+    struct shadow *device_marks;
+    struct mark *marks; /* NULL if they are not being read */
+    cl_event end;
+    struct copy copies[];
+};
+
+static void free_guard(struct guard *guard, bool ended) {
+    for (size_t i = 0; i < guard->spans->count; i++) {
+        shadow_give_back(guard->copies[i].shadow, ended);
+        shadow_give_back(guard->copies[i].original, ended);
+    }
+    shadow_give_back(guard->device_marks, ended);
+    landing_give_back(&guard->station->landing, guard->marks);
+    free(guard->spans);
+    free(guard);
+}
+
+static size_t marks_size(const struct guard *guard) {
+    return roundup(guard->spans->count, SPANS_IN_PASS) * ZONES * sizeof(struct mark);
+}
+
+/* The host may be using one part of a buffer while a kernel uses another. */
+static bool host_may_write(const struct memory *holder) {
+    cl_uint maps = 1;
+    if (holder == holder->root && holder->users == 1 &&
+        !(holder->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)))
+        driver.clGetMemObjectInfo(holder->handle, CL_MEM_MAP_COUNT, sizeof maps, &maps, NULL);
+    return maps != 0;
+}
+
+static bool take_shadows(struct guard *guard, const struct queue *queue) {
+    struct shadows *shadows = &guard->station->shadows;
+    bool is_alone = station_is_alone(queue);
+    shadows_next_launch(shadows);
+    for (size_t i = 0; i < guard->spans->count; i++) {
+        const struct span *span = &guard->spans->at[i];
+        size_t band = MIN(roundup(span->size, NARROWEST_BAND), WIDEST_BAND);
+        struct copy *copy = &guard->copies[i];
+        *copy = (struct copy){.span = span, .lead = band + span->begin % PAGE};
+        copy->total = roundup(copy->lead + span->size + band, PAGE);
+        copy->shadow = shadow_take(shadows, queue, copy->total);
+        if (!copy->shadow) return false;
+        if (is_alone && !host_may_write(span->holder)) continue;
+        copy->original = shadow_take(shadows, queue, roundup(span->size, PAGE));
+        if (!copy->original) return false;
+    }
+    guard->device_marks = shadow_take(shadows, queue, roundup(marks_size(guard), PAGE));
+    return guard->device_marks != NULL;
+}
+
+static cl_int set_argument(struct guard *guard, const struct launch *launch, cl_kernel kernel, cl_uint index) {
+    const struct arg *arg = &launch->args[index];
+    if (guard->spans->of_arg[index] == NO_SPAN) return arg_apply(arg, kernel, index);
+    const struct copy *copy = &guard->copies[guard->spans->of_arg[index]];
+    cl_buffer_region region = {copy->lead + arg->memory->origin - copy->span->begin, arg->memory->size};
+    cl_mem view = shadow_view(&guard->station->shadows, copy->shadow, region);
+    return view ? driver.clSetKernelArg(kernel, index, sizeof(cl_mem), &view) : CL_OUT_OF_RESOURCES;
+}
+
+static bool run_on_copies(struct guard *guard, struct launch *launch, struct chain *chain) {
+    cl_kernel kernel = hidden_kernel_like(launch->kernel, launch->queue->device);
+    if (!kernel) return false;
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; !status && i < launch->kernel->arg_count; i++) status = set_argument(guard, launch, kernel, i);
+    cl_event done = NULL;
+    if (!status) status = launch_enqueue(launch, kernel, 1, &chain->last, &done);
+    if (!status) chain_follow(chain, done);
+    driver.clReleaseKernel(kernel);
+    return status == CL_SUCCESS;
+}
+
+static bool run_pass(const struct guard *guard, cl_kernel pass, struct chain *chain) {
+    return pass_enqueue(guard->station, pass, guard->copies, guard->spans->count, guard->device_marks->buffer, chain);
+}
+
+/* The kernel is enqueued by now, so its results must get back even if the pass that compares them cannot run. */
+static void copy_back_whole(const struct guard *guard, struct chain *chain) {
+    for (const struct copy *copy = guard->copies; copy < guard->copies + guard->spans->count; copy++)
+        chain_copy(chain, copy->shadow->buffer, copy->lead, copy->span->holder->handle,
+                   span_offset_in_holder(copy->span), copy->span->size);
+}
+
+static bool read_marks(struct guard *guard, struct chain *chain) {
+    struct station *station = guard->station;
+    struct mark *marks = landing_take(&station->landing, chain->queue->context, &station->target, marks_size(guard));
+    if (marks && chain_read(chain, guard->device_marks->buffer, 0, marks_size(guard), marks)) guard->marks = marks;
+    else landing_give_back(&station->landing, marks);
+    return guard->marks != NULL;
+}
+
+static void collect(struct launch *launch, void *data, bool completed) {
+    struct guard *guard = data;
+    station_end_turn(launch->queue, guard->end);
+    for (size_t i = 0; completed && guard->marks && i < guard->spans->count; i++)
+        changes_report(launch, guard->spans, &guard->copies[i], &guard->marks[i * ZONES]);
+    free_guard(guard, completed);
+}
+
+/* Takes over the guard, and returns what became of the launch. */
+static const char *enqueue(struct guard *guard, struct launch *launch, struct chain *chain) {
+    station_await_turn(chain);
+    if (!take_shadows(guard, launch->queue) || !chain_join(chain, launch->wait_count, launch->wait_list) ||
+        !run_pass(guard, guard->station->fill, chain) || !run_on_copies(guard, launch, chain)) {
+        free_guard(guard, false);
+        return "the driver had no room for copies with guard bands, or would not run the kernel on them";
+    }
+    bool is_settled = run_pass(guard, guard->station->settle, chain);
+    if (!is_settled) copy_back_whole(guard, chain);
+    launch_end_with(launch, chain->last);
+    bool is_read = is_settled && read_marks(guard, chain);
+    if (station_begin_turn(chain)) shadows_put_in_line(&guard->station->shadows);
+    guard->end = chain->last;
+    chain->last = NULL;
+    launch_collect_after(launch, guard->end, collect, guard);
+    return is_read ? "guard bands show only stores near a buffer's ends and changes to a read-only buffer, not reads, "
+                     "races, far stores, images, SVM, or local and private memory"
+                   : "the guard bands could not be read";
+}
+
+/* Takes over the spans. */
+static const char *guard_spans(struct launch *launch, struct spans *spans) {
+    struct guard *guard = calloc(1, sizeof *guard + spans->count * sizeof *guard->copies);
+    struct station *station = guard ? station_enter(launch->queue) : NULL;
+    if (!station) {
+        const char *why = guard ? "the driver could not build the code that checks guard bands" : REASON_NO_MEMORY;
+        if (!collect_may_block()) why = "nor can the code that checks guard bands be built inside a callback";
+        free(guard);
+        free(spans);
+        return why;
+    }
+    guard->station = station;
+    guard->spans = spans;
+    struct chain chain = {launch->queue, NULL};
+    const char *outcome = enqueue(guard, launch, &chain);
+    station_leave(launch->queue);
+    chain_follow(&chain, NULL);
+    return outcome;
+}
+
+void guard_launch(struct launch *launch) {
+    if (!(options()->checks & kinds_seen) || spans_are_stale(launch)) return;
+    /* Guarded launches take turns, so one must not wait for another. */
+    if (launch_may_stall(launch)) return;
+    struct spans *spans = spans_of(launch);
+    if (spans && spans->count) launch_add_to_reason(launch, guard_spans(launch, spans));
+    else free(spans);
+}

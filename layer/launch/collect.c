@@ -1,0 +1,186 @@
+/* Each queue has a backlog of what is to be finished once a hidden command has ended. No callback drives it: those can
+ * come late or never, and cost a launch more than a look at the backlog does. */
+#include "layer/launch/collect.h"
+
+#include <time.h>
+#include <utlist.h>
+
+enum {
+    NAP_MICROSECONDS = 200,
+    STALL_MILLISECONDS = 500, /* how long to wait for a command that a user event may be holding up */
+    CALLBACK_SECONDS = 2,
+    EXIT_MILLISECONDS = 10000
+};
+
+enum patience {
+    PATIENCE_NONE,
+    PATIENCE_VISIBLE, /* wait for what follows a command that the application has seen end */
+    PATIENCE_ALL
+};
+
+/* One thread at a time finishes things, and so removes them. Others only append, under the list's lock, which is never
+ * held across a call. */
+static pthread_mutex_t collecting = PTHREAD_MUTEX_INITIALIZER, list_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct queue *busy_queues;
+static atomic_size_t pending_count;
+static _Thread_local unsigned callback_depth;
+static _Thread_local bool is_collecting;
+
+/* The driver's threads do not survive a fork, so what was pending is the parent's alone. It stays reachable, for the
+ * sake of a leak checker in the child. */
+static void disown_backlogs(void) {
+    __attribute__((used)) static struct pending *inherited;
+    collecting = list_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    for (struct queue *queue = busy_queues; queue; queue = queue->backlog.next) {
+        if (queue->backlog.first) LL_CONCAT(inherited, queue->backlog.first);
+        queue->backlog.first = queue->backlog.last = NULL;
+    }
+    busy_queues = NULL;
+    pending_count = 0;
+}
+
+__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, disown_backlogs); }
+
+bool collect_may_block(void) { return callback_depth == 0; }
+void collect_enter_callback(void) { callback_depth++; }
+void collect_leave_callback(void) { callback_depth--; }
+
+bool collect_lock(pthread_mutex_t *lock) {
+    if (collect_may_block()) return !pthread_mutex_lock(lock);
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += CALLBACK_SECONDS;
+    return !pthread_mutex_timedlock(lock, &deadline);
+}
+
+static cl_int status_of(cl_event event) {
+    cl_int status = CL_COMPLETE;
+    cl_int error = driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    return error ? error : status;
+}
+
+static int64_t milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static cl_int poll_until(struct queue *queue, cl_event event, int64_t deadline) {
+    /* Releasing the queue has flushed it already. */
+    if (queue->record.held) driver.clFlush(queue->handle);
+    cl_int status = status_of(event);
+    while (status > CL_COMPLETE && milliseconds() < deadline) {
+        nanosleep(&(struct timespec){.tv_nsec = NAP_MICROSECONDS * 1000L}, NULL);
+        status = status_of(event);
+    }
+    return status;
+}
+
+/* Another thread may have put a command between the launch and `last`, and that may wait for a user event. */
+static cl_int await_last(struct queue *queue, struct pending *pending) {
+    if (!event_any_open()) return driver.clWaitForEvents(1, &pending->last) ? status_of(pending->last) : CL_COMPLETE;
+    int64_t deadline = pending->stalled ? 0 : milliseconds() + STALL_MILLISECONDS;
+    pending->stalled = true;
+    return poll_until(queue, pending->last, deadline);
+}
+
+static cl_int settle(struct queue *queue, struct pending *pending, enum patience patience, int64_t deadline) {
+    cl_int status = status_of(pending->last);
+    if (status <= CL_COMPLETE || patience == PATIENCE_NONE) return status;
+    if (patience == PATIENCE_ALL) return poll_until(queue, pending->last, deadline);
+    bool seen = pending->visible && status_of(pending->visible) <= CL_COMPLETE;
+    return seen ? await_last(queue, pending) : status;
+}
+
+static struct pending *successor(struct queue *queue, const struct pending *previous) {
+    pthread_mutex_lock(&list_lock);
+    struct pending *next = previous ? previous->next : queue->backlog.first;
+    pthread_mutex_unlock(&list_lock);
+    return next;
+}
+
+static void take_out(struct queue *queue, struct pending *previous, const struct pending *pending) {
+    pthread_mutex_lock(&list_lock);
+    *(previous ? &previous->next : &queue->backlog.first) = pending->next;
+    if (!pending->next) queue->backlog.last = previous;
+    if (!queue->backlog.first) LL_DELETE2(busy_queues, queue, backlog.next);
+    pthread_mutex_unlock(&list_lock);
+}
+
+/* The caller holds `collecting` and a reference to the queue. */
+static void work_off(struct queue *queue, enum patience patience, int64_t deadline) {
+    struct pending *previous = NULL;
+    for (struct pending *pending = successor(queue, NULL); pending; pending = successor(queue, previous)) {
+        bool its_turn = !previous || previous->owner != pending->owner;
+        cl_int status = its_turn ? settle(queue, pending, patience, deadline) : CL_QUEUED;
+        if (status <= CL_COMPLETE || patience == PATIENCE_ALL) {
+            take_out(queue, previous, pending);
+            pending->finish(pending, status);
+            pending_count--;
+        } else if (patience == PATIENCE_NONE || (!queue->out_of_order && !pending->stalled)) {
+            return;
+        } else {
+            previous = pending;
+        }
+    }
+}
+
+/* Queues come and go while one is worked off, so they are visited in the order of their addresses. */
+static struct queue *busy_queue_after(uintptr_t address) {
+    struct queue *next = NULL;
+    pthread_mutex_lock(&list_lock);
+    for (struct queue *queue = busy_queues; queue; queue = queue->backlog.next)
+        if ((uintptr_t)queue > address && (!next || (uintptr_t)queue < (uintptr_t)next)) next = queue;
+    record_retain(next);
+    pthread_mutex_unlock(&list_lock);
+    return next;
+}
+
+static bool begin_collecting(enum patience patience) {
+    if (!pending_count || is_collecting) return false;
+    is_collecting = (patience == PATIENCE_NONE ? pthread_mutex_trylock : pthread_mutex_lock)(&collecting) == 0;
+    return is_collecting;
+}
+
+static void end_collecting(void) {
+    is_collecting = false;
+    pthread_mutex_unlock(&collecting);
+}
+
+static void collect_all(enum patience patience, int64_t deadline) {
+    if (!begin_collecting(patience)) return;
+    uintptr_t address = 0;
+    for (struct queue *queue = busy_queue_after(address); queue; queue = busy_queue_after(address)) {
+        address = (uintptr_t)queue;
+        work_off(queue, patience, deadline);
+        record_release(queue);
+    }
+    end_collecting();
+}
+
+void collect_after_wait(void) {
+    if (pending_count) collect_all(collect_may_block() ? PATIENCE_VISIBLE : PATIENCE_NONE, 0);
+}
+
+void collect_at_exit(void) {
+    if (!collect_may_block()) collect_all(PATIENCE_NONE, 0);
+    else collect_all(PATIENCE_ALL, milliseconds() + (event_any_open() ? STALL_MILLISECONDS : EXIT_MILLISECONDS));
+}
+
+void collect_ended(struct queue *queue) {
+    if (!begin_collecting(PATIENCE_NONE)) return;
+    work_off(queue, PATIENCE_NONE, 0);
+    end_collecting();
+}
+
+void collect_later(struct queue *queue, struct pending *parts, size_t count) {
+    struct backlog *backlog = &queue->backlog;
+    pthread_mutex_lock(&list_lock);
+    if (count && !backlog->first) LL_PREPEND2(busy_queues, queue, backlog.next);
+    for (size_t i = 0; i < count; i++) {
+        *(backlog->last ? &backlog->last->next : &backlog->first) = &parts[i];
+        backlog->last = &parts[i];
+    }
+    pending_count += count;
+    pthread_mutex_unlock(&list_lock);
+}

@@ -1,0 +1,40 @@
+/* Runs the collectors of launches that have ended, at the application's own waits. */
+#pragma once
+
+#include "layer/objects/records.h"
+
+/* Call after any wait of the application's has returned, such as a blocking transfer, with no lock held. Collects every
+ * launch that the application could know to have ended. It costs one load when nothing is pending. */
+void collect_after_wait(void);
+
+/* False inside a callback of the driver's, where nothing may wait for a command. */
+bool collect_may_block(void);
+
+/* Takes a lock that another thread may hold while the driver builds. That build may need the thread that a callback
+ * runs on, so there this gives up after a while, and returns false. */
+bool collect_lock(pthread_mutex_t *lock);
+
+/* Bracket an application's function that the driver calls. */
+void collect_enter_callback(void);
+void collect_leave_callback(void);
+
+/* Something to finish once a hidden command has ended. Its owner keeps it and the queue's record alive until then. */
+struct pending {
+    void *owner;
+    cl_event last;
+    cl_event visible; /* if not NULL, an event of the application's that may end before `last` does */
+    /* `status` is that of `last`, and is above CL_COMPLETE only if the process is ending without it. */
+    void (*finish)(struct pending *pending, cl_int status);
+
+    struct pending *next; /* collect.c's, and zero at first */
+    bool stalled;
+};
+
+/* Adds an owner's parts to the queue's backlog. They are finished in order. */
+void collect_later(struct queue *queue, struct pending *parts, size_t count);
+
+/* Finishes what has ended at the head of the backlog, so that it stays short in an application that never waits. */
+void collect_ended(struct queue *queue);
+
+/* The process is ending: finishes everything, after a bounded wait. */
+void collect_at_exit(void);

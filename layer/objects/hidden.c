@@ -1,0 +1,188 @@
+/* Makes and counts clsan's own objects. Some drivers count each buffer, program and queue in their context's reference
+ * count and others do not, so a query of that count first finds out which kind this is. */
+#include "layer/objects/hidden.h"
+
+#include "layer/process/quiet.h"
+
+#include <utlist.h>
+
+enum { VERSION_SIZE = 256 };
+
+struct own_queue {
+    struct own_queue *next;
+    cl_device_id device;
+    cl_command_queue handle;
+};
+
+struct own_buffer {
+    cl_mem handle;
+    UT_hash_handle hh;
+};
+
+struct hidden {
+    pthread_mutex_t lock;
+    struct own_buffer *buffers;
+    struct own_queue *queues;
+    atomic_uint objects;
+};
+
+bool hidden_start(struct context *context) {
+    context->hidden = calloc(1, sizeof *context->hidden);
+    if (context->hidden) pthread_mutex_init(&context->hidden->lock, NULL);
+    return context->hidden != NULL;
+}
+
+void hidden_forget(struct context *context) {
+    if (!context->hidden) return;
+    for (struct own_queue *queue = context->hidden->queues, *next = NULL; queue; queue = next) {
+        next = queue->next;
+        driver.clReleaseCommandQueue(queue->handle);
+        free(queue);
+    }
+    pthread_mutex_destroy(&context->hidden->lock);
+    free(context->hidden);
+}
+
+static void *counted(struct context *context, void *object) {
+    if (object) context->hidden->objects++;
+    return object;
+}
+
+static cl_mem listed_buffer(struct context *context, cl_mem handle) {
+    struct own_buffer *buffer = counted(context, handle) ? calloc(1, sizeof *buffer) : NULL;
+    if (!buffer) return handle;
+    buffer->handle = handle;
+    pthread_mutex_lock(&context->hidden->lock);
+    HASH_ADD_PTR(context->hidden->buffers, handle, buffer);
+    if (!buffer->hh.tbl) free(buffer);
+    pthread_mutex_unlock(&context->hidden->lock);
+    return handle;
+}
+
+cl_mem hidden_buffer(struct context *context, cl_mem_flags flags, size_t size, void *host) {
+    return listed_buffer(context, driver.clCreateBuffer(context->handle, flags, size, host, NULL));
+}
+
+cl_mem hidden_sub_buffer(struct context *context, cl_mem parent, cl_buffer_region region) {
+    return listed_buffer(context, driver.clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL));
+}
+
+void hidden_release_buffer(struct context *context, cl_mem buffer) {
+    if (!buffer) return;
+    struct own_buffer *listed = NULL;
+    pthread_mutex_lock(&context->hidden->lock);
+    HASH_FIND_PTR(context->hidden->buffers, &buffer, listed);
+    if (listed) HASH_DEL(context->hidden->buffers, listed);
+    pthread_mutex_unlock(&context->hidden->lock);
+    free(listed);
+    driver.clReleaseMemObject(buffer);
+    context->hidden->objects--;
+}
+
+cl_program hidden_program(struct context *context, cl_uint count, const char **texts) {
+    return counted(context, driver.clCreateProgramWithSource(context->handle, count, texts, NULL, NULL));
+}
+
+cl_program hidden_binary(struct context *context, cl_device_id device, const unsigned char *binary, size_t size) {
+    return counted(context, driver.clCreateProgramWithBinary(context->handle, 1, &device, &size, &binary, NULL, NULL));
+}
+
+cl_int hidden_build(cl_program program, cl_device_id device, const char *options) {
+    quiet_begin();
+    cl_int status = driver.clBuildProgram(program, 1, &device, options, NULL, NULL);
+    quiet_end();
+    return status;
+}
+
+cl_int hidden_compile(cl_program program, cl_device_id device, const char *options) {
+    quiet_begin();
+    cl_int status = driver.clCompileProgram(program, 1, &device, options, 0, NULL, NULL, NULL, NULL);
+    quiet_end();
+    return status;
+}
+
+cl_program hidden_link(struct context *context, cl_device_id device, const char *options, cl_uint count,
+                       const cl_program *parts) {
+    cl_int status = CL_SUCCESS;
+    quiet_begin();
+    cl_program program =
+        counted(context, driver.clLinkProgram(context->handle, 1, &device, options, count, parts, NULL, NULL, &status));
+    quiet_end();
+    if (status == CL_SUCCESS) return program;
+    /* A link that fails may still give a program, for its log. */
+    hidden_release_program(context, program);
+    return NULL;
+}
+
+void hidden_release_program(struct context *context, cl_program program) {
+    if (!program) return;
+    driver.clReleaseProgram(program);
+    context->hidden->objects--;
+}
+
+bool device_has_version_2_1(cl_device_id device) {
+    char version[VERSION_SIZE];
+    return driver.clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version, version, NULL) == CL_SUCCESS &&
+           strverscmp(version, "OpenCL 2.1") >= 0;
+}
+
+/* Intel's runtime makes no kernel from a program that the application has released. */
+cl_kernel hidden_kernel_like(const struct kernel *kernel, cl_device_id device) {
+    cl_program program = NULL;
+    driver.clGetKernelInfo(kernel->handle, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    cl_kernel made = program ? driver.clCreateKernel(program, kernel->name, NULL) : NULL;
+    return made || !device_has_version_2_1(device) ? made : driver.clCloneKernel(kernel->handle, NULL);
+}
+
+static struct own_queue *add_queue(struct context *context, cl_device_id device) {
+    struct own_queue *queue = calloc(1, sizeof *queue);
+    if (queue) queue->handle = counted(context, driver.clCreateCommandQueue(context->handle, device, 0, NULL));
+    if (!queue || !queue->handle) {
+        free(queue);
+        return NULL;
+    }
+    queue->device = device;
+    LL_PREPEND(context->hidden->queues, queue);
+    return queue;
+}
+
+cl_command_queue hidden_queue(struct context *context, cl_device_id device) {
+    struct own_queue *queue = NULL;
+    pthread_mutex_lock(&context->hidden->lock);
+    LL_SEARCH_SCALAR(context->hidden->queues, queue, device, device);
+    if (!queue) queue = add_queue(context, device);
+    pthread_mutex_unlock(&context->hidden->lock);
+    return queue ? queue->handle : NULL;
+}
+
+/* PoCL's buffers each hold the event of the last command that used them, and an event holds its queue. So each is given
+ * a later command, on clsan's own queue. */
+void hidden_let_go_of(cl_command_queue handle) {
+    static char sink;
+    struct queue *queue = event_any_open() ? NULL : queue_find(handle);
+    if (!queue) return;
+    struct hidden *hidden = queue->context->hidden;
+    cl_command_queue own = hidden->objects ? hidden_queue(queue->context, queue->device) : NULL;
+    pthread_mutex_lock(&hidden->lock);
+    for (const struct own_buffer *buffer = hidden->buffers; own && buffer; buffer = buffer->hh.next)
+        driver.clEnqueueReadBuffer(own, buffer->handle, CL_FALSE, 0, 1, &sink, 0, NULL, NULL);
+    pthread_mutex_unlock(&hidden->lock);
+    if (own) driver.clFlush(own);
+    record_release(queue);
+}
+
+static cl_uint reference_count(const struct context *context) {
+    cl_uint count = 0;
+    driver.clGetContextInfo(context->handle, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, NULL);
+    return count;
+}
+
+cl_uint hidden_references(struct context *context) {
+    cl_uint objects = context->hidden->objects;
+    if (!objects) return 0;
+    cl_uint before = reference_count(context);
+    cl_mem probe = hidden_buffer(context, CL_MEM_READ_WRITE, 1, NULL);
+    bool objects_count = reference_count(context) > before;
+    hidden_release_buffer(context, probe);
+    return objects_count ? objects : 0;
+}

@@ -1,0 +1,83 @@
+/* What comes before what, among the latest commands of the process. The host's threads count as one, since their own
+ * locks cannot be seen: a command that any of them has seen end comes before all that is enqueued afterwards. A user
+ * event is a gate: until it is set, the host may yet put something before the commands that wait for it. */
+#pragma once
+
+#include "layer/process/driver.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { ORDER_WINDOW = 2048 };
+
+/* Commands and user events are numbered from 1, as they come. 0 stands for one that clsan did not see. */
+typedef uint64_t ticket;
+
+/* A set within the window that ends at `newest`: bit i stands for `newest` - i. A zeroed struct is empty. */
+struct tickets {
+    ticket newest;
+    uint64_t bits[ORDER_WINDOW / 64];
+};
+
+struct queue_order {
+    struct tickets commands; /* with all that they follow */
+    ticket barrier;
+    atomic_bool is_loose; /* the queue is known to be out of order */
+};
+
+/* A command's place, as the application gave it. */
+struct request {
+    cl_command_queue queue;
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    const cl_event *event; /* or NULL */
+    bool follows_queue;    /* it waits for all earlier commands of its queue, even one that is out of order */
+    bool is_barrier;       /* all later ones wait for it */
+    bool may_stall;        /* it may wait for something that is no command, such as the host */
+};
+
+struct command;
+struct queue;
+
+struct standing {
+    ticket ticket;
+    bool any_gate; /* some user event was not set yet */
+    /* Earlier commands that nothing puts before this one, and that may use its memory. The caller releases each, and
+     * frees the array. */
+    size_t rival_count;
+    struct command **rivals;
+};
+
+/* Keeps a reference to `command`, which may be NULL, until it has ended, is forgotten or leaves the window. */
+struct standing order_add(const struct request *request, struct command *command);
+/* The commands that have not been seen to end and may use the space, as rivals. */
+struct standing order_users(uint64_t space);
+
+void order_add_gate(cl_event event);
+void order_open_gate(ticket gate, bool has_failed);
+
+/* Whether a command with this place would surely come after `earlier`. */
+bool order_follows(const struct request *request, ticket earlier);
+/* Whether it can be made to wait for `earlier` with no risk of a hang: all that may hold that one up holds it up too.
+ */
+bool order_may_follow(const struct request *request, ticket earlier);
+/* Whether a command that has not been seen to end may stall. */
+bool order_any_stall(void);
+
+ticket order_ticket(cl_event event);
+/* The queue's commands so far; everything, if the queue is not known. */
+struct tickets order_of_queue(cl_command_queue handle);
+/* The command and all that it follows; everything, for ticket 0. */
+struct tickets order_up_to(ticket command, bool inclusive);
+void order_end(const struct tickets *commands);
+/* Lets go of the commands of a queue, or of all for NULL. They still give order. */
+void order_forget(const struct queue *queue);
+
+enum progress {
+    PROGRESS_GATED, /* it may be waiting for a user event */
+    PROGRESS_FREE,
+    PROGRESS_ENDED, /* as the host knows */
+    PROGRESS_LOST   /* it has left the window */
+};
+enum progress order_progress(ticket command);

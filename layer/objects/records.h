@@ -1,0 +1,162 @@
+/* What clsan knows of the application's objects. Records are counted, and outlive their handles for as long as a launch
+ * or another record refers to them. The fields here do not change once a record is published, unless they say so. */
+#pragma once
+
+#include "layer/objects/order.h"
+#include "layer/process/callers.h"
+#include "layer/process/driver.h"
+#include "layer/process/record.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct context {
+    struct record record;
+    cl_context handle;
+    struct hidden *hidden;           /* hidden.c's */
+    struct allocations *allocations; /* allocations.c's; changes */
+    struct stations *stations;       /* copies/station.c's */
+};
+
+struct backlog {
+    struct pending *first, *last;
+    struct queue *next; /* among the queues that have one */
+};
+
+struct queue {
+    struct record record;
+    cl_command_queue handle;
+    struct context *context;
+    cl_device_id device;
+    atomic_bool out_of_order;      /* changes, with OpenCL 1.0's clSetCommandQueueProperty */
+    struct queue_order order;      /* commands/order.c's; changes */
+    struct backlog backlog;        /* collect.c's; changes */
+    struct workspaces *workspaces; /* the twin module's; freed by twin_forget_queue */
+};
+
+enum memory_kind { MEMORY_BUFFER, MEMORY_IMAGE, MEMORY_PIPE, MEMORY_SVM, MEMORY_USM };
+
+/* A buffer, sub-buffer, image, or SVM or USM allocation. The last few thousand that were released can still be found,
+ * as copies that have `released` set, no context, and themselves as their root. */
+struct memory {
+    struct record record;
+    enum memory_kind kind;
+    struct context *context;
+    cl_mem handle;              /* NULL for SVM and USM */
+    void *address;              /* of an SVM or USM allocation */
+    struct memory *root;        /* itself, unless it is made from a buffer or lies on an allocation */
+    uint64_t serial;            /* never used again in this process */
+    size_t origin, size;        /* within the root */
+    cl_mem_flags flags;         /* with those that a sub-buffer inherits */
+    size_t extent[3];           /* of an image, in pixels and layers; 1 where it has no such dimension */
+    struct written *written;    /* on a root: see written.h */
+    struct memory *parent;      /* what it was made from, or NULL */
+    struct memory *storage;     /* the allocation that its host pointer is in, or NULL */
+    bool has_other_ways;        /* it has properties, which may give it an address that a kernel can use */
+    bool has_levels;            /* a mipmapped image */
+    void *host_pointer;         /* the application's memory, under CL_MEM_USE_HOST_PTR */
+    size_t pixel_size;          /* of an image */
+    bool fine_grained;          /* the host may use this allocation without mapping it */
+    atomic_bool released;       /* changes: the application has released or freed it, and all that was made from it */
+    atomic_uint users;          /* changes: 1 for the application, and 1 for each unreleased object made from it */
+    atomic_bool is_quarantined; /* changes: it is freed, but its addresses cannot be in other use */
+    struct mapping *_Atomic mappings; /* on a root; commands/mappings.c's; changes */
+    struct callers created, ended;    /* `ended` is set before `released` */
+};
+
+/* One translation unit, as it was at the application's build or compile call. */
+struct unit {
+    struct record record;
+    char *text; /* the application's strings, joined, with a NUL after them */
+    size_t length;
+    char *options;       /* never NULL */
+    size_t header_count; /* the header programs of clCompileProgram */
+    char **header_names, **header_texts;
+    char *snapshot; /* from twin_snapshot, or NULL; plain text that can be stored, freed with the unit */
+};
+
+/* One successful build or link of a program. Building again makes a new one. */
+struct build {
+    struct record record;
+    struct context *context;
+    size_t unit_count; /* 0 if some part has no source; `no_source` then says why */
+    struct unit **units;
+    const char *no_source;
+    char *link_options;       /* NULL unless it came from clLinkProgram */
+    atomic_uint history;      /* twin/variables.c's; changes */
+    struct twin_build *twins; /* the twin module's; freed by twin_forget_build */
+};
+
+enum arg_kind {
+    ARG_UNSET,
+    ARG_VALUE,    /* clSetKernelArg with a value: `memory` is set if those bytes are a memory object's handle */
+    ARG_NO_VALUE, /* clSetKernelArg with NULL: `size` bytes of local memory, or a null buffer */
+    ARG_POINTER   /* SVM or USM: `memory` is the allocation that holds `pointer`, or NULL */
+};
+
+struct arg {
+    enum arg_kind kind;
+    size_t size;
+    const void *value;
+    const void *pointer;
+    struct memory *memory;
+    cl_int(CL_API_CALL *set_pointer)(cl_kernel, cl_uint, const void *); /* the driver's call that set `pointer` */
+};
+
+struct kernel {
+    struct record record;
+    cl_kernel handle;
+    const char *name;
+    struct build *build;
+    cl_uint arg_count;
+    struct program *program;
+    struct settings *settings; /* the arguments and exec info: see settings.h */
+    /* If the program was built differently for some devices: the same kernel, with the build that `device` has. */
+    struct kernel *variant;
+    cl_device_id device;
+};
+
+/* An event that the application holds. Only those given to event_add have a record. */
+struct event {
+    struct record record;
+    cl_event handle;
+    atomic_uint hidden_references; /* changes: clsan's own references to the handle, which queries leave out */
+    atomic_bool open;              /* changes: a user event whose status is not set yet */
+    _Atomic ticket ticket;         /* of its command */
+    cl_command_type shown_type;    /* if not 0, the answer to CL_EVENT_COMMAND_TYPE */
+    cl_event timed[2];             /* if set, profiling queries get the start of the first and the end of the second */
+};
+
+/* Each returns a reference, to be given to record_release, or NULL if the handle is not known. */
+static inline struct context *context_find(cl_context handle) { return record_find(RECORD_CONTEXT, handle); }
+static inline struct queue *queue_find(cl_command_queue handle) { return record_find(RECORD_QUEUE, handle); }
+static inline struct memory *memory_find(cl_mem handle) { return record_find(RECORD_MEMORY, handle); }
+static inline struct kernel *kernel_find(cl_kernel handle) { return record_find(RECORD_KERNEL, handle); }
+static inline struct event *event_find(cl_event handle) { return record_find(RECORD_EVENT, handle); }
+/* The SVM or USM allocation that holds the byte. If it is `released`, malloc may have reused the address since. */
+struct memory *memory_at(const void *pointer);
+
+/* Starts the record of an event that the application is about to get, unless it has one, and lends it until the wrapper
+ * returns. NULL if memory ran out. The record leaves the table when the application releases the event. */
+struct event *event_add(cl_event handle);
+/* Whether some user event's status is not set yet, so that a command may be waiting for the application. */
+bool event_any_open(void);
+/* Follows a clSetUserEventStatus that succeeded. */
+void event_close(cl_event handle);
+/* Takes clsan's traces out of the driver's answer to clGetEventInfo. */
+void event_disguise(cl_event handle, cl_event_info name, void *value);
+
+/* The body of clSVMFree and its like, to be called before the driver's: marks the allocation at `address` released. */
+void allocation_free(const void *address);
+
+/* After an allocation or enqueue of the application's gave `status`: if that was for want of memory, frees what clsan
+ * can spare. Returns whether the call is worth making again. Accepts NULL. */
+bool context_make_room(struct context *context, cl_int status);
+
+/* Something that clsan could not follow may have written to any memory, so all of it now counts as written. */
+void memory_assume_all_written(void);
+
+/* Gives `target`, a hidden kernel, the argument as the application set it. */
+cl_int arg_apply(const struct arg *arg, cl_kernel target, cl_uint index);

@@ -1,0 +1,177 @@
+/* Follows clSetKernelArg and its like. */
+#include "layer/objects/settings.h"
+
+#include "layer/process/reasons.h"
+
+struct settings {
+    struct record record;
+    pthread_mutex_t lock;
+    struct arguments *current;
+    const char *lost;
+};
+
+static atomic_bool all_lost;
+
+static void destroy_arguments(void *record) {
+    struct arguments *arguments = record;
+    for (cl_uint i = 0; i < arguments->count; i++) {
+        free((void *)arguments->at[i].value);
+        record_release(arguments->at[i].memory);
+    }
+    for (struct exec_info *info = arguments->exec_info, *next = NULL; info; info = next) {
+        next = info->next;
+        free(info);
+    }
+}
+
+static struct arguments *arguments_new(cl_uint count) {
+    struct arguments *arguments = record_new(sizeof *arguments + count * sizeof(struct arg), destroy_arguments);
+    if (arguments) arguments->count = count;
+    return arguments;
+}
+
+/* Leaves the slot's old `memory` for the caller to release. */
+static bool store_arg(struct arg *slot, struct arg arg) {
+    void *value = (void *)slot->value;
+    if (!arg.value || !value || slot->size != arg.size) {
+        value = arg.value ? malloc(arg.size + 1) : NULL;
+        if (arg.value && !value) return false;
+        free((void *)slot->value);
+    }
+    if (value) memcpy(value, arg.value, arg.size);
+    *slot = arg;
+    slot->value = value;
+    record_retain(arg.memory);
+    return true;
+}
+
+static bool store_exec_info(struct arguments *arguments, cl_kernel_exec_info name, size_t size, const void *value) {
+    struct exec_info *info = calloc(1, sizeof *info + size), **place = &arguments->exec_info;
+    if (!info) return false;
+    while (*place && (*place)->name != name) place = &(*place)->next;
+    info->next = *place ? (*place)->next : NULL;
+    info->name = name;
+    info->size = size;
+    if (value) memcpy(info->value, value, size);
+    free(*place);
+    *place = info;
+    return true;
+}
+
+static struct arguments *arguments_copy(const struct arguments *from) {
+    struct arguments *copy = arguments_new(from->count);
+    bool whole = copy != NULL;
+    for (cl_uint i = 0; whole && i < from->count; i++) whole = store_arg(&copy->at[i], from->at[i]);
+    for (const struct exec_info *info = from->exec_info; whole && info; info = info->next)
+        whole = store_exec_info(copy, info->name, info->size, info->value);
+    if (whole) return copy;
+    record_release(copy);
+    return NULL;
+}
+
+static void destroy_settings(void *record) {
+    struct settings *settings = record;
+    record_release(settings->current);
+    pthread_mutex_destroy(&settings->lock);
+}
+
+struct settings *settings_new(cl_uint arg_count, struct settings *like) {
+    struct settings *settings = record_new(sizeof *settings, destroy_settings);
+    if (!settings) return NULL;
+    pthread_mutex_init(&settings->lock, NULL);
+    settings->current = like ? settings_take(like, &settings->lost) : arguments_new(arg_count);
+    if (settings->current) return settings;
+    record_release(settings);
+    return NULL;
+}
+
+/* The current arguments, once no launch shares them; NULL if memory ran out. The caller holds the lock. */
+static struct arguments *changeable(struct settings *settings) {
+    if (settings->current->record.references == 1) return settings->current;
+    struct arguments *copy = arguments_copy(settings->current);
+    if (!copy) return NULL;
+    record_release(settings->current);
+    settings->current = copy;
+    return copy;
+}
+
+static struct memory *memory_of(struct arg arg) {
+    if (arg.kind == ARG_POINTER) return memory_at(arg.pointer);
+    cl_mem handle = NULL;
+    if (arg.kind == ARG_VALUE && arg.size == sizeof(cl_mem)) memcpy(&handle, arg.value, sizeof(cl_mem));
+    return handle ? memory_find(handle) : NULL;
+}
+
+/* The caller holds the lock. */
+static void change_arg(struct settings *settings, cl_uint index, struct arg arg) {
+    struct arguments *arguments = changeable(settings);
+    struct memory *old = arguments ? arguments->at[index].memory : NULL;
+    arg.memory = memory_of(arg);
+    if (arguments && store_arg(&arguments->at[index], arg)) record_release(old);
+    else settings->lost = REASON_NO_MEMORY;
+    record_release(arg.memory);
+}
+
+void settings_set_arg(cl_kernel kernel, cl_uint index, struct arg arg) {
+    struct kernel *record = kernel_find(kernel);
+    if (record && index < record->arg_count) {
+        pthread_mutex_lock(&record->settings->lock);
+        change_arg(record->settings, index, arg);
+        pthread_mutex_unlock(&record->settings->lock);
+    }
+    record_release(record);
+}
+
+void settings_set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
+    struct kernel *record = kernel_find(kernel);
+    if (!record) return;
+    pthread_mutex_lock(&record->settings->lock);
+    struct arguments *arguments = changeable(record->settings);
+    if (!arguments || !store_exec_info(arguments, name, size, value)) record->settings->lost = REASON_NO_MEMORY;
+    pthread_mutex_unlock(&record->settings->lock);
+    record_release(record);
+}
+
+void settings_lose(cl_kernel kernel, const char *why) {
+    struct kernel *record = kernel_find(kernel);
+    if (!record) return;
+    pthread_mutex_lock(&record->settings->lock);
+    record->settings->lost = why;
+    pthread_mutex_unlock(&record->settings->lock);
+    record_release(record);
+}
+
+void settings_lose_all(void) { all_lost = true; }
+
+/* A pointer that was set before its allocation was freed is good again if the address has been allocated anew. */
+static void follow_reallocations(struct settings *settings) {
+    for (cl_uint i = 0; i < settings->current->count; i++) {
+        struct arg arg = settings->current->at[i];
+        if (arg.kind != ARG_POINTER || !arg.memory || !arg.memory->released) continue;
+        struct memory *now = memory_at(arg.pointer);
+        if (now && !now->released) change_arg(settings, i, arg);
+        record_release(now);
+    }
+}
+
+struct arguments *settings_take(struct settings *settings, const char **lost) {
+    pthread_mutex_lock(&settings->lock);
+    follow_reallocations(settings);
+    struct arguments *arguments = record_retain(settings->current);
+    *lost = all_lost ? "clsan could not wrap an extension's function" : settings->lost;
+    pthread_mutex_unlock(&settings->lock);
+    return arguments;
+}
+
+cl_int arg_apply(const struct arg *arg, cl_kernel target, cl_uint index) {
+    if (arg->kind == ARG_UNSET) return CL_INVALID_KERNEL_ARGS;
+    if (arg->kind == ARG_POINTER) return arg->set_pointer(target, index, arg->pointer);
+    return driver.clSetKernelArg(target, index, arg->size, arg->value);
+}
+
+cl_int arguments_apply_exec_info(const struct arguments *arguments, cl_kernel target) {
+    cl_int status = CL_SUCCESS;
+    for (const struct exec_info *info = arguments->exec_info; info && !status; info = info->next)
+        status = driver.clSetKernelExecInfo(target, info->name, info->size, info->value);
+    return status;
+}

@@ -1,0 +1,36 @@
+/* A kernel's arguments and exec info. A launch takes them as they are without copying; the next change makes the copy,
+ * and only if that launch is still pending. Safe under threads. */
+#pragma once
+
+#include "layer/objects/records.h"
+
+struct exec_info {
+    struct exec_info *next;
+    cl_kernel_exec_info name;
+    size_t size;
+    max_align_t value[];
+};
+
+/* The settings at one moment. They do not change while anything but their kernel refers to them. */
+struct arguments {
+    struct record record;
+    struct exec_info *exec_info;
+    cl_uint count;
+    struct arg at[];
+};
+
+/* A record, or NULL if memory ran out. A clone starts from `like`, which is otherwise NULL. */
+struct settings *settings_new(cl_uint arg_count, struct settings *like);
+
+/* Each follows a call that succeeded. `arg` is copied, with its value; its `memory` is looked up here. */
+void settings_set_arg(cl_kernel kernel, cl_uint index, struct arg arg);
+void settings_set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value);
+/* The kernel was changed in a way that a twin cannot be given. `why` is a constant. */
+void settings_lose(cl_kernel kernel, const char *why);
+/* Any kernel may be changed unseen from now on. */
+void settings_lose_all(void);
+
+/* Returns a reference. Sets `*lost` to why they cannot be relied on, or to NULL. */
+struct arguments *settings_take(struct settings *settings, const char **lost);
+
+cl_int arguments_apply_exec_info(const struct arguments *arguments, cl_kernel target);

@@ -1,0 +1,21 @@
+/* What a twin needs to know of the device that it is for. */
+#pragma once
+
+#include "common/cache.h"
+#include "layer/process/driver.h"
+
+#include <stdbool.h>
+
+struct target {
+    cl_device_id device;
+    struct digest identity; /* of the device, its driver and the driver's environment, for keys in the cache */
+    bool is_cpu, has_wide_atomics;
+    bool splits_at_barriers; /* as PoCL does: see rewriter/analyse/shapes.c */
+
+    bool caches_builds; /* by itself, and compiles every kernel when asked for a binary */
+    cl_uint compute_units;
+    size_t largest_group;
+    cl_ulong local_memory, largest_buffer;
+};
+
+bool target_of(cl_device_id device, struct target *target);

@@ -1,0 +1,204 @@
+/* The path of a launch: decide whether it is to be checked, let the twin take its place, and fall back on the original.
+ * Whatever goes wrong on the way, the application's own call is made in the end, and its result is the driver's. */
+#include "layer/launch/flight.h"
+
+#include "common/options.h"
+#include "layer/commands/commands.h"
+#include "layer/guard/guard.h"
+#include "layer/launch/exit.h"
+#include "layer/objects/allocations.h"
+#include "layer/objects/settings.h"
+#include "layer/objects/written.h"
+#include "layer/process/reasons.h"
+#include "layer/replay/replay.h"
+#include "layer/twin/twin.h"
+
+static void assume_arguments_written(const struct launch *launch) {
+    for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {
+        struct memory *memory = launch->args[i].memory;
+        if (memory) written_add(memory, 0, memory->size);
+    }
+    for (size_t i = 0; i < launch->indirect_count; i++) written_add(launch->indirect[i], 0, launch->indirect[i]->size);
+}
+
+/* What fills the buffers of a launch that waits for a user event may well be enqueued after it. */
+static bool waits_for_user(const struct launch *launch) {
+    bool waits = false;
+    for (cl_uint i = 0; !waits && i < launch->wait_count && event_any_open(); i++) {
+        struct event *event = event_find(launch->wait_list[i]);
+        waits = event && event->open;
+        record_release(event);
+    }
+    return waits;
+}
+
+bool launch_may_stall(struct launch *launch) {
+    bool shares = false;
+    for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {
+        const struct arg *arg = &launch->args[i];
+        shares |= arg->memory ? arg->memory->fine_grained : arg->kind == ARG_POINTER && arg->pointer;
+    }
+    bool may_reach = false;
+    for (size_t i = 0; i < launch->indirect_count; i++) may_reach |= launch->indirect[i]->flags & CL_MEM_SVM_ATOMICS;
+    if (!shares && !may_reach) return false;
+    const struct twin_description *description = twin_describe(launch);
+    return !description || (description->uses_atomics && (shares || description->follows_pointers));
+}
+
+/* Returns whether written.h has been kept up to date. */
+static bool check(struct flight *flight) {
+    struct launch *launch = &flight->launch;
+    flight->filtered = !report_selects(launch->kernel->name);
+    if (flight->filtered && !twin_is_required(launch)) return false;
+    if (waits_for_user(launch)) assume_arguments_written(launch);
+    if (!flight->filtered) flight->capture = replay_begin(launch);
+    enum twin_outcome outcome = twin_launch(launch);
+    flight->runs_twin = outcome == TWIN_ENQUEUED;
+    if (outcome != TWIN_FAILED) return true;
+    if (!flight->filtered) guard_launch(launch);
+    return false;
+}
+
+static struct request request_of(const struct launch_call *call) {
+    return (struct request){call->queue, call->wait_count, call->wait_list, .event = call->event};
+}
+
+static cl_int fly(struct flight *flight) {
+    struct launch *launch = &flight->launch;
+    const struct launch_call *call = flight->call;
+    bool followed = check(flight);
+    cl_int status = CL_SUCCESS;
+    while (!flight->enqueued) {
+        status = flight_enqueue(flight, *flight->call, false);
+        if (!context_make_room(launch->queue->context, status)) break;
+    }
+    if (flight->enqueued && !followed) assume_arguments_written(launch);
+    replay_follow(launch, flight->capture, flight->enqueued, flight->runs_twin);
+    if (flight->enqueued && call->event) *call->event = flight_hand_over_event(flight);
+    struct request request = request_of(call);
+    request.may_stall = flight->enqueued && launch_may_stall(launch);
+    if (flight->enqueued && !flight->runs_twin) twin_note_original(launch->kernel);
+    if (flight->enqueued && flight->filtered) launch->ticket = commands_add_request(&request);
+    else if (flight->enqueued) commands_add_launch(launch, &request);
+
+    flight_report_gaps(flight);
+    flight->call = NULL;
+    launch->wait_count = 0;
+    launch->wait_list = NULL;
+    if (flight->collector_count) {
+        exit_watch();
+        collect_later(launch->queue, flight->pending, flight->collector_count);
+    }
+    return status;
+}
+
+static bool has_no_work(const struct launch_call *call) {
+    bool empty = !call->global_size;
+    for (cl_uint i = 0; !empty && i < call->dimensions; i++) empty = call->global_size[i] == 0;
+    return empty;
+}
+
+/* With no reason, the launch had no work-items, and so nothing to check. */
+static void count_unseen(cl_kernel kernel, const char *why) {
+    char name[NAME_LIMIT] = "?";
+    if (kernel) driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    kind_set kinds = options()->checks & (KINDS_IN_KERNEL | KIND_BIT(KIND_COMMAND_RACE));
+    enum coverage coverage = why && kinds ? COVERAGE_UNCHECKED : COVERAGE_PROVED;
+    if (!report_selects(name)) coverage = COVERAGE_FILTERED;
+    if (coverage == COVERAGE_UNCHECKED) report_unchecked(name, kinds, why);
+    report_launch(name, coverage);
+}
+
+void launch_count_unchecked(cl_kernel kernel, const char *why) {
+    memory_assume_all_written();
+    count_unseen(kernel, why);
+    struct kernel *record = kernel ? kernel_find(kernel) : NULL;
+    if (record) twin_note_original(record);
+    record_release(record);
+}
+
+/* The application's call, unchanged. If the driver accepts it, `why` is the reason that it went unchecked. */
+static cl_int pass_on(const struct launch_call *call, const char *why) {
+    cl_int status = enqueue_as_called(call, call->event);
+    if (status != CL_SUCCESS) return status;
+    struct request request = request_of(call);
+    request.may_stall = true;
+    commands_add_request(&request);
+    if (has_no_work(call)) count_unseen(call->kernel, NULL);
+    else launch_count_unchecked(call->kernel, why);
+    return CL_SUCCESS;
+}
+
+static bool take_sizes(struct launch *launch, const struct launch_call *call) {
+    if (call->dimensions < 1 || call->dimensions > 3 || has_no_work(call)) return false;
+    cl_uint local_given = 0;
+    launch->dimensions = call->dimensions;
+    for (cl_uint i = 0; i < 3; i++) {
+        bool used = i < call->dimensions;
+        launch->offset[i] = used && call->offset ? call->offset[i] : 0;
+        launch->global_size[i] = used ? call->global_size[i] : 1;
+        local_given += used && call->local_size && call->local_size[i];
+    }
+    for (cl_uint i = 0; local_given && i < 3; i++)
+        launch->local_size[i] = i < call->dimensions ? call->local_size[i] : 1;
+    return local_given == 0 || local_given == call->dimensions;
+}
+
+/* Returns why the launch cannot be followed, or NULL. */
+static const char *prepare(struct flight *flight, const struct launch_call *call) {
+    static const char invalid[] = "the driver accepted a launch that the specification calls invalid";
+    struct launch *launch = &flight->launch;
+    const char *lost = NULL;
+    flight->call = call;
+    flight->arguments = settings_take(launch->kernel->settings, &lost);
+    launch->args = flight->arguments->at;
+    launch->coverage = COVERAGE_CHECKED;
+    launch->wait_count = call->wait_count;
+    launch->wait_list = call->wait_list;
+    if (lost) return lost;
+    if (!take_sizes(launch, call) || !call->wait_count != !call->wait_list) return invalid;
+    if (launch->queue->context != launch->kernel->build->context) return invalid;
+    for (cl_uint i = 0; i < launch->kernel->arg_count; i++)
+        if (launch->args[i].kind == ARG_UNSET) return invalid;
+
+    if (!allocations_of(launch->queue->context, &flight->allocations)) return REASON_NO_MEMORY;
+    launch->indirect_count = flight->allocations ? flight->allocations->count : 0;
+    launch->indirect = flight->allocations ? flight->allocations->at : NULL;
+    return NULL;
+}
+
+static struct kernel *variant_for(struct kernel *kernel, cl_device_id device) {
+    for (struct kernel *variant = kernel; variant; variant = variant->variant)
+        if (!variant->device || variant->device == device) return variant;
+    return kernel;
+}
+
+static struct flight *flight_new(const struct launch_call *call) {
+    struct queue *queue = queue_find(call->queue);
+    struct kernel *kernel = kernel_find(call->kernel);
+    struct flight *flight = NULL;
+    if (queue && kernel) {
+        collect_ended(queue);
+        flight = record_new(sizeof *flight, flight_destroy);
+    }
+    if (flight) {
+        flight->launch.queue = record_retain(queue);
+        flight->launch.kernel = record_retain(variant_for(kernel, queue->device));
+    }
+    record_release(kernel);
+    record_release(queue);
+    return flight;
+}
+
+cl_int launch_run(const struct launch_call *call) {
+    struct flight *flight = flight_new(call);
+    if (!flight)
+        return pass_on(call, "clsan has no record of the kernel or its queue, for want of memory or because "
+                             "an extension that it does not know made them");
+    callers_capture(&flight->launch.callers);
+    const char *why = prepare(flight, call);
+    cl_int status = commands_admit_launch(&flight->launch);
+    if (status == CL_SUCCESS) status = why ? pass_on(call, why) : fly(flight);
+    record_release(flight);
+    return status;
+}

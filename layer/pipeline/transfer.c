@@ -1,0 +1,97 @@
+/* The one place that all buffer calls pass. It keeps the record of written bytes up to date; where it cannot follow a
+ * call exactly, it counts too much as written, never too little. */
+#include "layer/commands/transfer.h"
+
+#include "layer/commands/commands.h"
+#include "layer/launch/collect.h"
+#include "layer/objects/written.h"
+
+enum { ROWS_FOLLOWED = 1 << 14 };
+
+static size_t pixel_size_of(const struct side *side) {
+    return side->is_image && side->memory && side->memory->pixel_size ? side->memory->pixel_size : 1;
+}
+
+struct block transfer_block(const struct transfer *transfer, const struct side *side) {
+    size_t unit = pixel_size_of(transfer->source.is_image ? &transfer->source : &transfer->target);
+    struct block block = {
+        .width = transfer->region[0] * unit, .rows = transfer->region[1], .slices = transfer->region[2]};
+    block.row_pitch = side->row_pitch ? side->row_pitch : block.width;
+    block.slice_pitch = side->slice_pitch ? side->slice_pitch : block.rows * block.row_pitch;
+    block.start = side->origin[0] + side->origin[1] * block.row_pitch + side->origin[2] * block.slice_pitch;
+    if (side->pointer && side->memory) block.start += (uintptr_t)side->pointer - (uintptr_t)side->memory->address;
+    return block;
+}
+
+static bool holds(const struct memory *memory, size_t offset, size_t size) {
+    return memory && !memory->released && offset <= memory->size && size <= memory->size - offset;
+}
+
+static void note_run(struct memory *target, size_t offset, struct memory *source, size_t source_offset, size_t size) {
+    /* No driver checks the bounds of every SVM call. */
+    if (!holds(target, offset, size)) written_add(target, 0, target->size);
+    else if (holds(source, source_offset, size)) written_copy(target, offset, source, source_offset, size);
+    else written_add(target, offset, size);
+}
+
+static void note_written(const struct transfer *transfer) {
+    struct memory *target = transfer->target.memory;
+    struct memory *source = transfer->source.is_image ? NULL : transfer->source.memory;
+    if (!target || target->released || transfer->target.is_image) return;
+    struct block to = transfer_block(transfer, &transfer->target), from = transfer_block(transfer, &transfer->source);
+    size_t rows = to.rows * to.slices;
+    if (!rows || !to.width) return;
+    /* The source may be filled by a command that is enqueued later, and yet runs first. */
+    if (event_any_open()) source = NULL;
+
+    if (transfer->source.is_image && !transfer->source.memory) written_add(target, 0, target->size);
+    else if (block_is_dense(to) && block_is_dense(from))
+        note_run(target, to.start, source, from.start, rows * to.width);
+    else if (rows > ROWS_FOLLOWED)
+        note_run(target, to.start, NULL, 0, block_row_start(to, rows - 1) + to.width - to.start);
+    else
+        for (size_t row = 0; row < rows; row++)
+            note_run(target, block_row_start(to, row), source, block_row_start(from, row), to.width);
+}
+
+/* An unmap and a migration have no region. What the host does with a mapping cannot be seen, so the map writes. */
+static bool writes_target(const struct transfer *transfer) {
+    bool is_map = transfer->type == CL_COMMAND_MAP_BUFFER || transfer->type == CL_COMMAND_SVM_MAP;
+    return !is_map || transfer->map_flags != CL_MAP_READ;
+}
+
+static void find_memory(struct side *side) {
+    if (side->handle) side->memory = memory_find(side->handle);
+    else if (side->pointer) side->memory = memory_at(side->pointer);
+}
+
+/* Leaves an error in `status` if the driver must not be called. */
+static void begin(struct transfer *transfer) {
+    transfer->begun = true;
+    transfer->queue = queue_find(transfer->queue_handle);
+    find_memory(&transfer->source);
+    find_memory(&transfer->target);
+    callers_capture(&transfer->callers);
+    transfer->status = commands_admit_transfer(transfer);
+}
+
+static void end(struct transfer *transfer) {
+    if (transfer->status == CL_SUCCESS && writes_target(transfer)) note_written(transfer);
+    if (transfer->blocking) collect_after_wait();
+    commands_add_transfer(transfer);
+    record_release(transfer->source.memory);
+    record_release(transfer->target.memory);
+    record_release(transfer->queue);
+}
+
+bool transfer_step(struct transfer *transfer) {
+    bool calls_driver = false;
+    if (!transfer->begun) {
+        begin(transfer);
+        calls_driver = transfer->status == CL_SUCCESS;
+    } else if (transfer->queue) {
+        calls_driver = context_make_room(transfer->queue->context, transfer->status);
+    }
+    if (!calls_driver) end(transfer);
+    return calls_driver;
+}

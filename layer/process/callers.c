@@ -1,0 +1,84 @@
+/* Turns return addresses into places. Debug information is read by a helper, which keeps libdw and the libraries behind
+ * it out of the application's process. */
+#include "layer/process/callers.h"
+
+#include "common/wire.h"
+#include "layer/process/helper.h"
+#include "layer/process/home.h"
+#include "layer/process/record.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <pthread.h>
+
+struct known_place {
+    struct callers callers;
+    struct host_place place;
+    UT_hash_handle hh;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct known_place *known_places;
+
+static bool is_plumbing(const void *address, const char *module) {
+    const char *slash = strrchr(module, '/'), *name = slash ? slash + 1 : module;
+    return home_holds(address) || !strncmp(name, "libOpenCL", strlen("libOpenCL")) ||
+           !strncmp(name, "libffi", strlen("libffi"));
+}
+
+/* Each frame is its module's path, and the address of its call within that file. */
+static json_t *list_frames(const struct callers *callers) {
+    json_t *frames = json_array();
+    char program[PATH_MAX];
+    if (!realpath("/proc/self/exe", program)) *program = '\0';
+    for (size_t i = 0; i < CALLER_DEPTH && callers->at[i]; i++) {
+        const char *call = (const char *)callers->at[i] - 1;
+        struct link_map *module = NULL;
+        Dl_info info;
+        if (!dladdr1(call, &info, (void **)&module, RTLD_DL_LINKMAP)) continue;
+        /* Frames above the last of these are other layers'. */
+        if (is_plumbing(call, module->l_name)) json_array_clear(frames);
+        else
+            json_array_append_new(frames, json_pack("[oI]", wire_from_text(*module->l_name ? module->l_name : program),
+                                                    (json_int_t)((uintptr_t)call - module->l_addr)));
+    }
+    return frames;
+}
+
+static struct host_place look_up(const struct callers *callers) {
+    /* The host program of a saved launch is clsan's own, whose lines are of no use to anyone. */
+    if (!strcmp(program_invocation_short_name, "clsan-rerun")) return (struct host_place){0};
+    json_t *frames = list_frames(callers);
+    char *request = json_array_size(frames) ? json_dumps(frames, JSON_COMPACT) : NULL;
+    const char *why = NULL;
+    char *text = request ? helper_run("clsan-places", request, strlen(request), &why) : NULL;
+    json_t *answer = text ? json_loads(text, 0, NULL) : NULL;
+    struct host_place place = {.function = wire_to_text(json_object_get(answer, "function")),
+                               .file = wire_to_text(json_object_get(answer, "file")),
+                               .line = (unsigned)json_integer_value(json_object_get(answer, "line")),
+                               .module = wire_to_text(json_object_get(answer, "module"))};
+    json_decref(answer);
+    json_decref(frames);
+    free(text);
+    free(request);
+    return place;
+}
+
+struct host_place callers_place(const struct callers *callers) {
+    struct known_place *known = NULL;
+    pthread_mutex_lock(&lock);
+    HASH_FIND(hh, known_places, callers, sizeof *callers, known);
+    if (!known) {
+        known = calloc(1, sizeof *known);
+        if (known) {
+            known->callers = *callers;
+            HASH_ADD(hh, known_places, callers, sizeof *callers, known);
+        }
+        if (known && known->hh.tbl) known->place = look_up(callers);
+    }
+    struct host_place place = known ? known->place : (struct host_place){0};
+    if (known && !known->hh.tbl) free(known);
+    pthread_mutex_unlock(&lock);
+    return place;
+}

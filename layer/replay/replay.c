@@ -1,0 +1,55 @@
+#include "layer/replay/replay.h"
+
+#include "common/options.h"
+#include "layer/launch/collect.h"
+#include "layer/process/reasons.h"
+#include "layer/replay/outputs.h"
+#include "layer/replay/save.h"
+#include "layer/replay/verdict.h"
+
+static bool is_on(void) { return options()->replay && (options()->checks & KIND_BIT(KIND_REPLAY_MISMATCH)); }
+
+static void not_compared(struct launch *launch, const char *why) {
+    if (is_on()) launch_unchecked(launch, KIND_BIT(KIND_REPLAY_MISMATCH), "the launch cannot be compared: %s", why);
+}
+
+static void replay(struct launch *launch, struct capture *capture) {
+    struct trouble trouble;
+    if (!capture->description) not_compared(launch, "clsan has no source of it that it can read");
+    else if (!capture->is_whole) not_compared(launch, capture->trouble.text);
+    else if (!collect_may_block()) not_compared(launch, "it was seen to end inside a callback, where nothing may wait");
+    else if (!verdict_reach(launch, capture, &trouble)) not_compared(launch, trouble.text);
+}
+
+/* A faulty kernel could hang or crash the driver, so it is not run again, even if its finding is suppressed. */
+static void collect(struct launch *launch, void *data, bool completed) {
+    struct capture *capture = data;
+    if (!completed) capture->is_whole = trouble_is(&capture->trouble, "it did not complete");
+    if (capture->is_enqueued && capture->is_compared && !launch->faults) replay(launch, capture);
+    else if (capture->is_compared && launch->faults && !launch->findings)
+        not_compared(launch, "it has a suppressed finding");
+    if (capture->is_enqueued && options()->save_launch && launch->findings) save_launch(launch, capture);
+    capture_free(capture);
+}
+
+struct capture *replay_begin(struct launch *launch) {
+    if (!is_on() && !options()->save_launch) return NULL;
+    struct capture *capture = capture_take(launch, is_on() || !launch->kernel->build->unit_count);
+    if (!capture) not_compared(launch, REASON_NO_MEMORY);
+    else if (capture->ready) launch_start_after(launch, capture->ready);
+    return capture;
+}
+
+void replay_follow(struct launch *launch, struct capture *capture, bool is_enqueued, bool runs_twin) {
+    if (!capture) return;
+    capture->is_enqueued = is_enqueued;
+    capture->is_compared = is_on() && (runs_twin || !options()->replay_twin);
+    if (is_on() && runs_twin && options()->replay_twin) outputs_take(capture, launch);
+    /* With nothing to copy there is no command to follow yet. */
+    if (capture->ready || driver.clEnqueueMarkerWithWaitList(launch->queue->handle, 0, NULL, &capture->ready) == 0) {
+        launch_collect_after(launch, capture->ready, collect, capture);
+        return;
+    }
+    not_compared(launch, "the driver would not enqueue a marker");
+    capture_free(capture);
+}
