@@ -233,6 +233,8 @@ const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct 
 
 bool variants_build_fullest(struct twin_kernel *kernel, const char **why) {
     const struct kernel_facts *facts = &kernel->facts;
+    *why = "PoCL needs the form of the kernel whose barriers meet, and it has none";
+    if (must_meet(kernel) && !can_meet(kernel) && !kernel->rewritten->has_program_variables) return false;
     struct switches all = {.checks = calloc(facts->site_count + (size_t)facts->traits.parameter_count + 1, 1)};
     *why = REASON_NO_MEMORY;
     if (!all.checks) return false;
