@@ -1,3 +1,8 @@
+# instrument.py knows how x86-64 passes arguments.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  return()
+endif()
+
 find_program(CLSAN_ORACLE_CLANG clang-19 REQUIRED)
 set(builtins ${CMAKE_CURRENT_SOURCE_DIR}/native/builtins.cl)
 add_custom_command(OUTPUT builtins.o DEPENDS ${builtins}
@@ -11,4 +16,6 @@ target_compile_options(oracle PRIVATE -fno-sanitize=all)
 target_link_options(oracle PRIVATE -fno-sanitize=all)
 clsan_test_program(run_jobs SOURCES native/application.c native/job.c LIBRARIES OpenCL)
 
-clsan_test(generated/sample COMMAND ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py --count 16)
+clsan_test(generated/sample COMMAND ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py --count 20)
+clsan_test(generated/proofs COMMAND ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py --modes prover --count 200 --batch 50)
+clsan_python_tests(test_oracle.py)

@@ -1,4 +1,4 @@
-"""Asks clsan's prover alone about a faulty case. With no driver to wait for, this is many times quicker than a launch."""
+"""Asks clsan's prover alone about a faulty case. With no driver to wait for, that is far quicker than a launch."""
 
 from __future__ import annotations
 

@@ -23,6 +23,10 @@ from oracle import BUILD, Oracle
 from verdict import SCHEDULES, UndecidedError, Verdict, case_text, judge
 
 AT_A_TIME = 24
+# The name of a type, a function or a variable that one line declares, with no side effect.
+DECLARED = re.compile(
+    r"typedef .* (\w+);$|(?:\w+[ *]+)+(\w+)\(.*\}$| *(?:\w+[ *]+)+(\w+)(?:\[\d*\])?(?: = [\w ()*+{},]*)?;$"
+)
 
 
 def with_lines(case: Case, lines: list[str]) -> Case:
@@ -63,9 +67,8 @@ def without_unused(case: Case) -> Case:
     """Takes out the arguments, and the declarations of one line, whose names occur once."""
     while True:
         lines = case.source.splitlines()
-        declared = r"typedef .* (\w+);$|(?:\w+[ *]+)+(\w+)\(.*\}$| *(?:\w+[ *]+)+(\w+)(?:\[\d*\])?(?: = [\w ()*+]*)?;$"
         for line in lines:
-            found = re.match(declared, line)
+            found = DECLARED.match(line)
             if found and len(re.findall(rf"\b{found[found.lastindex]}\b", case.source)) == 1 and "goto" not in line:
                 lines.remove(line)
         if len(lines) == case.source.count("\n"):

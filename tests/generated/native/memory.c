@@ -118,7 +118,8 @@ static unsigned char *observe(const Access *access, const unsigned char *stored)
     if (!shared && unwritten == access->size) oracle_give_up("a private variable is read before it is set");
     if (shared || !inside || offset % (int64_t)access->alignment) print_access(object, access, unwritten, stored);
     if (!inside) return NULL;
-    for (size_t i = 0; i < access->size && access->operation != 'r'; i++) object->written[offset + i] |= uses(access, i);
+    for (size_t i = 0; i < access->size && access->operation != 'r'; i++)
+        object->written[offset + i] |= uses(access, i);
     return object->bytes + offset;
 }
 

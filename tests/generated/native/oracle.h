@@ -10,7 +10,7 @@
 enum { MAX_ACCESS = 512, LOADS_IN_FLIGHT = 8 };
 
 typedef struct {
-    size_t number, group;      /* counted through the whole launch */
+    size_t number, group;       /* counted through the whole launch */
     size_t barriers, fences[2]; /* how many it has passed, and how many of them named local and global memory */
     unsigned line;
     unsigned next_load;

@@ -1,0 +1,85 @@
+"""The oracle, the comparison and the reducer can each tell right from wrong, with no clsan to lean on."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import harness
+from cases import Case
+from checker import Outcome, shortfall
+from oracle import Oracle
+from reduce import Reducer
+from verdict import SCHEDULES, UndecidedError, judge
+
+LAUNCH = "//! kernel k\n//! global 8\n//! local 4\n//! arg buffer int 8 iota\n"
+FAULTS = {
+    "a[i] = a[i] + 1;": set(),
+    "a[i + 1] = 1;": {"out-of-bounds"},
+    "int p[2] = {0}; a[i] = p[i % 3];": {"out-of-bounds"},
+    "a[i / 2] = i;": {"data-race"},
+    "a[0] = 1;": {"same-value-race"},
+    "atomic_inc(a);": set(),
+    "a[i] = 1; barrier(CLK_GLOBAL_MEM_FENCE); i = a[i ^ 1];": set(),
+    "a[i] = 1; barrier(CLK_GLOBAL_MEM_FENCE); i = a[i ^ 4];": {"data-race"},
+    "a[i] = 1; barrier(CLK_LOCAL_MEM_FENCE); i = a[i ^ 1];": {"missing-fence"},
+    "if (i % 2) ((global int2 *)a)[i / 2].x = i; else ((global int2 *)a)[i / 2].y = i;": {"vector-lane-sharing"},
+    "if (i != 1) barrier(CLK_LOCAL_MEM_FENCE);": {"barrier-divergence"},
+    "local int t[4]; if (i < 4) t[i] = 1; a[i] = t[i % 4];": {"uninitialized-read"},
+    "i = (*(global int2 *)(a + 1)).x;": {"misaligned-access"},
+}
+UNDEFINED = ["a[i] = INT_MAX - 3 + i;", "int x[1]; a[i] = *x;", "a[i] = i / 3.0f * 7;", "for (;;) i ^= 1;", "nonsense;"]
+
+
+def case_of(name: str, body: str) -> Case:
+    return Case.parse(name, f"kernel void k(global int *a) {{\nint i = get_global_id(0);\n{body}\n}}\n{LAUNCH}")
+
+
+class OracleTest(harness.TestCase):
+    def traced(self, bodies):
+        cases = [case_of(f"case{at}", body) for at, body in enumerate(bodies)]
+        traces = Oracle(self.tmp, cases).run(cases, SCHEDULES)
+        return [(case, traces[case.name]) for case in cases]
+
+    def test_each_kind_is_found_on_its_line(self):
+        for (body, kinds), traced in zip(FAULTS.items(), self.traced(FAULTS), strict=True):
+            self.assertEqual(judge(*traced).expected, {(3, kind) for kind in kinds}, body)
+
+    def test_an_undefined_kernel_gets_no_answer(self):
+        for body, traced in zip(UNDEFINED, self.traced(UNDEFINED), strict=True):
+            with self.subTest(body), self.assertRaises(UndecidedError):
+                judge(*traced)
+
+    def test_each_shortfall_is_named(self):
+        correct, faulty = (judge(*traced) for traced in self.traced(["a[i] = 0;", "a[i + 1] = 0;"]))
+        right, overrun = Outcome([bytes(32)]), {(3, "out-of-bounds")}
+        self.assertIsNone(shortfall(correct, right))
+        self.assertIsNone(shortfall(faulty, replace(right, marks=overrun)))
+        for verdict, outcome, sort in [
+            (faulty, right, "missed out-of-bounds"),
+            (correct, replace(right, marks=overrun), "false out-of-bounds"),
+            (faulty, replace(right, marks={(2, "out-of-bounds")}), "false out-of-bounds"),
+            (correct, Outcome([b"\1" * 32]), "changed result"),
+            (correct, Outcome([b"\1" * 32], unchecked="why"), "changed result"),
+            (correct, Outcome(ended="status 139"), "crash or hang"),
+            (faulty, replace(right, unchecked="why"), "apart: unchecked: why"),
+        ]:
+            self.assertEqual(shortfall(verdict, outcome).sort, sort)
+
+    def test_the_reducer_keeps_only_the_fault(self):
+        class Blind:
+            """A checker that finds nothing."""
+
+            folder = self.tmp
+
+            def alone(self, mode, case, verdict):
+                return None if mode == "bare" else shortfall(verdict, Outcome())
+
+        body = (
+            "int j = a[i];\nfor (int n = 0; n < 2; n++) {\n    j++;\n    if (i < 9) {\n        j = a[i + 1];\n    }\n}"
+        )
+        ((case, traces),) = self.traced([body])
+        reducer = Reducer(Blind(), "default", case, judge(case, traces), "missed out-of-bounds")
+        while reducer.step(float("inf")):
+            pass
+        self.assertIn("a[i + 1]", reducer.case.source)
+        self.assertNotRegex(reducer.case.source, r"for|if|\+\+")
