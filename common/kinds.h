@@ -6,33 +6,47 @@
 #include <stdint.h>
 
 enum kind {
-    KIND_OUT_OF_BOUNDS,
-    KIND_DATA_RACE,
-    KIND_SAME_VALUE_RACE,
-    KIND_MISSING_FENCE,
-    KIND_VECTOR_LANE_SHARING,
-    KIND_BARRIER_DIVERGENCE,
-    KIND_ACCESS_FLAGS,
-    KIND_MISALIGNED_ACCESS,
-    KIND_UNINITIALIZED_READ,
-    KIND_SHIFT_WRAPS,
-    KIND_BAD_TRANSFER,
-    KIND_COMMAND_RACE,
-    KIND_USE_AFTER_RELEASE,
-    KIND_REPLAY_MISMATCH,
+#define KIND(constant, ...) KIND_##constant,
+#include "common/kinds.def"
+#undef KIND
     KIND_COUNT
 };
 
 typedef uint32_t kind_set;
+_Static_assert(KIND_COUNT < 31, "a set of kinds must fit a kind_set, and the constants below");
 
 #define KIND_BIT(kind) ((kind_set)1 << (kind))
 #define KINDS_ALL (KIND_BIT(KIND_COUNT) - 1)
-#define KINDS_BY_DEFAULT (KINDS_ALL & ~KIND_BIT(KIND_SHIFT_WRAPS))
-/* What is checked inside a kernel, as opposed to between commands. */
-#define KINDS_IN_KERNEL (KIND_BIT(KIND_BAD_TRANSFER) - 1)
-#define KINDS_OF_RACE                                                                                                  \
-    (KIND_BIT(KIND_DATA_RACE) | KIND_BIT(KIND_SAME_VALUE_RACE) | KIND_BIT(KIND_MISSING_FENCE) |                        \
-     KIND_BIT(KIND_VECTOR_LANE_SHARING))
+
+enum { KIND_IS_OFF, KIND_IS_ON };
+enum { KIND_IS_OF_MEMORY, KIND_IS_OF_RACE, KIND_IS_OF_VALUE, KIND_IS_ON_HOST };
+
+// NOLINTBEGIN(bugprone-macro-parentheses, misc-redundant-expression, readability-duplicate-include): each adds a term
+enum {
+#define KIND(constant, symbol, name, severity, state, ...) | KIND_IS_##state << KIND_##constant
+    KINDS_BY_DEFAULT = 0
+#include "common/kinds.def"
+    ,
+#undef KIND
+#define KIND(constant, symbol, name, severity, state, where, ...)                                                      \
+    | (KIND_IS_##where == KIND_IS_OF_RACE) << KIND_##constant
+    KINDS_OF_RACE = 0
+#include "common/kinds.def"
+    ,
+#undef KIND
+#define KIND(constant, symbol, name, severity, state, where, ...)                                                      \
+    | (KIND_IS_##where == KIND_IS_OF_VALUE) << KIND_##constant
+    KINDS_OF_VALUE = 0
+#include "common/kinds.def"
+    ,
+#undef KIND
+#define KIND(constant, symbol, name, severity, state, where, ...)                                                      \
+    | (KIND_IS_##where != KIND_IS_ON_HOST) << KIND_##constant
+    KINDS_IN_KERNEL = 0
+#include "common/kinds.def"
+#undef KIND
+};
+// NOLINTEND(bugprone-macro-parentheses, misc-redundant-expression, readability-duplicate-include)
 
 const char *kind_name(enum kind kind);
 bool kind_is_error(enum kind kind);

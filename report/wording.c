@@ -6,20 +6,9 @@
 #include <string.h>
 
 static void (*const wordings[KIND_COUNT])(json_t *record, const struct finding *finding) = {
-    [KIND_OUT_OF_BOUNDS] = word_out_of_bounds,
-    [KIND_DATA_RACE] = word_data_race,
-    [KIND_SAME_VALUE_RACE] = word_same_value_race,
-    [KIND_MISSING_FENCE] = word_missing_fence,
-    [KIND_VECTOR_LANE_SHARING] = word_vector_lane_sharing,
-    [KIND_BARRIER_DIVERGENCE] = word_barrier_divergence,
-    [KIND_ACCESS_FLAGS] = word_access_flags,
-    [KIND_MISALIGNED_ACCESS] = word_misaligned_access,
-    [KIND_UNINITIALIZED_READ] = word_uninitialized_read,
-    [KIND_SHIFT_WRAPS] = word_shift_wraps,
-    [KIND_BAD_TRANSFER] = word_bad_transfer,
-    [KIND_COMMAND_RACE] = word_command_race,
-    [KIND_USE_AFTER_RELEASE] = word_use_after_release,
-    [KIND_REPLAY_MISMATCH] = word_replay_mismatch,
+#define KIND(constant, symbol, ...) word_##symbol,
+#include "common/kinds.def"
+#undef KIND
 };
 
 void say(json_t *record, const char *key, const char *format, ...) {
@@ -152,7 +141,6 @@ static void say_facts(json_t *record, const struct finding *finding) {
 
 void word_finding(json_t *record, const struct finding *finding) {
     say_facts(record, finding);
-    if (wordings[finding->kind]) wordings[finding->kind](record, finding);
-    else say(record, "message", "%s", kind_meaning(finding->kind));
+    wordings[finding->kind](record, finding);
     say_host_places(record, finding);
 }

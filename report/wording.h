@@ -8,20 +8,9 @@ void word_finding(json_t *record, const struct finding *finding);
 
 /* The rest is for the files that word the kinds. */
 
-void word_out_of_bounds(json_t *record, const struct finding *finding);
-void word_access_flags(json_t *record, const struct finding *finding);
-void word_misaligned_access(json_t *record, const struct finding *finding);
-void word_uninitialized_read(json_t *record, const struct finding *finding);
-void word_shift_wraps(json_t *record, const struct finding *finding);
-void word_replay_mismatch(json_t *record, const struct finding *finding);
-void word_data_race(json_t *record, const struct finding *finding);
-void word_same_value_race(json_t *record, const struct finding *finding);
-void word_missing_fence(json_t *record, const struct finding *finding);
-void word_vector_lane_sharing(json_t *record, const struct finding *finding);
-void word_barrier_divergence(json_t *record, const struct finding *finding);
-void word_bad_transfer(json_t *record, const struct finding *finding);
-void word_command_race(json_t *record, const struct finding *finding);
-void word_use_after_release(json_t *record, const struct finding *finding);
+#define KIND(constant, symbol, ...) void word_##symbol(json_t *record, const struct finding *finding);
+#include "common/kinds.def"
+#undef KIND
 
 /* Adds words to the end of "message" (one line, no full stop), "why" or "fix" (whole sentences). */
 void say(json_t *record, const char *key, const char *format, ...) __attribute__((format(printf, 3, 4)));
