@@ -5,6 +5,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build" FORCE)
 endif()
 option(CLSAN_WERROR "Treat compiler warnings as errors" OFF)
+option(CLSAN_ASSERTIONS "Abort at a broken invariant, and check the order of locks: for tests" ${CLSAN_WERROR})
 set(CLSAN_SANITIZE "" CACHE STRING "Build everything with -fsanitize=THIS, such as address,undefined or thread")
 
 set(CMAKE_C_STANDARD 11)

@@ -3,6 +3,7 @@
 #include "report/report.h"
 
 #include "common/files.h"
+#include "common/locks.h"
 #include "common/paths.h"
 #include "report/cures.h"
 #include "report/delivery.h"
@@ -17,14 +18,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { COVERAGE_COUNT = COVERAGE_FILTERED + 1, SOURCE_LIMIT = 8 << 20 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_REPORT);
 
 /* The totals are plain numbers, so that they stay right when memory runs out. */
 static struct state {
@@ -39,23 +39,23 @@ static struct state {
     json_t *sources;   /* the sources that have been written */
 } state;
 
-static void take_lock(void) { pthread_mutex_lock(&lock); }
-static void drop_lock(void) { pthread_mutex_unlock(&lock); }
+static void before_fork(void) { lock_take_for_fork(&lock); }
+static void after_fork(void) { lock_drop(&lock); }
 
 /* A child of fork owes a summary only for what it does itself. */
 static void start_afresh(void) {
     __attribute__((used)) static struct state inherited;
     if (state.started) memcpy(&inherited, &state, sizeof state);
     state = (struct state){0};
-    drop_lock();
+    lock_drop(&lock);
 }
 
-static void watch_forks(void) { pthread_atfork(take_lock, drop_lock, start_afresh); }
+static void watch_forks(void) { pthread_atfork(before_fork, after_fork, start_afresh); }
 
 static void enter(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
-    take_lock();
+    lock_take(&lock);
     if (state.started) return;
     state = (struct state){.started = true,
                            .rules = json_array(),
@@ -76,7 +76,7 @@ static void enter(void) {
 
 void report_start(void) {
     enter();
-    drop_lock();
+    lock_drop(&lock);
 }
 
 static json_t *make_summary(void) {
@@ -159,10 +159,10 @@ static void replace_status(int status, void *unused) {
 
 /* A process that cannot reach its command has only its own status to fail the run with. */
 void report_finish(void) {
-    take_lock();
+    lock_take(&lock);
     bool ends = state.started && !state.finished;
     bool fails = ends && conclude() && !sink_is_collected(), has_lost = ends && sink_has_lost();
-    drop_lock();
+    lock_drop(&lock);
     if (!fails && !has_lost) return;
     const struct options *given = options();
     bool asked = given->error_exitcode != STATUS_NOT_SET || given->warnings_as_errors || given->require_checked;
@@ -239,7 +239,7 @@ bool report_finding(const struct finding *finding) {
     else if (KIND_BIT(finding->kind) & KINDS_IN_KERNEL && ledger_earlier(ledger, record, 0)) write_swapped(finding);
     else write_finding(record, finding);
     json_decref(record);
-    drop_lock();
+    lock_drop(&lock);
     return !suppressed;
 }
 
@@ -266,7 +266,7 @@ static void write_unchecked(const char *kernel, kind_set kinds, const char *reas
 void report_unchecked(const char *kernel, kind_set kinds, const char *reason) {
     enter();
     write_unchecked(kernel, kinds, reason, false);
-    drop_lock();
+    lock_drop(&lock);
 }
 
 void report_notice(const char *format, ...) {
@@ -276,7 +276,7 @@ void report_notice(const char *format, ...) {
     json_t *text = string_vformat(format, arguments);
     if (text) sink_notice("%s", json_string_value(text));
     json_decref(text);
-    drop_lock();
+    lock_drop(&lock);
     va_end(arguments);
 }
 
@@ -301,7 +301,7 @@ bool report_selects(const char *kernel) {
     enter();
     const char *filter = filter_against(kernel ? kernel : "", given);
     if (filter) write_unchecked(kernel, given->checks & KINDS_IN_KERNEL, filter, true);
-    drop_lock();
+    lock_drop(&lock);
     return !filter;
 }
 
@@ -314,5 +314,5 @@ void report_launch(const char *kernel, enum coverage coverage) {
     enter();
     state.launches[coverage]++;
     put_more(put_object(state.kernels, kernel ? kernel : ""), names[coverage], 1);
-    drop_lock();
+    lock_drop(&lock);
 }

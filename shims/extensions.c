@@ -1,5 +1,6 @@
 /* The way in by extension pointers. The same name has a different address on each platform, so what the application
  * gets is a libffi closure that carries its platform's functions to the wrapper. */
+#include "common/locks.h"
 #include "layer/calls/calls.h"
 #include "layer/calls/command_buffers/command_buffer.h"
 #include "layer/commands/commands.h"
@@ -171,7 +172,7 @@ static void *core_wrapper(const char *wanted) {
 }
 
 static void *intercept(cl_platform_id platform, const char *name, void *target) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct lock lock = LOCK(LOCK_BINDINGS);
     static struct binding *bindings;
     if (!target || !name) return target;
     const struct known *known = known_as(name);
@@ -179,14 +180,14 @@ static void *intercept(cl_platform_id platform, const char *name, void *target) 
     if (!known && !guess) return target;
     if (core_wrapper(name)) return core_wrapper(name);
 
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     struct binding *binding = bindings;
     while (binding && (binding->target != target || strcmp(binding->name, name) != 0)) binding = binding->next;
     if (!binding) {
         binding = binding_new(platform, name, target, known, guess);
         if (binding) LL_PREPEND(bindings, binding);
     }
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     if (binding) return binding->code;
     settings_lose_all();
     return target;

@@ -1,5 +1,6 @@
 /* The way in by LD_PRELOAD: every function that a loader exports, under the loader's name for it. */
 #pragma GCC visibility push(default)
+#include "common/locks.h"
 #include "layer/process/driver.h"
 #pragma GCC visibility pop
 
@@ -7,7 +8,6 @@
 #include "shims/layer.h"
 #include "shims/loader.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 /* What stands in for a function that the loader lacks, or for all if there is no loader. */
@@ -49,11 +49,11 @@ static void fill_loader(const void *caller) {
 }
 
 __attribute__((noinline)) static const cl_icd_dispatch *start(const void *caller) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct lock lock = LOCK(LOCK_START);
     static _Thread_local bool starting;
     /* A driver or another layer may call OpenCL while the loader brings it up. */
     if (starting) return &loader;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (!entry) {
         starting = true;
         hashcat_restore_environment();
@@ -66,7 +66,7 @@ __attribute__((noinline)) static const cl_icd_dispatch *start(const void *caller
         entry = &checked;
         starting = false;
     }
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return entry;
 }
 

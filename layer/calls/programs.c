@@ -118,7 +118,7 @@ cl_int wrap_clCompileProgram(cl_program program, cl_uint num_devices, const cl_d
 /* A link's callback may see the new program before the call has returned it. Whichever is first publishes it. */
 struct link {
     struct record record;
-    pthread_mutex_t lock;
+    struct lock lock;
     struct program *program;
     bool published;
     atomic_bool called;
@@ -129,14 +129,13 @@ struct link {
 static void destroy_link(void *record) {
     struct link *link = record;
     if (!link->published) record_release(link->program);
-    pthread_mutex_destroy(&link->lock);
 }
 
 static void publish_link(struct link *link, cl_program handle) {
-    pthread_mutex_lock(&link->lock);
+    lock_take(&link->lock);
     if (handle && !link->published) record_publish(link->program, RECORD_PROGRAM, handle);
     link->published |= handle != NULL;
-    pthread_mutex_unlock(&link->lock);
+    lock_drop(&link->lock);
 }
 
 static void link_ended(cl_program handle, void *data) {
@@ -175,7 +174,7 @@ cl_program wrap_clLinkProgram(cl_context context, cl_uint num_devices, const cl_
                               void (*pfn_notify)(cl_program, void *), void *user_data, cl_int *errcode_ret) {
     struct link *link = record_new(sizeof *link, destroy_link);
     if (link) {
-        pthread_mutex_init(&link->lock, NULL);
+        lock_init(&link->lock, LOCK_LINK);
         link->program = linked_program(context, num_devices, device_list, options, num_input_programs, input_programs);
         link->notify = pfn_notify;
         link->data = user_data;

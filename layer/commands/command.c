@@ -14,7 +14,6 @@ static void destroy_command(void *record) {
     free(command->launch.args);
     record_release(command->launch.kernel);
     record_release(command->launch.queue);
-    pthread_mutex_destroy(&command->listing);
 }
 
 static struct command *command_new(const char *call, const struct callers *callers, size_t most_uses) {
@@ -22,7 +21,7 @@ static struct command *command_new(const char *call, const struct callers *calle
     if (!command) return NULL;
     command->call = call;
     command->callers = *callers;
-    pthread_mutex_init(&command->listing, NULL);
+    lock_init(&command->listing, LOCK_LISTING);
     return command;
 }
 
@@ -99,7 +98,8 @@ struct command *command_of_launch(struct launch *launch) {
     command->launch = (struct launch){.queue = record_retain(launch->queue),
                                       .kernel = record_retain(launch->kernel),
                                       .args = copy_args(launch),
-                                      .dimensions = launch->dimensions};
+                                      .dimensions = launch->dimensions,
+                                      .wants_footprints = true};
     memcpy(command->launch.offset, launch->offset, sizeof launch->offset);
     memcpy(command->launch.global_size, launch->global_size, sizeof launch->global_size);
     memcpy(command->launch.local_size, launch->local_size, sizeof launch->local_size);
@@ -108,32 +108,30 @@ struct command *command_of_launch(struct launch *launch) {
     return unless_idle(command);
 }
 
-static void list_footprints(struct command *command) {
-    struct footprint *footprints = calloc(command->launch.kernel->arg_count, sizeof *footprints);
-    if (!footprints) return;
-    twin_find_footprints(&command->launch, footprints);
-    for (struct use *use = command->uses; use < command->uses + command->use_count; use++) {
-        struct footprint *footprint = &footprints[use->arg];
-        struct ranges *found = use->writes ? &footprint->written : &footprint->read;
-        use->is_vague = !(use->writes ? footprint->writes_nothing_else : footprint->reads_nothing_else);
-        use->bytes = *found;
-        *found = (struct ranges){0};
-    }
-    for (cl_uint i = 0; i < command->launch.kernel->arg_count; i++) {
-        ranges_clear(&footprints[i].read);
-        ranges_clear(&footprints[i].written);
-    }
-    free(footprints);
+static void take_footprint(struct use *use, struct footprint *footprint) {
+    struct ranges *found = use->writes ? &footprint->written : &footprint->read;
+    use->is_vague = !(use->writes ? footprint->writes_nothing_else : footprint->reads_nothing_else);
+    use->bytes = *found;
+    *found = (struct ranges){0};
 }
 
 void command_list_bytes(struct command *command) {
     if (command->is_listed) return;
-    pthread_mutex_lock(&command->listing);
-    if (!command->is_listed && command->launch.kernel) list_footprints(command);
-    else if (!command->is_listed)
-        for (size_t i = 0; i < command->use_count; i++) use_list_block(&command->uses[i]);
+    const struct kernel *kernel = command->launch.kernel;
+    struct footprint *footprints = kernel ? calloc(kernel->arg_count, sizeof *footprints) : NULL;
+    if (footprints) twin_find_footprints(&command->launch, footprints);
+    lock_take(&command->listing);
+    for (struct use *use = command->uses; !command->is_listed && use < command->uses + command->use_count; use++) {
+        if (footprints) take_footprint(use, &footprints[use->arg]);
+        else if (!kernel) use_list_block(use);
+    }
     command->is_listed = true;
-    pthread_mutex_unlock(&command->listing);
+    lock_drop(&command->listing);
+    for (cl_uint i = 0; footprints && i < kernel->arg_count; i++) {
+        ranges_clear(&footprints[i].read);
+        ranges_clear(&footprints[i].written);
+    }
+    free(footprints);
 }
 
 void command_admit_doubt(struct command *command, const struct use *use) {

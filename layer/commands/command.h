@@ -19,7 +19,7 @@ struct command {
     uint64_t used_spaces, written_spaces;
     struct command *next_dropped; /* order.c's */
 
-    pthread_mutex_t listing;
+    struct lock listing;
     atomic_bool is_listed, has_admitted_doubt;
     size_t use_count;
     struct use uses[];
@@ -31,7 +31,7 @@ struct command *command_of_launch(struct launch *launch);
 /* The unmap that ends the mapping which `map` began. */
 struct command *command_of_unmap(const struct transfer *transfer, const struct use *map);
 
-/* Lists the bytes of its uses, if that is still to do. It may wait for a twin's build, so hold no lock. */
+/* Lists the bytes of its uses, if that is still to do. It may wait for the rewriter, so hold no lock. */
 void command_list_bytes(struct command *command);
 
 /* No shared byte was found in this use. Says so if that may be for want of knowing them all. */

@@ -10,7 +10,7 @@ struct doomed {
     ticket command;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_DOOMED);
 static struct doomed *waiting;
 static atomic_size_t count;
 
@@ -28,17 +28,17 @@ void doomed_add(struct memory *memory, ticket command) {
         allocation_end(memory);
         return;
     }
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     *doomed = (struct doomed){waiting, record_retain(memory), command};
     waiting = doomed;
     count++;
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 void doomed_review(const struct request *request) {
     if (!count) return;
     struct doomed *due = NULL;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     for (struct doomed **link = &waiting, *each = *link; each; each = *link) {
         if (is_held_up(each->command) && !(request && order_follows(request, each->command))) {
             link = &each->next;
@@ -48,7 +48,7 @@ void doomed_review(const struct request *request) {
         LL_PREPEND(due, each);
         count--;
     }
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     for (struct doomed *next = NULL; due; due = next) {
         next = due->next;
         allocation_end(due->memory);

@@ -27,19 +27,16 @@ struct loan {
 
 /* It is held while memory is compared, so that no other thread's wait returns, and lets the memory change, meanwhile.
  */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_LOANS);
 static struct loan *loans;
 static atomic_size_t loan_count;
 /* Spans all that the driver may change by commands which are no longer followed. */
 static struct range unsure;
 
-static void take_lock(void) { pthread_mutex_lock(&lock); }
-static void drop_lock(void) { pthread_mutex_unlock(&lock); }
-
 /* A child of fork has no commands. The loans stay reachable, for the sake of a leak checker. */
 static void disown_loans(void) {
     __attribute__((used)) static struct loan *inherited;
-    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    lock_init(&lock, LOCK_LOANS);
     if (loans) inherited = loans;
     loans = NULL;
     loan_count = 0;
@@ -147,44 +144,44 @@ void loans_watch(const struct transfer *transfer, const struct use *source, tick
                         .callers = transfer->callers};
     /* Behind a user event, the memory need not be ready before that is set. */
     if (order_progress(command) != PROGRESS_FREE) return;
-    take_lock();
+    lock_take(&lock);
     if (!may_change(loan.addresses) && digest_loan(&loan, &loan.digest)) add_loan(loan);
-    drop_lock();
+    lock_drop(&lock);
 }
 
 void loans_recall(struct range addresses) {
     if (!loan_count) return;
-    take_lock();
+    lock_take(&lock);
     for (struct loan *loan = loans, *next = NULL; loan; loan = next) {
         next = loan->next;
         if (loan->is_watched && overlap(loan->addresses, addresses)) close_loan(loan, false);
     }
-    drop_lock();
+    lock_drop(&lock);
 }
 
 void loans_expect_changes(struct range addresses, ticket command) {
-    take_lock();
+    lock_take(&lock);
     if (!add_loan((struct loan){.command = command, .addresses = addresses})) distrust(addresses);
-    drop_lock();
+    lock_drop(&lock);
 }
 
 void loans_settle(void) {
     if (!loan_count) return;
-    take_lock();
+    lock_take(&lock);
     for (struct loan *loan = loans, *next = NULL; loan; loan = next) {
         next = loan->next;
         enum progress progress = order_progress(loan->command);
         if (progress >= PROGRESS_ENDED) close_loan(loan, progress == PROGRESS_ENDED);
     }
-    drop_lock();
+    lock_drop(&lock);
 }
 
 void loans_forget(void) {
     if (!loan_count) return;
-    take_lock();
+    lock_take(&lock);
     for (struct loan *loan = loans, *next = NULL; loan; loan = next) {
         next = loan->next;
         if (loan->is_watched) remove_loan(loan);
     }
-    drop_lock();
+    lock_drop(&lock);
 }

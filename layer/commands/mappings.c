@@ -15,7 +15,7 @@ struct mapping {
     ticket ticket;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_MAPPINGS);
 
 static struct mapping *find(const struct transfer *transfer) {
     const struct memory *memory = transfer->target.memory;
@@ -55,19 +55,19 @@ static void add(const struct transfer *map, const struct command *command) {
 }
 
 void mappings_open(const struct transfer *map, const struct command *command) {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     struct mapping *mapping = find(map);
     if (mapping) narrow(&mapping->use, command->uses);
     else add(map, command);
     /* Maps of SVM are not counted. */
     if (mapping && map->target.handle) mapping->count++;
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 bool mappings_close(const struct transfer *unmap, struct use *use) {
     struct memory *memory = unmap->target.memory;
     if (!memory) return false;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     struct mapping *mapping = find(unmap), *first = memory->root->mappings;
     bool is_known = mapping != NULL;
     if (is_known) {
@@ -79,21 +79,21 @@ bool mappings_close(const struct transfer *unmap, struct use *use) {
         memory->root->mappings = first;
         free(mapping);
     }
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return is_known;
 }
 
 /* Copies the mapping at `index` among those that the use may clash with, so that no lock is held to compare them. */
 static bool copy_candidate(const struct use *use, size_t index, struct mapping *copy) {
     bool found = false;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     for (const struct mapping *mapping = use->memory->root->mappings; mapping && !found; mapping = mapping->next) {
         if (mapping->space != use_space(use)) continue;
         *copy = *mapping;
         copy->use.memory = use->memory;
         found = use_may_clash(use, &copy->use) && index-- == 0;
     }
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return found;
 }
 

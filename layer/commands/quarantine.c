@@ -10,7 +10,7 @@ struct inmate {
     struct memory *remains; /* NULL in a place that is empty */
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_QUARANTINE);
 static struct inmate inmates[KEPT];
 static atomic_size_t admitted;
 
@@ -29,10 +29,10 @@ static bool discharge(struct inmate inmate) {
 }
 
 static void admit(struct inmate inmate) {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     struct inmate *place = &inmates[admitted++ % KEPT], oldest = *place;
     *place = inmate;
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     discharge(oldest);
 }
 
@@ -60,12 +60,12 @@ bool quarantine_empty(cl_context context) {
     bool freed = false;
     for (size_t i = 0; i < KEPT && i < admitted; i++) {
         struct inmate inmate = {0};
-        pthread_mutex_lock(&lock);
+        lock_take(&lock);
         if (inmates[i].freeing.context == context) {
             inmate = inmates[i];
             inmates[i] = (struct inmate){0};
         }
-        pthread_mutex_unlock(&lock);
+        lock_drop(&lock);
         freed |= discharge(inmate);
     }
     return freed;

@@ -9,7 +9,7 @@ struct clash {
 };
 
 /* Clashes that the host may yet put in order, by waiting for one side before it sets a user event for the other. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_SUSPECTS);
 static struct clash suspects[SUSPECTS_KEPT];
 static atomic_size_t suspect_count;
 
@@ -51,10 +51,10 @@ static void release_clash(const struct clash *clash) {
 
 /* Takes over the clash's references. */
 static void suspect(const struct clash *clash) {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     bool has_room = suspect_count < SUSPECTS_KEPT;
     if (has_room) suspects[suspect_count++] = *clash;
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     if (!has_room) release_clash(clash);
 }
 
@@ -89,10 +89,10 @@ void races_check(struct command *command, struct standing *standing) {
 static void take_suspects(void (*take)(const struct clash *clash)) {
     if (!suspect_count) return;
     struct clash taken[SUSPECTS_KEPT];
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     size_t count = atomic_exchange(&suspect_count, 0);
     memcpy(taken, suspects, count * sizeof *taken);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     for (size_t i = 0; i < count; i++) take(&taken[i]);
 }
 

@@ -11,7 +11,8 @@ extern const char bands_code[];
 enum { GROUP_SIZE = 256 };
 
 struct stations {
-    pthread_mutex_t lock;
+    struct lock lock;
+    struct claim building;
     struct station *all;
     size_t queues_made;
     cl_event latest; /* the end of a guarded launch that needs nothing more of the application, or NULL */
@@ -20,7 +21,7 @@ struct stations {
 
 bool stations_start(struct context *context) {
     context->stations = calloc(1, sizeof *context->stations);
-    if (context->stations) pthread_mutex_init(&context->stations->lock, NULL);
+    if (context->stations) *context->stations = (struct stations){.lock = LOCK(LOCK_GUARD), .building = CLAIM};
     return context->stations != NULL;
 }
 
@@ -40,12 +41,14 @@ static struct station *add_station(struct context *context, cl_device_id device)
     if (!station) return NULL;
     station->shadows.context = context;
     station->group_size = GROUP_SIZE;
+    claim_begin(&context->stations->building, &context->stations->lock);
     if (target_of(device, &station->target))
         station->program = hidden_program(context, 1, (const char *[]){bands_code});
     if (station->program && hidden_build(station->program, device, "-w") == CL_SUCCESS) {
         station->fill = make_pass(station, "fill");
         station->settle = make_pass(station, "settle");
     }
+    claim_end(&context->stations->building, &context->stations->lock);
     LL_PREPEND(context->stations->all, station);
     return station;
 }
@@ -54,14 +57,15 @@ struct station *station_enter(struct queue *queue) {
     struct stations *stations = queue->context->stations;
     struct station *station = NULL;
     if (!collect_lock(&stations->lock)) return NULL;
-    LL_SEARCH_SCALAR(stations->all, station, target.device, queue->device);
+    do LL_SEARCH_SCALAR(stations->all, station, target.device, queue->device);
+    while (!station && stations->building.is_taken && collect_await(&stations->building, &stations->lock));
     if (!station && collect_may_block()) station = add_station(queue->context, queue->device);
     if (station && station->fill && station->settle) return station;
     station_leave(queue);
     return NULL;
 }
 
-void station_leave(struct queue *queue) { pthread_mutex_unlock(&queue->context->stations->lock); }
+void station_leave(struct queue *queue) { lock_drop(&queue->context->stations->lock); }
 
 bool station_is_alone(const struct queue *queue) {
     return queue->context->stations->queues_made == 1 && !queue->out_of_order && !event_any_open();
@@ -70,7 +74,7 @@ bool station_is_alone(const struct queue *queue) {
 bool stations_have_one_line(const struct queue *queue) {
     if (!collect_lock(&queue->context->stations->lock)) return false;
     bool is_alone = station_is_alone(queue);
-    pthread_mutex_unlock(&queue->context->stations->lock);
+    lock_drop(&queue->context->stations->lock);
     return is_alone;
 }
 
@@ -100,26 +104,26 @@ bool station_begin_turn(const struct chain *chain) {
 
 void station_end_turn(const struct queue *queue, cl_event end) {
     struct stations *stations = queue->context->stations;
-    pthread_mutex_lock(&stations->lock);
+    lock_take(&stations->lock);
     if (stations->latest == end) stations->latest = NULL;
-    pthread_mutex_unlock(&stations->lock);
+    lock_drop(&stations->lock);
 }
 
 void stations_admit_queue(struct context *context, cl_command_queue queue) {
     struct stations *stations = context->stations;
-    pthread_mutex_lock(&stations->lock);
+    lock_take(&stations->lock);
     stations->queues_made++;
     cl_event running = running_launch(stations);
     if (running) driver.clEnqueueBarrierWithWaitList(queue, 1, &running, NULL);
-    pthread_mutex_unlock(&stations->lock);
+    lock_drop(&stations->lock);
 }
 
 bool stations_make_room(struct context *context) {
     bool has_made_room = false;
-    pthread_mutex_lock(&context->stations->lock);
+    lock_take(&context->stations->lock);
     for (struct station *station = context->stations->all; station; station = station->next)
         has_made_room |= shadows_trim(&station->shadows, 0);
-    pthread_mutex_unlock(&context->stations->lock);
+    lock_drop(&context->stations->lock);
     return has_made_room;
 }
 
@@ -134,6 +138,5 @@ void stations_forget(struct context *context) {
         hidden_release_program(context, station->program);
         free(station);
     }
-    pthread_mutex_destroy(&context->stations->lock);
     free(context->stations);
 }

@@ -20,17 +20,17 @@ enum patience {
 
 /* One thread at a time finishes things, and so removes them. Others only append, under the list's lock, which is never
  * held across a call. */
-static pthread_mutex_t collecting = PTHREAD_MUTEX_INITIALIZER, list_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock collecting = LOCK(LOCK_COLLECTING), list_lock = LOCK(LOCK_BACKLOGS);
 static struct queue *busy_queues;
 static atomic_size_t pending_count;
 static _Thread_local unsigned callback_depth;
-static _Thread_local bool is_collecting;
 
 /* The driver's threads do not survive a fork, so what was pending is the parent's alone. It stays reachable, for the
  * sake of a leak checker in the child. */
 static void disown_backlogs(void) {
     __attribute__((used)) static struct pending *inherited;
-    collecting = list_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    lock_init(&collecting, LOCK_COLLECTING);
+    lock_init(&list_lock, LOCK_BACKLOGS);
     for (struct queue *queue = busy_queues; queue; queue = queue->backlog.next) {
         if (queue->backlog.first) LL_CONCAT(inherited, queue->backlog.first);
         queue->backlog.first = queue->backlog.last = NULL;
@@ -45,12 +45,14 @@ bool collect_may_block(void) { return callback_depth == 0; }
 void collect_enter_callback(void) { callback_depth++; }
 void collect_leave_callback(void) { callback_depth--; }
 
-bool collect_lock(pthread_mutex_t *lock) {
-    if (collect_may_block()) return !pthread_mutex_lock(lock);
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += CALLBACK_SECONDS;
-    return !pthread_mutex_timedlock(lock, &deadline);
+bool collect_lock(struct lock *lock) {
+    if (!collect_may_block()) return lock_take_within(lock, CALLBACK_SECONDS);
+    lock_take(lock);
+    return true;
+}
+
+bool collect_await(struct claim *claim, struct lock *lock) {
+    return claim_await(claim, lock, collect_may_block() ? 0 : CALLBACK_SECONDS);
 }
 
 static cl_int status_of(cl_event event) {
@@ -93,18 +95,18 @@ static cl_int settle(struct queue *queue, struct pending *pending, enum patience
 }
 
 static struct pending *successor(struct queue *queue, const struct pending *previous) {
-    pthread_mutex_lock(&list_lock);
+    lock_take(&list_lock);
     struct pending *next = previous ? previous->next : queue->backlog.first;
-    pthread_mutex_unlock(&list_lock);
+    lock_drop(&list_lock);
     return next;
 }
 
 static void take_out(struct queue *queue, struct pending *previous, const struct pending *pending) {
-    pthread_mutex_lock(&list_lock);
+    lock_take(&list_lock);
     *(previous ? &previous->next : &queue->backlog.first) = pending->next;
     if (!pending->next) queue->backlog.last = previous;
     if (!queue->backlog.first) LL_DELETE2(busy_queues, queue, backlog.next);
-    pthread_mutex_unlock(&list_lock);
+    lock_drop(&list_lock);
 }
 
 /* The caller holds `collecting` and a reference to the queue. */
@@ -128,23 +130,19 @@ static void work_off(struct queue *queue, enum patience patience, int64_t deadli
 /* Queues come and go while one is worked off, so they are visited in the order of their addresses. */
 static struct queue *busy_queue_after(uintptr_t address) {
     struct queue *next = NULL;
-    pthread_mutex_lock(&list_lock);
+    lock_take(&list_lock);
     for (struct queue *queue = busy_queues; queue; queue = queue->backlog.next)
         if ((uintptr_t)queue > address && (!next || (uintptr_t)queue < (uintptr_t)next)) next = queue;
     record_retain(next);
-    pthread_mutex_unlock(&list_lock);
+    lock_drop(&list_lock);
     return next;
 }
 
 static bool begin_collecting(enum patience patience) {
-    if (!pending_count || is_collecting) return false;
-    is_collecting = (patience == PATIENCE_NONE ? pthread_mutex_trylock : pthread_mutex_lock)(&collecting) == 0;
-    return is_collecting;
-}
-
-static void end_collecting(void) {
-    is_collecting = false;
-    pthread_mutex_unlock(&collecting);
+    if (!pending_count || lock_is_held(LOCK_COLLECTING)) return false;
+    if (patience == PATIENCE_NONE) return lock_take_within(&collecting, 0);
+    lock_take(&collecting);
+    return true;
 }
 
 static void collect_all(enum patience patience, int64_t deadline) {
@@ -155,7 +153,7 @@ static void collect_all(enum patience patience, int64_t deadline) {
         work_off(queue, patience, deadline);
         record_release(queue);
     }
-    end_collecting();
+    lock_drop(&collecting);
 }
 
 void collect_after_wait(void) {
@@ -170,17 +168,17 @@ void collect_at_exit(void) {
 void collect_ended(struct queue *queue) {
     if (!begin_collecting(PATIENCE_NONE)) return;
     work_off(queue, PATIENCE_NONE, 0);
-    end_collecting();
+    lock_drop(&collecting);
 }
 
 void collect_later(struct queue *queue, struct pending *parts, size_t count) {
     struct backlog *backlog = &queue->backlog;
-    pthread_mutex_lock(&list_lock);
+    lock_take(&list_lock);
     if (count && !backlog->first) LL_PREPEND2(busy_queues, queue, backlog.next);
     for (size_t i = 0; i < count; i++) {
         *(backlog->last ? &backlog->last->next : &backlog->first) = &parts[i];
         backlog->last = &parts[i];
     }
     pending_count += count;
-    pthread_mutex_unlock(&list_lock);
+    lock_drop(&list_lock);
 }

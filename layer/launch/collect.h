@@ -10,9 +10,10 @@ void collect_after_wait(void);
 /* False inside a callback of the driver's, where nothing may wait for a command. */
 bool collect_may_block(void);
 
-/* Takes a lock that another thread may hold while the driver builds. That build may need the thread that a callback
- * runs on, so there this gives up after a while, and returns false. */
-bool collect_lock(pthread_mutex_t *lock);
+/* Take a lock, and wait for a claim, that another thread may keep while it waits for the driver. The driver may need
+ * the thread that a callback runs on, so there these give up after a while, and return false. */
+bool collect_lock(struct lock *lock);
+bool collect_await(struct claim *claim, struct lock *lock);
 
 /* Bracket an application's function that the driver calls. */
 void collect_enter_callback(void);

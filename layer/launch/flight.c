@@ -22,7 +22,13 @@ void launch_release(struct launch *launch) {
     if (launch) record_release(flight_of(launch));
 }
 
+static void admit_broken_invariant(struct flight *flight) {
+    const char *reason = invariant_take();
+    if (reason) launch_unchecked(&flight->launch, options()->checks, "%s", reason);
+}
+
 void flight_report_gaps(struct flight *flight) {
+    admit_broken_invariant(flight);
     for (struct gap *gap = flight->gaps; gap; gap = flight->gaps) {
         if (flight->enqueued && !flight->filtered)
             report_unchecked(flight->launch.kernel->name, gap->kinds, gap->reason);
@@ -168,13 +174,16 @@ static void run_collector(struct pending *pending, cl_int status) {
         return;
     }
     collector->collect(&flight->launch, collector->data, status == CL_COMPLETE);
+    admit_broken_invariant(flight);
     driver.clReleaseEvent(pending->last);
     record_release(flight);
 }
 
 void launch_collect_after(struct launch *launch, cl_event last,
                           void (*collect)(struct launch *launch, void *data, bool completed), void *data) {
-    struct flight *flight = record_retain(flight_of(launch));
+    struct flight *flight = flight_of(launch);
+    if (!HOLDS(flight->collector_count < COLLECTOR_LIMIT)) return;
+    record_retain(flight);
     size_t index = flight->collector_count++;
     flight->collectors[index] = (struct collector){collect, data};
     flight->pending[index] = (struct pending){.owner = flight, .last = last, .finish = run_collector};

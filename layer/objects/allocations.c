@@ -8,7 +8,7 @@
 
 enum { REMAINS_KEPT = 4096 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_ALLOCATIONS);
 static void *tree;
 static atomic_bool ever_used, lost_one;
 
@@ -25,9 +25,9 @@ static struct memory *overlapping(const void *address, size_t size) {
 
 struct memory *memory_at(const void *pointer) {
     if (!ever_used) return NULL;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     struct memory *memory = record_retain(overlapping(pointer, 1));
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return memory;
 }
 
@@ -40,23 +40,23 @@ static struct allocations *outdate(struct context *context) {
 
 /* Takes out one record that overlaps the bytes, if `only` is NULL or that record, and returns the tree's reference. */
 static struct memory *take_out(const void *address, size_t size, const struct memory *only) {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     struct memory *memory = overlapping(address, size);
     if (only && memory != only) memory = NULL;
     if (memory) tdelete(memory, &tree, compare);
     struct allocations *outdated = memory ? outdate(memory->context) : NULL;
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     record_release(outdated);
     return memory;
 }
 
 /* Takes over the reference. */
 static bool put_in(struct memory *memory) {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     struct memory **node = tsearch(memory, &tree, compare);
     bool added = node && *node == memory;
     struct allocations *outdated = outdate(memory->context);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     record_release(outdated);
     if (!added) record_release(memory);
     return added;
@@ -128,7 +128,7 @@ bool allocations_of(struct context *context, struct allocations **live) {
     *live = NULL;
     if (!ever_used) return true;
     struct census census = {.context = context};
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (!context->allocations) twalk_r(tree, count_node, &census);
     if (census.count) {
         census.list = record_new(sizeof *census.list + census.count * sizeof(struct memory *), destroy_list);
@@ -136,7 +136,7 @@ bool allocations_of(struct context *context, struct allocations **live) {
         context->allocations = census.list;
     }
     *live = record_retain(context->allocations);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return !lost_one && (*live || !census.count);
 }
 
@@ -146,7 +146,7 @@ static void visit_node(const void *node, VISIT order, void *data) {
 }
 
 void allocations_each(void (*visit)(void *record)) {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     twalk_r(tree, visit_node, &visit);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }

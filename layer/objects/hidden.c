@@ -20,7 +20,7 @@ struct own_buffer {
 };
 
 struct hidden {
-    pthread_mutex_t lock;
+    struct lock lock;
     struct own_buffer *buffers;
     struct own_queue *queues;
     atomic_uint objects;
@@ -28,7 +28,7 @@ struct hidden {
 
 bool hidden_start(struct context *context) {
     context->hidden = calloc(1, sizeof *context->hidden);
-    if (context->hidden) pthread_mutex_init(&context->hidden->lock, NULL);
+    if (context->hidden) lock_init(&context->hidden->lock, LOCK_HIDDEN);
     return context->hidden != NULL;
 }
 
@@ -39,7 +39,6 @@ void hidden_forget(struct context *context) {
         driver.clReleaseCommandQueue(queue->handle);
         free(queue);
     }
-    pthread_mutex_destroy(&context->hidden->lock);
     free(context->hidden);
 }
 
@@ -52,10 +51,10 @@ static cl_mem listed_buffer(struct context *context, cl_mem handle) {
     struct own_buffer *buffer = counted(context, handle) ? calloc(1, sizeof *buffer) : NULL;
     if (!buffer) return handle;
     buffer->handle = handle;
-    pthread_mutex_lock(&context->hidden->lock);
+    lock_take(&context->hidden->lock);
     HASH_ADD_PTR(context->hidden->buffers, handle, buffer);
     if (!buffer->hh.tbl) free(buffer);
-    pthread_mutex_unlock(&context->hidden->lock);
+    lock_drop(&context->hidden->lock);
     return handle;
 }
 
@@ -70,10 +69,10 @@ cl_mem hidden_sub_buffer(struct context *context, cl_mem parent, cl_buffer_regio
 void hidden_release_buffer(struct context *context, cl_mem buffer) {
     if (!buffer) return;
     struct own_buffer *listed = NULL;
-    pthread_mutex_lock(&context->hidden->lock);
+    lock_take(&context->hidden->lock);
     HASH_FIND_PTR(context->hidden->buffers, &buffer, listed);
     if (listed) HASH_DEL(context->hidden->buffers, listed);
-    pthread_mutex_unlock(&context->hidden->lock);
+    lock_drop(&context->hidden->lock);
     free(listed);
     driver.clReleaseMemObject(buffer);
     context->hidden->objects--;
@@ -148,10 +147,10 @@ static struct own_queue *add_queue(struct context *context, cl_device_id device)
 
 cl_command_queue hidden_queue(struct context *context, cl_device_id device) {
     struct own_queue *queue = NULL;
-    pthread_mutex_lock(&context->hidden->lock);
+    lock_take(&context->hidden->lock);
     LL_SEARCH_SCALAR(context->hidden->queues, queue, device, device);
     if (!queue) queue = add_queue(context, device);
-    pthread_mutex_unlock(&context->hidden->lock);
+    lock_drop(&context->hidden->lock);
     return queue ? queue->handle : NULL;
 }
 
@@ -163,10 +162,10 @@ void hidden_let_go_of(cl_command_queue handle) {
     if (!queue) return;
     struct hidden *hidden = queue->context->hidden;
     cl_command_queue own = hidden->objects ? hidden_queue(queue->context, queue->device) : NULL;
-    pthread_mutex_lock(&hidden->lock);
+    lock_take(&hidden->lock);
     for (const struct own_buffer *buffer = hidden->buffers; own && buffer; buffer = buffer->hh.next)
         driver.clEnqueueReadBuffer(own, buffer->handle, CL_FALSE, 0, 1, &sink, 0, NULL, NULL);
-    pthread_mutex_unlock(&hidden->lock);
+    lock_drop(&hidden->lock);
     if (own) driver.clFlush(own);
     record_release(queue);
 }

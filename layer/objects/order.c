@@ -14,7 +14,7 @@ struct slot {
     struct command *command;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_ORDER);
 static struct slot slots[ORDER_WINDOW];
 /* All end at the newest ticket. A stall is a command that may wait, or fail, for a reason that is not in the window. */
 static struct tickets unended, gates, stalls;
@@ -22,9 +22,9 @@ static size_t gates_out_of_window;
 static bool has_lost_stall; /* one has left the window */
 static bool has_guessed;    /* an unknown event was taken to follow everything, so a past may hold too much */
 
-static void take_lock(void) { pthread_mutex_lock(&lock); }
-static void drop_lock(void) { pthread_mutex_unlock(&lock); }
-__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(take_lock, drop_lock, drop_lock); }
+static void before_fork(void) { lock_take_for_fork(&lock); }
+static void after_fork(void) { lock_drop(&lock); }
+__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(before_fork, after_fork, after_fork); }
 
 /* Moves the end of the set's window forward. */
 static void slide(struct tickets *set, ticket newest) {
@@ -63,7 +63,7 @@ static void drop(struct slot *slot, struct command **dropped) {
 }
 
 static void unlock_and_release(struct command *dropped) {
-    drop_lock();
+    lock_drop(&lock);
     for (struct command *next = NULL; dropped; dropped = next) {
         next = dropped->next_dropped;
         record_release(dropped);
@@ -151,7 +151,7 @@ struct standing order_add(const struct request *request, struct command *command
     for (cl_uint i = 0; awaited && i < request->wait_count; i++) awaited[i] = order_ticket(request->wait_list[i]);
 
     struct command *dropped = NULL;
-    take_lock();
+    lock_take(&lock);
     struct slot *slot = new_slot(&dropped);
     bool may_stall = request->may_stall || !queue || (queue->order.barrier && is_unknown(queue->order.barrier));
     for (cl_uint i = 0; i < request->wait_count; i++) {
@@ -181,15 +181,15 @@ struct standing order_add(const struct request *request, struct command *command
 
 struct standing order_users(uint64_t space) {
     struct standing standing = {0};
-    take_lock();
+    lock_take(&lock);
     find_rivals(&(struct tickets){0}, 0, (uint64_t)1 << space % 64, &standing);
-    drop_lock();
+    lock_drop(&lock);
     return standing;
 }
 
 void order_add_gate(cl_event event) {
     struct command *dropped = NULL;
-    take_lock();
+    lock_take(&lock);
     ticket gate = new_slot(&dropped)->past.newest;
     gates.bits[0] |= 1;
     unlock_and_release(dropped);
@@ -197,12 +197,12 @@ void order_add_gate(cl_event event) {
 }
 
 void order_open_gate(ticket gate, bool has_failed) {
-    take_lock();
+    lock_take(&lock);
     if (has_failed) add_stall(gate);
     uint64_t age = gates.newest - gate;
     if (in_window(gate)) gates.bits[age / 64] &= ~((uint64_t)1 << age % 64);
     else if (gates_out_of_window) gates_out_of_window--;
-    drop_lock();
+    lock_drop(&lock);
 }
 
 /* What a command with this place would surely follow. */
@@ -211,13 +211,13 @@ static struct tickets sure_past(const struct request *request) {
     struct tickets past = {0};
     for (cl_uint i = 0; i <= request->wait_count; i++) {
         ticket earlier = i < request->wait_count && request->wait_list ? order_ticket(request->wait_list[i]) : 0;
-        take_lock();
+        lock_take(&lock);
         if (i == request->wait_count && queue) earlier = queue->order.barrier;
         slide(&past, unended.newest);
         uint64_t age = past.newest - earlier;
         if (earlier && age < ORDER_WINDOW) past.bits[age / 64] |= (uint64_t)1 << age % 64;
         if (earlier && !has_guessed) follow(&past, earlier);
-        drop_lock();
+        lock_drop(&lock);
     }
     record_release(queue);
     return past;
@@ -231,40 +231,40 @@ bool order_follows(const struct request *request, ticket earlier) {
 bool order_may_follow(const struct request *request, ticket earlier) {
     struct tickets past = sure_past(request), needed = {0};
     if (!earlier || holds(&past, earlier)) return earlier != 0;
-    take_lock();
+    lock_take(&lock);
     uint64_t risks = !in_window(earlier);
     slide(&past, unended.newest);
     slide(&needed, unended.newest);
     follow(&needed, earlier);
     for (size_t i = 0; i < WORDS; i++)
         risks |= needed.bits[i] & ~past.bits[i] & (gates.bits[i] | (stalls.bits[i] & unended.bits[i]));
-    drop_lock();
+    lock_drop(&lock);
     return !risks;
 }
 
 bool order_any_stall(void) {
     uint64_t any = 0;
-    take_lock();
+    lock_take(&lock);
     for (size_t i = 0; i < WORDS; i++) any |= stalls.bits[i] & unended.bits[i];
-    drop_lock();
+    lock_drop(&lock);
     return any != 0;
 }
 
 struct tickets order_of_queue(cl_command_queue handle) {
     struct queue *queue = queue_find(handle);
-    take_lock();
+    lock_take(&lock);
     struct tickets commands = queue ? queue->order.commands : unended;
-    drop_lock();
+    lock_drop(&lock);
     record_release(queue);
     return commands;
 }
 
 struct tickets order_up_to(ticket command, bool inclusive) {
     struct tickets past = {0};
-    take_lock();
+    lock_take(&lock);
     if (!command) past = unended;
     else if (in_window(command)) past = slot_of(command)->past;
-    drop_lock();
+    lock_drop(&lock);
     if (command && !inclusive) past.bits[0] &= ~(uint64_t)1;
     return past;
 }
@@ -272,7 +272,7 @@ struct tickets order_up_to(ticket command, bool inclusive) {
 void order_end(const struct tickets *commands) {
     struct tickets ended = *commands;
     struct command *dropped = NULL;
-    take_lock();
+    lock_take(&lock);
     slide(&ended, unended.newest);
     for (size_t word = 0; word < WORDS; word++) {
         for (uint64_t bits = unended.bits[word] & ended.bits[word]; bits;) drop(take_slot(&bits, word), &dropped);
@@ -283,7 +283,7 @@ void order_end(const struct tickets *commands) {
 
 void order_forget(const struct queue *queue) {
     struct command *dropped = NULL;
-    take_lock();
+    lock_take(&lock);
     for (size_t word = 0; word < WORDS; word++) {
         for (uint64_t bits = unended.bits[word]; bits;) {
             struct slot *slot = take_slot(&bits, word);
@@ -295,10 +295,10 @@ void order_forget(const struct queue *queue) {
 
 enum progress order_progress(ticket command) {
     enum progress progress = PROGRESS_FREE;
-    take_lock();
+    lock_take(&lock);
     if (!in_window(command)) progress = PROGRESS_LOST;
     else if (!holds(&unended, command)) progress = PROGRESS_ENDED;
     else if (meets_gate(slot_of(command)->past)) progress = PROGRESS_GATED;
-    drop_lock();
+    lock_drop(&lock);
     return progress;
 }

@@ -7,14 +7,13 @@ static void destroy_program(void *record) {
     struct program *program = record;
     record_release(program->builds);
     record_release(program->context);
-    pthread_mutex_destroy(&program->lock);
     free(program->text);
 }
 
 struct program *program_new(cl_context context, const char *no_source) {
     struct program *program = record_new(sizeof *program, destroy_program);
     if (!program) return NULL;
-    pthread_mutex_init(&program->lock, NULL);
+    lock_init(&program->lock, LOCK_PROGRAM);
     program->no_source = no_source;
     program->context = context_find(context);
     if (program->context) return program;
@@ -40,9 +39,9 @@ void program_set_source(struct program *program, cl_uint count, const char **str
 }
 
 struct builds *program_builds(struct program *program) {
-    pthread_mutex_lock(&program->lock);
+    lock_take(&program->lock);
     struct builds *builds = record_retain(program->builds);
-    pthread_mutex_unlock(&program->lock);
+    lock_drop(&program->lock);
     return builds;
 }
 
@@ -95,10 +94,10 @@ static bool builds_without(const struct builds *builds, cl_uint count, const cl_
 }
 
 void program_restore(struct program *program, struct builds *builds) {
-    pthread_mutex_lock(&program->lock);
+    lock_take(&program->lock);
     struct builds *replaced = program->builds;
     program->builds = record_retain(builds);
-    pthread_mutex_unlock(&program->lock);
+    lock_drop(&program->lock);
     record_release(replaced);
 }
 

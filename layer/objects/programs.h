@@ -17,7 +17,7 @@ struct program {
     char *text; /* NULL unless it was made from source */
     size_t length;
     const char *no_source;
-    pthread_mutex_t lock;
+    struct lock lock;
     struct builds *builds; /* changes, under the lock */
 };
 

@@ -2,12 +2,13 @@
  * or another record refers to them. The fields here do not change once a record is published, unless they say so. */
 #pragma once
 
+#include "common/invariant.h"
+#include "common/locks.h"
 #include "layer/objects/order.h"
 #include "layer/process/callers.h"
 #include "layer/process/driver.h"
 #include "layer/process/record.h"
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

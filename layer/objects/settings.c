@@ -5,7 +5,7 @@
 
 struct settings {
     struct record record;
-    pthread_mutex_t lock;
+    struct lock lock;
     struct arguments *current;
     const char *lost;
 };
@@ -72,13 +72,12 @@ static struct arguments *arguments_copy(const struct arguments *from) {
 static void destroy_settings(void *record) {
     struct settings *settings = record;
     record_release(settings->current);
-    pthread_mutex_destroy(&settings->lock);
 }
 
 struct settings *settings_new(cl_uint arg_count, struct settings *like) {
     struct settings *settings = record_new(sizeof *settings, destroy_settings);
     if (!settings) return NULL;
-    pthread_mutex_init(&settings->lock, NULL);
+    lock_init(&settings->lock, LOCK_SETTINGS);
     settings->current = like ? settings_take(like, &settings->lost) : arguments_new(arg_count);
     if (settings->current) return settings;
     record_release(settings);
@@ -115,9 +114,9 @@ static void change_arg(struct settings *settings, cl_uint index, struct arg arg)
 void settings_set_arg(cl_kernel kernel, cl_uint index, struct arg arg) {
     struct kernel *record = kernel_find(kernel);
     if (record && index < record->arg_count) {
-        pthread_mutex_lock(&record->settings->lock);
+        lock_take(&record->settings->lock);
         change_arg(record->settings, index, arg);
-        pthread_mutex_unlock(&record->settings->lock);
+        lock_drop(&record->settings->lock);
     }
     record_release(record);
 }
@@ -125,19 +124,19 @@ void settings_set_arg(cl_kernel kernel, cl_uint index, struct arg arg) {
 void settings_set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
     struct kernel *record = kernel_find(kernel);
     if (!record) return;
-    pthread_mutex_lock(&record->settings->lock);
+    lock_take(&record->settings->lock);
     struct arguments *arguments = changeable(record->settings);
     if (!arguments || !store_exec_info(arguments, name, size, value)) record->settings->lost = REASON_NO_MEMORY;
-    pthread_mutex_unlock(&record->settings->lock);
+    lock_drop(&record->settings->lock);
     record_release(record);
 }
 
 void settings_lose(cl_kernel kernel, const char *why) {
     struct kernel *record = kernel_find(kernel);
     if (!record) return;
-    pthread_mutex_lock(&record->settings->lock);
+    lock_take(&record->settings->lock);
     record->settings->lost = why;
-    pthread_mutex_unlock(&record->settings->lock);
+    lock_drop(&record->settings->lock);
     record_release(record);
 }
 
@@ -155,11 +154,11 @@ static void follow_reallocations(struct settings *settings) {
 }
 
 struct arguments *settings_take(struct settings *settings, const char **lost) {
-    pthread_mutex_lock(&settings->lock);
+    lock_take(&settings->lock);
     follow_reallocations(settings);
     struct arguments *arguments = record_retain(settings->current);
     *lost = all_lost ? "clsan could not wrap an extension's function" : settings->lost;
-    pthread_mutex_unlock(&settings->lock);
+    lock_drop(&settings->lock);
     return arguments;
 }
 

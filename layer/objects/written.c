@@ -6,7 +6,7 @@
 enum { MOST_LEARNT_RANGES = 1 << 14, COPY_BACKOFF = 16 };
 
 struct written {
-    pthread_mutex_t lock;
+    struct lock lock;
     atomic_bool is_full;
     struct ranges known;
 
@@ -21,7 +21,7 @@ struct written {
 static struct written *lock(struct memory *memory) {
     struct written *written = memory->root->written;
     if (!written || written->is_full) return NULL;
-    pthread_mutex_lock(&written->lock);
+    lock_take(&written->lock);
     return written;
 }
 
@@ -38,7 +38,7 @@ static void unlock(struct memory *memory) {
     struct written *written = memory->root->written;
     if (ranges_cover(&written->known, (struct range){0, memory->root->size})) written->is_full = true;
     if (written->is_full) clear(memory->root);
-    pthread_mutex_unlock(&written->lock);
+    lock_drop(&written->lock);
 }
 
 /* Without the memory to note a range, all counts as written, which can only hide a finding. */
@@ -57,13 +57,12 @@ static struct range in_root(const struct memory *memory, uint64_t begin, uint64_
 void written_track(struct memory *root) {
     if (!(options()->checks & KIND_BIT(KIND_UNINITIALIZED_READ))) return;
     root->written = calloc(1, sizeof *root->written);
-    if (root->written) pthread_mutex_init(&root->written->lock, NULL);
+    if (root->written) lock_init(&root->written->lock, LOCK_WRITTEN);
 }
 
 void written_forget(struct memory *root) {
     if (!root->written) return;
     clear(root);
-    pthread_mutex_destroy(&root->written->lock);
     free(root->written);
 }
 
@@ -122,7 +121,7 @@ bool written_in_full(struct memory *memory) {
     struct written *written = lock(memory);
     if (!written) return true;
     bool is_covered = ranges_cover(&written->known, in_root(memory, 0, memory->size));
-    pthread_mutex_unlock(&written->lock);
+    lock_drop(&written->lock);
     return is_covered;
 }
 

@@ -2,6 +2,7 @@
  * it out of the application's process. */
 #include "layer/process/callers.h"
 
+#include "common/locks.h"
 #include "common/wire.h"
 #include "layer/process/helper.h"
 #include "layer/process/home.h"
@@ -10,7 +11,6 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
-#include <pthread.h>
 
 struct known_place {
     struct callers callers;
@@ -18,7 +18,7 @@ struct known_place {
     UT_hash_handle hh;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_CALLERS);
 static struct known_place *known_places;
 
 static bool is_plumbing(const void *address, const char *module) {
@@ -67,7 +67,7 @@ static struct host_place look_up(const struct callers *callers) {
 
 struct host_place callers_place(const struct callers *callers) {
     struct known_place *known = NULL;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     HASH_FIND(hh, known_places, callers, sizeof *callers, known);
     if (!known) {
         known = calloc(1, sizeof *known);
@@ -79,6 +79,6 @@ struct host_place callers_place(const struct callers *callers) {
     }
     struct host_place place = known ? known->place : (struct host_place){0};
     if (known && !known->hh.tbl) free(known);
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return place;
 }

@@ -4,9 +4,10 @@
  * tables of imports, which differs from the C library's only on a thread that is building for clsan. */
 #include "layer/process/quiet.h"
 
+#include "common/locks.h"
+
 #include <dlfcn.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -103,19 +104,20 @@ static int note(struct dl_phdr_info *library, size_t size, void *data) {
 
 /* To open a library again waits for a thread that is still loading it, and keeps it from being unloaded. */
 static void replace_while_held(const struct dl_phdr_info *library) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct lock lock = LOCK(LOCK_IMPORTS);
     void *handle = dlopen(library->dlpi_name, RTLD_LAZY | RTLD_NOLOAD);
     struct link_map *map = NULL;
     if (!handle) return;
     if (dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 && map->l_addr == library->dlpi_addr) {
-        pthread_mutex_lock(&lock);
+        lock_take(&lock);
         replace_in(library);
-        pthread_mutex_unlock(&lock);
+        lock_drop(&lock);
     }
     dlclose(handle);
 }
 
 void quiet_begin(void) {
+    locks_check_before_build();
     struct libraries libraries = {0};
     dl_iterate_phdr(note, &libraries);
     for (size_t i = 0; i < libraries.count; i++) {

@@ -1,16 +1,16 @@
 /* Counted records, and the tables that find them by the driver's handles. */
 #include "layer/process/record.h"
 
-#include <pthread.h>
+#include "common/locks.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_RECORDS);
 static struct record *tables[RECORD_TYPES];
 
-static void take_lock(void) { pthread_mutex_lock(&lock); }
-static void drop_lock(void) { pthread_mutex_unlock(&lock); }
+static void before_fork(void) { lock_take_for_fork(&lock); }
+static void after_fork(void) { lock_drop(&lock); }
 
 /* A child of fork may release what it inherited, so it must not inherit a lock that is held. */
-__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(take_lock, drop_lock, drop_lock); }
+__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(before_fork, after_fork, after_fork); }
 
 /* Handles are aligned pointers, so one multiplication spreads them well enough. */
 static unsigned hash_of(const void *handle) { return (unsigned)((uintptr_t)handle * 0x9e3779b97f4a7c15U >> 32); }
@@ -44,9 +44,9 @@ void record_release(void *record) {
     struct record *self = record;
     if (!self || atomic_fetch_sub(&self->references, 1) != 1) return;
     if (self->published) {
-        take_lock();
+        lock_take(&lock);
         unlist(self);
-        drop_lock();
+        lock_drop(&lock);
     }
     if (self->destroy) self->destroy(self);
     free(self);
@@ -54,7 +54,7 @@ void record_release(void *record) {
 
 bool record_list(void *record, enum record_type type, const void *handle) {
     struct record *self = record;
-    take_lock();
+    lock_take(&lock);
     unlist(look_up(type, handle));
     self->published = true;
     self->type = type;
@@ -62,7 +62,7 @@ bool record_list(void *record, enum record_type type, const void *handle) {
     HASH_ADD_BYHASHVALUE(hh, tables[type], key, sizeof handle, hash_of(handle), self);
     bool listed = self->hh.tbl != NULL;
     if (!listed) self->key = NULL;
-    drop_lock();
+    lock_drop(&lock);
     return listed;
 }
 
@@ -86,23 +86,23 @@ static bool retain_if_alive(struct record *record) {
 }
 
 void *record_find(enum record_type type, const void *handle) {
-    take_lock();
+    lock_take(&lock);
     struct record *record = look_up(type, handle);
     if (record && !retain_if_alive(record)) record = NULL;
-    drop_lock();
+    lock_drop(&lock);
     return record;
 }
 
 void record_unlist(enum record_type type, const void *handle) {
-    take_lock();
+    lock_take(&lock);
     unlist(look_up(type, handle));
-    drop_lock();
+    lock_drop(&lock);
 }
 
 void record_each(enum record_type type, void (*visit)(void *record)) {
-    take_lock();
+    lock_take(&lock);
     for (struct record *record = tables[type]; record; record = record->hh.next) visit(record);
-    drop_lock();
+    lock_drop(&lock);
 }
 
 void record_hold(enum record_type type, const void *handle) {

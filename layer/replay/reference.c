@@ -12,7 +12,8 @@ extern const char silent_code[], unfused_code[];
 
 enum { MOST_BENCHES = 64, BUILDS_KEPT = 128 };
 
-/* One that failed is kept too, so that it is tried once. */
+/* Only collectors come here, so LOCK_COLLECTING guards these tables, and the arguments of their kernels. A build that
+ * failed is kept too, so that it is tried once. */
 static struct kept_build {
     struct digest key;
     cl_kernel kernel;
@@ -89,6 +90,7 @@ static bool run_own(const struct capture *capture, const struct queue *queue, st
 
 bool reference_run(struct capture *capture, const struct launch *launch, enum version version, struct file **results,
                    struct trouble *trouble) {
+    if (!HOLDS(lock_is_held(LOCK_COLLECTING))) return trouble_is(trouble, "%s", invariant_take());
     if (version == VERSION_OWN && !capture->description->uses_printf)
         return run_own(capture, launch->queue, results, trouble);
     const char *named = version == VERSION_OWN ? NULL : options()->replay_device;

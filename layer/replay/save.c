@@ -10,7 +10,8 @@
 /* A faulty kernel in a loop must not fill the disk. */
 enum { MOST_OF_A_KERNEL = 16 };
 
-/* For each kernel's name, a set: the folders that it has been saved in, and the reasons that it has not. */
+/* For each kernel's name, a set: the folders that it has been saved in, and the reasons that it has not.
+ * LOCK_COLLECTING guards it. */
 static json_t *outcomes;
 
 static bool is_news(json_t *earlier, const char *outcome) {
@@ -57,6 +58,7 @@ static bool save(const struct launch *launch, struct capture *capture, json_t *e
 }
 
 void save_launch(const struct launch *launch, struct capture *capture) {
+    if (!HOLDS(lock_is_held(LOCK_COLLECTING))) return;
     if (!outcomes) outcomes = json_object();
     json_t *earlier = put_object(outcomes, launch->kernel->name);
     struct trouble trouble;

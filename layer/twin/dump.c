@@ -127,18 +127,18 @@ static void print_launch(FILE *out, const struct launch *launch, const struct tw
 
 /* Whether the kernel has room for a table with this id, and does not have it yet. */
 static bool is_news(const struct twin_kernel *kernel, unsigned id, bool *is_first) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct lock lock = LOCK(LOCK_DUMP);
     static json_t *written;
     char folder[128], name[16];
     (void)snprintf(folder, sizeof folder, "%.100s-%08x", kernel->name, id_of_build(kernel->rewritten->build));
     (void)snprintf(name, sizeof name, "%08x", id);
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (!written) written = json_object();
     json_t *tables = put_object(written, folder);
     *is_first = !json_object_size(tables);
     bool is_new = json_object_size(tables) < MOST_TABLES && !has_field(tables, name);
     if (is_new) json_object_set_new(tables, name, json_true());
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return is_new;
 }
 

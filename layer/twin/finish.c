@@ -73,6 +73,8 @@ static void collect(struct launch *launch, void *data, bool completed) {
         findings_report(&outcome);
         doubt_one_group(run, &outcome);
     }
+    const char *broken = invariant_take();
+    if (broken) run_leave_out(run, KINDS_IN_KERNEL, broken);
     if (run->is_whole && run->strategy->is_repeatable && (!run->results->any || may_forgive(&outcome)))
         run->strategy->is_clean = true;
     for (cl_uint i = 0; completed && i < launch->kernel->arg_count; i++)

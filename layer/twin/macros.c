@@ -27,7 +27,7 @@ static const char usual_names[] =
     "FLT_RADIX FLT_MAX FLT_MIN FLT_EPSILON DBL_DIG DBL_MANT_DIG DBL_MAX_EXP DBL_MIN_EXP DBL_MAX DBL_MIN DBL_EPSILON "
     "M_PI M_PI_F M_E M_E_F";
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_MACROS);
 static json_t *remembered; /* by key, for when the cache cannot be written */
 
 static bool is_about_files(const char *question) {
@@ -135,9 +135,9 @@ static json_t *missing_names(const json_t *known, json_t *wanted) {
 }
 
 static json_t *recall(struct digest key) {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     json_t *known = json_deep_copy(json_object_getn(remembered, (const char *)&key, sizeof key));
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     size_t size;
     char *stored = known ? NULL : cache_load("macros", key, &size);
     if (stored) known = json_loads(stored, 0, NULL);
@@ -149,10 +149,10 @@ static void remember(struct digest key, const json_t *known) {
     char *stored = json_dumps(known, JSON_COMPACT);
     if (stored) cache_store("macros", key, stored, strlen(stored));
     free(stored);
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (!remembered) remembered = json_object();
     json_object_setn_new_nocheck(remembered, (const char *)&key, sizeof key, json_deep_copy(known));
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 json_t *macros_of(struct context *context, const struct target *target, const char *options, json_t *wanted) {

@@ -10,7 +10,8 @@
 #include <utlist.h>
 
 struct twin_build {
-    pthread_mutex_t lock;
+    struct lock lock;
+    struct claim rewriting;
     struct rewritten *all;
 };
 
@@ -118,16 +119,14 @@ static void free_rewritten(struct rewritten *rewritten) {
     free_texts(rewritten->texts);
     free(rewritten->asked);
     free(rewritten->refusal);
-    pthread_mutex_destroy(&rewritten->lock);
     free(rewritten);
 }
 
 static struct rewritten *rewrite(const struct build *build, cl_device_id device, const char *name) {
     struct rewritten *rewritten = calloc(1, sizeof *rewritten);
     if (!rewritten) return NULL;
-    pthread_mutex_init(&rewritten->lock, NULL);
-    rewritten->build = build;
-    rewritten->asked = strdup(name);
+    *rewritten =
+        (struct rewritten){.lock = LOCK(LOCK_REWRITTEN), .building = CLAIM, .build = build, .asked = strdup(name)};
     const char *why = "the driver would not describe the device";
     report_build_begin(name);
     json_t *answer =
@@ -139,7 +138,8 @@ static struct rewritten *rewrite(const struct build *build, cl_device_id device,
     if (why) rewritten->refusal = strdup(why);
     bool is_whole = rewritten->asked && (why ? rewritten->refusal != NULL : load(rewritten, answer));
     json_decref(answer);
-    if (is_whole && !is_put_off) return rewritten;
+    rewritten->broken = invariant_take();
+    if ((is_whole || (rewritten->asked && rewritten->broken)) && !is_put_off) return rewritten;
     free_rewritten(rewritten);
     return NULL;
 }
@@ -148,11 +148,35 @@ static struct twin_build *twins_of(struct build *build) {
     struct twin_build *twins = __atomic_load_n(&build->twins, __ATOMIC_ACQUIRE),
                       *made = twins ? NULL : calloc(1, sizeof *made);
     if (!made) return twins;
-    pthread_mutex_init(&made->lock, NULL);
+    *made = (struct twin_build){.lock = LOCK(LOCK_REWRITES), .rewriting = CLAIM};
     if (__atomic_compare_exchange_n(&build->twins, &twins, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         return made;
     free(made);
     return twins;
+}
+
+static struct rewritten *look_up(const struct twin_build *twins, const struct launch *launch) {
+    struct rewritten *each = twins->all;
+    while (each && (each->target.device != launch->queue->device ||
+                    !(each->has_program_variables || !strcmp(each->asked, launch->kernel->name))))
+        each = each->next;
+    return each;
+}
+
+/* One kernel of a build is rewritten at a time, since the answer may turn out to be for all of them. */
+static struct rewritten *find_or_rewrite(struct twin_build *twins, const struct launch *launch) {
+    lock_take(&twins->lock);
+    struct rewritten *rewritten = look_up(twins, launch);
+    while (!rewritten && twins->rewriting.is_taken && collect_await(&twins->rewriting, &twins->lock))
+        rewritten = look_up(twins, launch);
+    if (!rewritten && !twins->rewriting.is_taken) {
+        claim_begin(&twins->rewriting, &twins->lock);
+        rewritten = rewrite(launch->kernel->build, launch->queue->device, launch->kernel->name);
+        claim_end(&twins->rewriting, &twins->lock);
+        if (rewritten) LL_PREPEND(twins->all, rewritten);
+    }
+    lock_drop(&twins->lock);
+    return rewritten;
 }
 
 struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **why) {
@@ -161,14 +185,10 @@ struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **w
     *why = build->unit_count ? REASON_NO_MEMORY : build->no_source;
     struct twin_build *twins = build->unit_count ? twins_of(build) : NULL;
     if (twins && !collect_may_block()) *why = REASON_IN_CALLBACK;
-    if (!twins || !collect_lock(&twins->lock)) return NULL;
-    struct rewritten *rewritten = twins->all;
-    while (rewritten && (rewritten->target.device != launch->queue->device ||
-                         !(rewritten->has_program_variables || !strcmp(rewritten->asked, name))))
-        rewritten = rewritten->next;
-    if (!rewritten && (rewritten = rewrite(build, launch->queue->device, name))) LL_PREPEND(twins->all, rewritten);
-    pthread_mutex_unlock(&twins->lock);
+    struct rewritten *rewritten = twins ? find_or_rewrite(twins, launch) : NULL;
     if (!rewritten) return NULL;
+    *why = rewritten->broken;
+    if (*why) return NULL;
     *why = rewritten->refusal ? rewritten->refusal : "the kernel that clsan found in the source is not the driver's";
     for (struct twin_kernel *kernel = rewritten->kernels;
          kernel && kernel < rewritten->kernels + rewritten->kernel_count; kernel++)
@@ -183,6 +203,5 @@ void twin_forget_build(struct build *build) {
         next = rewritten->next;
         free_rewritten(rewritten);
     }
-    pthread_mutex_destroy(&build->twins->lock);
     free(build->twins);
 }

@@ -29,7 +29,9 @@ struct twin_file {
 /* One answer of the rewriter's for one device: a kernel, or all kernels of a program that has variables. */
 struct rewritten {
     struct rewritten *next;
-    pthread_mutex_t lock; /* held from choosing a variant until it is enqueued */
+    struct lock lock; /* held from deciding on a launch until it is enqueued, but not while a variant is built */
+    struct claim building;
+    const char *_Atomic broken; /* changes: an invariant failed, so nothing here is trusted any more */
     const struct build *build;
     struct target target;
     char *asked;   /* the kernel's name */

@@ -22,6 +22,7 @@ static const char rewriter[] = "clsan-rewriter";
 
 /* Takes over the request. */
 static json_t *ask(json_t *request, const char **why) {
+    locks_check_before_build();
     *why = REASON_NO_MEMORY;
     char *text = request ? json_dumps(request, JSON_COMPACT) : NULL;
     json_decref(request);

@@ -27,10 +27,20 @@ static void allow_for_unseen(struct launch *launch, const struct twin_kernel *ke
     }
 }
 
+/* What was worked out under a broken invariant may have been remembered, so the kernel's later launches are unchecked
+ * too. Returns the reason, or NULL. */
+static const char *note_broken(struct twin_kernel *kernel) {
+    const char *reason = invariant_take();
+    if (reason) kernel->rewritten->broken = reason;
+    return reason;
+}
+
 static enum twin_outcome check(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey) {
     struct strategy *strategy = strategy_for(launch, kernel, survey);
-    if (!strategy) {
-        launch_unchecked(launch, KINDS_IN_KERNEL, REASON_NO_MEMORY);
+    const char *broken = note_broken(kernel);
+    if (!strategy || broken) {
+        launch_unchecked(launch, KINDS_IN_KERNEL, "%s", broken ? broken : REASON_NO_MEMORY);
+        record_release(strategy);
         return TWIN_FAILED;
     }
     enum twin_outcome outcome = TWIN_NOT_NEEDED;
@@ -59,7 +69,8 @@ enum twin_outcome twin_launch(struct launch *launch) {
         if (!why) why = survey_make(launch, kernel, &survey);
         if (!why) outcome = check(launch, kernel, &survey);
         if (outcome == TWIN_ENQUEUED) variables_note_twin(launch, kernel);
-        pthread_mutex_unlock(&kernel->rewritten->lock);
+        if (!why) why = note_broken(kernel);
+        lock_drop(&kernel->rewritten->lock);
     }
     if (why) launch_unchecked(launch, KINDS_IN_KERNEL, "%s", why);
     if (why) dump_refusal(launch, why);
@@ -72,10 +83,9 @@ void twin_find_footprints(struct launch *launch, struct footprint *footprints) {
     struct twin_kernel *kernel = rewritten_kernel(launch, &why);
     if (!kernel || !collect_lock(&kernel->rewritten->lock)) return;
     struct survey survey = {0};
-    launch->wants_footprints = true;
     struct strategy *strategy = survey_make(launch, kernel, &survey) ? NULL : strategy_for(launch, kernel, &survey);
-    pthread_mutex_unlock(&kernel->rewritten->lock);
-    if (strategy) strategy_footprints(strategy, launch, &survey, footprints);
+    lock_drop(&kernel->rewritten->lock);
+    if (!note_broken(kernel) && strategy) strategy_footprints(strategy, launch, &survey, footprints);
     record_release(strategy);
     free(survey.objects);
 }

@@ -12,8 +12,8 @@ enum twin_outcome {
 /* Sets the launch's coverage, and keeps written.h up to date unless it fails. */
 enum twin_outcome twin_launch(struct launch *launch);
 
-/* Adds what a launch surely touches to `footprints`, one for each argument. The launch may be long past, and its
- * arguments released. */
+/* Adds what a launch surely touches to `footprints`, one for each argument. The launch has `wants_footprints`, and may
+ * be long past, and its arguments released. */
 void twin_find_footprints(struct launch *launch, struct footprint *footprints);
 
 /* Whether the launch must go to twin_launch even if it is filtered out, as when its program has writable variables. */

@@ -197,38 +197,48 @@ static struct variant *build_variant(struct twin_kernel *asking, const struct sw
         free_variant(rewritten, variant);
         return NULL;
     }
+    claim_begin(&rewritten->building, &rewritten->lock);
     report_build_begin(asking->name);
     variant->program = compile_twin(rewritten, prefix, &variant->failure);
     report_build_end();
     free(prefix);
-    for (size_t i = 0; i < rewritten->kernel_count; i++) {
-        if (variant->program)
-            variant->kernels[i].handle = driver.clCreateKernel(variant->program, rewritten->kernels[i].name, NULL);
-        else if (variant->kernels[i].switches.traits & SWITCH_MEETS) rewritten->kernels[i].meeting_fails = true;
-    }
+    for (size_t i = 0; variant->program && i < rewritten->kernel_count; i++)
+        variant->kernels[i].handle = driver.clCreateKernel(variant->program, rewritten->kernels[i].name, NULL);
+    claim_end(&rewritten->building, &rewritten->lock);
+    for (size_t i = 0; !variant->program && i < rewritten->kernel_count; i++)
+        if (variant->kernels[i].switches.traits & SWITCH_MEETS) rewritten->kernels[i].meeting_fails = true;
     LL_PREPEND(rewritten->variants, variant);
     return variant;
 }
 
-const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct switches *wanted, const char **why) {
-    struct rewritten *rewritten = kernel->rewritten;
-    size_t number = (size_t)(kernel - rewritten->kernels);
-    /* The oldest that will do has the fewest checks. A program's variables are in the first that was built. */
+/* The oldest that will do has the fewest checks. A program's variables are in the first that was built. */
+static struct variant *look_up(const struct twin_kernel *kernel, const struct switches *wanted) {
+    const struct rewritten *rewritten = kernel->rewritten;
     struct variant *found = NULL;
     for (struct variant *variant = rewritten->variants; variant; variant = variant->next) {
-        bool has_variables = rewritten->has_program_variables && variant->program;
-        if (has_variables ||
-            (covers(kernel, &variant->kernels[number].switches, wanted) && (variant->program || !found)))
-            found = variant;
-        if (has_variables) break;
+        if (rewritten->has_program_variables && variant->program) return variant;
+        const struct switches *has = &variant->kernels[kernel - rewritten->kernels].switches;
+        if (covers(kernel, has, wanted) && (variant->program || !found)) found = variant;
     }
+    return found;
+}
+
+const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct switches *wanted, const char **why) {
+    struct rewritten *rewritten = kernel->rewritten;
+    struct variant *found = look_up(kernel, wanted);
     *why = REASON_IN_CALLBACK;
+    while (!found && rewritten->building.is_taken && collect_await(&rewritten->building, &rewritten->lock)) {
+        /* The other thread's build has failed as this one's would, and the caller must choose again. */
+        if ((wanted->traits & SWITCH_MEETS) && !can_meet(kernel)) return NULL;
+        found = look_up(kernel, wanted);
+    }
     if (!found && !collect_may_block()) return NULL;
     if (!found) found = build_variant(kernel, wanted);
     *why = !found           ? REASON_NO_MEMORY
            : found->failure ? found->failure
                             : "the driver would not make the instrumented kernel";
-    return found && found->kernels[number].handle ? &found->kernels[number] : NULL;
+    const struct built_kernel *built = found ? &found->kernels[kernel - rewritten->kernels] : NULL;
+    return built && built->handle ? built : NULL;
 }
 
 bool variants_build_fullest(struct twin_kernel *kernel, const char **why) {
@@ -242,7 +252,9 @@ bool variants_build_fullest(struct twin_kernel *kernel, const char **why) {
     switch_all_on(kernel, &all, true);
     struct switches plain = all;
     plain.traits &= ~(unsigned)SWITCH_MEETS;
+    lock_take(&kernel->rewritten->lock);
     bool is_built = variant_for(kernel, &plain, why) && variant_for(kernel, &all, why);
+    lock_drop(&kernel->rewritten->lock);
     free(all.checks);
     return is_built;
 }

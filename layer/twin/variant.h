@@ -38,7 +38,7 @@ static inline bool must_meet(const struct twin_kernel *kernel) {
 }
 
 /* Returns the build of `kernel` that has at least `wanted`. The caller holds the lock of its `rewritten`, which owns
- * the result, and the reason in `*why` if that is NULL. */
+ * the result, and the reason in `*why` if that is NULL. The lock is let go while any thread builds what is missing. */
 const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct switches *wanted, const char **why);
 
 /* Builds the twin that has every check on; and its other form too, if the kernel's barriers may diverge. */

@@ -42,7 +42,7 @@ struct workspaces {
 };
 
 /* Guards the list of each queue, and the two variables below. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK(LOCK_WORKSPACES);
 static const struct context *crowded; /* that twin_make_room is working for */
 static bool has_made_room;
 
@@ -85,7 +85,7 @@ static struct workspace *choose(struct workspace *all, const struct launch *laun
 
 struct workspace *workspace_take(struct launch *launch, struct chain *chain) {
     struct queue *queue = launch->queue;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (!queue->workspaces) queue->workspaces = calloc(1, sizeof *queue->workspaces);
     struct workspace *workspace = queue->workspaces ? choose(queue->workspaces->all, launch) : NULL;
     if (!workspace && queue->workspaces && (workspace = calloc(1, sizeof *workspace))) {
@@ -98,44 +98,44 @@ struct workspace *workspace_take(struct launch *launch, struct chain *chain) {
         workspace->taker = launch;
         workspace->is_spoiled = false;
     }
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     if (is_spoiled) drop_areas(workspace);
     return workspace;
 }
 
 void workspace_give_back(struct workspace *workspace, const struct launch *launch, cl_event last) {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     workspace->taker = NULL;
     workspace->user = workspace->queue->out_of_order ? launch : NULL;
     workspace->last = workspace->user ? last : NULL;
     workspace->weight = workspace->shadow.size + workspace->scratch.size;
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 void workspace_leave(struct workspace *workspace, const struct launch *launch, bool completed) {
     if (!workspace) return;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     workspace->is_spoiled |= !completed && workspace->queue->out_of_order;
     if (workspace->taker == launch) workspace->taker = NULL;
     if (workspace->user == launch) {
         workspace->user = NULL;
         workspace->last = NULL;
     }
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
 }
 
 /* One that is being shared may always grow, and any may use what it has. */
 bool workspace_affords(struct workspace *workspace, const struct plan *plan) {
     if (plan->shadow_size <= workspace->shadow.size || !workspace->queue->out_of_order) return true;
     size_t others = 0, users = 0;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     for (const struct workspace *each = workspace->queue->workspaces->all; each; each = each->next) {
         if (each == workspace || !each->user || !each->weight) continue;
         others += each->weight;
         users++;
     }
     bool is_shared = workspace->user && workspace->shadow.size;
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return users < SHARED_WORKSPACES || is_shared || others + plan->shadow_size <= LEAST_BUDGET;
 }
 
@@ -201,12 +201,12 @@ static void make_room_in(void *record) {
 }
 
 bool twin_make_room(struct context *context) {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     crowded = context;
     has_made_room = false;
     record_each(RECORD_QUEUE, make_room_in);
     bool result = has_made_room;
-    pthread_mutex_unlock(&lock);
+    lock_drop(&lock);
     return result;
 }
 

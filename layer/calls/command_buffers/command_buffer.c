@@ -11,7 +11,6 @@ static void destroy_buffer(void *record) {
         next = command->next;
         recorded_command_free(command);
     }
-    pthread_mutex_destroy(&buffer->lock);
     record_release(buffer->queue);
 }
 
@@ -32,7 +31,7 @@ static cl_version extension_version(cl_device_id device, const char *name) {
 static struct command_buffer *buffer_new(cl_command_queue queue) {
     struct command_buffer *buffer = record_new(sizeof *buffer, destroy_buffer);
     if (!buffer) return NULL;
-    pthread_mutex_init(&buffer->lock, NULL);
+    lock_init(&buffer->lock, LOCK_COMMAND_BUFFER);
     buffer->queue = queue_find(queue);
     if (buffer->queue) {
         buffer->version = extension_version(buffer->queue->device, "cl_khr_command_buffer");
@@ -97,7 +96,7 @@ cl_int wrap_clEnqueueCommandBufferKHR(const struct extensions *next, cl_uint num
                                       void *command_buffer, cl_uint wait_count, const cl_event *wait_list,
                                       cl_event *event) {
     struct command_buffer *buffer = command_buffer_find(command_buffer);
-    if (buffer) pthread_mutex_lock(&buffer->lock);
+    if (buffer) lock_take(&buffer->lock);
     cl_command_queue queue = buffer ? queue_for(buffer, num_queues, queues) : NULL;
     cl_int status =
         queue ? command_buffer_play(buffer, queue, wait_count, wait_list, event)
@@ -106,7 +105,7 @@ cl_int wrap_clEnqueueCommandBufferKHR(const struct extensions *next, cl_uint num
     if (!queue) commands_forget_all();
     if (!queue && status == CL_SUCCESS && buffer)
         commands_add_request(&(struct request){buffer->queue->handle, .may_stall = true});
-    if (buffer) pthread_mutex_unlock(&buffer->lock);
+    if (buffer) lock_drop(&buffer->lock);
     record_release(buffer);
     return status;
 }

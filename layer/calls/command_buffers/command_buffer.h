@@ -35,7 +35,7 @@ struct command_buffer {
     struct queue *queue;
     cl_version version, mutable_version; /* of the two extensions on the queue's device */
     atomic_bool finalized;
-    pthread_mutex_t lock; /* for all below */
+    struct lock lock; /* for all below */
     struct recorded_command *commands;
     const char *opaque; /* if not NULL, why the driver must run the buffer itself */
 };

@@ -200,10 +200,10 @@ static const char *add_command(struct command_buffer *buffer, const char *name, 
 void command_buffer_follow_command(const char *name, void *const *words) {
     struct command_buffer *buffer = command_buffer_find(words[0]);
     if (!buffer) return;
-    pthread_mutex_lock(&buffer->lock);
+    lock_take(&buffer->lock);
     const char *why = add_command(buffer, name, words);
     if (why) buffer->opaque = why;
-    pthread_mutex_unlock(&buffer->lock);
+    lock_drop(&buffer->lock);
     record_release(buffer);
 }
 
@@ -252,9 +252,9 @@ static bool apply_changes(struct command_buffer *buffer, cl_uint count, const cl
 void command_buffer_follow_update(void *const *words) {
     struct command_buffer *buffer = command_buffer_find(words[0]);
     if (!buffer) return;
-    pthread_mutex_lock(&buffer->lock);
+    lock_take(&buffer->lock);
     if (!apply_changes(buffer, (cl_uint)(uintptr_t)words[1], words[2], words[3]) && !buffer->opaque)
         buffer->opaque = "its command buffer was changed in a way that clsan does not know";
-    pthread_mutex_unlock(&buffer->lock);
+    lock_drop(&buffer->lock);
     record_release(buffer);
 }

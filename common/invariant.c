@@ -1,0 +1,20 @@
+#include "common/invariant.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static _Thread_local const char *broken;
+
+void invariant_note(const char *reason) {
+#ifdef CLSAN_ASSERTIONS
+    (void)fprintf(stderr, "%s\n", reason);
+    abort();
+#endif
+    if (!broken) broken = reason;
+}
+
+const char *invariant_take(void) {
+    const char *reason = broken;
+    broken = NULL;
+    return reason;
+}
