@@ -4,6 +4,7 @@
  * was asked of. */
 #pragma once
 
+#include "layer/pipeline/room.h"
 #include "layer/process/driver.h"
 
 #include <stdbool.h>
@@ -34,12 +35,9 @@ void calls_wrap(cl_icd_dispatch *table);
     do {                                                                                                               \
         cl_int status = CL_SUCCESS;                                                                                    \
         do (result) = (call);                                                                                          \
-        while (calls_make_room(context, status));                                                                      \
+        while (context_make_room_by_handle(context, status));                                                          \
         if (errcode_ret) *(errcode_ret) = status;                                                                      \
     } while (0)
-
-/* context_make_room, by the context's handle. */
-bool calls_make_room(cl_context context, cl_int status);
 
 /* A copy of clsan that is checking has an address for this made-up function, so that a second copy can stand back. */
 #define CLSAN_PRESENCE "clIsSanitizedCLSAN"

@@ -4,18 +4,12 @@
 #include "layer/guard/station.h"
 #include "layer/launch/collect.h"
 #include "layer/objects/hidden.h"
-#include "layer/twin/twin.h"
-
-static void destroy_context(void *record) {
-    stations_forget(record);
-    hidden_forget(record);
-}
 
 static cl_context add_context(cl_context handle) {
     if (!handle) return NULL;
     /* In a child of fork this is the first sign of OpenCL. */
     report_start();
-    struct context *context = record_new(sizeof *context, destroy_context);
+    struct context *context = record_new(sizeof *context, NULL);
     if (context) context->handle = handle;
     if (context && !(hidden_start(context) && stations_start(context))) {
         record_release(context);
@@ -63,22 +57,4 @@ cl_int wrap_clGetContextInfo(cl_context context, cl_context_info name, size_t si
     cl_int status = driver.clGetContextInfo(context, name, size, value, size_ret);
     if (status == CL_SUCCESS && *count > hidden) *count -= hidden;
     return status;
-}
-
-static bool lacks_room(cl_int status) {
-    return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
-           status == CL_OUT_OF_HOST_MEMORY;
-}
-
-bool context_make_room(struct context *context, cl_int status) {
-    if (!context || !lacks_room(status)) return false;
-    collect_after_wait();
-    return quarantine_empty(context->handle) || twin_make_room(context) || stations_make_room(context);
-}
-
-bool calls_make_room(cl_context context, cl_int status) {
-    struct context *record = lacks_room(status) ? context_find(context) : NULL;
-    bool made = context_make_room(record, status);
-    record_release(record);
-    return made;
 }

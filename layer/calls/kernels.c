@@ -6,7 +6,7 @@
 
 static void destroy_kernel(void *record) {
     struct kernel *kernel = record;
-    record_release(kernel->variant);
+    record_release(kernel->sibling);
     record_release(kernel->settings);
     record_release(kernel->build);
     record_release(kernel->program);
@@ -36,7 +36,7 @@ static struct kernel *describe(cl_kernel handle, struct program *program, struct
             kernel->program = record_retain(program);
             kernel->settings = record_retain(settings);
             kernel->device = entry->device;
-            next = &kernel->variant;
+            next = &kernel->sibling;
         }
         whole = kernel && kernel->name;
     }

@@ -1,8 +1,8 @@
 /* Wrappers of the calls that launch kernels. */
 #include "layer/calls/calls.h"
 #include "layer/commands/commands.h"
-#include "layer/launch/launch.h"
 #include "layer/objects/written.h"
+#include "layer/pipeline/pipeline.h"
 
 cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim,
                                    const size_t *global_work_offset, const size_t *global_work_size,

@@ -4,21 +4,16 @@
 #include "layer/guard/station.h"
 #include "layer/launch/collect.h"
 #include "layer/objects/hidden.h"
-#include "layer/twin/twin.h"
 
-static void destroy_queue(void *record) {
-    struct queue *queue = record;
-    twin_forget_queue(queue);
-    record_release(queue->context);
-}
+static void destroy_queue(void *record) { record_release(((struct queue *)record)->context); }
 
 /* Without an answer, hidden commands must suit any queue, and the application's must not be taken for unordered. */
 static void learn_order(struct queue *queue) {
     cl_command_queue_properties properties = 0;
     cl_int status =
         driver.clGetCommandQueueInfo(queue->handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
-    queue->order.is_loose = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-    queue->out_of_order = queue->order.is_loose || status != CL_SUCCESS;
+    queue->is_loose = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    queue->out_of_order = queue->is_loose || status != CL_SUCCESS;
 }
 
 static cl_command_queue add_queue(cl_command_queue handle, cl_context context_handle, cl_device_id device) {
@@ -31,6 +26,10 @@ static cl_command_queue add_queue(cl_command_queue handle, cl_context context_ha
         queue->context = record_retain(context);
         queue->device = device;
         learn_order(queue);
+    }
+    if (queue && !(order_start(queue) && collect_start(queue))) {
+        record_release(queue);
+        queue = NULL;
     }
     record_publish(queue, RECORD_QUEUE, handle);
     record_release(context);

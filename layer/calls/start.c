@@ -3,8 +3,6 @@
 
 #include "report/report.h"
 
-struct _cl_icd_dispatch driver;
-
 void calls_start(const cl_icd_dispatch *next) {
     driver = *next;
     report_start();

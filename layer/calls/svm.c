@@ -9,7 +9,7 @@
 void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
     void *address = NULL;
     do address = driver.clSVMAlloc(context, flags, size, alignment);
-    while (!address && calls_make_room(context, CL_OUT_OF_RESOURCES));
+    while (!address && context_make_room_by_handle(context, CL_OUT_OF_RESOURCES));
     return allocation_add(address, size, MEMORY_SVM, context, flags, flags & CL_MEM_SVM_FINE_GRAIN_BUFFER);
 }
 

@@ -1,6 +1,6 @@
 /* Wrappers of the buffer calls. Each only describes its call to transfer.h. */
 #include "layer/calls/calls.h"
-#include "layer/commands/transfer.h"
+#include "layer/pipeline/pipeline.h"
 
 /* What all of them have, under the same names. */
 #define COMMAND(command_type)                                                                                          \

@@ -27,8 +27,8 @@ static struct command *command_new(const char *call, const struct callers *calle
 
 static void add_use(struct command *command, struct use use) {
     uint64_t bit = (uint64_t)1 << use_space(&use) % 64;
-    command->used_spaces |= bit;
-    if (use.writes) command->written_spaces |= bit;
+    command->ordered.used_spaces |= bit;
+    if (use.writes) command->ordered.written_spaces |= bit;
     record_retain(use.memory);
     command->uses[command->use_count++] = use;
 }

@@ -7,17 +7,12 @@
 #include "layer/objects/order.h"
 
 struct command {
-    struct record record;
-    ticket ticket;
+    struct ordered ordered;
     const char *call;
     struct callers callers;
     bool is_mapping; /* a map or an unmap, which stands for the host's use of the region */
 
     struct launch launch; /* a copy, to ask the prover with; its kernel is NULL in a transfer */
-
-    /* A bit for each space that it uses or writes, modulo 64: most pairs of commands are told apart by these. */
-    uint64_t used_spaces, written_spaces;
-    struct command *next_dropped; /* order.c's */
 
     struct lock listing;
     atomic_bool is_listed, has_admitted_doubt;

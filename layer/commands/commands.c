@@ -16,7 +16,7 @@ static bool follows_uses(void) { return seeks_races() || options()->checks & KIN
 
 /* Takes over the reference to `command`, which may be NULL, and returns the ticket. */
 static ticket place(const struct request *request, struct command *command, const struct transfer *map) {
-    struct standing standing = order_add(request, command);
+    struct standing standing = order_add(request, command ? &command->ordered : NULL);
     races_check(command, &standing);
     if (command && map) mappings_open(map, command);
     if (command && !command->is_mapping) mappings_check(command);

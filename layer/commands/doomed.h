@@ -2,6 +2,7 @@
  * that does not follow the free. */
 #pragma once
 
+#include "layer/objects/order.h"
 #include "layer/objects/records.h"
 
 /* The command that frees the allocation has been enqueued. Accepts NULL. */

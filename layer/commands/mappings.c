@@ -17,9 +17,30 @@ struct mapping {
 
 static struct lock lock = LOCK(LOCK_MAPPINGS);
 
+struct mappings {
+    struct mapping *_Atomic first; /* changes under the lock */
+};
+
+static void free_mappings(void *data, void *root) {
+    (void)root;
+    for (struct mapping *mapping = ((struct mappings *)data)->first, *next = NULL; mapping; mapping = next) {
+        next = mapping->next;
+        free(mapping);
+    }
+}
+
+static const struct attachment_key key = {sizeof(struct mappings), NULL, free_mappings};
+
+static struct mapping *first_of(const struct memory *memory) {
+    struct mappings *mappings = record_attached(memory->root, &key);
+    return mappings ? mappings->first : NULL;
+}
+
+bool mappings_any(const struct memory *memory) { return first_of(memory); }
+
 static struct mapping *find(const struct transfer *transfer) {
     const struct memory *memory = transfer->target.memory;
-    struct mapping *mapping = memory->root->mappings;
+    struct mapping *mapping = first_of(memory);
     while (mapping && (mapping->pointer != transfer->mapped || mapping->serial != memory->serial))
         mapping = mapping->next;
     return mapping;
@@ -36,8 +57,9 @@ static void narrow(struct use *kept, const struct use *other) {
 
 static void add(const struct transfer *map, const struct command *command) {
     const struct use *use = command->uses;
-    struct memory *root = use->memory->root;
-    struct mapping *first = root->mappings, *mapping = NULL;
+    struct mappings *mappings = record_attach(use->memory->root, &key);
+    if (!mappings) return;
+    struct mapping *first = mappings->first, *mapping = NULL;
     size_t count = 0;
     LL_COUNT(first, mapping, count);
     mapping = count < MAPPINGS_KEPT ? malloc(sizeof *mapping) : NULL;
@@ -50,8 +72,8 @@ static void add(const struct transfer *map, const struct command *command) {
                                 .use = {.arg = -1, .writes = use->writes, .hull = use->hull, .block = use->block},
                                 .call = map->call,
                                 .callers = map->callers,
-                                .ticket = command->ticket};
-    root->mappings = mapping;
+                                .ticket = command->ordered.ticket};
+    mappings->first = mapping;
 }
 
 void mappings_open(const struct transfer *map, const struct command *command) {
@@ -68,7 +90,7 @@ bool mappings_close(const struct transfer *unmap, struct use *use) {
     struct memory *memory = unmap->target.memory;
     if (!memory) return false;
     lock_take(&lock);
-    struct mapping *mapping = find(unmap), *first = memory->root->mappings;
+    struct mapping *mapping = find(unmap), *first = first_of(memory);
     bool is_known = mapping != NULL;
     if (is_known) {
         *use = mapping->use;
@@ -76,7 +98,7 @@ bool mappings_close(const struct transfer *unmap, struct use *use) {
     }
     if (is_known && --mapping->count == 0) {
         LL_DELETE(first, mapping);
-        memory->root->mappings = first;
+        ((struct mappings *)record_attached(memory->root, &key))->first = first;
         free(mapping);
     }
     lock_drop(&lock);
@@ -87,7 +109,7 @@ bool mappings_close(const struct transfer *unmap, struct use *use) {
 static bool copy_candidate(const struct use *use, size_t index, struct mapping *copy) {
     bool found = false;
     lock_take(&lock);
-    for (const struct mapping *mapping = use->memory->root->mappings; mapping && !found; mapping = mapping->next) {
+    for (const struct mapping *mapping = first_of(use->memory); mapping && !found; mapping = mapping->next) {
         if (mapping->space != use_space(use)) continue;
         *copy = *mapping;
         copy->use.memory = use->memory;
@@ -118,18 +140,11 @@ static void compare(struct command *command, const struct use *use, struct mappi
 
 void mappings_check(struct command *command) {
     for (const struct use *use = command->uses; use < command->uses + command->use_count; use++) {
-        if (!use->memory || !use->memory->root->mappings) continue;
+        if (!use->memory || !mappings_any(use->memory)) continue;
         /* Behind a user event, it may well run after an unmap that is still to come. */
-        if (order_progress(command->ticket) != PROGRESS_FREE) return;
+        if (order_progress(command->ordered.ticket) != PROGRESS_FREE) return;
         struct mapping mapping;
         for (size_t i = 0; copy_candidate(use, i, &mapping); i++)
             if (order_progress(mapping.ticket) != PROGRESS_GATED) compare(command, use, &mapping);
-    }
-}
-
-void mappings_forget(struct memory *root) {
-    for (struct mapping *mapping = root->mappings, *next = NULL; mapping; mapping = next) {
-        next = mapping->next;
-        free(mapping);
     }
 }

@@ -12,4 +12,5 @@ bool mappings_close(const struct transfer *unmap, struct use *use);
 void mappings_check(struct command *command);
 
 /* The root's record is dying. */
-void mappings_forget(struct memory *root);
+/* Whether any part of the memory's root is mapped. */
+bool mappings_any(const struct memory *memory);

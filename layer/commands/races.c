@@ -60,14 +60,14 @@ static void suspect(const struct clash *clash) {
 
 /* Likewise. A command that was gated and is free now has been let go without the other's having been seen to end. */
 static void judge(const struct clash *clash) {
-    enum progress first = order_progress(clash->commands[0]->ticket);
-    enum progress second = order_progress(clash->commands[1]->ticket);
+    enum progress first = order_progress(clash->commands[0]->ordered.ticket);
+    enum progress second = order_progress(clash->commands[1]->ordered.ticket);
     bool is_open = first <= PROGRESS_FREE && second <= PROGRESS_FREE;
     if (is_open && (first == PROGRESS_GATED || second == PROGRESS_GATED)) {
         suspect(clash);
         return;
     }
-    if (is_open && order_progress(clash->commands[0]->ticket) == PROGRESS_FREE) report_clash(clash);
+    if (is_open && order_progress(clash->commands[0]->ordered.ticket) == PROGRESS_FREE) report_clash(clash);
     release_clash(clash);
 }
 

@@ -41,10 +41,6 @@ struct transfer {
     cl_int status;
 };
 
-/* Drives a wrapper, which is `while (transfer_step(&t)) t.status = driver.clEnqueue...;`. The driver is called again if
- * it lacked memory that clsan could spare, and not at all if a check forbids it. `status` is then the result. */
-bool transfer_step(struct transfer *transfer);
-
 /* The bytes of a side that is no image: `rows` runs of `width` in each of `slices`, from `start` in the side's memory
  * or, if it has none, from its pointer. The numbers can be trusted only if the driver accepts the call. */
 struct block {

@@ -5,6 +5,7 @@
 #include "layer/launch/collect.h"
 #include "layer/objects/hidden.h"
 #include "layer/process/reasons.h"
+#include "layer/twin/twin.h"
 
 #include <sys/param.h>
 
@@ -159,7 +160,7 @@ static const char *guard_spans(struct launch *launch, struct spans *spans) {
 void guard_launch(struct launch *launch) {
     if (!(options()->checks & kinds_seen) || spans_are_stale(launch)) return;
     /* Guarded launches take turns, so one must not wait for another. */
-    if (launch_may_stall(launch)) return;
+    if (twin_may_stall(launch)) return;
     struct spans *spans = spans_of(launch);
     if (spans && spans->count) launch_add_to_reason(launch, guard_spans(launch, spans));
     else free(spans);

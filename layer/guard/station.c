@@ -19,11 +19,23 @@ struct stations {
     const struct queue *latest_queue;
 };
 
-bool stations_start(struct context *context) {
-    context->stations = calloc(1, sizeof *context->stations);
-    if (context->stations) *context->stations = (struct stations){.lock = LOCK(LOCK_GUARD), .building = CLAIM};
-    return context->stations != NULL;
+static void free_stations(void *data, void *context) {
+    for (struct station *station = ((struct stations *)data)->all, *next = NULL; station; station = next) {
+        next = station->next;
+        shadows_trim(&station->shadows, 0);
+        landing_forget(&station->landing, context);
+        if (station->fill) driver.clReleaseKernel(station->fill);
+        if (station->settle) driver.clReleaseKernel(station->settle);
+        hidden_release_program(context, station->program);
+        free(station);
+    }
 }
+
+static const struct attachment_key key = {
+    sizeof(struct stations), &(const struct stations){.lock = LOCK(LOCK_GUARD), .building = CLAIM}, free_stations};
+
+bool stations_start(struct context *context) { return record_attach(context, &key); }
+static struct stations *state_of(const struct context *context) { return record_attached(context, &key); }
 
 static cl_kernel make_pass(struct station *station, const char *name) {
     cl_kernel kernel = driver.clCreateKernel(station->program, name, NULL);
@@ -41,20 +53,21 @@ static struct station *add_station(struct context *context, cl_device_id device)
     if (!station) return NULL;
     station->shadows.context = context;
     station->group_size = GROUP_SIZE;
-    claim_begin(&context->stations->building, &context->stations->lock);
+    struct stations *stations = state_of(context);
+    claim_begin(&stations->building, &stations->lock);
     if (target_of(device, &station->target))
         station->program = hidden_program(context, 1, (const char *[]){bands_code});
     if (station->program && hidden_build(station->program, device, "-w") == CL_SUCCESS) {
         station->fill = make_pass(station, "fill");
         station->settle = make_pass(station, "settle");
     }
-    claim_end(&context->stations->building, &context->stations->lock);
-    LL_PREPEND(context->stations->all, station);
+    claim_end(&stations->building, &stations->lock);
+    LL_PREPEND(stations->all, station);
     return station;
 }
 
 struct station *station_enter(struct queue *queue) {
-    struct stations *stations = queue->context->stations;
+    struct stations *stations = state_of(queue->context);
     struct station *station = NULL;
     if (!collect_lock(&stations->lock)) return NULL;
     do LL_SEARCH_SCALAR(stations->all, station, target.device, queue->device);
@@ -65,16 +78,16 @@ struct station *station_enter(struct queue *queue) {
     return NULL;
 }
 
-void station_leave(struct queue *queue) { lock_drop(&queue->context->stations->lock); }
+void station_leave(struct queue *queue) { lock_drop(&state_of(queue->context)->lock); }
 
 bool station_is_alone(const struct queue *queue) {
-    return queue->context->stations->queues_made == 1 && !queue->out_of_order && !event_any_open();
+    return state_of(queue->context)->queues_made == 1 && !queue->out_of_order && !event_any_open();
 }
 
 bool stations_have_one_line(const struct queue *queue) {
-    if (!collect_lock(&queue->context->stations->lock)) return false;
+    if (!collect_lock(&state_of(queue->context)->lock)) return false;
     bool is_alone = station_is_alone(queue);
-    lock_drop(&queue->context->stations->lock);
+    lock_drop(&state_of(queue->context)->lock);
     return is_alone;
 }
 
@@ -89,13 +102,13 @@ static cl_event running_launch(const struct stations *stations) {
 }
 
 void station_await_turn(struct chain *chain) {
-    const struct stations *stations = chain->queue->context->stations;
+    const struct stations *stations = state_of(chain->queue->context);
     if (stations->latest_queue != chain->queue || chain->queue->out_of_order)
         chain_follow(chain, running_launch(stations));
 }
 
 bool station_begin_turn(const struct chain *chain) {
-    struct stations *stations = chain->queue->context->stations;
+    struct stations *stations = state_of(chain->queue->context);
     if (event_any_open() || order_any_stall()) return false;
     stations->latest = chain->last;
     stations->latest_queue = chain->queue;
@@ -103,14 +116,14 @@ bool station_begin_turn(const struct chain *chain) {
 }
 
 void station_end_turn(const struct queue *queue, cl_event end) {
-    struct stations *stations = queue->context->stations;
+    struct stations *stations = state_of(queue->context);
     lock_take(&stations->lock);
     if (stations->latest == end) stations->latest = NULL;
     lock_drop(&stations->lock);
 }
 
 void stations_admit_queue(struct context *context, cl_command_queue queue) {
-    struct stations *stations = context->stations;
+    struct stations *stations = state_of(context);
     lock_take(&stations->lock);
     stations->queues_made++;
     cl_event running = running_launch(stations);
@@ -120,23 +133,9 @@ void stations_admit_queue(struct context *context, cl_command_queue queue) {
 
 bool stations_make_room(struct context *context) {
     bool has_made_room = false;
-    lock_take(&context->stations->lock);
-    for (struct station *station = context->stations->all; station; station = station->next)
+    lock_take(&state_of(context)->lock);
+    for (struct station *station = state_of(context)->all; station; station = station->next)
         has_made_room |= shadows_trim(&station->shadows, 0);
-    lock_drop(&context->stations->lock);
+    lock_drop(&state_of(context)->lock);
     return has_made_room;
-}
-
-void stations_forget(struct context *context) {
-    if (!context->stations) return;
-    for (struct station *station = context->stations->all, *next = NULL; station; station = next) {
-        next = station->next;
-        shadows_trim(&station->shadows, 0);
-        landing_forget(&station->landing, context);
-        if (station->fill) driver.clReleaseKernel(station->fill);
-        if (station->settle) driver.clReleaseKernel(station->settle);
-        hidden_release_program(context, station->program);
-        free(station);
-    }
-    free(context->stations);
 }

@@ -40,4 +40,3 @@ bool stations_start(struct context *context);
 void stations_admit_queue(struct context *context, cl_command_queue queue);
 /* Frees the shadows that no launch is using. Returns whether there were any. */
 bool stations_make_room(struct context *context);
-void stations_forget(struct context *context);

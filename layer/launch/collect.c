@@ -18,10 +18,24 @@ enum patience {
     PATIENCE_ALL
 };
 
+struct backlog {
+    struct queue *queue;
+    struct pending *first, *last;
+    struct backlog *next; /* among those that are not empty */
+};
+
+static const struct attachment_key key = {.size = sizeof(struct backlog)};
+
+bool collect_start(struct queue *queue) {
+    struct backlog *backlog = record_attach(queue, &key);
+    if (backlog) backlog->queue = queue;
+    return backlog;
+}
+
 /* One thread at a time finishes things, and so removes them. Others only append, under the list's lock, which is never
  * held across a call. */
 static struct lock collecting = LOCK(LOCK_COLLECTING), list_lock = LOCK(LOCK_BACKLOGS);
-static struct queue *busy_queues;
+static struct backlog *busy;
 static atomic_size_t pending_count;
 static _Thread_local unsigned callback_depth;
 
@@ -31,11 +45,11 @@ static void disown_backlogs(void) {
     __attribute__((used)) static struct pending *inherited;
     lock_init(&collecting, LOCK_COLLECTING);
     lock_init(&list_lock, LOCK_BACKLOGS);
-    for (struct queue *queue = busy_queues; queue; queue = queue->backlog.next) {
-        if (queue->backlog.first) LL_CONCAT(inherited, queue->backlog.first);
-        queue->backlog.first = queue->backlog.last = NULL;
+    for (struct backlog *backlog = busy; backlog; backlog = backlog->next) {
+        if (backlog->first) LL_CONCAT(inherited, backlog->first);
+        backlog->first = backlog->last = NULL;
     }
-    busy_queues = NULL;
+    busy = NULL;
     pending_count = 0;
 }
 
@@ -94,29 +108,30 @@ static cl_int settle(struct queue *queue, struct pending *pending, enum patience
     return seen ? await_last(queue, pending) : status;
 }
 
-static struct pending *successor(struct queue *queue, const struct pending *previous) {
+static struct pending *successor(const struct backlog *backlog, const struct pending *previous) {
     lock_take(&list_lock);
-    struct pending *next = previous ? previous->next : queue->backlog.first;
+    struct pending *next = previous ? previous->next : backlog->first;
     lock_drop(&list_lock);
     return next;
 }
 
-static void take_out(struct queue *queue, struct pending *previous, const struct pending *pending) {
+static void take_out(struct backlog *backlog, struct pending *previous, const struct pending *pending) {
     lock_take(&list_lock);
-    *(previous ? &previous->next : &queue->backlog.first) = pending->next;
-    if (!pending->next) queue->backlog.last = previous;
-    if (!queue->backlog.first) LL_DELETE2(busy_queues, queue, backlog.next);
+    *(previous ? &previous->next : &backlog->first) = pending->next;
+    if (!pending->next) backlog->last = previous;
+    if (!backlog->first) LL_DELETE(busy, backlog);
     lock_drop(&list_lock);
 }
 
 /* The caller holds `collecting` and a reference to the queue. */
 static void work_off(struct queue *queue, enum patience patience, int64_t deadline) {
+    struct backlog *backlog = record_attached(queue, &key);
     struct pending *previous = NULL;
-    for (struct pending *pending = successor(queue, NULL); pending; pending = successor(queue, previous)) {
+    for (struct pending *pending = successor(backlog, NULL); pending; pending = successor(backlog, previous)) {
         bool its_turn = !previous || previous->owner != pending->owner;
         cl_int status = its_turn ? settle(queue, pending, patience, deadline) : CL_QUEUED;
         if (status <= CL_COMPLETE || patience == PATIENCE_ALL) {
-            take_out(queue, previous, pending);
+            take_out(backlog, previous, pending);
             pending->finish(pending, status);
             pending_count--;
         } else if (patience == PATIENCE_NONE || (!queue->out_of_order && !pending->stalled)) {
@@ -131,8 +146,9 @@ static void work_off(struct queue *queue, enum patience patience, int64_t deadli
 static struct queue *busy_queue_after(uintptr_t address) {
     struct queue *next = NULL;
     lock_take(&list_lock);
-    for (struct queue *queue = busy_queues; queue; queue = queue->backlog.next)
-        if ((uintptr_t)queue > address && (!next || (uintptr_t)queue < (uintptr_t)next)) next = queue;
+    for (struct backlog *backlog = busy; backlog; backlog = backlog->next)
+        if ((uintptr_t)backlog->queue > address && (!next || (uintptr_t)backlog->queue < (uintptr_t)next))
+            next = backlog->queue;
     record_retain(next);
     lock_drop(&list_lock);
     return next;
@@ -172,9 +188,9 @@ void collect_ended(struct queue *queue) {
 }
 
 void collect_later(struct queue *queue, struct pending *parts, size_t count) {
-    struct backlog *backlog = &queue->backlog;
+    struct backlog *backlog = record_attached(queue, &key);
     lock_take(&list_lock);
-    if (count && !backlog->first) LL_PREPEND2(busy_queues, queue, backlog.next);
+    if (count && !backlog->first) LL_PREPEND(busy, backlog);
     for (size_t i = 0; i < count; i++) {
         *(backlog->last ? &backlog->last->next : &backlog->first) = &parts[i];
         backlog->last = &parts[i];

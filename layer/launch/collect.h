@@ -31,6 +31,9 @@ struct pending {
     bool stalled;
 };
 
+/* Gives a new queue its backlog. Returns false if memory ran out. */
+bool collect_start(struct queue *queue);
+
 /* Adds an owner's parts to the queue's backlog. They are finished in order. */
 void collect_later(struct queue *queue, struct pending *parts, size_t count);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/ranges.h"
+#include "layer/objects/order.h"
 #include "layer/objects/records.h"
 #include "report/report.h"
 
@@ -50,19 +51,10 @@ struct launch_call {
     cl_event *event;
 };
 
-/* The whole of the application's call: checks the launch, and returns what the driver would have. */
-cl_int launch_run(const struct launch_call *call);
-
-/* Counts a launch that the driver ran unseen, for the reason given. `kernel` is NULL if not even that is known. */
-void launch_count_unchecked(cl_kernel kernel, const char *why);
-
 /* During the call: its place among the commands. */
 static inline struct request launch_request(const struct launch *launch) {
     return (struct request){launch->queue->handle, launch->wait_count, .wait_list = launch->wait_list};
 }
-
-/* Whether the kernel could wait for the host or for another kernel, through memory that they share as they run. */
-bool launch_may_stall(struct launch *launch);
 
 /* A launch lives until its call has returned and its collectors have run, and is counted when it dies. */
 struct launch *launch_retain(struct launch *launch);

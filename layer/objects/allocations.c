@@ -12,6 +12,9 @@ static struct lock lock = LOCK(LOCK_ALLOCATIONS);
 static void *tree;
 static atomic_bool ever_used, lost_one;
 
+/* A context's list, until the tree changes. The list keeps the context alive, so there is none left to destroy. */
+static const struct attachment_key latest_list = {.size = sizeof(struct allocations *)};
+
 static int compare(const void *left, const void *right) {
     const struct memory *a = left, *b = right;
     if ((uintptr_t)a->address + a->size <= (uintptr_t)b->address) return -1;
@@ -33,8 +36,9 @@ struct memory *memory_at(const void *pointer) {
 
 /* Releasing a record can end in a call to the driver, so what changes the tree releases only after unlocking it. */
 static struct allocations *outdate(struct context *context) {
-    struct allocations *outdated = context ? context->allocations : NULL;
-    if (context) context->allocations = NULL;
+    struct allocations **latest = context ? record_attached(context, &latest_list) : NULL;
+    struct allocations *outdated = latest ? *latest : NULL;
+    if (latest) *latest = NULL;
     return outdated;
 }
 
@@ -127,15 +131,17 @@ static void destroy_list(void *record) {
 bool allocations_of(struct context *context, struct allocations **live) {
     *live = NULL;
     if (!ever_used) return true;
+    struct allocations **latest = record_attach(context, &latest_list);
+    if (!latest) return false;
     struct census census = {.context = context};
     lock_take(&lock);
-    if (!context->allocations) twalk_r(tree, count_node, &census);
+    if (!*latest) twalk_r(tree, count_node, &census);
     if (census.count) {
         census.list = record_new(sizeof *census.list + census.count * sizeof(struct memory *), destroy_list);
         if (census.list) twalk_r(tree, count_node, &census);
-        context->allocations = census.list;
+        *latest = census.list;
     }
-    *live = record_retain(context->allocations);
+    *live = record_retain(*latest);
     lock_drop(&lock);
     return !lost_one && (*live || !census.count);
 }

@@ -26,24 +26,23 @@ struct hidden {
     atomic_uint objects;
 };
 
-bool hidden_start(struct context *context) {
-    context->hidden = calloc(1, sizeof *context->hidden);
-    if (context->hidden) lock_init(&context->hidden->lock, LOCK_HIDDEN);
-    return context->hidden != NULL;
-}
-
-void hidden_forget(struct context *context) {
-    if (!context->hidden) return;
-    for (struct own_queue *queue = context->hidden->queues, *next = NULL; queue; queue = next) {
+static void release_queues(void *data, void *context) {
+    (void)context;
+    for (struct own_queue *queue = ((struct hidden *)data)->queues, *next = NULL; queue; queue = next) {
         next = queue->next;
         driver.clReleaseCommandQueue(queue->handle);
         free(queue);
     }
-    free(context->hidden);
 }
 
+static const struct attachment_key key = {sizeof(struct hidden), &(const struct hidden){.lock = LOCK(LOCK_HIDDEN)},
+                                          release_queues};
+
+bool hidden_start(struct context *context) { return record_attach(context, &key); }
+static struct hidden *hidden_of(const struct context *context) { return record_attached(context, &key); }
+
 static void *counted(struct context *context, void *object) {
-    if (object) context->hidden->objects++;
+    if (object) hidden_of(context)->objects++;
     return object;
 }
 
@@ -51,10 +50,11 @@ static cl_mem listed_buffer(struct context *context, cl_mem handle) {
     struct own_buffer *buffer = counted(context, handle) ? calloc(1, sizeof *buffer) : NULL;
     if (!buffer) return handle;
     buffer->handle = handle;
-    lock_take(&context->hidden->lock);
-    HASH_ADD_PTR(context->hidden->buffers, handle, buffer);
+    struct hidden *hidden = hidden_of(context);
+    lock_take(&hidden->lock);
+    HASH_ADD_PTR(hidden->buffers, handle, buffer);
     if (!buffer->hh.tbl) free(buffer);
-    lock_drop(&context->hidden->lock);
+    lock_drop(&hidden->lock);
     return handle;
 }
 
@@ -69,13 +69,14 @@ cl_mem hidden_sub_buffer(struct context *context, cl_mem parent, cl_buffer_regio
 void hidden_release_buffer(struct context *context, cl_mem buffer) {
     if (!buffer) return;
     struct own_buffer *listed = NULL;
-    lock_take(&context->hidden->lock);
-    HASH_FIND_PTR(context->hidden->buffers, &buffer, listed);
-    if (listed) HASH_DEL(context->hidden->buffers, listed);
-    lock_drop(&context->hidden->lock);
+    struct hidden *hidden = hidden_of(context);
+    lock_take(&hidden->lock);
+    HASH_FIND_PTR(hidden->buffers, &buffer, listed);
+    if (listed) HASH_DEL(hidden->buffers, listed);
+    lock_drop(&hidden->lock);
     free(listed);
     driver.clReleaseMemObject(buffer);
-    context->hidden->objects--;
+    hidden->objects--;
 }
 
 cl_program hidden_program(struct context *context, cl_uint count, const char **texts) {
@@ -116,7 +117,7 @@ cl_program hidden_link(struct context *context, cl_device_id device, const char 
 void hidden_release_program(struct context *context, cl_program program) {
     if (!program) return;
     driver.clReleaseProgram(program);
-    context->hidden->objects--;
+    hidden_of(context)->objects--;
 }
 
 bool device_has_version_2_1(cl_device_id device) {
@@ -141,16 +142,17 @@ static struct own_queue *add_queue(struct context *context, cl_device_id device)
         return NULL;
     }
     queue->device = device;
-    LL_PREPEND(context->hidden->queues, queue);
+    LL_PREPEND(hidden_of(context)->queues, queue);
     return queue;
 }
 
 cl_command_queue hidden_queue(struct context *context, cl_device_id device) {
     struct own_queue *queue = NULL;
-    lock_take(&context->hidden->lock);
-    LL_SEARCH_SCALAR(context->hidden->queues, queue, device, device);
+    struct hidden *hidden = hidden_of(context);
+    lock_take(&hidden->lock);
+    LL_SEARCH_SCALAR(hidden->queues, queue, device, device);
     if (!queue) queue = add_queue(context, device);
-    lock_drop(&context->hidden->lock);
+    lock_drop(&hidden->lock);
     return queue ? queue->handle : NULL;
 }
 
@@ -160,7 +162,7 @@ void hidden_let_go_of(cl_command_queue handle) {
     static char sink;
     struct queue *queue = event_any_open() ? NULL : queue_find(handle);
     if (!queue) return;
-    struct hidden *hidden = queue->context->hidden;
+    struct hidden *hidden = hidden_of(queue->context);
     cl_command_queue own = hidden->objects ? hidden_queue(queue->context, queue->device) : NULL;
     lock_take(&hidden->lock);
     for (const struct own_buffer *buffer = hidden->buffers; own && buffer; buffer = buffer->hh.next)
@@ -177,7 +179,7 @@ static cl_uint reference_count(const struct context *context) {
 }
 
 cl_uint hidden_references(struct context *context) {
-    cl_uint objects = context->hidden->objects;
+    cl_uint objects = hidden_of(context)->objects;
     if (!objects) return 0;
     cl_uint before = reference_count(context);
     cl_mem probe = hidden_buffer(context, CL_MEM_READ_WRITE, 1, NULL);

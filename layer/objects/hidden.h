@@ -27,9 +27,9 @@ cl_kernel hidden_kernel_like(const struct kernel *kernel, cl_device_id device);
 /* An in-order queue that never holds a command which waits for the application. The context owns it. */
 cl_command_queue hidden_queue(struct context *context, cl_device_id device);
 
-/* For the context's record. hidden_start returns false if memory ran out. */
+/* Call on a new context before anything else is attached to it, so that all the rest is destroyed first. Returns false
+ * if memory ran out. */
 bool hidden_start(struct context *context);
-void hidden_forget(struct context *context);
 /* How much of the context's reference count is due to hidden objects. */
 cl_uint hidden_references(struct context *context);
 /* Call before the application reads the reference count of a queue, or of one of its events. */

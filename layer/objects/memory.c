@@ -1,7 +1,6 @@
 /* The records of buffers, images and pipes. */
 #include "layer/objects/memory.h"
 
-#include "layer/commands/mappings.h"
 #include "layer/objects/allocations.h"
 #include "layer/objects/written.h"
 
@@ -10,7 +9,6 @@ enum { REMAINS_KEPT = 4096 };
 static void destroy_memory(void *record) {
     struct memory *memory = record;
     if (memory->root == memory) written_forget(memory);
-    mappings_forget(memory);
     record_release(memory->parent);
     record_release(memory->storage);
     record_release(memory->context);

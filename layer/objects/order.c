@@ -2,17 +2,26 @@
  * through commands that are newer than the first, so the window loses no order among those that are in it. */
 #include "layer/objects/order.h"
 
-#include "layer/commands/command.h"
-
 #include <utlist.h>
 
 enum { WORDS = ORDER_WINDOW / 64 };
+_Static_assert(ORDER_WINDOW % 64 == 0, "a set is whole words");
 
 struct slot {
     struct tickets past; /* itself included */
     const struct queue *queue;
-    struct command *command;
+    struct ordered *command;
 };
+
+struct queue_order {
+    struct tickets commands; /* with all that they follow */
+    ticket barrier;
+};
+
+static const struct attachment_key key = {.size = sizeof(struct queue_order)};
+
+bool order_start(struct queue *queue) { return record_attach(queue, &key); }
+static struct queue_order *order_of(const struct queue *queue) { return record_attached(queue, &key); }
 
 static struct lock lock = LOCK(LOCK_ORDER);
 static struct slot slots[ORDER_WINDOW];
@@ -57,14 +66,14 @@ static struct slot *take_slot(uint64_t *bits, size_t word) {
 }
 
 /* Releasing a command can end in a call to the driver, so it is done after unlocking. */
-static void drop(struct slot *slot, struct command **dropped) {
+static void drop(struct slot *slot, struct ordered **dropped) {
     if (slot->command) LL_PREPEND2(*dropped, slot->command, next_dropped);
     slot->command = NULL;
 }
 
-static void unlock_and_release(struct command *dropped) {
+static void unlock_and_release(struct ordered *dropped) {
     lock_drop(&lock);
-    for (struct command *next = NULL; dropped; dropped = next) {
+    for (struct ordered *next = NULL; dropped; dropped = next) {
         next = dropped->next_dropped;
         record_release(dropped);
     }
@@ -86,7 +95,7 @@ static void bequeath_stall(void) {
 
 static bool is_unknown(ticket awaited) { return !awaited || (has_lost_stall && !in_window(awaited)); }
 
-static struct slot *new_slot(struct command **dropped) {
+static struct slot *new_slot(struct ordered **dropped) {
     ticket newest = unended.newest + 1;
     bequeath_stall();
     slide(&stalls, newest);
@@ -106,21 +115,21 @@ static void follow(struct tickets *past, ticket earlier) {
 }
 
 static void follow_queue(struct tickets *past, struct queue *queue, const struct request *request) {
-    struct queue_order *order = &queue->order;
-    if (!order->is_loose || request->follows_queue) join(past, order->commands);
+    struct queue_order *order = order_of(queue);
+    if (!queue->is_loose || request->follows_queue) join(past, order->commands);
     else if (order->barrier) follow(past, order->barrier);
-    if (request->is_barrier || !order->is_loose) order->barrier = past->newest;
+    if (request->is_barrier || !queue->is_loose) order->barrier = past->newest;
     struct tickets earlier = order->commands;
     order->commands = *past;
-    if (order->is_loose) join(&order->commands, earlier);
+    if (queue->is_loose) join(&order->commands, earlier);
 }
 
 static void find_rivals(const struct tickets *past, uint64_t used, uint64_t written, struct standing *standing) {
     for (size_t word = 0; word < WORDS; word++) {
         for (uint64_t bits = unended.bits[word] & ~past->bits[word]; bits;) {
-            struct command *rival = take_slot(&bits, word)->command;
+            struct ordered *rival = take_slot(&bits, word)->command;
             if (!rival || !(rival->used_spaces & written || rival->written_spaces & used)) continue;
-            if (!standing->rivals) standing->rivals = malloc(ORDER_WINDOW * sizeof(struct command *));
+            if (!standing->rivals) standing->rivals = malloc(ORDER_WINDOW * sizeof(void *));
             if (standing->rivals) standing->rivals[standing->rival_count++] = record_retain(rival);
         }
     }
@@ -145,22 +154,22 @@ static void give_ticket(cl_event event, ticket given) {
     if (record) record->ticket = given;
 }
 
-struct standing order_add(const struct request *request, struct command *command) {
+struct standing order_add(const struct request *request, struct ordered *command) {
     struct queue *queue = queue_find(request->queue);
     ticket *awaited = request->wait_count && request->wait_list ? calloc(request->wait_count, sizeof *awaited) : NULL;
     for (cl_uint i = 0; awaited && i < request->wait_count; i++) awaited[i] = order_ticket(request->wait_list[i]);
 
-    struct command *dropped = NULL;
+    struct ordered *dropped = NULL;
     lock_take(&lock);
     struct slot *slot = new_slot(&dropped);
-    bool may_stall = request->may_stall || !queue || (queue->order.barrier && is_unknown(queue->order.barrier));
+    bool may_stall = request->may_stall || !queue || (order_of(queue)->barrier && is_unknown(order_of(queue)->barrier));
     for (cl_uint i = 0; i < request->wait_count; i++) {
         ticket earlier = awaited ? awaited[i] : 0;
         follow(&slot->past, earlier);
         may_stall |= is_unknown(earlier);
         has_guessed |= !earlier;
     }
-    has_guessed |= !queue || queue->out_of_order != queue->order.is_loose;
+    has_guessed |= !queue || queue->out_of_order != queue->is_loose;
     if (may_stall) add_stall(unended.newest);
     if (queue) follow_queue(&slot->past, queue, request);
     else follow(&slot->past, 0);
@@ -188,7 +197,7 @@ struct standing order_users(uint64_t space) {
 }
 
 void order_add_gate(cl_event event) {
-    struct command *dropped = NULL;
+    struct ordered *dropped = NULL;
     lock_take(&lock);
     ticket gate = new_slot(&dropped)->past.newest;
     gates.bits[0] |= 1;
@@ -212,7 +221,7 @@ static struct tickets sure_past(const struct request *request) {
     for (cl_uint i = 0; i <= request->wait_count; i++) {
         ticket earlier = i < request->wait_count && request->wait_list ? order_ticket(request->wait_list[i]) : 0;
         lock_take(&lock);
-        if (i == request->wait_count && queue) earlier = queue->order.barrier;
+        if (i == request->wait_count && queue) earlier = order_of(queue)->barrier;
         slide(&past, unended.newest);
         uint64_t age = past.newest - earlier;
         if (earlier && age < ORDER_WINDOW) past.bits[age / 64] |= (uint64_t)1 << age % 64;
@@ -253,7 +262,7 @@ bool order_any_stall(void) {
 struct tickets order_of_queue(cl_command_queue handle) {
     struct queue *queue = queue_find(handle);
     lock_take(&lock);
-    struct tickets commands = queue ? queue->order.commands : unended;
+    struct tickets commands = queue ? order_of(queue)->commands : unended;
     lock_drop(&lock);
     record_release(queue);
     return commands;
@@ -271,7 +280,7 @@ struct tickets order_up_to(ticket command, bool inclusive) {
 
 void order_end(const struct tickets *commands) {
     struct tickets ended = *commands;
-    struct command *dropped = NULL;
+    struct ordered *dropped = NULL;
     lock_take(&lock);
     slide(&ended, unended.newest);
     for (size_t word = 0; word < WORDS; word++) {
@@ -282,7 +291,7 @@ void order_end(const struct tickets *commands) {
 }
 
 void order_forget(const struct queue *queue) {
-    struct command *dropped = NULL;
+    struct ordered *dropped = NULL;
     lock_take(&lock);
     for (size_t word = 0; word < WORDS; word++) {
         for (uint64_t bits = unended.bits[word]; bits;) {

@@ -3,27 +3,14 @@
  * event is a gate: until it is set, the host may yet put something before the commands that wait for it. */
 #pragma once
 
-#include "layer/process/driver.h"
-
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "layer/objects/records.h"
 
 enum { ORDER_WINDOW = 2048 };
-
-/* Commands and user events are numbered from 1, as they come. 0 stands for one that clsan did not see. */
-typedef uint64_t ticket;
 
 /* A set within the window that ends at `newest`: bit i stands for `newest` - i. A zeroed struct is empty. */
 struct tickets {
     ticket newest;
     uint64_t bits[ORDER_WINDOW / 64];
-};
-
-struct queue_order {
-    struct tickets commands; /* with all that they follow */
-    ticket barrier;
-    atomic_bool is_loose; /* the queue is known to be out of order */
 };
 
 /* A command's place, as the application gave it. */
@@ -37,8 +24,17 @@ struct request {
     bool may_stall;        /* it may wait for something that is no command, such as the host */
 };
 
-struct command;
-struct queue;
+/* The start of a command's record: what the order needs of it. */
+struct ordered {
+    struct record record;
+    ticket ticket;
+    /* A bit for each space that it uses or writes, modulo 64: most pairs of commands are told apart by these. */
+    uint64_t used_spaces, written_spaces;
+    struct ordered *next_dropped;
+};
+
+/* Call on a new queue. Returns false if memory ran out. */
+bool order_start(struct queue *queue);
 
 struct standing {
     ticket ticket;
@@ -46,11 +42,11 @@ struct standing {
     /* Earlier commands that nothing puts before this one, and that may use its memory. The caller releases each, and
      * frees the array. */
     size_t rival_count;
-    struct command **rivals;
+    void **rivals;
 };
 
 /* Keeps a reference to `command`, which may be NULL, until it has ended, is forgotten or leaves the window. */
-struct standing order_add(const struct request *request, struct command *command);
+struct standing order_add(const struct request *request, struct ordered *command);
 /* The commands that have not been seen to end and may use the space, as rivals. */
 struct standing order_users(uint64_t space);
 

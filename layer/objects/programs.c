@@ -1,8 +1,6 @@
 /* The records of programs, their builds and their translation units. */
 #include "layer/objects/programs.h"
 
-#include "layer/twin/twin.h"
-
 static void destroy_program(void *record) {
     struct program *program = record;
     record_release(program->builds);
@@ -143,7 +141,6 @@ struct unit *unit_new(size_t header_count) {
 
 static void destroy_build(void *record) {
     struct build *build = record;
-    twin_forget_build(build);
     for (size_t i = 0; i < build->unit_count; i++) record_release(build->units[i]);
     free(build->link_options);
     record_release(build->context);
@@ -199,7 +196,6 @@ struct build *build_compile(struct program *program, const struct compilation *c
         return NULL;
     }
     build->units[0] = unit;
-    twin_snapshot(unit, program->context, compilation->device_count, compilation->devices);
     return build;
 }
 

@@ -4,7 +4,6 @@
 
 #include "common/invariant.h"
 #include "common/locks.h"
-#include "layer/objects/order.h"
 #include "layer/process/callers.h"
 #include "layer/process/driver.h"
 #include "layer/process/record.h"
@@ -13,17 +12,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Commands and user events are numbered from 1, as they come. 0 stands for one that clsan did not see. */
+typedef uint64_t ticket;
+
 struct context {
     struct record record;
     cl_context handle;
-    struct hidden *hidden;           /* hidden.c's */
-    struct allocations *allocations; /* allocations.c's; changes */
-    struct stations *stations;       /* copies/station.c's */
-};
-
-struct backlog {
-    struct pending *first, *last;
-    struct queue *next; /* among the queues that have one */
 };
 
 struct queue {
@@ -31,10 +25,9 @@ struct queue {
     cl_command_queue handle;
     struct context *context;
     cl_device_id device;
-    atomic_bool out_of_order;      /* changes, with OpenCL 1.0's clSetCommandQueueProperty */
-    struct queue_order order;      /* commands/order.c's; changes */
-    struct backlog backlog;        /* collect.c's; changes */
-    struct workspaces *workspaces; /* the twin module's; freed by twin_forget_queue */
+    /* These change, with OpenCL 1.0's clSetCommandQueueProperty. */
+    atomic_bool out_of_order; /* it may be */
+    atomic_bool is_loose;     /* it is known to be */
 };
 
 enum memory_kind { MEMORY_BUFFER, MEMORY_IMAGE, MEMORY_PIPE, MEMORY_SVM, MEMORY_USM };
@@ -63,8 +56,7 @@ struct memory {
     atomic_bool released;       /* changes: the application has released or freed it, and all that was made from it */
     atomic_uint users;          /* changes: 1 for the application, and 1 for each unreleased object made from it */
     atomic_bool is_quarantined; /* changes: it is freed, but its addresses cannot be in other use */
-    struct mapping *_Atomic mappings; /* on a root; commands/mappings.c's; changes */
-    struct callers created, ended;    /* `ended` is set before `released` */
+    struct callers created, ended; /* `ended` is set before `released` */
 };
 
 /* One translation unit, as it was at the application's build or compile call. */
@@ -85,9 +77,9 @@ struct build {
     size_t unit_count; /* 0 if some part has no source; `no_source` then says why */
     struct unit **units;
     const char *no_source;
-    char *link_options;       /* NULL unless it came from clLinkProgram */
-    atomic_uint history;      /* twin/variables.c's; changes */
-    struct twin_build *twins; /* the twin module's; freed by twin_forget_build */
+    char *link_options; /* NULL unless it came from clLinkProgram */
+    /* These change. They say which of the original and the twin has the values of the program's variables. */
+    atomic_bool original_ran, twin_has_variables, split_was_said;
 };
 
 enum arg_kind {
@@ -115,7 +107,7 @@ struct kernel {
     struct program *program;
     struct settings *settings; /* the arguments and exec info: see settings.h */
     /* If the program was built differently for some devices: the same kernel, with the build that `device` has. */
-    struct kernel *variant;
+    struct kernel *sibling;
     cl_device_id device;
 };
 
@@ -144,17 +136,14 @@ struct memory *memory_at(const void *pointer);
 struct event *event_add(cl_event handle);
 /* Whether some user event's status is not set yet, so that a command may be waiting for the application. */
 bool event_any_open(void);
-/* Follows a clSetUserEventStatus that succeeded. */
+/* Follow a clCreateUserEvent and a clSetUserEventStatus that succeeded. */
+void event_open(cl_event handle);
 void event_close(cl_event handle);
 /* Takes clsan's traces out of the driver's answer to clGetEventInfo. */
 void event_disguise(cl_event handle, cl_event_info name, void *value);
 
 /* The body of clSVMFree and its like, to be called before the driver's: marks the allocation at `address` released. */
 void allocation_free(const void *address);
-
-/* After an allocation or enqueue of the application's gave `status`: if that was for want of memory, frees what clsan
- * can spare. Returns whether the call is worth making again. Accepts NULL. */
-bool context_make_room(struct context *context, cl_int status);
 
 /* Something that clsan could not follow may have written to any memory, so all of it now counts as written. */
 void memory_assume_all_written(void);

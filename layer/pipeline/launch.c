@@ -1,6 +1,8 @@
 /* The path of a launch: decide whether it is to be checked, let the twin take its place, and fall back on the original.
  * Whatever goes wrong on the way, the application's own call is made in the end, and its result is the driver's. */
 #include "layer/launch/flight.h"
+#include "layer/pipeline/pipeline.h"
+#include "layer/pipeline/room.h"
 
 #include "common/options.h"
 #include "layer/commands/commands.h"
@@ -30,19 +32,6 @@ static bool waits_for_user(const struct launch *launch) {
         record_release(event);
     }
     return waits;
-}
-
-bool launch_may_stall(struct launch *launch) {
-    bool shares = false;
-    for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {
-        const struct arg *arg = &launch->args[i];
-        shares |= arg->memory ? arg->memory->fine_grained : arg->kind == ARG_POINTER && arg->pointer;
-    }
-    bool may_reach = false;
-    for (size_t i = 0; i < launch->indirect_count; i++) may_reach |= launch->indirect[i]->flags & CL_MEM_SVM_ATOMICS;
-    if (!shares && !may_reach) return false;
-    const struct twin_description *description = twin_describe(launch);
-    return !description || (description->uses_atomics && (shares || description->follows_pointers));
 }
 
 /* Returns whether written.h has been kept up to date. */
@@ -76,7 +65,7 @@ static cl_int fly(struct flight *flight) {
     replay_follow(launch, flight->capture, flight->enqueued, flight->runs_twin);
     if (flight->enqueued && call->event) *call->event = flight_hand_over_event(flight);
     struct request request = request_of(call);
-    request.may_stall = flight->enqueued && launch_may_stall(launch);
+    request.may_stall = flight->enqueued && twin_may_stall(launch);
     if (flight->enqueued && !flight->runs_twin) twin_note_original(launch->kernel);
     if (flight->enqueued && flight->filtered) launch->ticket = commands_add_request(&request);
     else if (flight->enqueued) commands_add_launch(launch, &request);
@@ -167,9 +156,9 @@ static const char *prepare(struct flight *flight, const struct launch_call *call
     return NULL;
 }
 
-static struct kernel *variant_for(struct kernel *kernel, cl_device_id device) {
-    for (struct kernel *variant = kernel; variant; variant = variant->variant)
-        if (!variant->device || variant->device == device) return variant;
+static struct kernel *built_for(struct kernel *kernel, cl_device_id device) {
+    for (struct kernel *each = kernel; each; each = each->sibling)
+        if (!each->device || each->device == device) return each;
     return kernel;
 }
 
@@ -183,7 +172,7 @@ static struct flight *flight_new(const struct launch_call *call) {
     }
     if (flight) {
         flight->launch.queue = record_retain(queue);
-        flight->launch.kernel = record_retain(variant_for(kernel, queue->device));
+        flight->launch.kernel = record_retain(built_for(kernel, queue->device));
     }
     record_release(kernel);
     record_release(queue);

@@ -3,6 +3,12 @@
 
 #include "common/locks.h"
 
+struct attachment {
+    struct attachment *next;
+    const struct attachment_key *key;
+    max_align_t data[];
+};
+
 static struct lock lock = LOCK(LOCK_RECORDS);
 static struct record *tables[RECORD_TYPES];
 
@@ -48,8 +54,38 @@ void record_release(void *record) {
         unlist(self);
         lock_drop(&lock);
     }
+    for (struct attachment *latest = self->attachments; latest; latest = self->attachments) {
+        if (latest->key->destroy) latest->key->destroy(latest->data, self);
+        self->attachments = latest->next;
+        free(latest);
+    }
     if (self->destroy) self->destroy(self);
     free(self);
+}
+
+static void *find_among(struct attachment *list, const struct attachment_key *key) {
+    while (list && list->key != key) list = list->next;
+    return list ? list->data : NULL;
+}
+
+void *record_attached(const void *record, const struct attachment_key *key) {
+    return find_among(((const struct record *)record)->attachments, key);
+}
+
+/* The list only grows at its head, so it needs no lock. */
+void *record_attach(void *record, const struct attachment_key *key) {
+    struct record *self = record;
+    struct attachment *head = self->attachments, *made = NULL;
+    void *found = NULL;
+    while (!(found = find_among(head, key))) {
+        if (!made && !(made = calloc(1, sizeof *made + key->size))) return NULL;
+        if (key->initial) memcpy(made->data, key->initial, key->size);
+        made->key = key;
+        made->next = head;
+        if (atomic_compare_exchange_strong(&self->attachments, &head, made)) return made->data;
+    }
+    free(made);
+    return found;
 }
 
 bool record_list(void *record, enum record_type type, const void *handle) {

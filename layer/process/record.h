@@ -23,6 +23,7 @@ struct record {
     atomic_uint references;
     atomic_uint held; /* the application's references to the handle, which together own one of `references` */
     void (*destroy)(void *record);
+    struct attachment *_Atomic attachments;
     bool published;
     enum record_type type;
     const void *key; /* the handle, while the record is in the table */
@@ -34,6 +35,20 @@ void *record_new(size_t size, void (*destroy)(void *record));
 /* Both accept NULL. record_retain returns its argument. */
 void *record_retain(void *record);
 void record_release(void *record);
+
+/* How a module keeps data of its own with a record, which need not know of it. The key's address names the data. */
+struct attachment_key {
+    size_t size;
+    const void *initial; /* what the data starts as, or NULL for zeros */
+    /* Frees what the data owns, or is NULL. It runs before the record's own `destroy`, and before those of earlier
+     * attachments. */
+    void (*destroy)(void *data, void *record);
+};
+
+/* The data, which lives as long as the record; or NULL if there is none yet. */
+void *record_attached(const void *record, const struct attachment_key *key);
+/* Likewise, but makes it if need be. NULL if memory ran out. */
+void *record_attach(void *record, const struct attachment_key *key);
 
 /* Lists a new record under its handle, in place of any other, and gives the caller's reference to the application.
  * If memory runs out, it releases the record and returns false. A record stays listed until it dies, because a query

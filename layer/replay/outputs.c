@@ -1,11 +1,12 @@
 #include "layer/replay/outputs.h"
 
+#include "layer/commands/mappings.h"
 #include "layer/guard/station.h"
 
 static bool is_alone(const struct launch *launch) {
     bool is_shared = false;
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++)
-        is_shared |= launch->args[i].memory && launch->args[i].memory->root->mappings;
+        is_shared |= launch->args[i].memory && mappings_any(launch->args[i].memory);
     return !is_shared && stations_have_one_line(launch->queue);
 }
 

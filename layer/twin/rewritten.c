@@ -144,16 +144,16 @@ static struct rewritten *rewrite(const struct build *build, cl_device_id device,
     return NULL;
 }
 
-static struct twin_build *twins_of(struct build *build) {
-    struct twin_build *twins = __atomic_load_n(&build->twins, __ATOMIC_ACQUIRE),
-                      *made = twins ? NULL : calloc(1, sizeof *made);
-    if (!made) return twins;
-    *made = (struct twin_build){.lock = LOCK(LOCK_REWRITES), .rewriting = CLAIM};
-    if (__atomic_compare_exchange_n(&build->twins, &twins, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
-        return made;
-    free(made);
-    return twins;
+static void free_twins(void *data, void *build) {
+    (void)build;
+    for (struct rewritten *rewritten = ((struct twin_build *)data)->all, *next; rewritten; rewritten = next) {
+        next = rewritten->next;
+        free_rewritten(rewritten);
+    }
 }
+
+static const struct attachment_key key = {
+    sizeof(struct twin_build), &(const struct twin_build){.lock = LOCK(LOCK_REWRITES), .rewriting = CLAIM}, free_twins};
 
 static struct rewritten *look_up(const struct twin_build *twins, const struct launch *launch) {
     struct rewritten *each = twins->all;
@@ -183,7 +183,7 @@ struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **w
     struct build *build = launch->kernel->build;
     const char *name = launch->kernel->name;
     *why = build->unit_count ? REASON_NO_MEMORY : build->no_source;
-    struct twin_build *twins = build->unit_count ? twins_of(build) : NULL;
+    struct twin_build *twins = build->unit_count ? record_attach(build, &key) : NULL;
     if (twins && !collect_may_block()) *why = REASON_IN_CALLBACK;
     struct rewritten *rewritten = twins ? find_or_rewrite(twins, launch) : NULL;
     if (!rewritten) return NULL;
@@ -195,13 +195,4 @@ struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **w
         if (!strcmp(kernel->name, name) && kernel->facts.traits.parameter_count == launch->kernel->arg_count)
             return kernel;
     return NULL;
-}
-
-void twin_forget_build(struct build *build) {
-    if (!build->twins) return;
-    for (struct rewritten *rewritten = build->twins->all, *next; rewritten; rewritten = next) {
-        next = rewritten->next;
-        free_rewritten(rewritten);
-    }
-    free(build->twins);
 }

@@ -1,4 +1,4 @@
-/* A build's kernels as the rewriter described them. The build owns all of this, and frees it in twin_forget_build. */
+/* A build's kernels as the rewriter described them. The build owns all of this. */
 #pragma once
 
 #include "common/facts.h"

@@ -95,3 +95,16 @@ const struct twin_description *twin_describe(struct launch *launch) {
     struct twin_kernel *kernel = rewritten_kernel(launch, &why);
     return kernel ? &kernel->description : NULL;
 }
+
+bool twin_may_stall(struct launch *launch) {
+    bool shares = false;
+    for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {
+        const struct arg *arg = &launch->args[i];
+        shares |= arg->memory ? arg->memory->fine_grained : arg->kind == ARG_POINTER && arg->pointer;
+    }
+    bool may_reach = false;
+    for (size_t i = 0; i < launch->indirect_count; i++) may_reach |= launch->indirect[i]->flags & CL_MEM_SVM_ATOMICS;
+    if (!shares && !may_reach) return false;
+    const struct twin_description *description = twin_describe(launch);
+    return !description || (description->uses_atomics && (shares || description->follows_pointers));
+}

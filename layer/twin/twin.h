@@ -47,9 +47,9 @@ struct twin_description {
 /* NULL if the kernel's source cannot be had or parsed. The build owns the result. */
 const struct twin_description *twin_describe(struct launch *launch);
 
+/* Whether the kernel could wait for the host or for another kernel, through memory that they share as they run. */
+bool twin_may_stall(struct launch *launch);
+
 /* Frees the shadow that no launch is using, so that the application can have the room. Returns whether there was any.
  */
 bool twin_make_room(struct context *context);
-
-void twin_forget_build(struct build *build);
-void twin_forget_queue(struct queue *queue);

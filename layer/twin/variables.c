@@ -2,22 +2,20 @@
 
 #include "common/options.h"
 
-enum { ORIGINAL_RAN = 1, TWIN_HAS_VARIABLES = 2, SPLIT_WAS_SAID = 4 };
-
 const char *variables_forbid_twin(const struct twin_kernel *kernel) {
-    unsigned history = kernel->rewritten->build->history;
-    if (!kernel->rewritten->has_program_variables || history != ORIGINAL_RAN) return NULL;
+    const struct build *build = kernel->rewritten->build;
+    if (!kernel->rewritten->has_program_variables || !build->original_ran || build->twin_has_variables) return NULL;
     return "its program has variables, and an earlier launch had to run on the original's";
 }
 
 void variables_note_twin(struct launch *launch, const struct twin_kernel *kernel) {
-    if (kernel->rewritten->has_program_variables) launch->kernel->build->history |= TWIN_HAS_VARIABLES;
+    if (kernel->rewritten->has_program_variables) launch->kernel->build->twin_has_variables = true;
 }
 
 void twin_note_original(const struct kernel *kernel) {
-    unsigned history = kernel->build->history;
-    if (!(history & ORIGINAL_RAN)) kernel->build->history |= ORIGINAL_RAN;
-    if (history & TWIN_HAS_VARIABLES && !(atomic_fetch_or(&kernel->build->history, SPLIT_WAS_SAID) & SPLIT_WAS_SAID))
+    struct build *build = kernel->build;
+    if (!build->original_ran) build->original_ran = true;
+    if (build->twin_has_variables && !atomic_exchange(&build->split_was_said, true))
         report_notice("RESULTS MAY BE WRONG: kernel '%s' had to run unchecked, where it does not see what checked "
                       "launches stored in its program's variables. Cure what keeps it unchecked, or check this "
                       "program with --only=bad-transfer,command-race,use-after-release",

@@ -37,10 +37,6 @@ struct workspace {
     struct kept_plan plans[PLANS_KEPT];
 };
 
-struct workspaces {
-    struct workspace *all;
-};
-
 /* Guards the list of each queue, and the two variables below. */
 static struct lock lock = LOCK(LOCK_WORKSPACES);
 static const struct context *crowded; /* that twin_make_room is working for */
@@ -64,6 +60,24 @@ static void drop_areas(struct workspace *workspace) {
     drop(workspace, &workspace->scratch);
 }
 
+static void free_workspaces(void *data, void *queue) {
+    (void)queue;
+    for (struct workspace *workspace = *(struct workspace **)data, *next; workspace; workspace = next) {
+        next = workspace->next;
+        drop_areas(workspace);
+        for (size_t i = 0; i < PLANS_KEPT; i++) hidden_release_buffer(workspace->context, workspace->plans[i].buffer);
+        landing_forget(&workspace->landing, workspace->context);
+        free(workspace);
+    }
+}
+
+static const struct attachment_key key = {sizeof(struct workspace *), NULL, free_workspaces};
+
+static struct workspace *first_of(const struct queue *queue) {
+    struct workspace **all = record_attached(queue, &key);
+    return all ? *all : NULL;
+}
+
 static bool has_failed(cl_event event) {
     cl_int status = CL_COMPLETE;
     return driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) || status < 0;
@@ -85,12 +99,13 @@ static struct workspace *choose(struct workspace *all, const struct launch *laun
 
 struct workspace *workspace_take(struct launch *launch, struct chain *chain) {
     struct queue *queue = launch->queue;
+    struct workspace **all = record_attach(queue, &key);
+    if (!all) return NULL;
     lock_take(&lock);
-    if (!queue->workspaces) queue->workspaces = calloc(1, sizeof *queue->workspaces);
-    struct workspace *workspace = queue->workspaces ? choose(queue->workspaces->all, launch) : NULL;
-    if (!workspace && queue->workspaces && (workspace = calloc(1, sizeof *workspace))) {
+    struct workspace *workspace = choose(*all, launch);
+    if (!workspace && (workspace = calloc(1, sizeof *workspace))) {
         *workspace = (struct workspace){.queue = queue, .context = queue->context};
-        LL_APPEND(queue->workspaces->all, workspace);
+        LL_APPEND(*all, workspace);
     }
     bool is_spoiled = workspace && workspace->is_spoiled;
     if (workspace) {
@@ -129,7 +144,7 @@ bool workspace_affords(struct workspace *workspace, const struct plan *plan) {
     if (plan->shadow_size <= workspace->shadow.size || !workspace->queue->out_of_order) return true;
     size_t others = 0, users = 0;
     lock_take(&lock);
-    for (const struct workspace *each = workspace->queue->workspaces->all; each; each = each->next) {
+    for (const struct workspace *each = first_of(workspace->queue); each; each = each->next) {
         if (each == workspace || !each->user || !each->weight) continue;
         others += each->weight;
         users++;
@@ -191,8 +206,7 @@ bool workspace_prepare(struct workspace *workspace, const struct plan *plan, con
 
 static void make_room_in(void *record) {
     struct queue *queue = record;
-    for (struct workspace *each = queue->context == crowded && queue->workspaces ? queue->workspaces->all : NULL; each;
-         each = each->next) {
+    for (struct workspace *each = queue->context == crowded ? first_of(queue) : NULL; each; each = each->next) {
         if (each->taker || each->user) continue;
         has_made_room |= drop(each, &each->shadow);
         has_made_room |= drop(each, &each->scratch);
@@ -208,16 +222,4 @@ bool twin_make_room(struct context *context) {
     bool result = has_made_room;
     lock_drop(&lock);
     return result;
-}
-
-void twin_forget_queue(struct queue *queue) {
-    for (struct workspace *workspace = queue->workspaces ? queue->workspaces->all : NULL, *next; workspace;
-         workspace = next) {
-        next = workspace->next;
-        drop_areas(workspace);
-        for (size_t i = 0; i < PLANS_KEPT; i++) hidden_release_buffer(workspace->context, workspace->plans[i].buffer);
-        landing_forget(&workspace->landing, workspace->context);
-        free(workspace);
-    }
-    free(queue->workspaces);
 }

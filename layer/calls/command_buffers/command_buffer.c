@@ -3,7 +3,7 @@
 
 #include "layer/calls/calls.h"
 #include "layer/commands/commands.h"
-#include "layer/launch/launch.h"
+#include "layer/pipeline/pipeline.h"
 
 static void destroy_buffer(void *record) {
     struct command_buffer *buffer = record;

@@ -74,7 +74,7 @@ cl_int command_buffer_play(const struct command_buffer *buffer, cl_command_queue
                            const cl_event *wait_list, cl_event *event) {
     size_t total = 1;
     for (const struct recorded_command *command = buffer->commands; command; command = command->next) total++;
-    struct play play = {queue, !buffer->queue->order.is_loose, .played = calloc(total, sizeof *play.played),
+    struct play play = {queue, !buffer->queue->is_loose, .played = calloc(total, sizeof *play.played),
                         .list = calloc(total, sizeof(cl_event))};
     cl_int status = play.played && play.list ? join(&play, wait_count, wait_list, &play.first) : CL_OUT_OF_HOST_MEMORY;
     play.fence = play.first;
