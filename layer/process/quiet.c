@@ -13,12 +13,23 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static _Thread_local unsigned depth;
 
+/* The files behind the standard streams as the build began. If the application has closed one, the compiler may open a
+ * file of its own under that number. */
+static _Thread_local struct stat streams[STDERR_FILENO + 1];
+
+static bool is_stream(int file) {
+    struct stat now;
+    return (file == STDOUT_FILENO || file == STDERR_FILENO) && !fstat(file, &now) &&
+           now.st_dev == streams[file].st_dev && now.st_ino == streams[file].st_ino;
+}
+
 static ssize_t write_unless_quiet(int file, const void *bytes, size_t size) {
-    return depth && (file == STDOUT_FILENO || file == STDERR_FILENO) ? (ssize_t)size : write(file, bytes, size);
+    return depth && is_stream(file) ? (ssize_t)size : write(file, bytes, size);
 }
 
 static bool may_be_compiler(const char *path) {
@@ -124,6 +135,8 @@ void quiet_begin(void) {
         replace_while_held(&libraries.found[i]);
         free((char *)libraries.found[i].dlpi_name);
     }
+    for (int file = STDOUT_FILENO; file <= STDERR_FILENO; file++)
+        if (fstat(file, &streams[file])) streams[file] = (struct stat){0};
     depth++;
 }
 
