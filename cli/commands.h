@@ -1,9 +1,9 @@
-/* The commands. Each takes the words after its name, and returns the exit status. */
+/* The commands. Each takes the arguments after its name, and returns the exit status. */
 #pragma once
 
-int command_run(char **words);
-int command_report(char **words);
-int command_rerun(char **words);
-int command_doctor(char **words);
-int command_register(char **words);
-int command_unregister(char **words);
+int command_run(char **args);
+int command_report(char **args);
+int command_rerun(char **args);
+int command_doctor(char **args);
+int command_register(char **args);
+int command_unregister(char **args);

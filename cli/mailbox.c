@@ -29,7 +29,7 @@ static void note_distress(int number, siginfo_t *from, void *context) {
     if (from->si_code == SI_QUEUE) distress = from->si_value.sival_int;
 }
 
-static char *random_word(void) {
+static char *random_token(void) {
     guint64 bits[2];
     if (getentropy(bits, sizeof bits)) give_up("cannot get random bytes: %s", strerror(errno));
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", bits[0], bits[1]);
@@ -39,8 +39,8 @@ static char *random_word(void) {
 static void take_line(int sender) {
     char chunk[CHUNK];
     setsockopt(sender, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = PATIENCE_SECONDS}, sizeof(struct timeval));
-    if (recv(sender, chunk, MAILBOX_WORD, MSG_WAITALL) != MAILBOX_WORD ||
-        memcmp(chunk, box.password, MAILBOX_WORD) != 0)
+    if (recv(sender, chunk, MAILBOX_TOKEN, MSG_WAITALL) != MAILBOX_TOKEN ||
+        memcmp(chunk, box.password, MAILBOX_TOKEN) != 0)
         return;
     gsize start = box.lines->len;
     for (ssize_t got = 0; (got = read(sender, chunk, sizeof chunk)) > 0 || (got && errno == EINTR);) {
@@ -79,8 +79,8 @@ static int listen_at(const char *name) {
 
 /* Where sockets are forbidden, the file and the signal are left. */
 char *mailbox_open(void) {
-    g_autofree char *name = random_word();
-    box.password = random_word();
+    g_autofree char *name = random_token();
+    box.password = random_token();
     box.lines = g_string_new(NULL);
     box.listener = listen_at(name);
     sigaction(MAILBOX_SIGNAL, &(struct sigaction){.sa_sigaction = note_distress, .sa_flags = SA_SIGINFO | SA_RESTART},

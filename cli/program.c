@@ -40,13 +40,13 @@ char **program_preload(char **environment) {
     return g_environ_setenv(environment, "OPENCL_LAYERS", layers, TRUE);
 }
 
-static _Noreturn void become(char **words, char **environment) {
-    execvpe(words[0], words, environment);
+static _Noreturn void become(char **args, char **environment) {
+    execvpe(args[0], args, environment);
     int cause = errno;
-    if (cause == ENOENT && !strchr(words[0], '/') && g_file_test(words[0], G_FILE_TEST_IS_REGULAR))
-        complain("%s: command not found; for the file in this directory, write ./%s", words[0], words[0]);
-    else if (cause == ENOENT && !strchr(words[0], '/')) complain("%s: command not found", words[0]);
-    else complain("cannot run %s: %s", words[0], strerror(cause));
+    if (cause == ENOENT && !strchr(args[0], '/') && g_file_test(args[0], G_FILE_TEST_IS_REGULAR))
+        complain("%s: command not found; for the file in this directory, write ./%s", args[0], args[0]);
+    else if (cause == ENOENT && !strchr(args[0], '/')) complain("%s: command not found", args[0]);
+    else complain("cannot run %s: %s", args[0], strerror(cause));
     _exit(cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
 }
 
@@ -61,7 +61,7 @@ static int wait_for(pid_t child, const sigset_t *signals) {
     return WIFSIGNALED(status) ? STATUS_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-int program_run(char **words, char **environment) {
+int program_run(char **args, char **environment) {
     static const int watched[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
     sigset_t signals, mask_before;
     sigemptyset(&signals);
@@ -75,7 +75,7 @@ int program_run(char **words, char **environment) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         signal(SIGCHLD, on_child_before);
         sigprocmask(SIG_SETMASK, &mask_before, NULL);
-        become(words, environment);
+        become(args, environment);
     }
     /* The signals stay blocked, so that a second one does not cut the report short. */
     signal(SIGPIPE, SIG_IGN);

@@ -5,4 +5,4 @@
 char **program_preload(char **environment);
 
 /* Runs the program to its end, passing signals on to it. Returns its status as a shell gives it. */
-int program_run(char **words, char **environment);
+int program_run(char **args, char **environment);

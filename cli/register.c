@@ -13,8 +13,8 @@
 
 static const char SYSTEM_REGISTRY[] = "/etc/OpenCL/layers";
 
-static char *entry_path(char **words) {
-    const GPtrArray *operands = request_parse(words, 0, false)->operands;
+static char *entry_path(char **args) {
+    const GPtrArray *operands = request_parse(args, 0, false)->operands;
     if (operands->len > 1) give_up("name one directory at most");
     const char *directory = operands->len ? operands->pdata[0] : getenv("OPENCL_LAYER_PATH");
     return g_build_filename(directory && *directory ? directory : SYSTEM_REGISTRY, "clsan.lay", NULL);
@@ -27,8 +27,8 @@ static bool loader_finds(enum way way) {
     return seen;
 }
 
-int command_register(char **words) {
-    g_autofree char *entry = entry_path(words), *library = layout_library();
+int command_register(char **args) {
+    g_autofree char *entry = entry_path(args), *library = layout_library();
     g_autofree char *line = g_strconcat(library, "\n", NULL), *directory = g_path_get_dirname(entry);
     g_autoptr(GError) error = NULL;
     if (!file_make_parents(entry, 0755) || !g_file_set_contents(entry, line, -1, &error))
@@ -43,8 +43,8 @@ int command_register(char **words) {
     return EXIT_SUCCESS;
 }
 
-int command_unregister(char **words) {
-    g_autofree char *entry = entry_path(words);
+int command_unregister(char **args) {
+    g_autofree char *entry = entry_path(args);
     if (!unlink(entry)) printf("Removed %s.\n", entry);
     else if (errno == ENOENT) printf("There is no %s, so nothing was removed.\n", entry);
     else give_up("cannot remove %s: %s", entry, strerror(errno));

@@ -18,8 +18,8 @@ static void print_records(FILE *text, const struct merged *merged, bool color) {
             text_unchecked(text, json_array_get(merged->unchecked, i), color);
 }
 
-int command_report(char **words) {
-    const struct request *request = request_parse(words, SCOPE_REPORT, false);
+int command_report(char **args) {
+    const struct request *request = request_parse(args, SCOPE_REPORT, false);
     const struct options *options = &request->options;
     if (!request->operands->len) give_up("report needs the files that --json wrote, as in 'clsan report run.jsonl'");
     struct merged merged = merge_start(options);

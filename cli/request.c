@@ -40,36 +40,36 @@ static void read_environment(unsigned scope) {
     }
 }
 
-static void answer_question(const char *word) {
-    if (!strcmp(word, "--help") || !strcmp(word, "-h")) help_print();
-    else if (!strcmp(word, "--version")) puts("clsan " CLSAN_VERSION);
+static void answer_question(const char *arg) {
+    if (!strcmp(arg, "--help") || !strcmp(arg, "-h")) help_print();
+    else if (!strcmp(arg, "--version")) puts("clsan " CLSAN_VERSION);
     else return;
     exit(fflush(stdout) ? STATUS_MISUSE : EXIT_SUCCESS);
 }
 
-/* Returns how many words the flag takes up. */
-static size_t read_flag(char **words, unsigned scope) {
-    answer_question(words[0]);
-    int length = (int)strcspn(words[0], "=");
-    const struct option_spec *spec = words[0][1] == '-' ? option_named(words[0] + 2, (size_t)length - 2) : NULL;
-    if (!spec) give_up("unknown flag '%.*s'; 'clsan --help' lists the flags", length, words[0]);
+/* Returns how many arguments the flag takes up. */
+static size_t read_flag(char **args, unsigned scope) {
+    answer_question(args[0]);
+    int length = (int)strcspn(args[0], "=");
+    const struct option_spec *spec = args[0][1] == '-' ? option_named(args[0] + 2, (size_t)length - 2) : NULL;
+    if (!spec) give_up("unknown flag '%.*s'; 'clsan --help' lists the flags", length, args[0]);
     if (!(spec->scope & scope)) give_up("--%s has no meaning for this command", spec->name);
-    const char *value = words[0][length] ? words[0] + length + 1 : NULL;
-    bool follows = !value && option_needs_value(spec) && words[1] && !g_str_has_prefix(words[1], "--");
-    apply(spec, follows ? words[1] : value, "--");
+    const char *value = args[0][length] ? args[0] + length + 1 : NULL;
+    bool follows = !value && option_needs_value(spec) && args[1] && !g_str_has_prefix(args[1], "--");
+    apply(spec, follows ? args[1] : value, "--");
     return follows ? 2 : 1;
 }
 
-const struct request *request_parse(char **words, unsigned scope, bool runs_program) {
+const struct request *request_parse(char **args, unsigned scope, bool runs_program) {
     request = (struct request){option_defaults, g_string_new(NULL), g_ptr_array_new_null_terminated(1, NULL, true)};
     read_environment(scope);
-    for (bool flags_allowed = true; *words;) {
-        if (flags_allowed && !strcmp(*words, "--")) {
+    for (bool flags_allowed = true; *args;) {
+        if (flags_allowed && !strcmp(*args, "--")) {
             flags_allowed = false;
-            words++;
-        } else if (flags_allowed && (*words)[0] == '-' && (*words)[1]) words += read_flag(words, scope);
+            args++;
+        } else if (flags_allowed && (*args)[0] == '-' && (*args)[1]) args += read_flag(args, scope);
         else {
-            g_ptr_array_add(request.operands, *words++);
+            g_ptr_array_add(request.operands, *args++);
             flags_allowed &= !runs_program;
         }
     }

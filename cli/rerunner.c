@@ -6,7 +6,7 @@
  * that the launch was saved on or, if that is not here, the first. */
 #include "cli/complain.h"
 #include "common/cache.h"
-#include "layer/replay/captured/specimen.h"
+#include "layer/replay/captured/captured.h"
 #include "report/text.h"
 
 #include <dlfcn.h>
@@ -19,8 +19,8 @@ static void find_functions(void) {
 #include "layer/process/driver_calls.h"
 }
 
-static cl_device_id choose_device(const struct specimen *specimen, const char *wanted, struct trouble *trouble) {
-    cl_device_id device = device_named(*wanted ? wanted : get_text(specimen->manifest, "device"));
+static cl_device_id choose_device(const struct captured_launch *captured, const char *wanted, struct trouble *trouble) {
+    cl_device_id device = device_named(*wanted ? wanted : get_text(captured->manifest, "device"));
     if (!device && !*wanted) device = device_named("");
     if (!device) trouble_is(trouble, "no device's name or platform contains '%s'; 'clsan doctor' lists them", wanted);
     return device;
@@ -41,28 +41,28 @@ static void print_results(const char *folder, cl_device_id device, const struct 
 }
 
 static bool rerun(const char *folder, const char *wanted, struct trouble *trouble) {
-    struct specimen specimen = {0};
+    struct captured_launch captured = {0};
     struct bench bench = {0};
     struct file *results = NULL;
-    cl_device_id device = specimen_read(&specimen, folder, trouble) ? choose_device(&specimen, wanted, trouble) : NULL;
+    cl_device_id device = captured_read(&captured, folder, trouble) ? choose_device(&captured, wanted, trouble) : NULL;
     cl_kernel kernel = NULL;
-    if (device && bench_open(&bench, device, trouble)) kernel = specimen_build(&specimen, &bench, "", "", trouble);
-    bool has_run = kernel && specimen_run(&specimen, &bench, kernel, CONTENTS_AS_SEEN, &results, trouble);
+    if (device && bench_open(&bench, device, trouble)) kernel = captured_build(&captured, &bench, "", "", trouble);
+    bool has_run = kernel && captured_execute(&captured, &bench, kernel, CONTENTS_AS_SEEN, &results, trouble);
     if (has_run) print_results(folder, device, results);
     if (kernel) driver.clReleaseKernel(kernel);
     files_free(results);
     bench_close(&bench);
-    specimen_clear(&specimen);
+    captured_clear(&captured);
     return has_run;
 }
 
-int main(int count, char **words) {
+int main(int count, char **args) {
     int status = count > 2 ? 0 : STATUS_MISUSE;
     find_functions();
     for (int i = 2; i < count; i++) {
         struct trouble trouble;
-        if (rerun(words[i], words[1], &trouble)) continue;
-        json_auto_t *line = string_format("clsan: %s: %s", words[i], trouble.text);
+        if (rerun(args[i], args[1], &trouble)) continue;
+        json_auto_t *line = string_format("clsan: %s: %s", args[i], trouble.text);
         text_plain(stderr, json_string_value(line));
         fputc('\n', stderr);
         status = STATUS_MISUSE;

@@ -62,8 +62,8 @@ static void collect_records(struct merged *merged, const char *collector, const 
     merge_end_file(merged);
 }
 
-int command_run(char **words) {
-    const struct request *request = request_parse(words, SCOPE_LIBRARY | SCOPE_RUN, true);
+int command_run(char **args) {
+    const struct request *request = request_parse(args, SCOPE_LIBRARY | SCOPE_RUN, true);
     const struct options *options = &request->options;
     if (!request->operands->len) give_up("no program to run; write 'clsan -- PROGRAM', or see 'clsan --help'");
     struct merged merged = merge_start(options);

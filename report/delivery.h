@@ -12,15 +12,15 @@
 #include <sys/un.h>
 
 #define COLLECTOR_VARIABLE "CLSAN_COLLECTOR"
-/* Two words, the socket's name and the password, and then the command's process id. */
+/* Two tokens, the socket's name and the password, and then the command's process id. */
 #define MAILBOX_VARIABLE "CLSAN_MAILBOX"
 
 /* The signal is one that any other process with that id would ignore. */
-enum { MAILBOX_WORD = 32, MAILBOX_SIGNAL = SIGURG };
+enum { MAILBOX_TOKEN = 32, MAILBOX_SIGNAL = SIGURG };
 
-static inline struct sockaddr_un mailbox_address(const char name[MAILBOX_WORD]) {
+static inline struct sockaddr_un mailbox_address(const char name[MAILBOX_TOKEN]) {
     struct sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = "\0clsan-"};
-    memcpy(address.sun_path + sizeof "clsan-", name, MAILBOX_WORD);
+    memcpy(address.sun_path + sizeof "clsan-", name, MAILBOX_TOKEN);
     return address;
 }
 

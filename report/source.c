@@ -73,10 +73,10 @@ static const char *comment_in(struct line line) {
     return NULL;
 }
 
-/* What follows `word` and the blanks after it, if `at` starts with that word. */
-static const char *after_word(const char *at, const char *word) {
-    size_t length = strlen(word);
-    return at && !strncasecmp(at, word, length) ? at + length + strspn(at + length, " \t") : NULL;
+/* What follows `keyword` and the blanks after it, if `at` starts with it. */
+static const char *after_keyword(const char *at, const char *keyword) {
+    size_t length = strlen(keyword);
+    return at && !strncasecmp(at, keyword, length) ? at + length + strspn(at + length, " \t") : NULL;
 }
 
 /* The list ends at the first word that is no kind, so that a reason may follow it. */
@@ -84,7 +84,7 @@ static bool list_names(const char *list, enum kind kind) {
     for (;;) {
         size_t length = strcspn(list, ",:;.*( \t\r\n");
         enum kind named = kind_named(list, length);
-        if (named == kind || (length == 3 && after_word(list, "all"))) return true;
+        if (named == kind || (length == 3 && after_keyword(list, "all"))) return true;
         if (named == KIND_COUNT) return false;
         list += length + strspn(list + length, ", \t");
     }
@@ -92,7 +92,7 @@ static bool list_names(const char *list, enum kind kind) {
 
 static bool line_ignores(struct line line, enum kind kind) {
     for (const char *at = comment_in(line); at && at < line.at + line.size; at++) {
-        const char *list = after_word(after_word(after_word(at, "clsan"), ":"), "ignore");
+        const char *list = after_keyword(after_keyword(after_keyword(at, "clsan"), ":"), "ignore");
         if (list && list_names(list, kind)) return true;
     }
     return false;

@@ -113,8 +113,8 @@ static json_t *survey(void) {
     return json_incref(json_object_get(found, "devices"));
 }
 
-int command_doctor(char **words) {
-    if (request_parse(words, 0, false)->operands->len) give_up("doctor takes no arguments");
+int command_doctor(char **args) {
+    if (request_parse(args, 0, false)->operands->len) give_up("doctor takes no arguments");
     g_autofree char *library = layout_library();
     print_row("clsan " CLSAN_VERSION, "%s", library);
     json_auto_t *devices = survey();

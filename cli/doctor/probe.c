@@ -89,11 +89,11 @@ static void launch(cl_device_id device) {
     check(clFinish(queue), "clFinish");
 }
 
-int main(int count, char **words) {
+int main(int count, char **args) {
     cl_device_id devices[DEVICE_LIMIT];
     cl_uint device_count = find_devices(devices);
     if (count > 1) {
-        unsigned long index = strtoul(words[1], NULL, 10);
+        unsigned long index = strtoul(args[1], NULL, 10);
         if (index < device_count) launch(devices[index]);
         else check(CL_DEVICE_NOT_FOUND, "clGetDeviceIDs");
         return EXIT_SUCCESS;

@@ -39,12 +39,12 @@ struct trial trial_run(enum way way, int device) {
     environment = g_environ_setenv(environment, "CLSAN_OPTIONS", "check=all log=/dev/null", TRUE);
     environment = g_environ_setenv(environment, COLLECTOR_VARIABLE, collector, TRUE);
     environment = g_environ_unsetenv(environment, MAILBOX_VARIABLE);
-    char *words[] = {probe, device == NO_DEVICE ? NULL : number, NULL};
+    char *args[] = {probe, device == NO_DEVICE ? NULL : number, NULL};
 
     struct trial trial = {.merged = merge_start(&option_defaults)};
     g_autoptr(GError) error = NULL;
     int status = 0;
-    if (!g_spawn_sync(NULL, words, environment, 0, set_deadline, NULL, &trial.out, &errors, &status, &error) ||
+    if (!g_spawn_sync(NULL, args, environment, 0, set_deadline, NULL, &trial.out, &errors, &status, &error) ||
         !g_spawn_check_wait_status(status, &error))
         trial.failure = errors && *errors ? last_line(errors) : g_strdup(error->message);
     merge_file(&trial.merged, collector);

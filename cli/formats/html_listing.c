@@ -16,7 +16,7 @@ static const char *const place_keys[PLACE_COUNT] = {"access", "other", "barrier"
 /* The places of one finding that lie in one text. The others are NULL. */
 struct listing {
     const json_t *finding, *places[PLACE_COUNT];
-    int64_t shift; /* from the text's line numbers to those of its file */
+    int64_t line_offset; /* from the text's line numbers to those of its file */
 };
 
 static bool is_on(const json_t *place, int64_t line) { return place && get_number(place, "line") == line; }
@@ -54,7 +54,7 @@ static void write_line(FILE *out, const struct listing *listing, int64_t line, s
     const json_t *marked = NULL;
     for (size_t i = PLACE_COUNT; i--;)
         if (is_on(listing->places[i], line)) marked = listing->places[i];
-    fprintf(out, "<span class=\"line%s\"><i>%" PRId64 "</i>", marked ? " hit" : "", line + listing->shift);
+    fprintf(out, "<span class=\"line%s\"><i>%" PRId64 "</i>", marked ? " hit" : "", line + listing->line_offset);
     /* The record holds the part of a long line that matters. */
     const char *excerpt = get_text(marked, "code");
     if (marked && (!code.at || code.size > LONGEST_LINE))
@@ -80,7 +80,7 @@ static bool is_near(const struct listing *listing, int64_t line) {
 static void write_text(FILE *out, const struct listing *listing, const char *text) {
     int64_t last_shown = 0, number = 1;
     for (struct line line; (line = source_next_line(&text)).at; number++) {
-        if (!is_near(listing, number) || number + listing->shift < 1) continue;
+        if (!is_near(listing, number) || number + listing->line_offset < 1) continue;
         if (last_shown && last_shown + 1 < number) fputs("<span class=\"line\"><i>&#x22ee;</i></span>", out);
         write_line(out, listing, number, line);
         last_shown = number;
@@ -100,12 +100,12 @@ static bool has_line(const json_t *place) {
     return get_number(place, "line") > 0 && get_number(place, "line") < INT32_MAX;
 }
 
-static int64_t shift_of(const json_t *place) {
+static int64_t line_offset_of(const json_t *place) {
     return has_line(place_in_file(place)) ? get_number(place_in_file(place), "line") - get_number(place, "line") : 0;
 }
 
 static bool in_one_text(const json_t *a, const json_t *b) {
-    return text_is(a, "source", get_text(b, "source")) && shift_of(a) == shift_of(b) &&
+    return text_is(a, "source", get_text(b, "source")) && line_offset_of(a) == line_offset_of(b) &&
            text_is(place_in_file(a), "file", get_text(place_in_file(b), "file"));
 }
 
@@ -114,7 +114,7 @@ void html_listing(FILE *out, const json_t *finding, const json_t *sources) {
     for (size_t first = 0; first < PLACE_COUNT; first++) {
         const json_t *place = json_object_get(finding, place_keys[first]);
         if (is_listed[first] || !has_line(place)) continue;
-        struct listing listing = {.finding = finding, .shift = shift_of(place)};
+        struct listing listing = {.finding = finding, .line_offset = line_offset_of(place)};
         for (size_t i = first; i < PLACE_COUNT; i++) {
             const json_t *each = json_object_get(finding, place_keys[i]);
             if (has_line(each) && in_one_text(place, each)) listing.places[i] = each;

@@ -46,17 +46,17 @@ static void roff_kinds(GString *out) {
     }
 }
 
-static void command_words(GString *out) {
+static void command_names(GString *out) {
     for (const struct usage *usage = usage_table; usage->command; usage++)
         if (*usage->command) g_string_append_printf(out, "%s ", usage->command);
 }
 
-static void flag_words(GString *out) {
+static void flag_names(GString *out) {
     for (const struct option_spec *spec = option_table; spec->name; spec++)
         g_string_append_printf(out, "[--%s]=%s ", spec->name, option_needs_value(spec) ? spec->value : "");
 }
 
-static void kind_words(GString *out) {
+static void kind_names(GString *out) {
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) g_string_append_printf(out, "%s ", kind_name(kind));
 }
 
@@ -67,9 +67,9 @@ static const struct {
              {"@ROFF_USAGES@", roff_usages},
              {"@ROFF_OPTIONS@", roff_options},
              {"@ROFF_KINDS@", roff_kinds},
-             {"@COMMANDS@", command_words},
-             {"@FLAGS@", flag_words},
-             {"@KINDS@", kind_words}};
+             {"@COMMANDS@", command_names},
+             {"@FLAGS@", flag_names},
+             {"@KINDS@", kind_names}};
 
 static GString *filled_in(const char *template) {
     GString *page = g_string_new(template);
@@ -82,12 +82,12 @@ static GString *filled_in(const char *template) {
     return page;
 }
 
-int main(int count, char **words) {
+int main(int count, char **args) {
     g_autofree char *template = NULL;
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) page =
-        count == 3 && g_file_get_contents(words[1], &template, NULL, &error) ? filled_in(template) : NULL;
-    if (page && g_file_set_contents(words[2], page->str, -1, &error)) return EXIT_SUCCESS;
+        count == 3 && g_file_get_contents(args[1], &template, NULL, &error) ? filled_in(template) : NULL;
+    if (page && g_file_set_contents(args[2], page->str, -1, &error)) return EXIT_SUCCESS;
     fprintf(stderr, "clsan-manual: %s\n", error ? error->message : "it takes a template and an output");
     return EXIT_FAILURE;
 }

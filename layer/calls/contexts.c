@@ -1,7 +1,7 @@
 /* Wrappers of the calls on contexts. */
 #include "layer/calls/calls.h"
 #include "layer/commands/quarantine.h"
-#include "layer/guard/station.h"
+#include "layer/guard/state.h"
 #include "layer/launch/collect.h"
 #include "layer/objects/hidden.h"
 
@@ -11,7 +11,7 @@ static cl_context add_context(cl_context handle) {
     report_start();
     struct context *context = record_new(sizeof *context, NULL);
     if (context) context->handle = handle;
-    if (context && !(hidden_start(context) && stations_start(context))) {
+    if (context && !(hidden_start(context) && guard_start(context))) {
         record_release(context);
         context = NULL;
     }

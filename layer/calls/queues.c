@@ -1,7 +1,7 @@
 /* Wrappers of the calls on command queues. */
 #include "layer/calls/calls.h"
 #include "layer/commands/commands.h"
-#include "layer/guard/station.h"
+#include "layer/guard/state.h"
 #include "layer/launch/collect.h"
 #include "layer/objects/hidden.h"
 
@@ -19,7 +19,7 @@ static void learn_order(struct queue *queue) {
 static cl_command_queue add_queue(cl_command_queue handle, cl_context context_handle, cl_device_id device) {
     if (!handle) return NULL;
     struct context *context = context_find(context_handle);
-    if (context) stations_admit_queue(context, handle);
+    if (context) guard_admit_queue(context, handle);
     struct queue *queue = context ? record_new(sizeof *queue, destroy_queue) : NULL;
     if (queue) {
         queue->handle = handle;

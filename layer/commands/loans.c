@@ -47,7 +47,7 @@ __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL
 static bool overlap(struct range a, struct range b) { return a.begin < b.end && b.begin < a.end; }
 
 /* The kernel makes the copy, so memory that has been given back to it is an error and not a crash. */
-static bool digest_run(struct digest *digest, uint64_t start, uint64_t size) {
+static bool digest_range(struct digest *digest, uint64_t start, uint64_t size) {
     static char piece[PIECE_BYTES];
     uint64_t stride = size / PIECES_READ > PIECE_BYTES ? size / PIECES_READ : PIECE_BYTES;
     for (uint64_t at = 0; at < size; at += stride) {
@@ -62,10 +62,10 @@ static bool digest_run(struct digest *digest, uint64_t start, uint64_t size) {
 
 static bool digest_loan(const struct loan *loan, struct digest *digest) {
     struct block block = loan->block;
-    if (block_is_dense(block)) return digest_run(digest, block.start, loan->addresses.end - block.start);
+    if (block_is_dense(block)) return digest_range(digest, block.start, loan->addresses.end - block.start);
     size_t rows = block.rows * block.slices, stride = (rows - 1) / ROWS_READ + 1;
     for (size_t row = 0; row < rows; row += stride)
-        if (!digest_run(digest, block_row_start(block, row), block.width)) return false;
+        if (!digest_range(digest, block_row_start(block, row), block.width)) return false;
     return true;
 }
 

@@ -41,7 +41,7 @@ struct transfer {
     cl_int status;
 };
 
-/* The bytes of a side that is no image: `rows` runs of `width` in each of `slices`, from `start` in the side's memory
+/* The bytes of a side that is no image: `rows` of `width` in each of `slices`, from `start` in the side's memory
  * or, if it has none, from its pointer. The numbers can be trusted only if the driver accepts the call. */
 struct block {
     size_t start, width, rows, slices, row_pitch, slice_pitch;

@@ -1,18 +1,18 @@
-/* The two passes around a launch on shadow copies. Each reads and writes a byte once at most, for all spans at once. */
+/* The two passes around a launch on padded copies. Each reads and writes a byte once at most, for all spans at once. */
 
 struct span {
     global uchar *own;      /* the application's bytes */
-    global uchar *shadow;   /* from the start of the lower band */
+    global uchar *padded;   /* from the start of the lower band */
     global uchar *original; /* the bytes as they were, if something else may change `own` meanwhile; or null */
     ulong lead, size, total;
     uint number;
 };
 
-#define PARAMETERS(n) global uchar *own##n, global uchar *shadow##n, global uchar *original##n, ulong4 shape##n
-#define SPAN(n) span_of(own##n, shadow##n, original##n, shape##n, first + n)
+#define PARAMETERS(n) global uchar *own##n, global uchar *padded##n, global uchar *original##n, ulong4 shape##n
+#define SPAN(n) span_of(own##n, padded##n, original##n, shape##n, first + n)
 
-struct span span_of(global uchar *own, global uchar *shadow, global uchar *original, ulong4 shape, uint number) {
-    struct span span = {own + shape.s0, shadow, original, shape.s1, shape.s2, shape.s3, number};
+struct span span_of(global uchar *own, global uchar *padded, global uchar *original, ulong4 shape, uint number) {
+    struct span span = {own + shape.s0, padded, original, shape.s1, shape.s2, shape.s3, number};
     return span;
 }
 
@@ -49,15 +49,15 @@ void fill_chunk(struct span span, ulong at) {
     if (at >= span.total) return;
     if (is_wide_inside(span, at)) {
         uint4 value = *wide(span.own + (at - span.lead));
-        *wide(span.shadow + at) = value;
+        *wide(span.padded + at) = value;
         if (span.original) *wide(span.original + (at - span.lead)) = value;
     } else if (is_in_band(span, at)) {
-        *wide(span.shadow + at) = band(at, span.number);
+        *wide(span.padded + at) = band(at, span.number);
     } else {
         for (ulong byte = at; byte < at + CHUNK; byte++) {
             ulong offset = byte - span.lead;
             uchar value = offset < span.size ? span.own[offset] : band_byte(byte, span.number);
-            span.shadow[byte] = value;
+            span.padded[byte] = value;
             if (span.original && offset < span.size) span.original[offset] = value;
         }
     }
@@ -72,7 +72,7 @@ void note(global struct mark *mark, ulong offset) {
 void settle_bytes(struct span span, ulong at, global uchar *before, global struct mark *marks, bool is_read_only) {
     for (ulong byte = at; byte < at + CHUNK; byte++) {
         ulong offset = byte - span.lead;
-        uchar value = span.shadow[byte];
+        uchar value = span.padded[byte];
         if (value == (offset < span.size ? before[offset] : band_byte(byte, span.number))) continue;
         if (offset < span.size) span.own[offset] = value;
         if (byte < span.lead) note(marks + ZONE_BEFORE, byte);
@@ -94,7 +94,7 @@ void store_changed(global uchar *own, uint value, uint before) {
 void settle_chunk(struct span span, ulong at, global struct mark *marks, bool is_read_only) {
     if (at >= span.total) return;
     global uchar *before = span.original ? span.original : span.own;
-    uint4 value = *wide(span.shadow + at);
+    uint4 value = *wide(span.padded + at);
     if (is_wide_inside(span, at)) {
         global uchar *own = span.own + (at - span.lead);
         uint4 old = *wide(before + (at - span.lead));

@@ -1,9 +1,9 @@
-/* What the host and the passes of bands.cl agree on. A shadow is a band, the copy of a span, and another band. */
+/* What the host and the passes of bands.cl agree on. A padded copy is a band, the copy of a span, and another band. */
 #ifndef CLSAN_BANDS_H
 #define CLSAN_BANDS_H
 
 enum {
-    CHUNK = 16,        /* the bytes of a shadow that one work-item sees to */
+    CHUNK = 16,        /* the bytes of a padded copy that one work-item sees to */
     SPANS_IN_PASS = 4, /* the spans that one command sees to */
     MARK_LIMIT = 0x7fffffff
 };

@@ -26,7 +26,7 @@ void changes_report(struct launch *launch, const struct spans *spans, const stru
         size_t nearest = MIN((size_t)MAX(lowest, 0), span->size - 1);
         int index = argument_at(launch, spans, span, span->begin + nearest);
         const struct memory *memory = launch->args[index].memory;
-        int64_t shift = (int64_t)(memory->origin - span->begin);
+        int64_t start_in_span = (int64_t)(memory->origin - span->begin);
         bool is_exact = marks[zone].end < MARK_LIMIT;
         struct finding finding = {
             .kind = zone == ZONE_INSIDE ? KIND_ACCESS_FLAGS : KIND_OUT_OF_BOUNDS,
@@ -34,11 +34,11 @@ void changes_report(struct launch *launch, const struct spans *spans, const stru
             .has_subject = true,
             .subject = {.arg = index, .has_size = true, .size = memory->size, .is_sub_buffer = memory->parent != NULL},
             .has_offset = is_exact,
-            .offset = lowest - shift,
+            .offset = lowest - start_in_span,
             .has_span = is_exact,
-            .span = {lowest - shift, end - shift},
+            .span = {lowest - start_in_span, end - start_in_span},
             .access = {.operation = OPERATION_WRITE, .space = SPACE_GLOBAL, .size = is_exact ? end - lowest : 0},
-            .cause = zone == ZONE_AFTER ? cause_of(end - shift, memory->size) : CAUSE_NONE};
+            .cause = zone == ZONE_AFTER ? cause_of(end - start_in_span, memory->size) : CAUSE_NONE};
         launch_report(launch, &finding);
     }
 }

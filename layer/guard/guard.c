@@ -16,9 +16,9 @@ static const kind_set kinds_seen = KIND_BIT(KIND_OUT_OF_BOUNDS) | KIND_BIT(KIND_
 
 /* One guarded launch, until it has been collected. */
 struct guard {
-    struct station *station;
+    struct device_state *state;
     struct spans *spans;
-    struct shadow *device_marks;
+    struct pooled *device_marks;
     struct mark *marks; /* NULL if they are not being read */
     cl_event end;
     struct copy copies[];
@@ -26,11 +26,11 @@ struct guard {
 
 static void free_guard(struct guard *guard, bool ended) {
     for (size_t i = 0; i < guard->spans->count; i++) {
-        shadow_give_back(guard->copies[i].shadow, ended);
-        shadow_give_back(guard->copies[i].original, ended);
+        pool_give_back(guard->copies[i].padded, ended);
+        pool_give_back(guard->copies[i].original, ended);
     }
-    shadow_give_back(guard->device_marks, ended);
-    landing_give_back(&guard->station->landing, guard->marks);
+    pool_give_back(guard->device_marks, ended);
+    pinned_give_back(&guard->state->pinned, guard->marks);
     free(guard->spans);
     free(guard);
 }
@@ -48,23 +48,23 @@ static bool host_may_write(const struct memory *holder) {
     return maps != 0;
 }
 
-static bool take_shadows(struct guard *guard, const struct queue *queue) {
-    struct shadows *shadows = &guard->station->shadows;
-    bool is_alone = station_is_alone(queue);
-    shadows_next_launch(shadows);
+static bool take_buffers(struct guard *guard, const struct queue *queue) {
+    struct pool *pool = &guard->state->pool;
+    bool is_alone = guard_is_alone(queue);
+    pool_next_launch(pool);
     for (size_t i = 0; i < guard->spans->count; i++) {
         const struct span *span = &guard->spans->at[i];
         size_t band = MIN(roundup(span->size, NARROWEST_BAND), WIDEST_BAND);
         struct copy *copy = &guard->copies[i];
         *copy = (struct copy){.span = span, .lead = band + span->begin % PAGE};
         copy->total = roundup(copy->lead + span->size + band, PAGE);
-        copy->shadow = shadow_take(shadows, queue, copy->total);
-        if (!copy->shadow) return false;
+        copy->padded = pool_take(pool, queue, copy->total);
+        if (!copy->padded) return false;
         if (is_alone && !host_may_write(span->holder)) continue;
-        copy->original = shadow_take(shadows, queue, roundup(span->size, PAGE));
+        copy->original = pool_take(pool, queue, roundup(span->size, PAGE));
         if (!copy->original) return false;
     }
-    guard->device_marks = shadow_take(shadows, queue, roundup(marks_size(guard), PAGE));
+    guard->device_marks = pool_take(pool, queue, roundup(marks_size(guard), PAGE));
     return guard->device_marks != NULL;
 }
 
@@ -73,7 +73,7 @@ static cl_int set_argument(struct guard *guard, const struct launch *launch, cl_
     if (guard->spans->of_arg[index] == NO_SPAN) return arg_apply(arg, kernel, index);
     const struct copy *copy = &guard->copies[guard->spans->of_arg[index]];
     cl_buffer_region region = {copy->lead + arg->memory->origin - copy->span->begin, arg->memory->size};
-    cl_mem view = shadow_view(&guard->station->shadows, copy->shadow, region);
+    cl_mem view = pool_view(&guard->state->pool, copy->padded, region);
     return view ? driver.clSetKernelArg(kernel, index, sizeof(cl_mem), &view) : CL_OUT_OF_RESOURCES;
 }
 
@@ -90,27 +90,27 @@ static bool run_on_copies(struct guard *guard, struct launch *launch, struct cha
 }
 
 static bool run_pass(const struct guard *guard, cl_kernel pass, struct chain *chain) {
-    return pass_enqueue(guard->station, pass, guard->copies, guard->spans->count, guard->device_marks->buffer, chain);
+    return pass_enqueue(guard->state, pass, guard->copies, guard->spans->count, guard->device_marks->buffer, chain);
 }
 
 /* The kernel is enqueued by now, so its results must get back even if the pass that compares them cannot run. */
 static void copy_back_whole(const struct guard *guard, struct chain *chain) {
     for (const struct copy *copy = guard->copies; copy < guard->copies + guard->spans->count; copy++)
-        chain_copy(chain, copy->shadow->buffer, copy->lead, copy->span->holder->handle,
+        chain_copy(chain, copy->padded->buffer, copy->lead, copy->span->holder->handle,
                    span_offset_in_holder(copy->span), copy->span->size);
 }
 
 static bool read_marks(struct guard *guard, struct chain *chain) {
-    struct station *station = guard->station;
-    struct mark *marks = landing_take(&station->landing, chain->queue->context, &station->target, marks_size(guard));
+    struct device_state *state = guard->state;
+    struct mark *marks = pinned_take(&state->pinned, chain->queue->context, &state->target, marks_size(guard));
     if (marks && chain_read(chain, guard->device_marks->buffer, 0, marks_size(guard), marks)) guard->marks = marks;
-    else landing_give_back(&station->landing, marks);
+    else pinned_give_back(&state->pinned, marks);
     return guard->marks != NULL;
 }
 
 static void collect(struct launch *launch, void *data, bool completed) {
     struct guard *guard = data;
-    station_end_turn(launch->queue, guard->end);
+    guard_end_turn(launch->queue, guard->end);
     for (size_t i = 0; completed && guard->marks && i < guard->spans->count; i++)
         changes_report(launch, guard->spans, &guard->copies[i], &guard->marks[i * ZONES]);
     free_guard(guard, completed);
@@ -118,17 +118,17 @@ static void collect(struct launch *launch, void *data, bool completed) {
 
 /* Takes over the guard, and returns what became of the launch. */
 static const char *enqueue(struct guard *guard, struct launch *launch, struct chain *chain) {
-    station_await_turn(chain);
-    if (!take_shadows(guard, launch->queue) || !chain_join(chain, launch->wait_count, launch->wait_list) ||
-        !run_pass(guard, guard->station->fill, chain) || !run_on_copies(guard, launch, chain)) {
+    guard_await_turn(chain);
+    if (!take_buffers(guard, launch->queue) || !chain_join(chain, launch->wait_count, launch->wait_list) ||
+        !run_pass(guard, guard->state->fill, chain) || !run_on_copies(guard, launch, chain)) {
         free_guard(guard, false);
         return "the driver had no room for copies with guard bands, or would not run the kernel on them";
     }
-    bool is_settled = run_pass(guard, guard->station->settle, chain);
+    bool is_settled = run_pass(guard, guard->state->settle, chain);
     if (!is_settled) copy_back_whole(guard, chain);
     launch_end_with(launch, chain->last);
     bool is_read = is_settled && read_marks(guard, chain);
-    if (station_begin_turn(chain)) shadows_put_in_line(&guard->station->shadows);
+    if (guard_begin_turn(chain)) pool_put_in_line(&guard->state->pool);
     guard->end = chain->last;
     chain->last = NULL;
     launch_collect_after(launch, guard->end, collect, guard);
@@ -140,19 +140,19 @@ static const char *enqueue(struct guard *guard, struct launch *launch, struct ch
 /* Takes over the spans. */
 static const char *guard_spans(struct launch *launch, struct spans *spans) {
     struct guard *guard = calloc(1, sizeof *guard + spans->count * sizeof *guard->copies);
-    struct station *station = guard ? station_enter(launch->queue) : NULL;
-    if (!station) {
+    struct device_state *state = guard ? guard_enter(launch->queue) : NULL;
+    if (!state) {
         const char *why = guard ? "the driver could not build the code that checks guard bands" : REASON_NO_MEMORY;
         if (!collect_may_block()) why = "nor can the code that checks guard bands be built inside a callback";
         free(guard);
         free(spans);
         return why;
     }
-    guard->station = station;
+    guard->state = state;
     guard->spans = spans;
     struct chain chain = {launch->queue, NULL};
     const char *outcome = enqueue(guard, launch, &chain);
-    station_leave(launch->queue);
+    guard_leave(launch->queue);
     chain_follow(&chain, NULL);
     return outcome;
 }

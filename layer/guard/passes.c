@@ -12,7 +12,7 @@ static bool set_span(cl_kernel pass, cl_uint slot, const struct copy *copy) {
     cl_ulong4 shape = {{0}};
     if (copy) {
         buffers[0] = copy->span->holder->handle;
-        buffers[1] = copy->shadow->buffer;
+        buffers[1] = copy->padded->buffer;
         buffers[2] = copy->original ? copy->original->buffer : NULL;
         shape = (cl_ulong4){{span_offset_in_holder(copy->span), copy->lead, copy->span->size, copy->total}};
     }
@@ -38,11 +38,11 @@ static size_t set_arguments(cl_kernel pass, const struct copy *copies, size_t co
     return failed ? 0 : longest / CHUNK;
 }
 
-bool pass_enqueue(const struct station *station, cl_kernel pass, const struct copy *copies, size_t count, cl_mem marks,
-                  struct chain *chain) {
+bool pass_enqueue(const struct device_state *state, cl_kernel pass, const struct copy *copies, size_t count,
+                  cl_mem marks, struct chain *chain) {
     for (cl_uint first = 0; first < count; first += SPANS_IN_PASS) {
         size_t items = set_arguments(pass, copies, count, first, marks);
-        if (!items || !chain_run(chain, pass, roundup(items, station->group_size), station->group_size)) return false;
+        if (!items || !chain_run(chain, pass, roundup(items, state->group_size), state->group_size)) return false;
     }
     return true;
 }

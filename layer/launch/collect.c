@@ -20,7 +20,7 @@ enum patience {
 
 struct backlog {
     struct queue *queue;
-    struct pending *first, *last;
+    struct deferred *first, *last;
     struct backlog *next; /* among those that are not empty */
 };
 
@@ -36,13 +36,13 @@ bool collect_start(struct queue *queue) {
  * held across a call. */
 static struct lock collecting = LOCK(LOCK_COLLECTING), list_lock = LOCK(LOCK_BACKLOGS);
 static struct backlog *busy;
-static atomic_size_t pending_count;
+static atomic_size_t deferred_count;
 static _Thread_local unsigned callback_depth;
 
 /* The driver's threads do not survive a fork, so what was pending is the parent's alone. It stays reachable, for the
  * sake of a leak checker in the child. */
 static void disown_backlogs(void) {
-    __attribute__((used)) static struct pending *inherited;
+    __attribute__((used)) static struct deferred *inherited;
     lock_init(&collecting, LOCK_COLLECTING);
     lock_init(&list_lock, LOCK_BACKLOGS);
     for (struct backlog *backlog = busy; backlog; backlog = backlog->next) {
@@ -50,7 +50,7 @@ static void disown_backlogs(void) {
         backlog->first = backlog->last = NULL;
     }
     busy = NULL;
-    pending_count = 0;
+    deferred_count = 0;
 }
 
 __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, disown_backlogs); }
@@ -93,32 +93,32 @@ static cl_int poll_until(struct queue *queue, cl_event event, int64_t deadline) 
 }
 
 /* Another thread may have put a command between the launch and `last`, and that may wait for a user event. */
-static cl_int await_last(struct queue *queue, struct pending *pending) {
-    if (!event_any_open()) return driver.clWaitForEvents(1, &pending->last) ? status_of(pending->last) : CL_COMPLETE;
-    int64_t deadline = pending->stalled ? 0 : milliseconds() + STALL_MILLISECONDS;
-    pending->stalled = true;
-    return poll_until(queue, pending->last, deadline);
+static cl_int await_last(struct queue *queue, struct deferred *deferred) {
+    if (!event_any_open()) return driver.clWaitForEvents(1, &deferred->last) ? status_of(deferred->last) : CL_COMPLETE;
+    int64_t deadline = deferred->stalled ? 0 : milliseconds() + STALL_MILLISECONDS;
+    deferred->stalled = true;
+    return poll_until(queue, deferred->last, deadline);
 }
 
-static cl_int settle(struct queue *queue, struct pending *pending, enum patience patience, int64_t deadline) {
-    cl_int status = status_of(pending->last);
+static cl_int settle(struct queue *queue, struct deferred *deferred, enum patience patience, int64_t deadline) {
+    cl_int status = status_of(deferred->last);
     if (status <= CL_COMPLETE || patience == PATIENCE_NONE) return status;
-    if (patience == PATIENCE_ALL) return poll_until(queue, pending->last, deadline);
-    bool seen = pending->visible && status_of(pending->visible) <= CL_COMPLETE;
-    return seen ? await_last(queue, pending) : status;
+    if (patience == PATIENCE_ALL) return poll_until(queue, deferred->last, deadline);
+    bool seen = deferred->visible && status_of(deferred->visible) <= CL_COMPLETE;
+    return seen ? await_last(queue, deferred) : status;
 }
 
-static struct pending *successor(const struct backlog *backlog, const struct pending *previous) {
+static struct deferred *successor(const struct backlog *backlog, const struct deferred *previous) {
     lock_take(&list_lock);
-    struct pending *next = previous ? previous->next : backlog->first;
+    struct deferred *next = previous ? previous->next : backlog->first;
     lock_drop(&list_lock);
     return next;
 }
 
-static void take_out(struct backlog *backlog, struct pending *previous, const struct pending *pending) {
+static void take_out(struct backlog *backlog, struct deferred *previous, const struct deferred *deferred) {
     lock_take(&list_lock);
-    *(previous ? &previous->next : &backlog->first) = pending->next;
-    if (!pending->next) backlog->last = previous;
+    *(previous ? &previous->next : &backlog->first) = deferred->next;
+    if (!deferred->next) backlog->last = previous;
     if (!backlog->first) LL_DELETE(busy, backlog);
     lock_drop(&list_lock);
 }
@@ -126,18 +126,18 @@ static void take_out(struct backlog *backlog, struct pending *previous, const st
 /* The caller holds `collecting` and a reference to the queue. */
 static void work_off(struct queue *queue, enum patience patience, int64_t deadline) {
     struct backlog *backlog = record_attached(queue, &key);
-    struct pending *previous = NULL;
-    for (struct pending *pending = successor(backlog, NULL); pending; pending = successor(backlog, previous)) {
-        bool its_turn = !previous || previous->owner != pending->owner;
-        cl_int status = its_turn ? settle(queue, pending, patience, deadline) : CL_QUEUED;
+    struct deferred *previous = NULL;
+    for (struct deferred *deferred = successor(backlog, NULL); deferred; deferred = successor(backlog, previous)) {
+        bool its_turn = !previous || previous->owner != deferred->owner;
+        cl_int status = its_turn ? settle(queue, deferred, patience, deadline) : CL_QUEUED;
         if (status <= CL_COMPLETE || patience == PATIENCE_ALL) {
-            take_out(backlog, previous, pending);
-            pending->finish(pending, status);
-            pending_count--;
-        } else if (patience == PATIENCE_NONE || (!queue->out_of_order && !pending->stalled)) {
+            take_out(backlog, previous, deferred);
+            deferred->finish(deferred, status);
+            deferred_count--;
+        } else if (patience == PATIENCE_NONE || (!queue->out_of_order && !deferred->stalled)) {
             return;
         } else {
-            previous = pending;
+            previous = deferred;
         }
     }
 }
@@ -155,7 +155,7 @@ static struct queue *busy_queue_after(uintptr_t address) {
 }
 
 static bool begin_collecting(enum patience patience) {
-    if (!pending_count || lock_is_held(LOCK_COLLECTING)) return false;
+    if (!deferred_count || lock_is_held(LOCK_COLLECTING)) return false;
     if (patience == PATIENCE_NONE) return lock_take_within(&collecting, 0);
     lock_take(&collecting);
     return true;
@@ -173,7 +173,7 @@ static void collect_all(enum patience patience, int64_t deadline) {
 }
 
 void collect_after_wait(void) {
-    if (pending_count) collect_all(collect_may_block() ? PATIENCE_VISIBLE : PATIENCE_NONE, 0);
+    if (deferred_count) collect_all(collect_may_block() ? PATIENCE_VISIBLE : PATIENCE_NONE, 0);
 }
 
 void collect_at_exit(void) {
@@ -187,7 +187,7 @@ void collect_ended(struct queue *queue) {
     lock_drop(&collecting);
 }
 
-void collect_later(struct queue *queue, struct pending *parts, size_t count) {
+void collect_later(struct queue *queue, struct deferred *parts, size_t count) {
     struct backlog *backlog = record_attached(queue, &key);
     lock_take(&list_lock);
     if (count && !backlog->first) LL_PREPEND(busy, backlog);
@@ -195,6 +195,6 @@ void collect_later(struct queue *queue, struct pending *parts, size_t count) {
         *(backlog->last ? &backlog->last->next : &backlog->first) = &parts[i];
         backlog->last = &parts[i];
     }
-    pending_count += count;
+    deferred_count += count;
     lock_drop(&list_lock);
 }

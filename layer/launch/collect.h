@@ -20,14 +20,14 @@ void collect_enter_callback(void);
 void collect_leave_callback(void);
 
 /* Something to finish once a hidden command has ended. Its owner keeps it and the queue's record alive until then. */
-struct pending {
+struct deferred {
     void *owner;
     cl_event last;
     cl_event visible; /* if not NULL, an event of the application's that may end before `last` does */
     /* `status` is that of `last`, and is above CL_COMPLETE only if the process is ending without it. */
-    void (*finish)(struct pending *pending, cl_int status);
+    void (*finish)(struct deferred *deferred, cl_int status);
 
-    struct pending *next; /* collect.c's, and zero at first */
+    struct deferred *next; /* collect.c's, and zero at first */
     bool stalled;
 };
 
@@ -35,7 +35,7 @@ struct pending {
 bool collect_start(struct queue *queue);
 
 /* Adds an owner's parts to the queue's backlog. They are finished in order. */
-void collect_later(struct queue *queue, struct pending *parts, size_t count);
+void collect_later(struct queue *queue, struct deferred *parts, size_t count);
 
 /* Finishes what has ended at the head of the backlog, so that it stays short in an application that never waits. */
 void collect_ended(struct queue *queue);

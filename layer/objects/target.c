@@ -31,13 +31,13 @@ static struct digest environment_digest(void) {
     return sum;
 }
 
-/* Folds one of the device's strings into its identity, and says whether it holds `word`. */
-static bool read_text(struct target *target, cl_device_info name, const char *word, bool *failed) {
+/* Folds one of the device's strings into its identity, and says whether it holds `sought`. */
+static bool read_text(struct target *target, cl_device_info name, const char *sought, bool *failed) {
     size_t size = 0;
     char *text =
         driver.clGetDeviceInfo(target->device, name, 0, NULL, &size) == CL_SUCCESS ? calloc(size + 1, 1) : NULL;
     bool is_read = text && driver.clGetDeviceInfo(target->device, name, size, text, NULL) == CL_SUCCESS;
-    bool holds = is_read && strcasestr(text, word);
+    bool holds = is_read && strcasestr(text, sought);
     if (is_read) digest_add_text(&target->identity, text);
     *failed |= !is_read;
     free(text);

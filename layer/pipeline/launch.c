@@ -1,6 +1,6 @@
 /* The path of a launch: decide whether it is to be checked, let the twin take its place, and fall back on the original.
  * Whatever goes wrong on the way, the application's own call is made in the end, and its result is the driver's. */
-#include "layer/launch/flight.h"
+#include "layer/launch/pending.h"
 #include "layer/pipeline/pipeline.h"
 #include "layer/pipeline/room.h"
 
@@ -35,16 +35,16 @@ static bool waits_for_user(const struct launch *launch) {
 }
 
 /* Returns whether written.h has been kept up to date. */
-static bool check(struct flight *flight) {
-    struct launch *launch = &flight->launch;
-    flight->filtered = !report_selects(launch->kernel->name);
-    if (flight->filtered && !twin_is_required(launch)) return false;
+static bool check(struct pending_launch *pending) {
+    struct launch *launch = &pending->launch;
+    pending->filtered = !report_selects(launch->kernel->name);
+    if (pending->filtered && !twin_is_required(launch)) return false;
     if (waits_for_user(launch)) assume_arguments_written(launch);
-    if (!flight->filtered) flight->capture = replay_begin(launch);
+    if (!pending->filtered) pending->capture = replay_begin(launch);
     enum twin_outcome outcome = twin_launch(launch);
-    flight->runs_twin = outcome == TWIN_ENQUEUED;
+    pending->runs_twin = outcome == TWIN_ENQUEUED;
     if (outcome != TWIN_FAILED) return true;
-    if (!flight->filtered) guard_launch(launch);
+    if (!pending->filtered) guard_launch(launch);
     return false;
 }
 
@@ -52,31 +52,31 @@ static struct request request_of(const struct launch_call *call) {
     return (struct request){call->queue, call->wait_count, call->wait_list, .event = call->event};
 }
 
-static cl_int fly(struct flight *flight) {
-    struct launch *launch = &flight->launch;
-    const struct launch_call *call = flight->call;
-    bool followed = check(flight);
+static cl_int check_and_enqueue(struct pending_launch *pending) {
+    struct launch *launch = &pending->launch;
+    const struct launch_call *call = pending->call;
+    bool followed = check(pending);
     cl_int status = CL_SUCCESS;
-    while (!flight->enqueued) {
-        status = flight_enqueue(flight, *flight->call, false);
+    while (!pending->enqueued) {
+        status = pending_enqueue(pending, *pending->call, false);
         if (!context_make_room(launch->queue->context, status)) break;
     }
-    if (flight->enqueued && !followed) assume_arguments_written(launch);
-    replay_follow(launch, flight->capture, flight->enqueued, flight->runs_twin);
-    if (flight->enqueued && call->event) *call->event = flight_hand_over_event(flight);
+    if (pending->enqueued && !followed) assume_arguments_written(launch);
+    replay_follow(launch, pending->capture, pending->enqueued, pending->runs_twin);
+    if (pending->enqueued && call->event) *call->event = pending_hand_over_event(pending);
     struct request request = request_of(call);
-    request.may_stall = flight->enqueued && twin_may_stall(launch);
-    if (flight->enqueued && !flight->runs_twin) twin_note_original(launch->kernel);
-    if (flight->enqueued && flight->filtered) launch->ticket = commands_add_request(&request);
-    else if (flight->enqueued) commands_add_launch(launch, &request);
+    request.may_stall = pending->enqueued && twin_may_stall(launch);
+    if (pending->enqueued && !pending->runs_twin) twin_note_original(launch->kernel);
+    if (pending->enqueued && pending->filtered) launch->ticket = commands_add_request(&request);
+    else if (pending->enqueued) commands_add_launch(launch, &request);
 
-    flight_report_gaps(flight);
-    flight->call = NULL;
+    pending_report_gaps(pending);
+    pending->call = NULL;
     launch->wait_count = 0;
     launch->wait_list = NULL;
-    if (flight->collector_count) {
+    if (pending->collector_count) {
         exit_watch();
-        collect_later(launch->queue, flight->pending, flight->collector_count);
+        collect_later(launch->queue, pending->deferred, pending->collector_count);
     }
     return status;
 }
@@ -134,13 +134,13 @@ static bool take_sizes(struct launch *launch, const struct launch_call *call) {
 }
 
 /* Returns why the launch cannot be followed, or NULL. */
-static const char *prepare(struct flight *flight, const struct launch_call *call) {
+static const char *prepare(struct pending_launch *pending, const struct launch_call *call) {
     static const char invalid[] = "the driver accepted a launch that the specification calls invalid";
-    struct launch *launch = &flight->launch;
+    struct launch *launch = &pending->launch;
     const char *lost = NULL;
-    flight->call = call;
-    flight->arguments = settings_take(launch->kernel->settings, &lost);
-    launch->args = flight->arguments->at;
+    pending->call = call;
+    pending->arguments = settings_take(launch->kernel->settings, &lost);
+    launch->args = pending->arguments->at;
     launch->coverage = COVERAGE_CHECKED;
     launch->wait_count = call->wait_count;
     launch->wait_list = call->wait_list;
@@ -150,9 +150,9 @@ static const char *prepare(struct flight *flight, const struct launch_call *call
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++)
         if (launch->args[i].kind == ARG_UNSET) return invalid;
 
-    if (!allocations_of(launch->queue->context, &flight->allocations)) return REASON_NO_MEMORY;
-    launch->indirect_count = flight->allocations ? flight->allocations->count : 0;
-    launch->indirect = flight->allocations ? flight->allocations->at : NULL;
+    if (!allocations_of(launch->queue->context, &pending->allocations)) return REASON_NO_MEMORY;
+    launch->indirect_count = pending->allocations ? pending->allocations->count : 0;
+    launch->indirect = pending->allocations ? pending->allocations->at : NULL;
     return NULL;
 }
 
@@ -162,32 +162,32 @@ static struct kernel *built_for(struct kernel *kernel, cl_device_id device) {
     return kernel;
 }
 
-static struct flight *flight_new(const struct launch_call *call) {
+static struct pending_launch *pending_new(const struct launch_call *call) {
     struct queue *queue = queue_find(call->queue);
     struct kernel *kernel = kernel_find(call->kernel);
-    struct flight *flight = NULL;
+    struct pending_launch *pending = NULL;
     if (queue && kernel) {
         collect_ended(queue);
-        flight = record_new(sizeof *flight, flight_destroy);
+        pending = record_new(sizeof *pending, pending_destroy);
     }
-    if (flight) {
-        flight->launch.queue = record_retain(queue);
-        flight->launch.kernel = record_retain(built_for(kernel, queue->device));
+    if (pending) {
+        pending->launch.queue = record_retain(queue);
+        pending->launch.kernel = record_retain(built_for(kernel, queue->device));
     }
     record_release(kernel);
     record_release(queue);
-    return flight;
+    return pending;
 }
 
 cl_int launch_run(const struct launch_call *call) {
-    struct flight *flight = flight_new(call);
-    if (!flight)
+    struct pending_launch *pending = pending_new(call);
+    if (!pending)
         return pass_on(call, "clsan has no record of the kernel or its queue, for want of memory or because "
                              "an extension that it does not know made them");
-    callers_capture(&flight->launch.callers);
-    const char *why = prepare(flight, call);
-    cl_int status = commands_admit_launch(&flight->launch);
-    if (status == CL_SUCCESS) status = why ? pass_on(call, why) : fly(flight);
-    record_release(flight);
+    callers_capture(&pending->launch.callers);
+    const char *why = prepare(pending, call);
+    cl_int status = commands_admit_launch(&pending->launch);
+    if (status == CL_SUCCESS) status = why ? pass_on(call, why) : check_and_enqueue(pending);
+    record_release(pending);
     return status;
 }

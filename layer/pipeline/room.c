@@ -1,7 +1,7 @@
 #include "layer/pipeline/room.h"
 
 #include "layer/commands/quarantine.h"
-#include "layer/guard/station.h"
+#include "layer/guard/state.h"
 #include "layer/launch/collect.h"
 #include "layer/twin/twin.h"
 
@@ -13,7 +13,7 @@ static bool lacks_room(cl_int status) {
 bool context_make_room(struct context *context, cl_int status) {
     if (!context || !lacks_room(status)) return false;
     collect_after_wait();
-    return quarantine_empty(context->handle) || twin_make_room(context) || stations_make_room(context);
+    return quarantine_empty(context->handle) || twin_make_room(context) || guard_make_room(context);
 }
 
 bool context_make_room_by_handle(cl_context context, cl_int status) {

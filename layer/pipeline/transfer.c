@@ -13,7 +13,7 @@ static bool holds(const struct memory *memory, size_t offset, size_t size) {
     return memory && !memory->released && offset <= memory->size && size <= memory->size - offset;
 }
 
-static void note_run(struct memory *target, size_t offset, struct memory *source, size_t source_offset, size_t size) {
+static void note_range(struct memory *target, size_t offset, struct memory *source, size_t source_offset, size_t size) {
     /* No driver checks the bounds of every SVM call. */
     if (!holds(target, offset, size)) written_add(target, 0, target->size);
     else if (holds(source, source_offset, size)) written_copy(target, offset, source, source_offset, size);
@@ -32,12 +32,12 @@ static void note_written(const struct transfer *transfer) {
 
     if (transfer->source.is_image && !transfer->source.memory) written_add(target, 0, target->size);
     else if (block_is_dense(to) && block_is_dense(from))
-        note_run(target, to.start, source, from.start, rows * to.width);
+        note_range(target, to.start, source, from.start, rows * to.width);
     else if (rows > ROWS_FOLLOWED)
-        note_run(target, to.start, NULL, 0, block_row_start(to, rows - 1) + to.width - to.start);
+        note_range(target, to.start, NULL, 0, block_row_start(to, rows - 1) + to.width - to.start);
     else
         for (size_t row = 0; row < rows; row++)
-            note_run(target, block_row_start(to, row), source, block_row_start(from, row), to.width);
+            note_range(target, block_row_start(to, row), source, block_row_start(from, row), to.width);
 }
 
 /* An unmap and a migration have no region. What the host does with a mapping cannot be seen, so the map writes. */

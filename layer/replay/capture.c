@@ -98,7 +98,7 @@ static json_t *add_memory(struct taker *taker, const struct memory *memory, size
     (void)snprintf(name, sizeof name, "memory-%zu.bin", json_array_size(taker->memory));
     struct source *source = &capture->sources[capture->source_count++];
     *source = (struct source){memory, offset};
-    bool is_read = capture_read(capture, &taker->chain, source, file_add(&capture->specimen.files, name, NULL, size));
+    bool is_read = capture_read(capture, &taker->chain, source, file_add(&capture->captured.files, name, NULL, size));
     json_t *entry =
         json_pack("{ss sI ss*}", "file", name, "size", (json_int_t)size, "access", access_name(memory->flags));
     return json_array_append_new(taker->memory, entry) == 0 && is_read ? entry : NULL;
@@ -191,7 +191,7 @@ static bool copy_inputs(struct taker *taker) {
 static json_t *start_manifest(const struct taker *taker) {
     const struct launch *launch = taker->launch;
     json_t *manifest =
-        json_pack("{si ss so so sO sO}", "format", SPECIMEN_FORMAT, "kernel", launch->kernel->name, "global_size",
+        json_pack("{si ss so so sO sO}", "format", CAPTURED_FORMAT, "kernel", launch->kernel->name, "global_size",
                   sizes_of(launch->global_size, launch->dimensions), "offset",
                   sizes_of(launch->offset, launch->dimensions), "args", taker->args, "memory", taker->memory);
     if (!launch->local_size[0] ||
@@ -203,8 +203,8 @@ static json_t *start_manifest(const struct taker *taker) {
 
 static const char *fill(struct taker *taker, bool wants_kernel) {
     struct capture *capture = taker->capture;
-    capture->specimen.manifest = start_manifest(taker);
-    if (!taker->spans || !capture->specimen.manifest) return REASON_NO_MEMORY;
+    capture->captured.manifest = start_manifest(taker);
+    if (!taker->spans || !capture->captured.manifest) return REASON_NO_MEMORY;
     const char *why = obstacle(taker);
     if (why) return why;
     if (bytes_waiting > most_bytes_waiting) return "4 GiB of earlier launches' inputs are still waiting";
@@ -231,6 +231,6 @@ void capture_free(struct capture *capture) {
     bytes_waiting -= capture->size;
     if (capture->kernel) driver.clReleaseKernel(capture->kernel);
     files_free(capture->outputs);
-    specimen_clear(&capture->specimen);
+    captured_clear(&capture->captured);
     free(capture);
 }

@@ -1,21 +1,21 @@
-/* Makes a specimen of a launch, with no wait on the host. */
+/* Captures a launch, with no wait on the host. */
 #pragma once
 
 #include "layer/objects/chain.h"
-#include "layer/replay/captured/specimen.h"
+#include "layer/replay/captured/captured.h"
 #include "layer/twin/twin.h"
 
-/* Where the bytes of one of a specimen's files are, in memory that the launch keeps. */
+/* Where the bytes of one of a captured launch's files are, in memory that the launch keeps. */
 struct source {
     const struct memory *memory;
     size_t offset;
 };
 
 struct capture {
-    struct specimen specimen;                   /* without its program: see sources.h */
+    struct captured_launch captured;            /* without its program: see sources.h */
     const struct twin_description *description; /* or NULL */
     cl_kernel kernel;                           /* of the application's own build, or NULL if it is not needed */
-    cl_event ready; /* the specimen's files are filled, and must be kept, until this has ended; or NULL */
+    cl_event ready; /* the captured launch's files are filled, and must be kept, until this has ended; or NULL */
     size_t size;    /* of those files */
     bool is_whole;  /* if not, `trouble` says why */
     struct trouble trouble;

@@ -1,13 +1,13 @@
 #include "layer/replay/outputs.h"
 
 #include "layer/commands/mappings.h"
-#include "layer/guard/station.h"
+#include "layer/guard/state.h"
 
 static bool is_alone(const struct launch *launch) {
     bool is_shared = false;
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++)
         is_shared |= launch->args[i].memory && mappings_any(launch->args[i].memory);
-    return !is_shared && stations_have_one_line(launch->queue);
+    return !is_shared && guard_would_be_alone(launch->queue);
 }
 
 void outputs_take(struct capture *capture, struct launch *launch) {
@@ -15,7 +15,7 @@ void outputs_take(struct capture *capture, struct launch *launch) {
     struct chain chain = {launch->queue, NULL};
     chain_follow(&chain, launch_event(launch));
     bool is_read = chain.last != NULL;
-    const struct file *input = capture->specimen.files;
+    const struct file *input = capture->captured.files;
     for (size_t i = 0; is_read && i < capture->source_count; i++, input = input->next)
         is_read = capture_read(capture, &chain, &capture->sources[i],
                                file_add(&capture->outputs, input->name, NULL, input->size));
@@ -28,7 +28,7 @@ void outputs_take(struct capture *capture, struct launch *launch) {
 }
 
 void outputs_leave_out_others(struct capture *capture, const struct file *original) {
-    const struct file *input = capture->specimen.files;
+    const struct file *input = capture->captured.files;
     for (struct file *output = capture->outputs; output && !capture->is_alone;
          output = output->next, input = input->next) {
         const struct file *result = original;

@@ -63,7 +63,7 @@ static cl_kernel build_version(struct capture *capture, const struct launch *lau
     const char *flags =
         version == VERSION_OWN || options()->replay_device || options()->replay_twin ? "-w" : "-w -cl-opt-disable";
     cl_kernel kernel = sources_add(capture, launch, trouble)
-                           ? specimen_build(&capture->specimen, bench, prelude, flags, trouble)
+                           ? captured_build(&capture->captured, bench, prelude, flags, trouble)
                            : NULL;
     free(prelude);
     return kernel;
@@ -85,7 +85,7 @@ static bool run_own(const struct capture *capture, const struct queue *queue, st
                     struct trouble *trouble) {
     struct bench bench = {queue->device, queue->context->handle, hidden_queue(queue->context, queue->device)};
     if (!bench.queue) return trouble_is(trouble, "the driver would not make another queue");
-    return specimen_run(&capture->specimen, &bench, capture->kernel, CONTENTS_WHOLE, results, trouble);
+    return captured_execute(&capture->captured, &bench, capture->kernel, CONTENTS_WHOLE, results, trouble);
 }
 
 bool reference_run(struct capture *capture, const struct launch *launch, enum version version, struct file **results,
@@ -100,5 +100,5 @@ bool reference_run(struct capture *capture, const struct launch *launch, enum ve
     if (!bench) return false;
     const struct kept_build *kept = kept_version(capture, launch, bench, version);
     if (!kept->kernel) return trouble_is(trouble, "%s", kept->trouble.text);
-    return specimen_run(&capture->specimen, bench, kept->kernel, CONTENTS_WHOLE, results, trouble);
+    return captured_execute(&capture->captured, bench, kept->kernel, CONTENTS_WHOLE, results, trouble);
 }

@@ -31,12 +31,12 @@ static void add_circumstances(json_t *manifest, const struct launch *launch) {
 }
 
 /* Named by its contents, so that launches which are alike, in any process, share one. NULL if memory ran out. */
-static char *folder_for(const struct specimen *specimen, const char *kernel) {
+static char *folder_for(const struct captured_launch *captured, const char *kernel) {
     struct digest digest = {0};
-    char *manifest = json_dumps(specimen->manifest, JSON_COMPACT), *folder = NULL;
+    char *manifest = json_dumps(captured->manifest, JSON_COMPACT), *folder = NULL;
     digest_add_text(&digest, manifest);
     free(manifest);
-    for (const struct file *file = specimen->files; file; file = file->next)
+    for (const struct file *file = captured->files; file; file = file->next)
         digest_add(&digest, file->bytes, file->size);
     return asprintf(&folder, "%s/%.100s-%08x", options()->save_launch, kernel, (unsigned)digest.low) < 0 ? NULL
                                                                                                          : folder;
@@ -47,10 +47,10 @@ static bool save(const struct launch *launch, struct capture *capture, json_t *e
     if (json_object_size(earlier) >= MOST_OF_A_KERNEL)
         return trouble_is(trouble, "%d of its launches are enough", MOST_OF_A_KERNEL);
     if (!sources_add(capture, launch, trouble)) return false;
-    add_circumstances(capture->specimen.manifest, launch);
-    char *folder = folder_for(&capture->specimen, launch->kernel->name);
+    add_circumstances(capture->captured.manifest, launch);
+    char *folder = folder_for(&capture->captured, launch->kernel->name);
     if (!folder) return trouble_is(trouble, REASON_NO_MEMORY);
-    bool is_saved = has_field(earlier, folder) || specimen_write(&capture->specimen, folder, trouble);
+    bool is_saved = has_field(earlier, folder) || captured_write(&capture->captured, folder, trouble);
     if (is_saved && is_news(earlier, folder))
         report_notice("saved a launch of '%s' in %s", launch->kernel->name, folder);
     free(folder);

@@ -22,22 +22,22 @@ static void drop_line_markers(char *text) {
     *out = 0;
 }
 
-static json_t *add_text(struct specimen *specimen, size_t index, const char *text, const char *options) {
+static json_t *add_text(struct captured_launch *captured, size_t index, const char *text, const char *options) {
     char name[FILE_NAME_SIZE];
     (void)snprintf(name, sizeof name, "source-%zu.cl", index);
-    if (!file_add(&specimen->files, name, text, strlen(text))) return NULL;
+    if (!file_add(&captured->files, name, text, strlen(text))) return NULL;
     return json_pack("{ss so}", "file", name, "options", wire_from_text(options));
 }
 
-static json_t *add_unit(struct specimen *specimen, const struct launch *launch, size_t index) {
+static json_t *add_unit(struct captured_launch *captured, const struct launch *launch, size_t index) {
     const struct unit *unit = launch->kernel->build->units[index];
     json_auto_t *snapshot = source_snapshot(unit, launch->queue->device);
     if (!json_array_size(json_object_get(snapshot, "files")))
-        return add_text(specimen, index, unit->text, unit->options);
+        return add_text(captured, index, unit->text, unit->options);
     struct build_options parts;
     char *text = build_options_split(unit->options, &parts) ? wire_to_text(json_object_get(snapshot, "text")) : NULL;
     if (text) drop_line_markers(text);
-    json_t *entry = text ? add_text(specimen, index, text, parts.probe) : NULL;
+    json_t *entry = text ? add_text(captured, index, text, parts.probe) : NULL;
     build_options_free(&parts);
     free(text);
     return entry;
@@ -53,7 +53,7 @@ static json_t *add_binary(struct capture *capture, cl_device_id device) {
         driver.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &filled))
         return NULL;
     while (at + 1 < MOST_DEVICES && devices[at] != device) at++;
-    struct file *file = sizes[at] ? file_add(&capture->specimen.files, "program.bin", NULL, sizes[at]) : NULL;
+    struct file *file = sizes[at] ? file_add(&capture->captured.files, "program.bin", NULL, sizes[at]) : NULL;
     if (!file) return NULL;
     unsigned char *binaries[MOST_DEVICES] = {0};
     binaries[at] = file->bytes;
@@ -63,14 +63,14 @@ static json_t *add_binary(struct capture *capture, cl_device_id device) {
 
 bool sources_add(struct capture *capture, const struct launch *launch, struct trouble *trouble) {
     const struct build *build = launch->kernel->build;
-    json_t *manifest = capture->specimen.manifest;
+    json_t *manifest = capture->captured.manifest;
     if (has_field(manifest, "units")) return true;
     json_auto_t *units = json_array();
     if (!build->unit_count && json_array_append_new(units, add_binary(capture, launch->queue->device)))
         return trouble_is(trouble, "the driver gives no binary of its program");
     bool failed = false;
     for (size_t i = 0; !failed && i < build->unit_count; i++)
-        failed = json_array_append_new(units, add_unit(&capture->specimen, launch, i));
+        failed = json_array_append_new(units, add_unit(&capture->captured, launch, i));
     if (!failed && build->unit_count && build->link_options)
         failed = json_object_set_new(manifest, "link_options", json_string(build->link_options));
     return !(failed || json_object_set(manifest, "units", units)) || trouble_is(trouble, REASON_NO_MEMORY);

@@ -13,12 +13,12 @@ struct trial {
 };
 
 static const json_t *arg_entry(const struct trial *trial, cl_uint index) {
-    return json_array_get(json_object_get(trial->capture->specimen.manifest, "args"), index);
+    return json_array_get(json_object_get(trial->capture->captured.manifest, "args"), index);
 }
 
 /* NULL if the argument is no memory object. */
 static const json_t *memory_entry(const struct trial *trial, cl_uint index) {
-    const json_t *arg = arg_entry(trial, index), *memory = json_object_get(trial->capture->specimen.manifest, "memory");
+    const json_t *arg = arg_entry(trial, index), *memory = json_object_get(trial->capture->captured.manifest, "memory");
     return has_field(arg, "memory") ? json_array_get(memory, (size_t)get_number(arg, "memory")) : NULL;
 }
 
@@ -51,7 +51,7 @@ static enum likeness compare_argument(const struct trial *trial, cl_uint index, 
     const json_t *arg = arg_entry(trial, index), *memory = memory_entry(trial, index);
     const char *layout = layout_of(trial, index);
     size_t origin = (size_t)get_number(arg, "origin");
-    struct comparison comparison = {.input = file_of(trial->capture->specimen.files, memory)->bytes + origin,
+    struct comparison comparison = {.input = file_of(trial->capture->captured.files, memory)->bytes + origin,
                                     .own = file_of(results, memory)->bytes + origin,
                                     .reference = file_of(trial->reference, memory)->bytes + origin,
                                     .size = (size_t)get_number(has_field(arg, "size") ? arg : memory, "size"),

@@ -66,8 +66,8 @@ static char *filled_in(const char *flag, const char *shape, const char *value) {
 
 static char *definition_of(const struct asker *asker, const char *option) {
     const char *flag = option_start(option), *value = flag + 2 + strspn(flag + 2, SPACE);
-    char *word = NULL;
-    if (!strpbrk(value, special)) return asprintf(&word, "%.2s%s", flag, value) < 0 ? NULL : word;
+    char *argument = NULL;
+    if (!strpbrk(value, special)) return asprintf(&argument, "%.2s%s", flag, value) < 0 ? NULL : argument;
     char *shape = shape_of(option, value);
     if (shape) shape[flag + 1 - option] = 'D';
     json_auto_t *answer = shape ? value_with(asker, shape, "CLSAN_OPTION") : NULL;
@@ -79,24 +79,25 @@ static char *definition_of(const struct asker *asker, const char *option) {
 static char *path_of(const char *option) {
     const char *flag = option_start(option);
     size_t length = flag[1] == 'I' ? 2 : strlen("-include");
-    char *word = strdup(flag), *out = word ? word + length : NULL;
+    char *argument = strdup(flag), *out = argument ? argument + length : NULL;
     const char *at = flag + length + strspn(flag + length, SPACE);
-    for (int quote = flag == option ? 0 : *option; word && *at; at++) {
+    for (int quote = flag == option ? 0 : *option; argument && *at; at++) {
         if (*at == quote) quote = 0;
         else if (!quote && (*at == '"' || *at == '\'') && strchr(at + 1, *at)) quote = (unsigned char)*at;
         else *out++ = *(at += *at == '\\' && at[1] && strchr(special, at[1]));
     }
-    if (word) *out = 0;
-    return word;
+    if (argument) *out = 0;
+    return argument;
 }
 
 /* Where the driver has a macro of that name too, its own may win: a header's does. Returns false on failure. */
-static bool takes_effect(const struct asker *asker, const char *word, const json_t *macros, bool *has_effect) {
-    int length = (int)strcspn(word + 2, "(= ");
+static bool takes_effect(const struct asker *asker, const char *argument, const json_t *macros, bool *has_effect) {
+    int length = (int)strcspn(argument + 2, "(= ");
     *has_effect = true;
-    if (!json_is_string(json_object_getn(macros, word + 2, (size_t)length))) return true;
-    char *name = strndup(word + 2, (size_t)length), *option = NULL;
-    if (!name || asprintf(&option, "%.2s%s%s", word, name, word[1] == 'D' ? "=clsan_given" : "") < 0) option = NULL;
+    if (!json_is_string(json_object_getn(macros, argument + 2, (size_t)length))) return true;
+    char *name = strndup(argument + 2, (size_t)length), *option = NULL;
+    if (!name || asprintf(&option, "%.2s%s%s", argument, name, argument[1] == 'D' ? "=clsan_given" : "") < 0)
+        option = NULL;
     json_auto_t *value = option ? value_with(asker, option, name) : NULL;
     *has_effect = !json_is_string(value) || !strcmp(json_string_value(value), "clsan_given");
     free(option);
@@ -104,24 +105,24 @@ static bool takes_effect(const struct asker *asker, const char *word, const json
     return value != NULL;
 }
 
-static bool add_option(const struct asker *asker, const char *option, const json_t *macros, json_t *words) {
+static bool add_option(const struct asker *asker, const char *option, const json_t *macros, json_t *arguments) {
     bool is_macro = strchr("DU", option_start(option)[1]), has_effect = true;
-    char *word = is_macro ? definition_of(asker, option) : path_of(option);
-    bool is_added = word && (!is_macro || takes_effect(asker, word, macros, &has_effect)) &&
-                    (!has_effect || json_array_append_new(words, wire_from_text(word)) == 0);
-    free(word);
+    char *argument = is_macro ? definition_of(asker, option) : path_of(option);
+    bool is_added = argument && (!is_macro || takes_effect(asker, argument, macros, &has_effect)) &&
+                    (!has_effect || json_array_append_new(arguments, wire_from_text(argument)) == 0);
+    free(argument);
     return is_added;
 }
 
 json_t *defines_of(struct context *context, const struct target *target, const struct build_options *parts,
                    const json_t *macros) {
     struct asker asker = {context, target, parts->probe};
-    json_auto_t *words = json_array();
+    json_auto_t *arguments = json_array();
     for (size_t i = 0; i < json_array_size(parts->defines); i++) {
         char *option = wire_to_text(json_array_get(parts->defines, i));
-        bool is_added = option && add_option(&asker, option, macros, words);
+        bool is_added = option && add_option(&asker, option, macros, arguments);
         free(option);
         if (!is_added) return NULL;
     }
-    return json_incref(words);
+    return json_incref(arguments);
 }

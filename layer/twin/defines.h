@@ -1,4 +1,4 @@
-/* Turns the preprocessor's options into words for clang that mean what the driver took them to mean. */
+/* Turns the preprocessor's options into arguments for clang that mean what the driver took them to mean. */
 #pragma once
 
 #include "layer/objects/records.h"

@@ -7,7 +7,7 @@
 #include "layer/objects/written.h"
 #include "layer/process/reasons.h"
 #include "layer/twin/dump.h"
-#include "layer/twin/run.h"
+#include "layer/twin/enqueue.h"
 #include "layer/twin/variables.h"
 
 /* What the twin cannot follow counts as written, and is said. */
@@ -46,7 +46,7 @@ static enum twin_outcome check(struct launch *launch, struct twin_kernel *kernel
     enum twin_outcome outcome = TWIN_NOT_NEEDED;
     bool is_proved = !strategy->needs_twin && !strategy->may_diverge;
     if (kernel->rewritten->has_program_variables || !(is_proved || strategy->is_clean))
-        outcome = run_twin(launch, kernel, survey, strategy) ? TWIN_ENQUEUED : TWIN_FAILED;
+        outcome = enqueue_twin(launch, kernel, survey, strategy) ? TWIN_ENQUEUED : TWIN_FAILED;
     else launch->coverage = is_proved ? COVERAGE_PROVED : COVERAGE_REMEMBERED;
     dump_decision(launch, kernel, survey, strategy, outcome);
     if (outcome != TWIN_FAILED) {

@@ -33,7 +33,7 @@ struct workspace {
 
     struct area results, shadow, scratch;
     cl_uint tag;
-    struct landing landing;
+    struct pinned_buffer pinned;
     struct kept_plan plans[PLANS_KEPT];
 };
 
@@ -42,8 +42,8 @@ static struct lock lock = LOCK(LOCK_WORKSPACES);
 static const struct context *crowded; /* that twin_make_room is working for */
 static bool has_made_room;
 
-struct landing *workspace_landing(struct workspace *workspace) {
-    return &workspace->landing;
+struct pinned_buffer *workspace_pinned(struct workspace *workspace) {
+    return &workspace->pinned;
 }
 
 /* The driver keeps a buffer for as long as an enqueued command uses it. */
@@ -66,7 +66,7 @@ static void free_workspaces(void *data, void *queue) {
         next = workspace->next;
         drop_areas(workspace);
         for (size_t i = 0; i < PLANS_KEPT; i++) hidden_release_buffer(workspace->context, workspace->plans[i].buffer);
-        landing_forget(&workspace->landing, workspace->context);
+        pinned_forget(&workspace->pinned, workspace->context);
         free(workspace);
     }
 }

@@ -3,7 +3,7 @@
  * launch that can wait for neither gets its own, within a budget. */
 #pragma once
 
-#include "layer/launch/landing.h"
+#include "layer/launch/pinned.h"
 #include "layer/objects/chain.h"
 #include "layer/twin/plan.h"
 
@@ -26,7 +26,7 @@ void workspace_leave(struct workspace *workspace, const struct launch *launch, b
 /* Whether the queue's workspaces stay within their budget if this one is made to fit the plan. */
 bool workspace_affords(struct workspace *workspace, const struct plan *plan);
 
-struct landing *workspace_landing(struct workspace *workspace);
+struct pinned_buffer *workspace_pinned(struct workspace *workspace);
 
 /* Makes it fit the plan, and enqueues what has to be cleared. Returns false if there is no room. */
 bool workspace_prepare(struct workspace *workspace, const struct plan *plan, const struct target *target,

@@ -1,5 +1,5 @@
-/* Finds a device by name, and makes a place on it for specimens to run. */
-#include "layer/replay/captured/specimen.h"
+/* Finds a device by name, and makes a place on it for captured launchs to run. */
+#include "layer/replay/captured/captured.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-/* Keeps a specimen in a folder. The manifest is written last, so a folder that has one is whole. */
+/* Keeps a captured launch in a folder. The manifest is written last, so a folder that has one is whole. */
 #include "common/files.h"
-#include "layer/replay/captured/specimen.h"
+#include "layer/replay/captured/captured.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,11 +28,11 @@ static bool write_file(const char *folder, const char *name, const void *bytes, 
     return is_written || trouble_is(trouble, "cannot write %s: %s", path, strerror(errno));
 }
 
-bool specimen_write(const struct specimen *specimen, const char *folder, struct trouble *trouble) {
-    for (const struct file *file = specimen->files; file; file = file->next)
+bool captured_write(const struct captured_launch *captured, const char *folder, struct trouble *trouble) {
+    for (const struct file *file = captured->files; file; file = file->next)
         if (!write_file(folder, file->name, file->bytes, file->size, trouble)) return false;
-    char *text = json_dumps(specimen->manifest, JSON_INDENT(1) | JSON_ENSURE_ASCII);
-    bool is_written = text ? write_file(folder, SPECIMEN_MANIFEST, text, strlen(text), trouble)
+    char *text = json_dumps(captured->manifest, JSON_INDENT(1) | JSON_ENSURE_ASCII);
+    bool is_written = text ? write_file(folder, CAPTURED_MANIFEST, text, strlen(text), trouble)
                            : trouble_is(trouble, "%s", strerror(ENOMEM));
     free(text);
     return is_written;
@@ -44,35 +44,36 @@ static char *read_file(const char *folder, const char *name, size_t limit, size_
     return bytes;
 }
 
-static bool read_entry(struct specimen *specimen, const char *folder, const json_t *entry, struct trouble *trouble) {
+static bool read_entry(struct captured_launch *captured, const char *folder, const json_t *entry,
+                       struct trouble *trouble) {
     const char *name = get_text(entry, "file");
     if (!*name || strchr(name, '/') || strlen(name) >= FILE_NAME_SIZE)
-        return trouble_is(trouble, SPECIMEN_MANIFEST " names a file that is not in its folder");
+        return trouble_is(trouble, CAPTURED_MANIFEST " names a file that is not in its folder");
     size_t size = 0;
     char *bytes = read_file(folder, name, SSIZE_MAX, &size, trouble);
     if (!bytes) return false;
-    bool is_added = file_add(&specimen->files, name, bytes, size) != NULL;
+    bool is_added = file_add(&captured->files, name, bytes, size) != NULL;
     free(bytes);
     if (has_field(entry, "size") && get_number(entry, "size") != (int64_t)size)
-        return trouble_is(trouble, "%s has %zu bytes, not the size that " SPECIMEN_MANIFEST " gives", name, size);
+        return trouble_is(trouble, "%s has %zu bytes, not the size that " CAPTURED_MANIFEST " gives", name, size);
     return is_added || trouble_is(trouble, "%s", strerror(ENOMEM));
 }
 
-bool specimen_read(struct specimen *specimen, const char *folder, struct trouble *trouble) {
+bool captured_read(struct captured_launch *captured, const char *folder, struct trouble *trouble) {
     size_t size = 0;
-    char *text = read_file(folder, SPECIMEN_MANIFEST, MANIFEST_LIMIT, &size, trouble);
+    char *text = read_file(folder, CAPTURED_MANIFEST, MANIFEST_LIMIT, &size, trouble);
     if (!text) return false;
     size_t skipped = strncmp(text, byte_order_mark, strlen(byte_order_mark)) ? 0 : strlen(byte_order_mark);
     json_error_t error;
-    specimen->manifest = json_loadb(text + skipped, size - skipped, 0, &error);
+    captured->manifest = json_loadb(text + skipped, size - skipped, 0, &error);
     free(text);
-    if (!specimen->manifest) return trouble_is(trouble, SPECIMEN_MANIFEST ":%d: %s", error.line, error.text);
-    if (get_number(specimen->manifest, "format") != SPECIMEN_FORMAT)
-        return trouble_is(trouble, SPECIMEN_MANIFEST " is not in format %d", SPECIMEN_FORMAT);
+    if (!captured->manifest) return trouble_is(trouble, CAPTURED_MANIFEST ":%d: %s", error.line, error.text);
+    if (get_number(captured->manifest, "format") != CAPTURED_FORMAT)
+        return trouble_is(trouble, CAPTURED_MANIFEST " is not in format %d", CAPTURED_FORMAT);
     for (const char *const *key = (const char *const[]){"units", "memory", NULL}; *key; key++) {
-        const json_t *entries = json_object_get(specimen->manifest, *key);
+        const json_t *entries = json_object_get(captured->manifest, *key);
         for (size_t i = 0; i < json_array_size(entries); i++)
-            if (!read_entry(specimen, folder, json_array_get(entries, i), trouble)) return false;
+            if (!read_entry(captured, folder, json_array_get(entries, i), trouble)) return false;
     }
     return true;
 }

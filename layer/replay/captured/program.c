@@ -1,7 +1,7 @@
-/* Builds a specimen's program as the application did: from a binary, from one source, or by linking several. */
+/* Builds a captured launch's program as the application did: from a binary, from one source, or by linking several. */
 #include "common/wire.h"
 #include "layer/process/quiet.h"
-#include "layer/replay/captured/specimen.h"
+#include "layer/replay/captured/captured.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
 struct builder {
-    const struct specimen *specimen;
+    const struct captured_launch *captured;
     const struct bench *bench;
     const char *prelude, *options;
     struct trouble *trouble;
@@ -34,7 +34,7 @@ static cl_program if_built(const struct builder *builder, cl_program program, cl
 
 static cl_program create(const struct builder *builder, const json_t *unit, cl_int *status) {
     const struct bench *bench = builder->bench;
-    const struct file *file = file_of(builder->specimen->files, unit);
+    const struct file *file = file_of(builder->captured->files, unit);
     const unsigned char *bytes = file->bytes;
     if (get_flag(unit, "binary"))
         return driver.clCreateProgramWithBinary(bench->context, 1, &bench->device, &file->size, &bytes, NULL, status);
@@ -66,7 +66,7 @@ static cl_program compile_and_link(const struct builder *builder, const json_t *
         count++;
     if (count == json_array_size(units)) {
         cl_int status = CL_SUCCESS;
-        const char *options = get_text(builder->specimen->manifest, "link_options");
+        const char *options = get_text(builder->captured->manifest, "link_options");
         program = driver.clLinkProgram(bench->context, 1, &bench->device, options, count, parts, NULL, NULL, &status);
         program = if_built(builder, program, status);
     }
@@ -75,19 +75,19 @@ static cl_program compile_and_link(const struct builder *builder, const json_t *
     return program;
 }
 
-cl_kernel specimen_build(const struct specimen *specimen, const struct bench *bench, const char *prelude,
+cl_kernel captured_build(const struct captured_launch *captured, const struct bench *bench, const char *prelude,
                          const char *options, struct trouble *trouble) {
-    const struct builder builder = {specimen, bench, prelude, options, trouble};
-    const json_t *units = json_object_get(specimen->manifest, "units");
+    const struct builder builder = {captured, bench, prelude, options, trouble};
+    const json_t *units = json_object_get(captured->manifest, "units");
     cl_program program = NULL;
     quiet_begin();
     if (!json_array_size(units)) trouble_is(trouble, "the launch has no program");
-    else if (has_field(specimen->manifest, "link_options")) program = compile_and_link(&builder, units);
+    else if (has_field(captured->manifest, "link_options")) program = compile_and_link(&builder, units);
     else program = compile(&builder, json_array_get(units, 0), true);
     quiet_end();
     if (!program) return NULL;
     cl_int status = CL_SUCCESS;
-    cl_kernel kernel = driver.clCreateKernel(program, get_text(specimen->manifest, "kernel"), &status);
+    cl_kernel kernel = driver.clCreateKernel(program, get_text(captured->manifest, "kernel"), &status);
     if (!kernel) trouble_is(trouble, "the program has no such kernel (status %d)", status);
     driver.clReleaseProgram(program);
     return kernel;

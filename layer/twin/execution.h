@@ -8,7 +8,7 @@ struct map_use {
     unsigned char *copy; /* if it is being read back */
 };
 
-struct run {
+struct execution {
     struct launch *launch;
     struct twin_kernel *kernel;
     struct survey survey;
@@ -19,14 +19,14 @@ struct run {
     struct plan plan;
     struct workspace *workspace;
     struct work_arguments arguments;
-    struct landing *landing;
+    struct pinned_buffer *pinned;
     struct clsan_results *results;
     bool is_whole;      /* nothing was left out */
     bool has_completed; /* all of its commands */
 };
 
-/* Says that `kinds` go unchecked in this run. */
-void run_leave_out(struct run *run, kind_set kinds, const char *reason);
-/* Once the twin is enqueued: reads its results back, and reports them when they come. Takes over the run. */
-void run_finish(struct run *run, struct chain *chain);
-void run_free(struct run *run);
+/* Says that `kinds` go unchecked in this execution. */
+void execution_leave_out(struct execution *execution, kind_set kinds, const char *reason);
+/* Once the twin is enqueued: reads its results back, and reports them when they come. Takes over the execution. */
+void execution_finish(struct execution *execution, struct chain *chain);
+void execution_free(struct execution *execution);

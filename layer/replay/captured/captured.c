@@ -1,4 +1,4 @@
-#include "layer/replay/captured/specimen.h"
+#include "layer/replay/captured/captured.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,8 +35,8 @@ void files_free(struct file *files) {
     }
 }
 
-void specimen_clear(struct specimen *specimen) {
-    json_decref(specimen->manifest);
-    files_free(specimen->files);
-    *specimen = (struct specimen){0};
+void captured_clear(struct captured_launch *captured) {
+    json_decref(captured->manifest);
+    files_free(captured->files);
+    *captured = (struct captured_launch){0};
 }

@@ -1,4 +1,4 @@
-/* A launch, with what only launch.c and flight.c see of it. */
+/* A pending launch: one that has not been counted yet, with what only pipeline/launch.c and pending.c see of it. */
 #pragma once
 
 #include "layer/launch/collect.h"
@@ -17,7 +17,7 @@ struct collector {
     void *data;
 };
 
-struct flight {
+struct pending_launch {
     struct record record;
     struct launch launch;
     const struct launch_call *call; /* NULL once the application's call has returned */
@@ -36,12 +36,12 @@ struct flight {
 
     size_t collector_count;
     struct collector collectors[COLLECTOR_LIMIT];
-    struct pending pending[COLLECTOR_LIMIT];
+    struct deferred deferred[COLLECTOR_LIMIT];
 };
 
 cl_int enqueue_as_called(const struct launch_call *call, cl_event *event);
-cl_int flight_enqueue(struct flight *flight, struct launch_call call, bool wants_event);
-void flight_report_gaps(struct flight *flight);
-void flight_destroy(void *record);
+cl_int pending_enqueue(struct pending_launch *pending, struct launch_call call, bool wants_event);
+void pending_report_gaps(struct pending_launch *pending);
+void pending_destroy(void *record);
 /* Gives the application its event. The launch keeps a reference only if something may still use it. */
-cl_event flight_hand_over_event(struct flight *flight);
+cl_event pending_hand_over_event(struct pending_launch *pending);

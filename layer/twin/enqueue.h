@@ -5,5 +5,5 @@
 
 /* The caller holds the lock of the kernel's `rewritten`. Returns false, with the launch marked unchecked, if the twin
  * was not enqueued. */
-bool run_twin(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey,
-              struct strategy *strategy);
+bool enqueue_twin(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey,
+                  struct strategy *strategy);

@@ -1,13 +1,13 @@
 /* A launch with all that it needs to run again, anywhere: a manifest, which docs/replay.md describes, and the files
- * that it names. Replay runs specimens inside the application, and `clsan rerun` from a folder. */
+ * that it names. Replay runs captured launchs inside the application, and `clsan rerun` from a folder. */
 #pragma once
 
 #include "layer/process/driver.h"
 #include "report/record.h"
 
-enum { SPECIMEN_FORMAT = 1, FILE_NAME_SIZE = 64, TROUBLE_SIZE = 400, DEVICE_NAME_SIZE = 256 };
+enum { CAPTURED_FORMAT = 1, FILE_NAME_SIZE = 64, TROUBLE_SIZE = 400, DEVICE_NAME_SIZE = 256 };
 
-#define SPECIMEN_MANIFEST "launch.json"
+#define CAPTURED_MANIFEST "launch.json"
 
 struct file {
     struct file *next;
@@ -16,7 +16,7 @@ struct file {
     unsigned char bytes[]; /* with a NUL after them */
 };
 
-struct specimen {
+struct captured_launch {
     json_t *manifest;
     struct file *files;
 };
@@ -34,17 +34,18 @@ struct file *file_add(struct file **files, const char *name, const void *bytes, 
 /* The file that the "file" field of an entry names, or NULL. */
 const struct file *file_of(const struct file *files, const json_t *entry);
 void files_free(struct file *files);
-void specimen_clear(struct specimen *specimen);
+void captured_clear(struct captured_launch *captured);
 
-/* folder.c. The folder is made, and is private. A specimen that was read is the caller's to clear, even on failure. */
-bool specimen_write(const struct specimen *specimen, const char *folder, struct trouble *trouble);
-bool specimen_read(struct specimen *specimen, const char *folder, struct trouble *trouble);
+/* folder.c. The folder is made, and is private. A captured launch that was read is the caller's to clear, even on
+ * failure. */
+bool captured_write(const struct captured_launch *captured, const char *folder, struct trouble *trouble);
+bool captured_read(struct captured_launch *captured, const char *folder, struct trouble *trouble);
 
 /* devices.c. The first whose name, or whose platform's name or version, contains `text` in any letter case; or NULL. */
 cl_device_id device_named(const char *text);
 void device_name(cl_device_id device, char name[DEVICE_NAME_SIZE]);
 
-/* Where a specimen runs. The queue keeps order. */
+/* Where a captured launch runs. The queue keeps order. */
 struct bench {
     cl_device_id device;
     cl_context context;
@@ -57,7 +58,7 @@ void bench_close(struct bench *bench);
 
 /* program.c. Builds the kernel, with `prelude` before each source and `options` after its own. The caller releases it.
  */
-cl_kernel specimen_build(const struct specimen *specimen, const struct bench *bench, const char *prelude,
+cl_kernel captured_build(const struct captured_launch *captured, const struct bench *bench, const char *prelude,
                          const char *options, struct trouble *trouble);
 
 enum contents {
@@ -65,7 +66,7 @@ enum contents {
     CONTENTS_AS_SEEN /* what nothing had written stays so */
 };
 
-/* run.c. Runs the kernel on new memory objects and waits. Adds what they then hold to `results`, under their files'
+/* execute.c. Runs the kernel on new memory objects and waits. Adds what they then hold to `results`, under their files'
  * names, for the caller to free even on failure. */
-bool specimen_run(const struct specimen *specimen, const struct bench *bench, cl_kernel kernel, enum contents contents,
-                  struct file **results, struct trouble *trouble);
+bool captured_execute(const struct captured_launch *captured, const struct bench *bench, cl_kernel kernel,
+                      enum contents contents, struct file **results, struct trouble *trouble);

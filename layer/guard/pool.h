@@ -1,11 +1,11 @@
-/* The device memory that shadow copies live in, kept and used again. The caller holds its station's lock, except to
- * give a shadow back. */
+/* The device memory that padded copies live in, kept and used again. The caller holds the lock of guard_enter, except
+ * to give a buffer back. */
 #pragma once
 
 #include "layer/launch/launch.h"
 
-struct shadow {
-    struct shadow *next;
+struct pooled {
+    struct pooled *next;
     cl_mem buffer;
     size_t size;
     struct view *views;
@@ -17,22 +17,22 @@ struct shadow {
 };
 
 /* Starts zeroed but for its context. */
-struct shadows {
+struct pool {
     struct context *context;
-    struct shadow *all; /* the latest first */
+    struct pooled *all; /* the latest first */
     uint64_t round;
 };
 
 /* Starts on another launch, which may have what earlier ones on its queue have, if that queue keeps order. */
-void shadows_next_launch(struct shadows *shadows);
+void pool_next_launch(struct pool *pool);
 /* Every later launch will wait for this one, and so may have what it has. */
-void shadows_put_in_line(struct shadows *shadows);
+void pool_put_in_line(struct pool *pool);
 /* One of at least `size` bytes that the launch does not have yet, or NULL. */
-struct shadow *shadow_take(struct shadows *shadows, const struct queue *queue, size_t size);
+struct pooled *pool_take(struct pool *pool, const struct queue *queue, size_t size);
 /* Accepts NULL. Unless its commands have `ended`, it is not used again. */
-void shadow_give_back(struct shadow *shadow, bool ended);
-/* A sub-buffer, which the shadow owns, or NULL. */
-cl_mem shadow_view(struct shadows *shadows, struct shadow *shadow, cl_buffer_region region);
+void pool_give_back(struct pooled *pooled, bool ended);
+/* A sub-buffer, which `pooled` owns, or NULL. */
+cl_mem pool_view(struct pool *pool, struct pooled *pooled, cl_buffer_region region);
 
 /* Frees those that no launch is using, but for the latest `kept`. Returns whether it freed any. */
-bool shadows_trim(struct shadows *shadows, size_t kept);
+bool pool_trim(struct pool *pool, size_t kept);

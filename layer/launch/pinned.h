@@ -8,7 +8,7 @@
 #include "layer/objects/target.h"
 
 /* Starts zeroed. */
-struct landing {
+struct pinned_buffer {
     bool is_tried;
     cl_mem buffer;
     cl_command_queue queue; /* that mapped it */
@@ -17,6 +17,6 @@ struct landing {
 };
 
 /* Returns `size` zeroed bytes, or NULL. One thread at a time may take; any may give back. */
-void *landing_take(struct landing *landing, struct context *context, const struct target *target, size_t size);
-void landing_give_back(struct landing *landing, void *place);
-void landing_forget(struct landing *landing, struct context *context);
+void *pinned_take(struct pinned_buffer *pinned, struct context *context, const struct target *target, size_t size);
+void pinned_give_back(struct pinned_buffer *pinned, void *place);
+void pinned_forget(struct pinned_buffer *pinned, struct context *context);

@@ -1,0 +1,116 @@
+#include "layer/twin/execution.h"
+
+#include "common/options.h"
+#include "layer/objects/written.h"
+#include "layer/twin/findings.h"
+
+static void release_maps(struct execution *execution) {
+    for (cl_uint i = 0; i < execution->launch->kernel->arg_count; i++) {
+        if (execution->maps[i].buffer) driver.clReleaseMemObject(execution->maps[i].buffer);
+        execution->maps[i].buffer = NULL;
+    }
+}
+
+void execution_free(struct execution *execution) {
+    release_maps(execution);
+    for (cl_uint i = 0; i < execution->launch->kernel->arg_count; i++) free(execution->maps[i].copy);
+    workspace_leave(execution->workspace, execution->launch, execution->has_completed);
+    record_release(execution->strategy);
+    free(execution->plan.header);
+    if (execution->results) pinned_give_back(execution->pinned, execution->results);
+    free(execution);
+}
+
+void execution_leave_out(struct execution *execution, kind_set kinds, const char *reason) {
+    execution->is_whole = false;
+    launch_unchecked(execution->launch, kinds, "%s", reason);
+}
+
+static void report_gaps(struct execution *execution) {
+    unsigned gaps = execution->results->gaps;
+    if (gaps & CLSAN_GAP_TIME)
+        execution_leave_out(execution, KINDS_OF_RACE,
+                            "a work-item passed more barriers or fences than this launch's race cells can count");
+    if (gaps & CLSAN_GAP_TIME) execution->kernel->needs_time = true;
+    if (gaps & CLSAN_GAP_RECORDS)
+        execution_leave_out(execution, KINDS_IN_KERNEL, "the launch has faults at more places than can be listed");
+    if (gaps & CLSAN_GAP_POINTER)
+        execution_leave_out(execution, KINDS_IN_KERNEL,
+                            "a pointer that was kept in memory leads to nothing that the launch was given");
+    if (gaps & CLSAN_GAP_COPIES)
+        execution_leave_out(execution, KINDS_OF_RACE, "more than 16 asynchronous copies were in flight at once");
+}
+
+/* One group's stores may agree where another's do not. */
+static void doubt_one_group(struct execution *execution, const struct outcome *outcome) {
+    for (size_t i = 0; execution->strategy->one_group && i <= execution->plan.header->record_mask; i++) {
+        const struct clsan_record *record = &outcome_records(outcome)[i];
+        if (record_fault(record) != CLSAN_FAULT_SAME_VALUE || !(record->detail & CLSAN_LOCAL_CELL)) continue;
+        execution->kernel->needs_all_groups = true;
+        execution_leave_out(
+            execution, KIND_BIT(KIND_DATA_RACE),
+            "only the first work-group's stores to local memory were compared; later launches compare all");
+        return;
+    }
+}
+
+/* A read of unwritten bytes has been reported, and the original may make it as safely as the twin. Replay must go on
+ * knowing of it. */
+static bool may_forgive(const struct outcome *outcome) {
+    for (size_t i = 0; i <= outcome->plan->record_mask; i++) {
+        enum clsan_fault fault = record_fault(&outcome_records(outcome)[i]);
+        if (fault && fault != CLSAN_FAULT_UNWRITTEN) return false;
+    }
+    return !options()->replay;
+}
+
+static void collect(struct launch *launch, void *data, bool completed) {
+    struct execution *execution = data;
+    execution->has_completed = completed;
+    struct outcome outcome = {launch, execution->kernel, &execution->survey, execution->plan.header,
+                              execution->results};
+    if (!completed) execution_leave_out(execution, KINDS_IN_KERNEL, "the launch did not complete");
+    else report_gaps(execution);
+    if (completed && execution->results->any) {
+        findings_report(&outcome);
+        doubt_one_group(execution, &outcome);
+    }
+    const char *broken = invariant_take();
+    if (broken) execution_leave_out(execution, KINDS_IN_KERNEL, broken);
+    if (execution->is_whole && execution->strategy->is_repeatable &&
+        (!execution->results->any || may_forgive(&outcome)))
+        execution->strategy->is_clean = true;
+    for (cl_uint i = 0; completed && i < launch->kernel->arg_count; i++)
+        if (execution->maps[i].copy) written_learn(execution->survey.objects[i].memory, execution->maps[i].copy);
+    execution_free(execution);
+}
+
+static void read_maps(struct execution *execution, struct chain *chain) {
+    for (cl_uint i = 0; i < execution->launch->kernel->arg_count; i++) {
+        struct map_use *map = &execution->maps[i];
+        struct memory *memory = execution->survey.objects[i].memory;
+        if (!map->buffer || !written_wants_copy(memory) || !(map->copy = malloc(memory->root->size))) continue;
+        if (chain_read(chain, map->buffer, 0, memory->root->size, map->copy)) continue;
+        free(map->copy);
+        map->copy = NULL;
+    }
+}
+
+void execution_finish(struct execution *execution, struct chain *chain) {
+    size_t size = sizeof *execution->results + (execution->plan.header->record_mask + 1) * sizeof(struct clsan_record);
+    execution->pinned = workspace_pinned(execution->workspace);
+    execution->results =
+        pinned_take(execution->pinned, execution->launch->queue->context, &execution->kernel->rewritten->target, size);
+    if (!execution->results || !chain->last ||
+        !chain_read(chain, execution->arguments.results, (size_t)(execution->arguments.tag - 1) * CLSAN_RESULTS_STRIDE,
+                    size, execution->results)) {
+        launch_unchecked(execution->launch, KINDS_IN_KERNEL, "the results of the checks could not be read");
+        execution_free(execution);
+        return;
+    }
+    read_maps(execution, chain);
+    release_maps(execution);
+    workspace_give_back(execution->workspace, execution->launch, chain->last);
+    launch_collect_after(execution->launch, chain->last, collect, execution);
+    chain->last = NULL;
+}
