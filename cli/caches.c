@@ -1,6 +1,6 @@
 #include "cli/caches.h"
 
-#include "cli/scratch.h"
+#include "cli/base/scratch.h"
 #include "common/own_caches.h"
 
 #include <glib.h>

@@ -1,7 +1,7 @@
 /* Ends a command that has merged its records. */
 #include "cli/conclude.h"
 
-#include "cli/complain.h"
+#include "cli/base/complain.h"
 #include "cli/formats/formats.h"
 #include "common/files.h"
 #include "common/paths.h"

@@ -1,7 +1,7 @@
 /* What running a program and `clsan report` both end with: the reports in files, the last notices, and the verdict. */
 #pragma once
 
-#include "cli/merge.h"
+#include "cli/base/merge.h"
 
 #include <stdio.h>
 

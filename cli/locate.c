@@ -3,8 +3,8 @@
  * are the anchor, and of all the files that hold the anchor, the one that agrees furthest around it wins. */
 #include "cli/locate.h"
 
-#include "cli/complain.h"
-#include "cli/squeeze.h"
+#include "cli/base/complain.h"
+#include "cli/base/squeeze.h"
 #include "common/files.h"
 #include "common/paths.h"
 #include "report/source.h"

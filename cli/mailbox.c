@@ -2,7 +2,7 @@
  * to the run by the password, which is only in the program's environment. */
 #include "cli/mailbox.h"
 
-#include "cli/complain.h"
+#include "cli/base/complain.h"
 #include "report/delivery.h"
 
 #include <errno.h>

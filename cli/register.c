@@ -1,9 +1,9 @@
 /* `clsan register` and `clsan unregister`. The layer registry is a directory of .lay files, each naming a library. */
+#include "cli/base/complain.h"
+#include "cli/base/layout.h"
+#include "cli/base/request.h"
 #include "cli/commands.h"
-#include "cli/complain.h"
 #include "cli/doctor/trial.h"
-#include "cli/layout.h"
-#include "cli/request.h"
 #include "common/files.h"
 
 #include <errno.h>

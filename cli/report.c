@@ -1,10 +1,10 @@
 /* `clsan report`: merges the files of earlier runs. Its text is its result, and so goes to standard output. */
+#include "cli/base/complain.h"
+#include "cli/base/request.h"
 #include "cli/commands.h"
-#include "cli/complain.h"
 #include "cli/conclude.h"
 #include "cli/formats/formats.h"
 #include "cli/locate.h"
-#include "cli/request.h"
 #include "report/sink.h"
 #include "report/text.h"
 

@@ -1,9 +1,9 @@
 /* `clsan rerun DIR [DEVICE]`: checks the program that runs saved launches, with the checks on that they were saved for.
  */
+#include "cli/base/complain.h"
+#include "cli/base/layout.h"
+#include "cli/base/request.h"
 #include "cli/commands.h"
-#include "cli/complain.h"
-#include "cli/layout.h"
-#include "cli/request.h"
 #include "layer/replay/captured/captured.h"
 
 #include <glib.h>

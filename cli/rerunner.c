@@ -4,7 +4,7 @@
  *
  * It runs the launch in each folder, and prints a digest of each memory object afterwards. An empty DEVICE is the one
  * that the launch was saved on or, if that is not here, the first. */
-#include "cli/complain.h"
+#include "cli/base/complain.h"
 #include "common/cache.h"
 #include "layer/replay/captured/captured.h"
 #include "report/text.h"

@@ -1,14 +1,14 @@
 /* `clsan PROGRAM`. Each process prints its own findings as they happen, and adds its records to a private file, the
  * collector. When the program ends, those records give the total, the reports and the exit status. */
+#include "cli/base/complain.h"
+#include "cli/base/program.h"
+#include "cli/base/request.h"
+#include "cli/base/scratch.h"
 #include "cli/caches.h"
 #include "cli/commands.h"
-#include "cli/complain.h"
 #include "cli/conclude.h"
 #include "cli/locate.h"
 #include "cli/mailbox.h"
-#include "cli/program.h"
-#include "cli/request.h"
-#include "cli/scratch.h"
 #include "cli/streams.h"
 #include "report/delivery.h"
 #include "report/sink.h"

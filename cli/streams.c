@@ -3,7 +3,7 @@
  * locked, shared, by each command for as long as it runs. */
 #include "cli/streams.h"
 
-#include "cli/complain.h"
+#include "cli/base/complain.h"
 #include "common/files.h"
 #include "common/paths.h"
 #include "report/record.h"

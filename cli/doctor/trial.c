@@ -1,9 +1,9 @@
 /* Starts the probe with none of the user's options, and reads what the library made of it. */
 #include "cli/doctor/trial.h"
 
-#include "cli/layout.h"
-#include "cli/program.h"
-#include "cli/scratch.h"
+#include "cli/base/layout.h"
+#include "cli/base/program.h"
+#include "cli/base/scratch.h"
 #include "report/delivery.h"
 
 #include <glib.h>

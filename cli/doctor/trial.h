@@ -1,7 +1,7 @@
 /* Runs the probe, bare or with clsan let in by one of the ways. */
 #pragma once
 
-#include "cli/merge.h"
+#include "cli/base/merge.h"
 
 enum way { WAY_NONE, WAY_PRELOAD, WAY_LAYER, WAY_REGISTRY };
 enum { NO_DEVICE = -1 };

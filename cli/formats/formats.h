@@ -1,7 +1,7 @@
 /* The formats that merged records are written in. docs/formats.md describes them. */
 #pragma once
 
-#include "cli/merge.h"
+#include "cli/base/merge.h"
 
 #include <stdio.h>
 

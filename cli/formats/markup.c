@@ -1,7 +1,7 @@
 /* Escapes text, and captures what report/text.c prints. */
 #include "cli/formats/markup.h"
 
-#include "cli/complain.h"
+#include "cli/base/complain.h"
 #include "report/text.h"
 
 #include <string.h>

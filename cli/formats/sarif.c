@@ -1,8 +1,8 @@
 /* SARIF 2.1.0. Each kind is a rule, each finding a result, and each gap in coverage a notification. Kernel text that is
  * in no known file becomes an artifact that carries its own contents. */
+#include "cli/base/squeeze.h"
 #include "cli/formats/formats.h"
 #include "cli/formats/markup.h"
-#include "cli/squeeze.h"
 #include "common/paths.h"
 #include "report/source.h"
 #include "report/tally.h"

@@ -1,4 +1,4 @@
-add_executable(clsan-manual manual.c ../help.c)
+add_executable(clsan-manual manual.c ../base/help.c)
 target_link_libraries(clsan-manual PRIVATE clsan_common PkgConfig::GLIB)
 
 function(clsan_page template output)

@@ -1,6 +1,6 @@
 /* A tool of the build, which fills in a page from the tables of commands, options and kinds, so that the manual and the
  * shell's completion cannot drift from the parser: clsan-manual TEMPLATE OUTPUT. */
-#include "cli/help.h"
+#include "cli/base/help.h"
 
 #include <glib.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Finds lib/ beside the bin/ that holds this command. */
-#include "cli/layout.h"
+#include "cli/base/layout.h"
 
-#include "cli/complain.h"
+#include "cli/base/complain.h"
 
 #include <glib.h>
 

@@ -1,9 +1,9 @@
 /* `clsan doctor`: tries each way in on each device, and says what to do about whatever does not work. */
+#include "cli/base/complain.h"
+#include "cli/base/layout.h"
+#include "cli/base/request.h"
 #include "cli/commands.h"
-#include "cli/complain.h"
 #include "cli/doctor/trial.h"
-#include "cli/layout.h"
-#include "cli/request.h"
 #include "report/text.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Squeezes text, and finds the way back. */
-#include "cli/squeeze.h"
+#include "cli/base/squeeze.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Lays out the tables of commands, options and kinds for a terminal. */
-#include "cli/help.h"
+#include "cli/base/help.h"
 
 #include <glib.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Merges records. They may come from any version or tool, so no field is taken for granted. */
-#include "cli/merge.h"
+#include "cli/base/merge.h"
 
-#include "cli/complain.h"
+#include "cli/base/complain.h"
 #include "common/files.h"
 #include "common/paths.h"
 #include "report/suppress.h"

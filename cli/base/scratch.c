@@ -1,7 +1,7 @@
 /* Makes and removes the private directory. */
-#include "cli/scratch.h"
+#include "cli/base/scratch.h"
 
-#include "cli/complain.h"
+#include "cli/base/complain.h"
 
 #include <errno.h>
 #include <ftw.h>

@@ -1,5 +1,5 @@
 /* Writes each message as one line, whatever the names in it hold. */
-#include "cli/complain.h"
+#include "cli/base/complain.h"
 
 #include "report/text.h"
 

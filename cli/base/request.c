@@ -1,8 +1,8 @@
 /* Reads flags through the table of options, and passes on those that the library acts on. */
-#include "cli/request.h"
+#include "cli/base/request.h"
 
-#include "cli/complain.h"
-#include "cli/help.h"
+#include "cli/base/complain.h"
+#include "cli/base/help.h"
 #include "common/paths.h"
 
 #include <stdio.h>

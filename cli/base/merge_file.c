@@ -1,6 +1,6 @@
 /* Reads JSON Lines as they are found: saved by any editor, joined with cat, or cut off by a crash. */
-#include "cli/complain.h"
-#include "cli/merge.h"
+#include "cli/base/complain.h"
+#include "cli/base/merge.h"
 
 #include <errno.h>
 #include <glib.h>

@@ -1,9 +1,9 @@
 /* The program gets the command's descriptors, process group, signal mask and dispositions as they were. */
-#include "cli/program.h"
+#include "cli/base/program.h"
 
-#include "cli/complain.h"
-#include "cli/layout.h"
-#include "cli/scratch.h"
+#include "cli/base/complain.h"
+#include "cli/base/layout.h"
+#include "cli/base/scratch.h"
 
 #include <errno.h>
 #include <glib.h>
