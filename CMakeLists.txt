@@ -29,7 +29,7 @@ set(CLSAN_HELPERS ${PROJECT_BINARY_DIR}/lib/clsan)
 include(cmake/embed.cmake)
 
 enable_testing()
-foreach(part common report rewriter layer shims cli tests)
+foreach(part common report rewriter checks layer shims cli tests)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

@@ -17,7 +17,7 @@ enum site_kind {
     SITE_ATOMIC,
     SITE_IMAGE,
     SITE_BARRIER,
-    SITE_SHIFT
+    SITE_VALUE /* a precondition on an operand */
 };
 
 /* What a value, or whether a statement runs, may vary with. The bits above these stand for arguments. */
@@ -40,6 +40,8 @@ struct site_facts {
     word race_code;                  /* the short name that race cells know it by; 0 if it cannot race */
     word may_report_late;            /* a load in a loop from one global buffer, whose bounds need no branch */
     word seeds_swap;                 /* the plain load that starts a compare-and-swap loop, which counts as atomic */
+    word check;                      /* of a SITE_VALUE: its enum kind */
+    word least, most, excludes;      /* the range that its operand must be in or, if it excludes, out of */
     word varies;                     /* of its address, and of whether it runs */
     word first_target, target_count; /* the shared objects that it may reach, in the table of targets */
     word file, line, column, width;
@@ -119,19 +121,19 @@ enum step_op {
     STEP_NOT,
     STEP_BOTH,
     STEP_EITHER,
-    STEP_CHOOSE,      /* a ? b : c, as a statement, or as a value if it has a type */
-    STEP_THEN,        /* a, then b, whose value it has */
-    STEP_ACCESS,      /* site `value`, at address a, or at offset b in the vector there; c is the size of a vector that
-                         is stored in part. If it has a type, its value is what it loads */
-    STEP_UNMODELLED,  /* site `value` may do anything, at any time */
-    STEP_SHIFT_COUNT, /* site `value`, with count a, whose value it has; b is the operand's width */
-    STEP_BARRIER,     /* site `value`, with flags a */
-    STEP_CALL,        /* a, which a STEP_RETURN leaves */
-    STEP_SWITCH,      /* a is its first STEP_CASE */
-    STEP_CASE,        /* b runs if a holds or the last case falls through; c is the next case */
-    STEP_LOOP,        /* while (a) b; c is its first STEP_CARRIED, `value` its enum loop_trait */
-    STEP_BODY,        /* a, which a STEP_CONTINUE leaves */
-    STEP_CARRIED,     /* variable `value` may change from round to round; c is the next of these */
+    STEP_CHOOSE,       /* a ? b : c, as a statement, or as a value if it has a type */
+    STEP_THEN,         /* a, then b, whose value it has */
+    STEP_ACCESS,       /* site `value`, at address a, or at offset b in the vector there; c is the size of a vector that
+                          is stored in part. If it has a type, its value is what it loads */
+    STEP_UNMODELLED,   /* site `value` may do anything, at any time */
+    STEP_PRECONDITION, /* site `value`, on a, whose value it has */
+    STEP_BARRIER,      /* site `value`, with flags a */
+    STEP_CALL,         /* a, which a STEP_RETURN leaves */
+    STEP_SWITCH,       /* a is its first STEP_CASE */
+    STEP_CASE,         /* b runs if a holds or the last case falls through; c is the next case */
+    STEP_LOOP,         /* while (a) b; c is its first STEP_CARRIED, `value` its enum loop_trait */
+    STEP_BODY,         /* a, which a STEP_CONTINUE leaves */
+    STEP_CARRIED,      /* variable `value` may change from round to round; c is the next of these */
     STEP_RETURN,
     STEP_BREAK,
     STEP_CONTINUE

@@ -12,7 +12,7 @@ enum { CLSAN_GLOBAL = 1, CLSAN_LOCAL = 2, CLSAN_CONSTANT = 3, CLSAN_GENERIC = 5 
 
 /* What the twin does at one site. */
 enum {
-    CLSAN_CHECK_BOUNDS = 1, /* at a shift: its count */
+    CLSAN_CHECK_BOUNDS = 1, /* at a precondition: its operand's */
     CLSAN_CHECK_ALIGNMENT = 2,
     CLSAN_CHECK_FLAGS = 4,
     CLSAN_CHECK_RACES = 8,
@@ -64,7 +64,8 @@ enum clsan_fault {
     CLSAN_FAULT_MISSING_FENCE,
     CLSAN_FAULT_LANES,
     CLSAN_FAULT_DIVERGENCE,
-    CLSAN_FAULT_SHIFT
+    CLSAN_FAULT_VALUE, /* of the kind that its site checks */
+    CLSAN_FAULTS
 };
 
 /* Why a twin stopped checking something. */
@@ -83,7 +84,7 @@ struct clsan_record {
     uint below, above; /* the span of offsets, as distances from the far ends of an int's range */
     uint object, detail;
     ulong who;    /* the work-item's linear global id */
-    ulong offset; /* or a shift's count */
+    ulong offset; /* or an operand's value */
     ulong extra;  /* a race's cell, or an image's coordinates y and z */
 };
 

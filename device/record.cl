@@ -53,6 +53,9 @@ CLSAN_INLINE void clsan_report_strays(clsan_reporter reporter, clsan_strays stra
     clsan_record(reporter.results, reporter.record_mask, reporter.who, key, object, 0, strays.highest, 0, 0);
 }
 
-CLSAN_INLINE void clsan_check_shift(clsan_context *clsan, uint site, ulong count, uint bits) {
-    if (count >= bits) clsan_report(clsan->reporter, CLSAN_FAULT_SHIFT, site, CLSAN_NO_OBJECT, count, 0);
+CLSAN_INLINE bool clsan_meets_precondition(clsan_context *clsan, uint site, ulong value, ulong least, ulong most,
+                                           bool excludes) {
+    bool holds = (value - least <= most - least) != excludes;
+    if (!holds) clsan_report(clsan->reporter, CLSAN_FAULT_VALUE, site, CLSAN_NO_OBJECT, value, 0);
+    return holds;
 }

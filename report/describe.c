@@ -14,7 +14,7 @@ const char *operation_name(enum operation operation) {
                                         [OPERATION_WRITE] = "write",
                                         [OPERATION_ATOMIC] = "atomic",
                                         [OPERATION_BARRIER] = "barrier",
-                                        [OPERATION_SHIFT] = "shift"};
+                                        [OPERATION_COMPUTE] = "compute"};
     return names[operation];
 }
 
@@ -131,7 +131,7 @@ static void describe_particulars(json_t *record, const struct finding *finding) 
     if (finding->barrier.line) describe_place(put_object(record, "barrier"), &finding->barrier);
     if (finding->by_guard_bands) json_object_set_new(record, "guard_bands", json_true());
     if (finding->alignment) put_number(record, "alignment", finding->alignment);
-    if (finding->kind == KIND_SHIFT_WRAPS) put_number(record, "shift_count", (int64_t)finding->shift_count);
+    if (KIND_BIT(finding->kind) & KINDS_OF_VALUE) put_number(record, "value", finding->value);
     if (finding->kind == KIND_OUT_OF_BOUNDS && finding->access.space == SPACE_IMAGE)
         put_sizes(record, "coordinate", (const uint64_t *)finding->coordinate, 3);
 }

@@ -11,7 +11,7 @@ enum operation {
     OPERATION_WRITE,
     OPERATION_ATOMIC,
     OPERATION_BARRIER,
-    OPERATION_SHIFT
+    OPERATION_COMPUTE
 };
 enum space { SPACE_NONE, SPACE_GLOBAL, SPACE_LOCAL, SPACE_CONSTANT, SPACE_PRIVATE, SPACE_IMAGE };
 
@@ -128,6 +128,6 @@ struct finding {
     bool by_guard_bands;             /* `span` is what changed in a copy of the buffer; no single access is known */
     struct place barrier;            /* missing-fence: the barrier that lacks the flag */
     unsigned alignment;              /* misaligned-access: what the type needs */
-    uint64_t shift_count;            /* shift-wraps; `access.size` is the operand's size */
+    int64_t value, range[2];         /* a check of values: the operand, and the range of its precondition */
     int64_t coordinate[3];           /* out-of-bounds in an image */
 };

@@ -184,14 +184,3 @@ void word_uninitialized_read(json_t *record, const struct finding *finding) {
         "Fill it before this launch, with clEnqueueFillBuffer, clEnqueueWriteBuffer or "
         "CL_MEM_COPY_HOST_PTR.");
 }
-
-void word_shift_wraps(json_t *record, const struct finding *finding) {
-    uint64_t bits = 8 * finding->access.size;
-    say(record, "message", "%s shifts a %" PRIu64 "-bit value by %" PRId64,
-        phrase_who(finding, &finding->access, "a work-item").text, bits, (int64_t)finding->shift_count);
-    if (bits) say(record, "message", ", which OpenCL C takes as a shift by %" PRIu64, finding->shift_count % bits);
-    say(record, "why", "A shift uses its count modulo the width of the value, so the bits are not shifted out.");
-    say(record, "fix",
-        "Widen the value before the shift, as in '(ulong)x << 32', and check the parentheses: 'a >> 1 + b' "
-        "means 'a >> (1 + b)'. If the wrap is meant, mask the count.");
-}

@@ -2,8 +2,9 @@
  * application's would abort it.
  *
  *   {"command": "preprocess", ...}   see parse/preprocess.h
- *   {"command": "rewrite", "kernel": NAME, "units": [...], "shifts": BOOL}
- *       where each unit is what preprocess answered, with a "dialect" (see parse/unit.h) unless the request has one;
+ *   {"command": "rewrite", "kernel": NAME, "units": [...], "checks": KINDS}
+ *       where each unit is what preprocess answered, with a "dialect" (see parse/unit.h) unless the request has one,
+ *       and KINDS is the kind_set of the checks of values that are wanted;
  *       answers with "texts", one for each unit, "kernels" and "files" (see answer.h), and "has_program_variables"
  *
  * Either may answer {"refused": REASON}. */
@@ -21,13 +22,14 @@
 enum { STACK_BYTES = 512 << 20 };
 
 static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct declaration *declaration,
-                              bool with_shifts) {
+                              kind_set kinds) {
     struct kernel *kernel = tree_build(units, unit, declaration);
     EACH (struct function, function, kernel->functions) unit_require_parsed(function->unit, function->declaration);
     classify_builtins(kernel);
     trace_origins(kernel);
     measure_room(kernel);
-    find_sites(kernel, with_shifts);
+    find_accesses(kernel);
+    find_preconditions(kernel, kinds);
     sum_up_uses(kernel);
     find_swap_seeds(kernel);
     find_ordering(kernel);
@@ -53,12 +55,13 @@ static json_t *rewrite(const json_t *request) {
 
     /* Program-scope variables live in the program, so all kernels that share them must be in one twin. */
     const char *name = json_string_value(json_object_get(request, "kernel"));
+    kind_set kinds = (kind_set)json_integer_value(json_object_get(request, "checks"));
     EACH (struct unit, unit, units) {
         for (unsigned i = 0; i < unit->functions->len; i++) {
             const struct declaration *each = &g_array_index(unit->functions, struct declaration, i);
             if (!each->is_kernel || !each->is_definition || !(has_program_variables || !strcmp(each->name, name)))
                 continue;
-            struct kernel *kernel = analyse(units, unit, each, json_is_true(json_object_get(request, "shifts")));
+            struct kernel *kernel = analyse(units, unit, each, kinds);
             kernel->number = (int)kernels->len;
             g_ptr_array_add(kernels, kernel);
         }

@@ -5,6 +5,7 @@
  * assignment or an update. */
 #pragma once
 
+#include "common/kinds.h"
 #include "rewriter/parse/types.h"
 
 enum node_kind {
@@ -78,7 +79,9 @@ struct variable {
 struct site {
     int index;
     struct site_facts facts;
-    struct node *node; /* an lvalue, a builtin's pointer argument, a barrier or a shift */
+    struct node *node; /* an lvalue, a builtin's pointer argument, a barrier, or what has a precondition */
+    struct site *next; /* precondition on the same operand */
+    int64_t replacement;
     struct function *function;
     struct origins origins;
     const struct type *type; /* of what is accessed */
@@ -113,7 +116,7 @@ struct node {
     bool tests_last;
 
     const struct builtin *builtin;
-    struct site *site;
+    struct site *site, *preconditions;
     struct origins *targets;  /* of an lvalue or a pointer, once asked for */
     uint64_t varies, control; /* of its value, and of whether it runs */
     bool has_barriers;

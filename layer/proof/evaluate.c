@@ -238,6 +238,24 @@ static struct value access_memory(struct machine *machine, const struct step *st
     return unknown(machine, step, is_uniform && is_never_written(machine, address.object));
 }
 
+static bool avoids(struct machine *machine, struct form form, struct span span) {
+    struct path *path = machine->now.path;
+    if (form_is_wild(form)) return false;
+    if (bound_below(machine->work, path, form, span.most + 1) > span.most) return true;
+    return bound_above(machine->work, path, form, span.least - 1) < span.least;
+}
+
+/* Where the twin may put another value in the operand's place, nothing is known of it. */
+static struct value precondition(struct machine *machine, const struct step *step, struct value operand) {
+    const struct site_facts *site = &machine->trace->kernel->sites[step->value];
+    struct span span = {site->least, site->most};
+    struct form form = exact(machine, operand.form, step);
+    bool holds =
+        site->excludes ? avoids(machine, form, span) : bounds_within(machine->work, machine->now.path, form, span);
+    record_passage(machine, step->value, holds);
+    return holds || !site->excludes ? operand : value_unknown();
+}
+
 /* The steps that do something with the value of `a`. */
 static struct value apply(struct machine *machine, const struct step *step) {
     struct value a = evaluate(machine, step->a);
@@ -250,13 +268,7 @@ static struct value apply(struct machine *machine, const struct step *step) {
     case STEP_FIT:
         return value_of(
             integer_if_fits(&at, a.form, type_of(step), (struct integer_type){(int)step->value, step->is_signed}));
-    case STEP_SHIFT_COUNT: {
-        struct span counts = {0, machine->steps[step->b].value - 1};
-        bool is_wanted = machine->trace->launch->wanted & PROVED_SHIFT_FITS;
-        record_passage(machine, step->value,
-                       is_wanted && bounds_within(machine->work, machine->now.path, a.form, counts));
-        return a;
-    }
+    case STEP_PRECONDITION: return precondition(machine, step, a);
     default: record_barrier(machine, step->value, a.form); return value_unknown();
     }
 }
@@ -275,7 +287,7 @@ static struct value run_step(struct machine *machine, word index) {
     case STEP_QUERY:
     case STEP_WIDEN:
     case STEP_FIT:
-    case STEP_SHIFT_COUNT:
+    case STEP_PRECONDITION:
     case STEP_BARRIER: return apply(machine, step);
     case STEP_LESS:
     case STEP_GREATER:

@@ -40,7 +40,7 @@ void record_access(struct machine *machine, struct access access) {
 
 void record_unmodelled(struct machine *machine, word site) {
     const struct site_facts *facts = &machine->trace->kernel->sites[site];
-    if (facts->kind == SITE_BARRIER || facts->kind == SITE_SHIFT) record_passage(machine, site, false);
+    if (facts->kind == SITE_BARRIER || facts->kind == SITE_VALUE) record_passage(machine, site, false);
     else append_anywhere(machine, (struct access){.site = facts, .path = machine->now.path});
 }
 

@@ -95,10 +95,10 @@ static void prove_convergent(void *data) {
         if (passage->site->kind == SITE_BARRIER && !all_converge) doubt(prover, passage->site);
 }
 
-static void prove_shift_fits(void *data) {
+static void prove_preconditions(void *data) {
     struct prover *prover = data;
     EACH_PASSAGE (passage, &prover->trace)
-        if (passage->site->kind == SITE_SHIFT && !passage->is_proved) doubt(prover, passage->site);
+        if (passage->site->kind == SITE_VALUE && !passage->is_proved) doubt(prover, passage->site);
 }
 
 static void find_footprint(void *data) {
@@ -116,7 +116,7 @@ static const struct pass {
     {PROVED_IN_BOUNDS, 0, prove_in_bounds},
     {PROVED_ALIGNED, 0, prove_aligned},
     {PROVED_CONVERGENT, 0, prove_convergent},
-    {PROVED_SHIFT_FITS, 0, prove_shift_fits},
+    {PROVED_PRECONDITION, 0, prove_preconditions},
     {PROVED_RACE_FREE, PROVED_RACE_FREE | PROVED_INITIALISED, prove_race_free},
     {PROVED_INITIALISED, PROVED_INITIALISED, prove_initialised},
 };

@@ -30,7 +30,7 @@ enum {
     PROVED_RACE_FREE = 4,   /* no kind of race, with any site, itself included */
     PROVED_INITIALISED = 8, /* all that it reads was written before */
     PROVED_CONVERGENT = 16, /* a barrier that all of a group reach together, or none */
-    PROVED_SHIFT_FITS = 32,
+    PROVED_PRECONDITION = 32,
     PROVED_UNREACHED = 64
 };
 

@@ -46,7 +46,7 @@ struct access {
     bool is_in_bounds;
 };
 
-/* A barrier or a shift, and whether it was as it should be. */
+/* A barrier or a precondition, and whether it was as it should be. */
 struct passage {
     const struct site_facts *site;
     bool is_proved;

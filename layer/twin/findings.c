@@ -5,16 +5,24 @@
 
 enum { MANY_HITS = 4, USUAL_GROUP = 256 };
 
-static const enum kind kinds[] = {[CLSAN_FAULT_BOUNDS] = KIND_OUT_OF_BOUNDS,
-                                  [CLSAN_FAULT_ALIGNMENT] = KIND_MISALIGNED_ACCESS,
-                                  [CLSAN_FAULT_FLAGS] = KIND_ACCESS_FLAGS,
-                                  [CLSAN_FAULT_UNWRITTEN] = KIND_UNINITIALIZED_READ,
-                                  [CLSAN_FAULT_RACE] = KIND_DATA_RACE,
-                                  [CLSAN_FAULT_SAME_VALUE] = KIND_SAME_VALUE_RACE,
-                                  [CLSAN_FAULT_MISSING_FENCE] = KIND_MISSING_FENCE,
-                                  [CLSAN_FAULT_LANES] = KIND_VECTOR_LANE_SHARING,
-                                  [CLSAN_FAULT_DIVERGENCE] = KIND_BARRIER_DIVERGENCE,
-                                  [CLSAN_FAULT_SHIFT] = KIND_SHIFT_WRAPS};
+/* With no default, so that a new fault without a kind does not compile. */
+static enum kind kind_of(const struct outcome *outcome, const struct clsan_record *record) {
+    switch (record_fault(record)) {
+    case CLSAN_FAULT_BOUNDS: return KIND_OUT_OF_BOUNDS;
+    case CLSAN_FAULT_ALIGNMENT: return KIND_MISALIGNED_ACCESS;
+    case CLSAN_FAULT_FLAGS: return KIND_ACCESS_FLAGS;
+    case CLSAN_FAULT_UNWRITTEN: return KIND_UNINITIALIZED_READ;
+    case CLSAN_FAULT_RACE: return KIND_DATA_RACE;
+    case CLSAN_FAULT_SAME_VALUE: return KIND_SAME_VALUE_RACE;
+    case CLSAN_FAULT_MISSING_FENCE: return KIND_MISSING_FENCE;
+    case CLSAN_FAULT_LANES: return KIND_VECTOR_LANE_SHARING;
+    case CLSAN_FAULT_DIVERGENCE: return KIND_BARRIER_DIVERGENCE;
+    case CLSAN_FAULT_VALUE: return (enum kind)outcome->kernel->facts.sites[record_site(record)].check;
+    case CLSAN_FAULT_NONE:
+    case CLSAN_FAULTS: break;
+    }
+    return KIND_COUNT;
+}
 
 static bool is_race(const struct clsan_record *record) {
     return record_fault(record) >= CLSAN_FAULT_RACE && record_fault(record) <= CLSAN_FAULT_LANES;
@@ -22,7 +30,7 @@ static bool is_race(const struct clsan_record *record) {
 
 /* A wild store of an unchecked kernel's could have left anything here. */
 static bool is_sound(const struct outcome *outcome, const struct clsan_record *record) {
-    return record_fault(record) && record_fault(record) <= CLSAN_FAULT_SHIFT &&
+    return record_fault(record) && record_fault(record) < CLSAN_FAULTS &&
            record_site(record) < outcome->kernel->facts.site_count;
 }
 
@@ -35,14 +43,22 @@ static struct place place_of(const struct outcome *outcome, const struct site_fa
     return (struct place){file->name, file->text, (unsigned)site->line, (unsigned)site->column, (unsigned)site->width};
 }
 
+static enum operation operation_at(const struct site_facts *site) {
+    switch ((enum site_kind)site->kind) {
+    case SITE_ATOMIC: return OPERATION_ATOMIC;
+    case SITE_BARRIER: return OPERATION_BARRIER;
+    case SITE_VALUE: return OPERATION_COMPUTE;
+    case SITE_LOAD:
+    case SITE_STORE:
+    case SITE_UPDATE:
+    case SITE_IMAGE: break;
+    }
+    return site->writes ? OPERATION_WRITE : OPERATION_READ;
+}
+
 static struct access access_at(const struct outcome *outcome, const struct site_facts *site, enum address_space space) {
-    static const enum operation operations[] = {
-        [SITE_ATOMIC] = OPERATION_ATOMIC, [SITE_BARRIER] = OPERATION_BARRIER, [SITE_SHIFT] = OPERATION_SHIFT};
-    enum operation operation = operations[site->kind] ? operations[site->kind]
-                               : site->writes         ? OPERATION_WRITE
-                                                      : OPERATION_READ;
     if (site->space != AS_GENERIC) space = (enum address_space)site->space;
-    return (struct access){.operation = operation,
+    return (struct access){.operation = operation_at(site),
                            .space = site->kind == SITE_IMAGE ? SPACE_IMAGE : (enum space)space,
                            .size = (uint64_t)site->size,
                            .place = place_of(outcome, site),
@@ -141,7 +157,7 @@ static bool is_explained_by(const struct outcome *outcome, const struct clsan_re
                             const struct clsan_record *other) {
     if (other == record || !is_sound(outcome, other) || !is_race(other) || !same_family(outcome, record, other))
         return false;
-    if (!(options()->checks & KIND_BIT(kinds[record_fault(other)]))) return false;
+    if (!(options()->checks & KIND_BIT(kind_of(outcome, other)))) return false;
     if (record_fault(record) == CLSAN_FAULT_UNWRITTEN)
         return record_fault(other) == CLSAN_FAULT_RACE || record_fault(other) == CLSAN_FAULT_MISSING_FENCE;
     const struct site_facts *site = site_at(outcome, record_site(record)),
@@ -170,7 +186,7 @@ static bool faults_as_read(const struct outcome *outcome, const struct clsan_rec
 static void report_record(const struct outcome *outcome, const struct clsan_record *record) {
     const struct site_facts *site = site_at(outcome, record_site(record));
     struct finding finding = {
-        .kind = kinds[record_fault(record)], .count = record->count, .alignment = (unsigned)site->alignment};
+        .kind = kind_of(outcome, record), .count = record->count, .alignment = (unsigned)site->alignment};
     const struct twin_file *file = &outcome->kernel->rewritten->files[site->file];
     if (!file->name) finding.source = file->text;
     finding.count_saturated = finding.count >= CLSAN_MOST_COUNTED;
@@ -184,7 +200,9 @@ static void report_record(const struct outcome *outcome, const struct clsan_reco
     describe_span(record, &finding);
     if (is_race(record)) describe_race(outcome, record, space, &finding);
     if (finding.kind == KIND_OUT_OF_BOUNDS) finding.cause = overrun_cause(outcome->launch, &finding);
-    if (finding.kind == KIND_SHIFT_WRAPS) finding.shift_count = record->offset;
+    finding.value = (int64_t)record->offset;
+    finding.range[0] = site->least;
+    finding.range[1] = site->most;
     if (finding.kind == KIND_BARRIER_DIVERGENCE && record->extra != CLSAN_AT_EXIT &&
         site_at(outcome, record->extra & CLSAN_SITE_MASK))
         finding.other = access_at(outcome, site_at(outcome, record->extra & CLSAN_SITE_MASK), AS_NONE);

@@ -13,7 +13,7 @@ struct named_bit {
 static const struct named_bit proof_names[] = {{PROVED_UNREACHED, "unreached"}, {PROVED_IN_BOUNDS, "bounds"},
                                                {PROVED_ALIGNED, "alignment"},   {PROVED_RACE_FREE, "races"},
                                                {PROVED_INITIALISED, "written"}, {PROVED_CONVERGENT, "divergence"},
-                                               {PROVED_SHIFT_FITS, "count"},    {0}};
+                                               {PROVED_PRECONDITION, "value"},  {0}};
 static const struct named_bit access_checks[] = {{CLSAN_CHECK_BOUNDS, "bounds"},   {CLSAN_CHECK_ALIGNMENT, "alignment"},
                                                  {CLSAN_CHECK_FLAGS, "flags"},     {CLSAN_CHECK_RACES, "races"},
                                                  {CLSAN_CHECK_WRITTEN, "written"}, {0}};
@@ -34,7 +34,8 @@ static struct list list_of(const struct named_bit *names, unsigned bits) {
 static const char *kind_of(const struct site_facts *site) {
     static const char *const names[] = {
         [SITE_LOAD] = "load",   [SITE_STORE] = "store",     [SITE_UPDATE] = "update", [SITE_ATOMIC] = "atomic",
-        [SITE_IMAGE] = "image", [SITE_BARRIER] = "barrier", [SITE_SHIFT] = "shift"};
+        [SITE_IMAGE] = "image", [SITE_BARRIER] = "barrier", [SITE_VALUE] = "value"};
+    if (site->kind == SITE_VALUE) return kind_name((enum kind)site->check);
     return (size_t)site->kind < sizeof names / sizeof *names ? names[site->kind] : "other";
 }
 
@@ -42,7 +43,7 @@ static const char *kind_of(const struct site_facts *site) {
 static unsigned proofs_at(const struct site_facts *site, unsigned proofs) {
     if (proofs & PROVED_UNREACHED) return PROVED_UNREACHED;
     if (site->kind == SITE_BARRIER) return site_may_diverge(site) ? proofs & PROVED_CONVERGENT : PROVED_CONVERGENT;
-    if (site->kind == SITE_SHIFT) return site->in_bounds ? PROVED_SHIFT_FITS : proofs & PROVED_SHIFT_FITS;
+    if (site->kind == SITE_VALUE) return proofs & PROVED_PRECONDITION;
     proofs |= site->in_bounds ? PROVED_IN_BOUNDS : 0;
     if (site->kind == SITE_IMAGE) return proofs & PROVED_IN_BOUNDS;
     return proofs & (PROVED_IN_BOUNDS | PROVED_RACE_FREE | (site->alignment ? PROVED_ALIGNED : 0) |
@@ -53,7 +54,7 @@ static struct list checks_at(const struct site_facts *site, const struct strateg
                              unsigned checks) {
     if (site->kind == SITE_BARRIER)
         return strategy->may_diverge && !proofs ? (struct list){"divergence"} : (struct list){"-"};
-    if (site->kind == SITE_SHIFT && checks) return (struct list){"count"};
+    if (site->kind == SITE_VALUE && checks) return (struct list){"value"};
     return list_of(access_checks, checks);
 }
 

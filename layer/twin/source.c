@@ -169,7 +169,7 @@ static json_t *preprocessed(const struct unit *unit, struct context *context, co
     return source_snapshot(unit, target->device);
 }
 
-static bool wants_shifts(void) { return options()->checks & KIND_BIT(KIND_SHIFT_WRAPS); }
+static kind_set checks_of_values(void) { return options()->checks & KINDS_OF_VALUE; }
 
 static json_t *rewrite(const struct build *build, const struct target *target, const char *kernel, const char **why) {
     json_t *units = json_array();
@@ -180,8 +180,8 @@ static json_t *rewrite(const struct build *build, const struct target *target, c
         json_decref(units);
         return is_refused ? unit : NULL;
     }
-    return ask(json_pack("{s:s,s:s,s:o,s:b}", "command", "rewrite", "kernel", kernel, "units", units, "shifts",
-                         wants_shifts()),
+    return ask(json_pack("{s:s,s:s,s:o,s:i}", "command", "rewrite", "kernel", kernel, "units", units, "checks",
+                         (int)checks_of_values()),
                why);
 }
 
@@ -190,7 +190,7 @@ static struct digest key_of(const struct build *build, const struct target *targ
     struct stat helper = {0};
     char path[PATH_MAX];
     if (home_path(rewriter, path)) (void)stat(path, &helper);
-    digest_add(&key, (int64_t[]){helper.st_size, helper.st_mtime, wants_shifts()}, 3 * sizeof(int64_t));
+    digest_add(&key, (int64_t[]){helper.st_size, helper.st_mtime, checks_of_values()}, 3 * sizeof(int64_t));
     digest_add_text(&key, CLSAN_VERSION);
     digest_add_text(&key, kernel);
     for (size_t i = 0; i < build->unit_count; i++) {

@@ -27,8 +27,7 @@ static unsigned wanted_proofs(kind_set kinds) {
     return PROVED_IN_BOUNDS | (kinds & KIND_BIT(KIND_MISALIGNED_ACCESS) ? PROVED_ALIGNED : 0) |
            (kinds & KINDS_OF_RACE ? PROVED_RACE_FREE : 0) |
            (kinds & KIND_BIT(KIND_UNINITIALIZED_READ) ? PROVED_INITIALISED : 0) |
-           (kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE) ? PROVED_CONVERGENT : 0) |
-           (kinds & KIND_BIT(KIND_SHIFT_WRAPS) ? PROVED_SHIFT_FITS : 0);
+           (kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE) ? PROVED_CONVERGENT : 0);
 }
 
 static bool has_relatives(const struct survey *survey, size_t index) {
@@ -161,10 +160,10 @@ static void decide_site(const struct decision *decision, size_t index) {
         checks |= CLSAN_CHECK_ALIGNMENT;
     strategy->needs_twin |= checks != 0;
     /* Any twin keeps to the bounds, for the sake of its own shadow. */
-    bool is_shift = site->kind == SITE_SHIFT;
-    if (!site->in_bounds && !(proofs & (is_shift ? PROVED_SHIFT_FITS : PROVED_IN_BOUNDS))) {
+    bool is_value = site->kind == SITE_VALUE;
+    if (!site->in_bounds && !(proofs & (is_value ? PROVED_PRECONDITION : PROVED_IN_BOUNDS))) {
         checks |= CLSAN_CHECK_BOUNDS;
-        strategy->needs_twin |= is_shift || (decision->kinds & KIND_BIT(KIND_OUT_OF_BOUNDS));
+        strategy->needs_twin |= is_value || (decision->kinds & KIND_BIT(KIND_OUT_OF_BOUNDS));
     }
     strategy->checks[index] = (uint8_t)checks;
 }

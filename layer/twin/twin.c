@@ -15,8 +15,8 @@ static void allow_for_unseen(struct launch *launch, const struct twin_kernel *ke
     const struct kernel_facts *facts = &kernel->facts;
     bool is_unseen = facts->traits.unseen >= 0;
     if (is_unseen)
-        launch_unchecked(launch, KINDS_IN_KERNEL & ~KIND_BIT(KIND_SHIFT_WRAPS),
-                         "%s; the kernel's other accesses were checked", kernel_string(kernel, facts->traits.unseen));
+        launch_unchecked(launch, KINDS_IN_KERNEL & ~KINDS_OF_VALUE, "%s; the kernel's other accesses were checked",
+                         kernel_string(kernel, facts->traits.unseen));
     if (facts->traits.unseen_orders)
         launch_unchecked(launch, KINDS_OF_RACE, "the kernel orders its accesses by a vendor's own barrier or fence");
     for (size_t i = 0; i < survey->count; i++) {

@@ -11,7 +11,8 @@ void classify_builtins(struct kernel *kernel);
 void trace_origins(struct kernel *kernel);
 /* Finds how many bytes surely lie ahead of each pointer variable. */
 void measure_room(struct kernel *kernel);
-void find_sites(struct kernel *kernel, bool with_shifts);
+void find_accesses(struct kernel *kernel);
+void find_preconditions(struct kernel *kernel, kind_set kinds);
 void sum_up_uses(struct kernel *kernel);
 void find_swap_seeds(struct kernel *kernel);
 void find_ordering(struct kernel *kernel);
@@ -25,6 +26,7 @@ void choose_names(struct kernel *kernel);
 bool is_moved_out(const struct kernel *kernel, const struct node *declaration);
 /* Whether callers pass the object that this argument came from. */
 bool takes_object(const struct function *function, const struct variable *parameter);
+struct site *add_site(struct kernel *kernel, struct function *function, struct node *node, struct site site);
 void note_assembly(struct kernel *kernel, const struct function *function, const struct node *node);
 bool takes_foreign_addresses(const struct kernel *kernel);
 /* Each of `a` and `b` is a pointer or an lvalue. */

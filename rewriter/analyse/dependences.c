@@ -177,9 +177,10 @@ static uint64_t visit(struct walk *walk, struct node *node, uint64_t control) {
     control |= walk->broke | walk->continued | walk->returned;
     node->control = control;
     node->varies = visit_kind(walk, node, control);
+    for (struct site *site = node->preconditions; site; site = site->next)
+        site->facts.varies |= (word)(node->varies | control);
     if (!node->site) return node->varies;
     uint64_t own = node->varies;
-    if (node->site->facts.kind == SITE_SHIFT) own = node->kids[1]->varies;
     if (node->site->facts.kind == SITE_IMAGE) {
         own = node->kids[0]->varies | node->kids[1]->varies;
         if (node->kids[1]->type->kind == TYPE_SAMPLER) own |= node->kids[2]->varies;

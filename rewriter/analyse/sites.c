@@ -1,4 +1,4 @@
-/* Finds every place that the twin may have to check. */
+/* Finds the accesses to memory, and the barriers, that the twin may have to check. */
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/builtins.h"
 #include "rewriter/refuse.h"
@@ -9,15 +9,16 @@ enum { LONGEST_LATE_LOAD = 64, MOST_SITES = 1 << 19 };
 
 static int64_t lowest_bit(int64_t value) { return value & -value; }
 
-static struct site *add_site(struct kernel *kernel, struct function *function, struct node *node, struct site site) {
+struct site *add_site(struct kernel *kernel, struct function *function, struct node *node, struct site site) {
     if (kernel->sites->len >= MOST_SITES) refuse("the kernel has more than the limit of %d accesses", MOST_SITES);
     site.index = (int)kernel->sites->len;
     site.node = node;
     site.function = function;
-    node->site = g_memdup2(&site, sizeof site);
-    g_ptr_array_add(kernel->sites, node->site);
+    struct site *added = g_memdup2(&site, sizeof site);
+    g_ptr_array_add(kernel->sites, added);
+    if (site.facts.kind == SITE_VALUE) return added;
     function->has_sites = true;
-    return node->site;
+    return node->site = added;
 }
 
 /* What the types on the way promise of an lvalue's address. A packed struct promises less than its member's type. */
@@ -183,21 +184,7 @@ static void add_builtin(struct kernel *kernel, struct function *function, struct
     }
 }
 
-static void add_shift(struct kernel *kernel, struct function *function, struct node *node) {
-    const struct type *type = node->kids[0]->type;
-    int64_t size = type->kind == TYPE_VECTOR ? type->element->size : MAX(type->size, 4);
-    const struct node *count = without_casts(node->kids[1]);
-    if (count->is_constant && count->value >= 0 && count->value < 8 * size) return;
-    for (const struct node *outer = node; outer->parent; outer = outer->parent) {
-        bool is_label = outer->parent->kind == NODE_CASE && outer != outer->parent->kids[outer->parent->count - 1];
-        if (is_label ||
-            (outer->kind == NODE_DEFINE && (outer->type->space == AS_CONSTANT || outer->type->space == AS_GLOBAL)))
-            return;
-    }
-    add_site(kernel, function, node, (struct site){.facts = {.kind = SITE_SHIFT, .size = size}});
-}
-
-void find_sites(struct kernel *kernel, bool with_shifts) {
+void find_accesses(struct kernel *kernel) {
     EACH_NODE (node, kernel) {
         if (node->kind == NODE_LOAD) add_lvalue(kernel, function, node->kids[0], SITE_LOAD);
         if (node->kind == NODE_ASSIGN) add_lvalue(kernel, function, node->kids[0], SITE_STORE);
@@ -205,8 +192,5 @@ void find_sites(struct kernel *kernel, bool with_shifts) {
         if (node->kind == NODE_BUILTIN) add_builtin(kernel, function, node);
         if (node->kind == NODE_ASM) note_assembly(kernel, function, node);
         if (node->kind == NODE_CALL) function->has_sites |= node->callee->has_sites;
-        bool is_shift = node->op == CXBinaryOperator_Shl || node->op == CXBinaryOperator_Shr;
-        if (with_shifts && is_shift && (node->kind == NODE_BINARY || node->kind == NODE_UPDATE))
-            add_shift(kernel, function, node);
     }
 }

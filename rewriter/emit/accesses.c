@@ -1,7 +1,7 @@
 /* Fills in accesses.cl. The names in an access carry the id of its lvalue. */
 #include "rewriter/emit/printer.h"
 
-static char *switches_of(const struct printer *printer, const struct site *site) {
+char *switches_of(const struct printer *printer, const struct site *site) {
     return g_strdup_printf("CLSAN_S%d_%d", printer->kernel->number, site->index);
 }
 
@@ -79,34 +79,8 @@ void put_store(struct printer *printer, const struct node *assignment) {
                HOLES(NODE("value", assignment->kids[1]), NUMBER("place_first", lvalue->type->kind == TYPE_RECORD)));
 }
 
-static void put_each_lane(struct printer *printer, const struct node *shift) {
-    const struct node *count = shift->kids[1];
-    for (int lane = 0; lane < (count->type->kind == TYPE_VECTOR ? count->type->count : 1); lane++) {
-        const char *selector = count->type->kind != TYPE_VECTOR ? ""
-                               : count->type->is_gnu_vector     ? g_strdup_printf("[%d]", lane)
-                                                                : g_strdup_printf(".s%x", (unsigned)lane);
-        put_template(printer, "shift_lane",
-                     HOLES(NUMBER("site", shift->site->index), NUMBER("id", count->id), TEXT("lane", selector),
-                           NUMBER("bits", 8 * shift->site->facts.size)));
-    }
-}
-
-static void put_shift_count(struct printer *printer, const struct node *shift) {
-    const struct node *count = shift->kids[1];
-    put_template(printer, "shift_count",
-                 HOLES(TYPE("T", count->type), NUMBER("id", count->id), NODE("count", count),
-                       TEXT("switches", switches_of(printer, shift->site)),
-                       PRINTED("each_lane", put_each_lane, shift)));
-}
-
 static const char *sign_of(const struct node *node) {
     return unit_string(clang_getBinaryOperatorKindSpelling((enum CXBinaryOperatorKind)node->op));
-}
-
-void put_shift(struct printer *printer, const struct node *shift) {
-    put_template(printer, "shift",
-                 HOLES(NODE("left", shift->kids[0]), PRINTED("count", put_shift_count, shift),
-                       TEXT("sign", g_strconcat(sign_of(shift), shift->kind == NODE_UPDATE ? "=" : "", NULL))));
 }
 
 void put_update(struct printer *printer, const struct node *update) {
@@ -114,6 +88,5 @@ void put_update(struct printer *printer, const struct node *update) {
     put_access(printer, "update", update->kids[0],
                HOLES(TEXT("stored", "0"), TEXT("sign", sign_of(update)), NUMBER("has_operand", has_operand),
                      NUMBER("is_prefix", !has_operand && !update->is_postfix), NUMBER("is_postfix", update->is_postfix),
-                     PRINTED("operand", update->site ? put_shift_count : put_node,
-                             update->site || !has_operand ? update : update->kids[1])));
+                     NODE("operand", update->kids[has_operand])));
 }

@@ -102,16 +102,3 @@ if (clsan_ok$id) (*clsan_p$id)$swizzles = clsan_v$id;
     $commit
     clsan_w$id;
 })
-
-//: shift
-(($left) $sign ($count))
-
-//: shift_count
-({
-    $T clsan_c$id = ($count);
-    if ($switches) { $each_lane }
-    clsan_c$id;
-})
-
-//: shift_lane
-clsan_check_shift(clsan, $site, clsan_c$id$lane, $bits);

@@ -23,12 +23,11 @@ static void put_jump(struct printer *printer, const struct node *node) {
 }
 
 static node_printer *printer_for(const struct printer *printer, const struct node *node) {
-    bool is_checked = node->count && node->kids[0]->site, is_shift = node->site && node->site->facts.kind == SITE_SHIFT;
+    bool is_checked = node->count && node->kids[0]->site;
     switch (node->kind) {
     case NODE_LOAD: return is_checked ? put_load : put_plain;
     case NODE_ASSIGN: return is_checked ? put_store : put_plain;
-    case NODE_UPDATE: return is_checked ? put_update : is_shift ? put_shift : put_plain;
-    case NODE_BINARY: return is_shift ? put_shift : put_plain;
+    case NODE_UPDATE: return is_checked ? put_update : put_plain;
     case NODE_TEMPORARY: return put_temporary_object;
     case NODE_CLOSURE: return put_closure;
     case NODE_CALL: return put_call;
@@ -41,12 +40,21 @@ static node_printer *printer_for(const struct printer *printer, const struct nod
     }
 }
 
+static void put_early_value(struct printer *printer, const struct node *node) {
+    put(printer, " %s", early_value(printer, node));
+}
+
+static void put_by_kind(struct printer *printer, const struct node *node) {
+    if (!put_origin_change(printer, node)) printer_for(printer, node)(printer, node);
+}
+
 static void put_unpinned(struct printer *printer, const struct node *node) {
     const char *name = early_value(printer, node);
     if (node->kind == NODE_VARIABLE && printer->inlining)
         name = g_hash_table_lookup(printer->inlining->aliases, node->variable);
-    if (name) put(printer, " %s", name);
-    else if (!put_origin_change(printer, node)) printer_for(printer, node)(printer, node);
+    if (name && !node->preconditions) put(printer, " %s", name);
+    else if (node->preconditions) put_with_preconditions(printer, name ? put_early_value : put_by_kind, node);
+    else put_by_kind(printer, node);
 }
 
 static bool is_counted(const struct node *loop) {

@@ -65,7 +65,12 @@ node_printer put_temporary_object;
 /* accesses.c */
 /* The holes that the template `check` needs, but for `stored`. The caller frees them. */
 struct hole *site_holes(const struct printer *printer, const struct site *site);
-node_printer put_load, put_store, put_update, put_shift;
+node_printer put_load, put_store, put_update;
+/* The macro that says which of its checks the site makes. */
+char *switches_of(const struct printer *printer, const struct site *site);
+
+/* preconditions.c. The operand, as `print` prints it, inside the checks of its value. */
+void put_with_preconditions(struct printer *printer, node_printer *print, const struct node *operand);
 
 /* builtins.c */
 node_printer put_builtin;

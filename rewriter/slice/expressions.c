@@ -88,11 +88,7 @@ static bool scales(int op) {
 
 /* The right operand of a binary operator or of an update. */
 static word lower_right(struct slicer *slicer, const struct node *node) {
-    if (node->count < 2) return emit_constant(slicer, 1);
-    word value = lower_value(slicer, node->kids[1]);
-    if (!node->site || node->site->facts.kind != SITE_SHIFT || !type_is_integer(node->kids[1]->type)) return value;
-    word width = emit_constant(slicer, 8 * node->site->facts.size);
-    return emit(slicer, (struct step){.op = STEP_SHIFT_COUNT, .a = value, .b = width, .value = node->site->index});
+    return node->count < 2 ? emit_constant(slicer, 1) : lower_value(slicer, node->kids[1]);
 }
 
 static word lower_comparison(struct slicer *slicer, const struct node *node) {
@@ -202,7 +198,7 @@ static word lower_update(struct slicer *slicer, const struct node *node) {
                      emit_then(slicer, assignment, emit_get(slicer, slot, variable->type)));
 }
 
-word lower_value(struct slicer *slicer, const struct node *node) {
+static word lower_by_kind(struct slicer *slicer, const struct node *node) {
     if (node->is_constant && node->is_drivers_own) return emit_unknown(slicer, node);
     if (node->is_constant) return emit_constant(slicer, node->value);
     switch (node->kind) {
@@ -243,4 +239,12 @@ word lower_value(struct slicer *slicer, const struct node *node) {
     case NODE_RETURN: return lower_statement(slicer, node);
     }
     g_assert_not_reached();
+}
+
+word lower_value(struct slicer *slicer, const struct node *node) {
+    word value = lower_by_kind(slicer, node);
+    for (const struct site *site = node->preconditions; site && type_is_integer(node->type); site = site->next)
+        value =
+            emit_typed(slicer, node->type, (struct step){.op = STEP_PRECONDITION, .a = value, .value = site->index});
+    return value;
 }

@@ -6,8 +6,8 @@
 #include <string.h>
 
 static bool is_repeatable(const struct node *node) {
-    if (node->site || node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || is_statement(node) ||
-        node->kind == NODE_CALL)
+    if (node->site || (node->preconditions && node->preconditions->facts.excludes) || node->kind == NODE_ASSIGN ||
+        node->kind == NODE_UPDATE || is_statement(node) || node->kind == NODE_CALL)
         return false;
     for (int i = 0; i < node->count; i++)
         if (!is_repeatable(node->kids[i])) return false;

@@ -1,4 +1,4 @@
-"""Runs the examples of docs/kinds.md: each gives the report that the page shows, and its repair gives none."""
+"""Runs the example of each kind: it gives the report that the manual shows, and its repair gives none."""
 
 import argparse
 import re
@@ -8,10 +8,29 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from harness import ROOT, RUNCASE, case_flags, run
+from harness import ROOT, RUNCASE, case_flags, kinds, run
 
 PAGE = ROOT / "docs/kinds.md"
-SECTION = r"^## {}\n.*?```c\n(?P<code>.*?)```\n\n```text\n(?P<report>.*?)```\n\n```diff\n(?P<diff>.*?)```"
+SECTION = r"^##? {}\n.*?```c\n(?P<code>.*?)```\n\n```text\n(?P<report>.*?)```\n\n```diff\n(?P<diff>.*?)```"
+
+
+TABLE = r"^\| Kind \|.*?\n\n"
+
+
+def page_of(kind):
+    """A check that has a folder has its section there."""
+    own = ROOT / "checks" / kind / "README.md"
+    return own if own.exists() else PAGE
+
+
+def with_table(page):
+    """The page, with its index made from common/kinds.def."""
+    rows = ["| Kind | Severity | Default | Meaning |", "|---|---|---|---|"]
+    for kind in kinds():
+        link = f"#{kind.name}" if page_of(kind.name) == PAGE else f"../checks/{kind.name}/README.md"
+        severity, state = "error" if kind.is_error else "warning", "on" if kind.is_on else "off"
+        rows.append(f"| [{kind.name}]({link}) | {severity} | {state} | {kind.meaning} |")
+    return re.sub(TABLE, lambda _: "\n".join(rows) + "\n\n", page, count=1, flags=re.MULTILINE | re.DOTALL)
 
 
 def repaired(code, diff):
@@ -48,12 +67,13 @@ def outline(report):
 
 
 def check(kind, update):
-    page = PAGE.read_text()
+    page = page_of(kind).read_text()
     section = re.search(SECTION.format(kind), page, re.MULTILINE | re.DOTALL)
+    assert section, f"{kind}: {page_of(kind)} has no section with an example, a report and a repair"
     faulty = checked(section["code"])
     assert set(faulty.kinds()) == {kind}, f"{kind}: the example gives {faulty.kinds()}\n{faulty.err}"
     if update:
-        PAGE.write_text(page[: section.start("report")] + shown(faulty) + page[section.end("report") :])
+        page_of(kind).write_text(page[: section.start("report")] + shown(faulty) + page[section.end("report") :])
     else:
         assert outline(shown(faulty)) == outline(section["report"]), f"{kind}: the report is now\n{faulty.err}"
     clean = checked(repaired(section["code"], section["diff"]))
@@ -62,8 +82,10 @@ def check(kind, update):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kinds", nargs="*", default=re.findall(r"^## (.*)", PAGE.read_text(), re.MULTILINE))
-    parser.add_argument("--update", action="store_true", help="write the reports into the page")
+    parser.add_argument("kinds", nargs="*", default=[kind.name for kind in kinds()])
+    parser.add_argument("--update", action="store_true", help="write the reports and the index into the manual")
     args = parser.parse_args()
+    if args.update:
+        PAGE.write_text(with_table(PAGE.read_text()))
     for name in args.kinds:
         check(name, args.update)

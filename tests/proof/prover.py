@@ -26,7 +26,7 @@ class Proved(enum.IntFlag):
     RACE_FREE = 4
     INITIALISED = 8
     CONVERGENT = 16
-    SHIFT_FITS = 32
+    PRECONDITION = 32
     UNREACHED = 64
 
 
@@ -88,7 +88,7 @@ def rewrite(source: str, kernel: str, defines: Sequence[str] = ()) -> list[dict[
     """The facts of the kernel; or of all kernels, if the source has a program-scope variable."""
     unit = ask_rewriter({"command": "preprocess", "text": source, "defines": defines, "headers": {}, "macros": {}})
     dialect = {"target": "spir64", "version": 200, "generic": True}
-    request = {"command": "rewrite", "kernel": kernel, "units": [unit], "dialect": dialect, "shifts": True}
+    request = {"command": "rewrite", "kernel": kernel, "units": [unit], "dialect": dialect, "checks": -1}
     return ask_rewriter(request)["kernels"]
 
 

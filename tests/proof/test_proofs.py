@@ -89,7 +89,7 @@ class Proofs(TestCase):
         self.assertEqual(proof.lines[2], CLEAN | Proved.UNREACHED)
 
     def test_shift_counts(self):
-        for n, left in (16, {}), (17, {2: Proved.SHIFT_FITS}):
+        for n, left in (16, {}), (17, {2: Proved.PRECONDITION}):
             proof = proof_of("a[i] = 1 << (n + get_local_id(0));", Launch([64], [16], [Buffer(256), n]))
             self.assertEqual(proof.unproved(), left)
 

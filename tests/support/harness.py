@@ -31,6 +31,21 @@ Words = Sequence[str | Path]
 
 
 @dataclass
+class Kind:
+    name: str
+    is_error: bool
+    is_on: bool
+    meaning: str
+
+
+def kinds() -> list[Kind]:
+    """The rows of common/kinds.def."""
+    row = r'^KIND\(\w+,\s*\w+,\s*"(.*?)",\s*(\w+),\s*(\w+),\s*\w+,\s*"(.*?)"\)'
+    rows = re.findall(row, (ROOT / "common/kinds.def").read_text(), re.MULTILINE)
+    return [Kind(name, severity == "ERROR", state == "ON", meaning) for name, severity, state, meaning in rows]
+
+
+@dataclass
 class Run:
     status: int
     out: str

@@ -54,7 +54,7 @@ def rewrite(source, kernel):
     if "refused" in unit:
         return unit
     dialect = {"target": "spir64", "version": 120}
-    return ask({"command": "rewrite", "kernel": kernel, "units": [unit], "dialect": dialect, "shifts": True})
+    return ask({"command": "rewrite", "kernel": kernel, "units": [unit], "dialect": dialect, "checks": -1})
 
 
 def damage(source, chance):
