@@ -1,5 +1,5 @@
 /* What a work-item carries through the twin, and the objects that its pointers came from. The files here are joined, in
- * the order that CMakeLists.txt gives, in front of the rewritten source. layer/twin/variant.c defines the switches. */
+ * the order that CMakeLists.txt gives, in front of the rewritten source. layer/twin/definitions.c sets the switches. */
 
 #define CLSAN_INLINE static inline __attribute__((always_inline))
 /* A slow path takes only numbers and pointers to buffers, so that the context can stay in registers. */

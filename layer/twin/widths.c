@@ -3,9 +3,14 @@
 #include "device/cell.h"
 #include "layer/twin/survey.h"
 
+#include <limits.h>
 #include <sys/param.h>
 
 enum {
+    CELL_BITS = 64,
+    BITS_OF_A_PART = 4,
+    WIDEST_FIELD = 32,
+    WIDEST_SHARE = 24, /* of time, for one count */
     LEAST_VALUE_BITS = 10,
     GOOD_VALUE_BITS = 16,
     PRESSED_VALUE_BITS = 6, /* once the kernel has run out of time */
@@ -18,11 +23,35 @@ enum {
 
 static int bits_for(uint64_t most) { return most ? 64 - __builtin_clzll(most) : 0; }
 
-/* Moves up to `wanted` bits from `*left` to `*field`. */
-static void grant(int *left, int *field, int wanted) {
-    int more = MAX(MIN(*left, wanted - *field), 0);
-    *field += more;
-    *left -= more;
+/* A cell as it is being shared out. */
+struct cell_bits {
+    int left;
+    int widths[CLSAN_PARTS];
+};
+
+/* Leaves `left` below 0 if the field does not fit. */
+static void require(struct cell_bits *cell, int field, int width) {
+    cell->widths[field] = width;
+    cell->left -= width;
+}
+
+static void grant_whole(struct cell_bits *cell, int field, int width) {
+    if (width <= cell->left) require(cell, field, width);
+}
+
+/* Widens the field towards `width`, as far as the bits go. */
+static void widen(struct cell_bits *cell, int field, int width) {
+    int more = MAX(MIN(cell->left, width - cell->widths[field]), 0);
+    cell->widths[field] += more;
+    cell->left -= more;
+}
+
+/* A byte for each width, and then one for the parts, as clsan_width reads them. */
+static ulong pack(const struct cell_bits *cell, unsigned parts) {
+    _Static_assert(CLSAN_PARTS < sizeof(ulong), "a layout has a byte for each field");
+    ulong layout = (ulong)parts << CHAR_BIT * CLSAN_PARTS;
+    for (int field = 0; field < CLSAN_PARTS; field++) layout |= (ulong)cell->widths[field] << CHAR_BIT * field;
+    return layout;
 }
 
 static int item_bits(const struct launch *launch, const struct twin_kernel *kernel, bool is_local) {
@@ -59,49 +88,54 @@ static bool has_stores(const struct kernel_facts *facts, bool is_local) {
     return false;
 }
 
-/* What decides a verdict comes first, then what only names the other side, then more of the former. */
 static bool choose_layout(const struct launch *launch, const struct twin_kernel *kernel, bool is_local, int time_wanted,
                           ulong *layout) {
     const struct kernel_traits *traits = &kernel->facts.traits;
-    int widths[CLSAN_PARTS + 1] = {0},
-                             site_bits = bits_for((uint64_t)(is_local ? traits->local_codes : traits->global_codes));
     unsigned parts = widths_parts(&kernel->facts, is_local);
-    bool needs_values = has_stores(&kernel->facts, is_local) || traits->has_async_copies,
-         needs_time = kernel->needs_time;
-    widths[CLSAN_PARTS] = (int)parts;
-    widths[CLSAN_SITE_BITS] = site_bits;
-    widths[CLSAN_ITEM_BITS] = item_bits(launch, kernel, is_local);
-    widths[CLSAN_VALUE_BITS] = !needs_values ? 0 : needs_time ? PRESSED_VALUE_BITS : LEAST_VALUE_BITS;
-    int left = 64 - CLSAN_FIXED_BITS - 4 * __builtin_popcount(parts) - site_bits - widths[CLSAN_ITEM_BITS] -
-               widths[CLSAN_VALUE_BITS];
-    if (left < 0) return false;
-    grant(&left, &widths[CLSAN_TIME_BITS], MIN(time_wanted, needs_time ? 32 : LEAST_TIME_BITS));
-    if (left >= site_bits) grant(&left, &widths[CLSAN_PEER_BITS], site_bits);
-    if (left >= site_bits && (parts & CLSAN_KEEPS_PAST)) grant(&left, &widths[CLSAN_PAST_SITE_BITS], site_bits);
-    grant(&left, &widths[CLSAN_TIME_BITS], MIN(time_wanted, 32));
-    if (needs_values) grant(&left, &widths[CLSAN_VALUE_BITS], GOOD_VALUE_BITS);
-    if (traits->barrier_bound < 0 || traits->has_handovers || traits->has_sub_group_barriers)
-        grant(&left, &widths[CLSAN_TIME_BITS], 32);
-    if (needs_values) grant(&left, &widths[CLSAN_VALUE_BITS], 32);
-    for (int field = 0; field <= CLSAN_PARTS; field++) *layout |= (ulong)widths[field] << 8 * field;
-    return true;
+    int site_bits = bits_for((uint64_t)(is_local ? traits->local_codes : traits->global_codes));
+    bool has_values = has_stores(&kernel->facts, is_local) || traits->has_async_copies;
+    bool has_open_time = traits->barrier_bound < 0 || traits->has_handovers || traits->has_sub_group_barriers;
+    bool is_pressed = kernel->needs_time;
+    struct cell_bits cell = {.left = CELL_BITS - CLSAN_FIXED_BITS - BITS_OF_A_PART * __builtin_popcount(parts)};
+
+    /* First what decides a verdict, */
+    require(&cell, CLSAN_SITE_BITS, site_bits);
+    require(&cell, CLSAN_ITEM_BITS, item_bits(launch, kernel, is_local));
+    if (has_values) require(&cell, CLSAN_VALUE_BITS, is_pressed ? PRESSED_VALUE_BITS : LEAST_VALUE_BITS);
+    if (cell.left < 0) return false;
+    widen(&cell, CLSAN_TIME_BITS, MIN(time_wanted, is_pressed ? WIDEST_FIELD : LEAST_TIME_BITS));
+
+    /* then what only names the other side, */
+    grant_whole(&cell, CLSAN_PEER_BITS, site_bits);
+    if (parts & CLSAN_KEEPS_PAST) grant_whole(&cell, CLSAN_PAST_SITE_BITS, site_bits);
+
+    /* and then more of the former. */
+    widen(&cell, CLSAN_TIME_BITS, MIN(time_wanted, WIDEST_FIELD));
+    if (has_values) widen(&cell, CLSAN_VALUE_BITS, GOOD_VALUE_BITS);
+    if (has_open_time) widen(&cell, CLSAN_TIME_BITS, WIDEST_FIELD);
+    if (has_values) widen(&cell, CLSAN_VALUE_BITS, WIDEST_FIELD);
+    *layout = pack(&cell, parts);
+    return HOLDS(cell.left >= 0);
 }
 
 bool widths_choose(const struct launch *launch, const struct twin_kernel *kernel, const bool has_cells[2],
                    struct clsan_plan *plan) {
     const struct kernel_traits *traits = &kernel->facts.traits;
-    bool is_open[3] = {traits->has_handovers, traits->has_sub_group_barriers, traits->barrier_bound < 0};
-    int fixed = is_open[2] ? 0 : bits_for((uint64_t)traits->barrier_bound), time_bits = 32;
-    int wanted = fixed + (is_open[0] + is_open[1]) * OPEN_FENCE_BITS + is_open[2] * OPEN_BARRIER_BITS;
+    /* Time has up to three counts: of fences, of sub-group barriers and of the group's. Only the last can have a bound.
+     */
+    int open_fences = traits->has_handovers != 0, open_sub_groups = traits->has_sub_group_barriers != 0,
+        open_barriers = traits->barrier_bound < 0;
+    int fixed = open_barriers ? 0 : bits_for((uint64_t)traits->barrier_bound), time_bits = WIDEST_FIELD;
+    int wanted = fixed + (open_fences + open_sub_groups) * OPEN_FENCE_BITS + open_barriers * OPEN_BARRIER_BITS;
     for (int space = 0; space < 2; space++) {
         if (!has_cells[space]) continue;
         if (!choose_layout(launch, kernel, space, wanted, &plan->cell_layout[space])) return false;
         time_bits = MIN(time_bits, (int)clsan_width(plan->cell_layout[space], CLSAN_TIME_BITS));
     }
     /* The counts without a bound share what is left, and the group's barriers get twice as much as the others. */
-    int shares = is_open[0] + is_open[1] + 2 * is_open[2],
-        share = shares ? MIN(MAX(time_bits - fixed, 0) / shares, 24) : 0;
-    plan->fence_bits = (uint)(is_open[0] * share);
-    plan->sub_group_bits = (uint)(is_open[1] * share);
+    int shares = open_fences + open_sub_groups + 2 * open_barriers;
+    int share = shares ? MIN(MAX(time_bits - fixed, 0) / shares, WIDEST_SHARE) : 0;
+    plan->fence_bits = (uint)(open_fences * share);
+    plan->sub_group_bits = (uint)(open_sub_groups * share);
     return true;
 }

@@ -1,0 +1,114 @@
+#include "layer/twin/definitions.h"
+
+#include "device/layout.h"
+#include "layer/twin/widths.h"
+
+#include <stdio.h>
+#include <sys/param.h>
+
+enum { MOST_STRAYS = 4 };
+_Static_assert(CLSAN_CHECK_ALL < 1 << CLSAN_CHECK_BITS, "the number of a site's strays lies above its checks");
+
+/* The stream keeps its errors until it is closed. */
+#define PUT(...) (void)fprintf(out, __VA_ARGS__)
+
+static void define_kernel(FILE *out, size_t kernel, const struct kernel_facts *facts, const struct switches *switches) {
+    PUT("#define CLSAN_MEETS%zu %d\n", kernel, !!(switches->traits & SWITCH_MEETS));
+    PUT("#define CLSAN_MAPS%zu", kernel);
+    for (int i = 0; i < facts->traits.parameter_count; i++)
+        if (switches->maps[i]) PUT(" , __global uchar *clsan_map%d", i);
+    PUT("\n");
+    for (int i = 0; i < facts->traits.parameter_count; i++) {
+        if (switches->maps[i]) PUT("#define CLSAN_MAP%zu_%d clsan_map%d\n", kernel, i, i);
+        else PUT("#define CLSAN_MAP%zu_%d 0\n", kernel, i);
+    }
+}
+
+/* Returns how many sites report late, of at most `most_strays`. */
+static int define_sites(FILE *out, size_t kernel, const struct kernel_facts *facts, const struct switches *switches,
+                        int most_strays) {
+    size_t strays[MOST_STRAYS];
+    int count = 0;
+    for (size_t i = 0; i < facts->site_count; i++) {
+        int checks = switches->checks[i];
+        if (checks == CLSAN_CHECK_BOUNDS && facts->sites[i].may_report_late && count < most_strays) {
+            strays[count++] = i;
+            checks |= count << CLSAN_CHECK_BITS;
+        }
+        PUT("#define CLSAN_S%zu_%zu %d\n", kernel, i, checks);
+    }
+    PUT("#define CLSAN_EACH_STRAY");
+    for (int i = 0; i < count; i++)
+        PUT(" CLSAN_STRAY(%d, %zu, %d)", i, strays[i], (int)facts->targets[facts->sites[strays[i]].first_target]);
+    PUT("\n");
+    return count;
+}
+
+/* The most that any of the kernels asks of the device code, which they share. */
+struct demands {
+    bool barriers, sub_group_barriers, narrow_fences, async_copies;
+    int passed, borrowed, lookups, strays;
+    unsigned kept;
+};
+
+static void add_demands(struct demands *most, const struct kernel_facts *facts) {
+    const struct kernel_traits *traits = &facts->traits;
+    most->barriers |= traits->barrier_bound != 0;
+    most->sub_group_barriers |= traits->has_sub_group_barriers;
+    most->narrow_fences |= traits->has_narrow_fences;
+    most->async_copies |= traits->has_async_copies;
+    most->passed = MAX(most->passed, (int)traits->most_passed);
+    most->borrowed = MAX(most->borrowed, (int)traits->borrowed_count);
+    most->lookups = MAX(most->lookups, (int)traits->lookup_count);
+    most->kept |= widths_parts(facts, false) | widths_parts(facts, true);
+}
+
+static void define_machinery(FILE *out, const struct target *target, unsigned on, const struct demands *most) {
+    bool races = on & SWITCH_RACES, handovers = on & SWITCH_HANDOVERS;
+    PUT("#define CLSAN_ON_DEVICE 1\n");
+    PUT("#define CLSAN_RACES %d\n", races);
+    PUT("#define CLSAN_HANDOVERS %d\n", handovers);
+    PUT("#define CLSAN_SLOTS %d\n", !!(on & SWITCH_SLOTS));
+    PUT("#define CLSAN_IRREGULAR %d\n", !!(on & SWITCH_IRREGULAR));
+    PUT("#define CLSAN_VOTES_IN_SLOT %d\n", !!(on & SWITCH_VOTES_IN_SLOT));
+    PUT("#define CLSAN_TIME %d\n", races && (most->barriers || most->sub_group_barriers || handovers));
+    PUT("#define CLSAN_SUB_GROUPS %d\n", races && most->sub_group_barriers);
+    PUT("#define CLSAN_COPIES %d\n", races && most->async_copies);
+    PUT("#define CLSAN_NARROW_FENCES %d\n", most->narrow_fences);
+    PUT("#define CLSAN_BORROWED %d\n", most->borrowed);
+    PUT("#define CLSAN_SPLITS_AT_BARRIERS %d\n", target->splits_at_barriers);
+    PUT("#define CLSAN_LOOKUPS %d\n", most->lookups);
+    PUT("#define CLSAN_STRAYS %d\n", most->strays);
+    PUT("#define CLSAN_KEPT %u\n", most->kept);
+    PUT("#define CLSAN_ON_CPU %d\n", target->is_cpu);
+    PUT("#define CLSAN_ONE_DIMENSION %d\n", !(on & SWITCH_DIMENSIONS));
+    PUT("#define CLSAN_PASSED %d\n", most->passed);
+    PUT("#define CLSAN_WIDE_ATOMICS %d\n", target->has_wide_atomics);
+}
+
+static void define_attributes(FILE *out, const size_t local_size[3]) {
+    PUT("#define CLSAN_KERNEL_ATTRIBUTES");
+    if (local_size[0])
+        PUT(" __attribute__((reqd_work_group_size(%zu, %zu, %zu)))", local_size[0], local_size[1], local_size[2]);
+    PUT("\n");
+}
+
+char *definitions_of(const struct rewritten *rewritten, const struct built_kernel *kernels) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out) return NULL;
+    struct demands most = {0};
+    for (size_t i = 0; i < rewritten->kernel_count; i++) {
+        const struct kernel_facts *facts = &rewritten->kernels[i].facts;
+        define_kernel(out, i, facts, &kernels[i].switches);
+        most.strays = define_sites(out, i, facts, &kernels[i].switches, rewritten->kernel_count == 1 ? MOST_STRAYS : 0);
+        add_demands(&most, facts);
+    }
+    /* The kernels of one variant have the same traits, but for SWITCH_MEETS. */
+    define_machinery(out, &rewritten->target, kernels[0].switches.traits, &most);
+    define_attributes(out, kernels[0].switches.local_size);
+    if (fclose(out) == 0) return text;
+    free(text);
+    return NULL;
+}

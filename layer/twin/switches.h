@@ -1,0 +1,45 @@
+/* What tells the builds of a rewritten kernel apart: the checks that are on at each site, and the machinery for them.
+ */
+#pragma once
+
+#include "layer/twin/strategy.h"
+
+enum {
+    SWITCH_RACES = 1,
+    SWITCH_SLOTS = 2,
+    SWITCH_HANDOVERS = 4,
+    SWITCH_IRREGULAR = 8,
+    SWITCH_MEETS = 16, /* the form that survives divergent barriers */
+    SWITCH_VOTES_IN_SLOT = 32,
+    SWITCH_DIMENSIONS = 64 /* more than one */
+};
+
+struct switches {
+    unsigned traits;
+    uint8_t *checks; /* for each site */
+    uint8_t *maps;   /* for each parameter: whether the twin takes its map as an argument */
+    /* If not 0, the only local size. That makes the compiler keep to the registers that such a group can have. */
+    size_t local_size[3];
+};
+
+struct built_kernel {
+    cl_kernel handle;
+    struct switches switches;
+};
+
+static inline bool can_meet(const struct twin_kernel *kernel) {
+    return kernel->facts.traits.no_meeting < 0 && !kernel->meeting_fails;
+}
+
+/* Whether the driver may compile any other form of the kernel wrongly. */
+static inline bool must_meet(const struct twin_kernel *kernel) {
+    return kernel->facts.traits.has_ragged_exits && kernel->rewritten->target.splits_at_barriers;
+}
+
+/* Sets all off. The caller frees `checks`. Returns false if memory ran out. */
+bool switches_start(const struct twin_kernel *kernel, struct switches *switches);
+/* Whether a build that `has` these serves a launch. */
+bool switches_cover(const struct twin_kernel *kernel, const struct switches *has, const struct switches *wanted);
+void switches_add(const struct twin_kernel *kernel, struct switches *to, const struct switches *more);
+/* Every check at every site, but no machinery that no launch has needed, unless this is to be the only variant. */
+void switches_all_on(const struct twin_kernel *kernel, struct switches *switches, bool is_only);
