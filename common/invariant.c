@@ -7,8 +7,11 @@ static _Thread_local const char *broken;
 
 void invariant_note(const char *reason) {
 #ifdef CLSAN_ASSERTIONS
-    (void)fprintf(stderr, "%s\n", reason);
-    abort();
+    /* The variable is for the test of what other builds do. */
+    if (!getenv("CLSAN_TEST_NO_ABORT")) {
+        (void)fprintf(stderr, "%s\n", reason);
+        abort();
+    }
 #endif
     if (!broken) broken = reason;
 }

@@ -6,6 +6,7 @@
 
 const struct cure cures[] = {
     {"filtered out by", "Leave that flag out to check it."},
+    {"a fault of its own", "Please " REPORT_IT "."},
     {"loaded as a binary",
      "If the application keeps a cache of kernels, clear that once or turn it off (unset CLFFT_CACHE_PATH or "
      "VIENNACL_CACHE_PATH; move hashcat's 'kernels' folder away); otherwise have it build from source."},

@@ -6,6 +6,8 @@
 
 enum { SHARED_PARAMETERS = 3, SPAN_PARAMETERS = 4 };
 
+_Static_assert(sizeof(struct mark) == 2 * sizeof(cl_uint), "the host lays out a mark as the device does");
+
 /* A slot that has no copy gets null buffers and no bytes. */
 static bool set_span(cl_kernel pass, cl_uint slot, const struct copy *copy) {
     cl_mem buffers[SPAN_PARAMETERS - 1] = {0};

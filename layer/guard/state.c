@@ -81,6 +81,7 @@ struct device_state *guard_enter(struct queue *queue) {
 void guard_leave(struct queue *queue) { lock_drop(&shared_of(queue->context)->lock); }
 
 bool guard_is_alone(const struct queue *queue) {
+    if (!HOLDS(lock_is_held(LOCK_GUARD))) return false;
     return shared_of(queue->context)->queues_made == 1 && !queue->out_of_order && !event_any_open();
 }
 

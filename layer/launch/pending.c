@@ -111,6 +111,7 @@ cl_int pending_enqueue(struct pending_launch *pending, struct launch_call call, 
 cl_int launch_enqueue(struct launch *launch, cl_kernel kernel, cl_uint extra_count, const cl_event *extra,
                       cl_event *done) {
     struct pending_launch *pending = pending_of(launch);
+    if (!HOLDS(pending->call && !pending->enqueued)) return CL_INVALID_OPERATION;
     struct launch_call call = *pending->call;
     cl_int status = kernel == call.kernel ? CL_SUCCESS : arguments_apply_exec_info(pending->arguments, kernel);
     if (status != CL_SUCCESS) return status;

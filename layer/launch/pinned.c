@@ -6,6 +6,8 @@
 
 enum { PLACES = 4, PINNED_SIZE = PLACES * CLSAN_RESULTS_STRIDE };
 
+_Static_assert(PLACES < 32, "`taken` has a bit for each place, and one that is never set");
+
 static void pin(struct pinned_buffer *pinned, struct context *context, const struct target *target) {
     pinned->is_tried = true;
     pinned->queue = hidden_queue(context, target->device);

@@ -4,6 +4,10 @@
 #include "layer/objects/written.h"
 #include "layer/twin/findings.h"
 
+_Static_assert(sizeof(struct clsan_results) + CLSAN_MOST_RECORDS * sizeof(struct clsan_record) <= CLSAN_RESULTS_STRIDE,
+               "one launch's results do not reach the next's");
+_Static_assert(sizeof(struct clsan_results) % _Alignof(struct clsan_record) == 0, "the records follow with no padding");
+
 static void release_maps(struct execution *execution) {
     for (cl_uint i = 0; i < execution->launch->kernel->arg_count; i++) {
         if (execution->maps[i].buffer) driver.clReleaseMemObject(execution->maps[i].buffer);

@@ -22,6 +22,10 @@ static uint64_t power_of_two(uint64_t least, uint64_t most) {
 
 static uint64_t origin_of(const struct surveyed *object) { return object->memory ? object->memory->origin : 0; }
 
+_Static_assert(sizeof(uint) == sizeof(cl_uint) && sizeof(ulong) == sizeof(cl_ulong),
+               "the host lays out the plan as the device does");
+_Static_assert(sizeof(struct clsan_plan) % _Alignof(struct clsan_entry) == 0, "the entries follow with no padding");
+
 static word own_shift(const struct twin_kernel *kernel, size_t index, bool of_lanes) {
     if (index >= shared_count(&kernel->facts)) return kernel->facts.traits.lookup_shift;
     return of_lanes ? kernel->facts.objects[index].lane_shift : kernel->facts.objects[index].shift;

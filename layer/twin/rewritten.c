@@ -34,6 +34,7 @@ static void free_texts(char **texts) {
 
 static bool describe(struct twin_kernel *kernel) {
     const struct kernel_traits *traits = &kernel->facts.traits;
+    if (!HOLDS((size_t)traits->parameter_count <= kernel->facts.object_count)) return false;
     struct twin_parameter *parameters = calloc((size_t)traits->parameter_count + 1, sizeof *parameters);
     kernel->description = (struct twin_description){.parameters = parameters,
                                                     .uses_atomics = traits->uses_atomics,

@@ -120,6 +120,7 @@ struct workspace *workspace_take(struct launch *launch, struct chain *chain) {
 
 void workspace_give_back(struct workspace *workspace, const struct launch *launch, cl_event last) {
     lock_take(&lock);
+    (void)HOLDS(workspace->taker == launch);
     workspace->taker = NULL;
     workspace->user = workspace->queue->out_of_order ? launch : NULL;
     workspace->last = workspace->user ? last : NULL;

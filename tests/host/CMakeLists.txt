@@ -1,7 +1,8 @@
-add_library(scenario_parts OBJECT memory.c process.c programs.c queues.c recorded.c scene.c)
+add_library(scenario_parts OBJECT builds.c memory.c process.c programs.c queues.c recorded.c scene.c)
 target_compile_options(scenario_parts PRIVATE -g)
 
 clsan_test_program(scenarios LIBRARIES scenario_parts OpenCL)
+set_target_properties(scenarios PROPERTIES ENABLE_EXPORTS ON)
 clsan_test_program(scenarios_opened SOURCES opener.c LIBRARIES scenario_parts ${CMAKE_DL_LIBS})
 clsan_test_program(scenarios_faulty SOURCES faulty_driver.c LIBRARIES scenario_parts ${CMAKE_DL_LIBS})
 
@@ -13,14 +14,13 @@ if(NOT CLSAN_SANITIZE)
   target_compile_options(scenarios_asan PRIVATE -fsanitize=address)
 endif()
 
-add_library(counting_layer MODULE counting_layer.c ../support/layer.c)
-set_target_properties(counting_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN_TEST_BIN})
-
-add_library(odd_layer MODULE odd_layer.c ../support/layer.c)
-set_target_properties(odd_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN_TEST_BIN})
+foreach(name counting hooking odd)
+  add_library(${name}_layer MODULE ${name}_layer.c ../support/layer.c)
+  set_target_properties(${name}_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN_TEST_BIN})
+endforeach()
 
 foreach(file ways_in programs process memory faults queues caches)
-  clsan_python_tests(test_${file}.py)
+  clsan_python_tests(test_${file}.py ENVIRONMENT CLSAN_TEST_ASSERTIONS=$<BOOL:${CLSAN_ASSERTIONS}>)
 endforeach()
 clsan_python_tests(test_extensions.py DRIVER pocl7)
 clsan_python_tests(test_extensions.py DRIVER intel)

@@ -6,6 +6,7 @@ FAULT_SAMPLE=all fails every call and every allocation in turn; the default is a
 import os
 import re
 import shutil
+import signal
 from pathlib import Path
 
 from harness import LIBRARY, PROGRAMS
@@ -46,14 +47,15 @@ class Faults(ScenarioTest):
     def test_each_allocation_fails(self):
         self.fail_in_turn("FAIL_ALLOCATION")
 
-    def with_rewriter(self, script, options=""):
+    def with_rewriter(self, script, options="", env=None):
         """Runs a copy of the library whose rewriter is the script, or is missing."""
         home = self.tmp / "lib"
+        shutil.rmtree(home, ignore_errors=True)
         shutil.copytree(LIBRARY.parent, home, ignore=shutil.ignore_patterns("clsan-rewriter"))
         if script:
             self.write("lib/clsan/clsan-rewriter", f"#!/bin/sh\n{script}\n").chmod(0o755)
-        env = {"LD_PRELOAD": home / LIBRARY.name, "CLSAN_CACHE_DIR": self.tmp / "cache", "CLSAN_OPTIONS": options}
-        return run_alone([SCENARIOS, "plain"], env, self.tmp)
+        own = {"LD_PRELOAD": home / LIBRARY.name, "CLSAN_CACHE_DIR": self.tmp / "cache", "CLSAN_OPTIONS": options}
+        return run_alone([SCENARIOS, "plain"], own | (env or {}), self.tmp)
 
     def test_missing_helper(self):
         self.expect_unchecked(self.with_rewriter(None), "missing")
@@ -63,6 +65,13 @@ class Faults(ScenarioTest):
 
     def test_babbling_helper(self):
         self.expect_unchecked(self.with_rewriter("echo '{\"twin\": [1, 2'"), ".")
+
+    def test_broken_invariant(self):
+        script = f"""'{LIBRARY.parent}/clsan/clsan-rewriter' "$@" | sed 's/"objects": *[[][-0-9, ]*]/"objects":[]/'"""
+        done = self.with_rewriter(script, env={"CLSAN_TEST_NO_ABORT": "1"})
+        self.expect_unchecked(done, r"a fault of its own \(\w+\.c:\d+: .*maintainers")
+        aborts = os.environ.get("CLSAN_TEST_ASSERTIONS") == "1"
+        self.expect(self.with_rewriter(script), -signal.SIGABRT if aborts else 0)
 
     def test_hung_helper(self):
         done = self.with_rewriter(f"echo $$ > '{self.tmp}/pid'; exec sleep 600", "helper-timeout=1")

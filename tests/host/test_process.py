@@ -3,6 +3,7 @@
 import signal
 from pathlib import Path
 
+import harness
 from scenario import ScenarioTest
 
 
@@ -28,6 +29,11 @@ class Process(ScenarioTest):
     def test_threads(self):
         self.same_as_bare("threads", launches=200)
         self.same_as_bare("threads", "one queue", launches=200)
+
+    def test_a_build_holds_up_no_other_twin_and_is_made_once(self):
+        done = self.checked("launches_during_a_build", env={"OPENCL_LAYERS": harness.PROGRAMS / "libhooking_layer.so"})
+        self.expect_overrun(done, launches=4)
+        self.assertEqual(done.out, "1 built\ndone\n")
 
     def test_fork_and_exec(self):
         self.assertEqual(len(self.same_as_bare("fork_and_exec", launches=2).of_type("summary")), 2)
