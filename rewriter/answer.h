@@ -1,7 +1,7 @@
 /* The facts about a kernel, as the library reads them: see common/facts.h and common/wire.h. */
 #pragma once
 
-#include "rewriter/tree.h"
+#include "rewriter/parse/tree.h"
 
 #include <jansson.h>
 

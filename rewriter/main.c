@@ -13,7 +13,7 @@
 #include "rewriter/answer.h"
 #include "rewriter/emit/emit.h"
 #include "rewriter/parse/preprocess.h"
-#include "rewriter/refuse.h"
+#include "rewriter/parse/refuse.h"
 #include "rewriter/slice/slice.h"
 
 #include <pthread.h>

@@ -1,7 +1,7 @@
 /* The passes that annotate a kernel's tree, in the order in which they run. */
 #pragma once
 
-#include "rewriter/tree.h"
+#include "rewriter/parse/tree.h"
 
 /* The most bytes that one race cell covers. */
 enum { WIDEST_GRANULE = 16 };

@@ -1,7 +1,7 @@
 /* What each of the language's builtin functions does with memory and with other work-items. */
 #pragma once
 
-#include "rewriter/tree.h"
+#include "rewriter/parse/tree.h"
 
 enum builtin_kind {
     BUILTIN_PURE,

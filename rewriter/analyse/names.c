@@ -1,7 +1,7 @@
 /* Gives new names to what the twin moves, or moves other code next to, so that every name means what it meant. */
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/parse/references.h"
-#include "rewriter/refuse.h"
+#include "rewriter/parse/refuse.h"
 
 static const char *name_of(CXCursor cursor) { return unit_string(clang_getCursorSpelling(cursor)); }
 

@@ -3,7 +3,7 @@
  * The prover, the twin and the report need nothing more: a finding names the node, and has the operand's value. */
 #pragma once
 
-#include "rewriter/tree.h"
+#include "rewriter/parse/tree.h"
 
 struct site_search;
 

@@ -1,7 +1,7 @@
 /* Finds the accesses to memory, and the barriers, that the twin may have to check. */
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/builtins.h"
-#include "rewriter/refuse.h"
+#include "rewriter/parse/refuse.h"
 
 #include <string.h>
 

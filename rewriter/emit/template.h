@@ -8,7 +8,7 @@
  * Lines are joined by spaces, so that the twin keeps the lines of the application's source. */
 #pragma once
 
-#include "rewriter/tree.h"
+#include "rewriter/parse/tree.h"
 
 struct printer;
 typedef void node_printer(struct printer *printer, const struct node *node);

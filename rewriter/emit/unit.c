@@ -2,7 +2,7 @@
  */
 #include "rewriter/emit/emit.h"
 #include "rewriter/emit/printer.h"
-#include "rewriter/refuse.h"
+#include "rewriter/parse/refuse.h"
 
 /* An optimiser may move the address of a kernel's local array into a static function, where PoCL does not look for it.
  */

@@ -2,8 +2,8 @@
  * so that what the kernel cannot reach is dropped. What cursors.c does not list as modelled is refused. */
 #pragma once
 
-#include "rewriter/refuse.h"
-#include "rewriter/tree.h"
+#include "rewriter/parse/refuse.h"
+#include "rewriter/parse/tree.h"
 
 struct builder {
     struct kernel *kernel;

@@ -2,7 +2,7 @@
  * and the added one is evaluated. Its numbers also say which token they are about. */
 #include "rewriter/parse/generic.h"
 
-#include "rewriter/refuse.h"
+#include "rewriter/parse/refuse.h"
 
 enum { MOST_ASSOCIATIONS = 1024 };
 

@@ -2,7 +2,7 @@
 
 #include "common/wire.h"
 #include "rewriter/parse/questions.h"
-#include "rewriter/refuse.h"
+#include "rewriter/parse/refuse.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Where names are used, in the parts of the source that are never evaluated too. */
 #pragma once
 
-#include "rewriter/tree.h"
+#include "rewriter/parse/tree.h"
 
 /* Whether the cursor, but for implicit conversions, is a use of the name at `token`. */
 bool names_declaration(const struct unit *unit, CXCursor cursor, int token);

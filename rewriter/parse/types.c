@@ -1,6 +1,6 @@
 #include "rewriter/parse/types.h"
 
-#include "rewriter/refuse.h"
+#include "rewriter/parse/refuse.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "common/facts.h"
 #include "rewriter/parse/preprocess.h"
-#include "rewriter/refuse.h"
+#include "rewriter/parse/refuse.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * function here takes or returns is the index of a step, unless it is called a slot. */
 #pragma once
 
-#include "rewriter/tree.h"
+#include "rewriter/parse/tree.h"
 
 struct lowered_function {
     word call;

@@ -1,4 +1,4 @@
-#include "rewriter/refuse.h"
+#include "rewriter/parse/refuse.h"
 
 #include <glib.h>
 #include <jansson.h>
