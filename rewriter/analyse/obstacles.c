@@ -7,21 +7,11 @@ enum { MOST_STOPS = 2000 };
 static int64_t count_stops(const struct function *function) {
     int64_t count = 0;
     EACH (struct node, node, function->nodes)
-        if (node->has_barriers && count <= MOST_STOPS)
-            count += node->kind == NODE_CALL && is_stop(node) ? count_stops(node->callee)
-                                                              : is_stop(node) || node->kind == NODE_LOOP;
+        if ((node->has_barriers || node->kind == NODE_LABEL) && count <= MOST_STOPS)
+            count += node->kind == NODE_CALL && is_stop(node)
+                         ? count_stops(node->callee)
+                         : is_stop(node) || node->kind == NODE_LOOP || node->kind == NODE_LABEL;
     return count;
-}
-
-static bool jumps_back_over_barriers(const struct function *function, const struct node *jump) {
-    int target = jump->first;
-    EACH (struct node, node, function->nodes)
-        if (node->kind == NODE_LABEL &&
-            tokens_equal(unit_token(function->unit, node->first), unit_token(function->unit, jump->first + 1)))
-            target = node->first;
-    EACH (struct node, node, function->nodes)
-        if (is_stop(node) && node->first > target && node->first < jump->first) return true;
-    return false;
 }
 
 /* Such a declaration is taken apart, and its stops come before its names. */
@@ -45,8 +35,8 @@ static const char *obstacle_in(const struct kernel *kernel, const struct functio
     if (function->kind != FUNCTION_NAMED) return "a barrier is in a block";
     if (node->kind == NODE_DEFINE && function != kernel->entry && node->type->space == AS_GLOBAL)
         return "a helper with barriers has a static variable";
-    if (node->kind == NODE_GOTO && jumps_back_over_barriers(function, node))
-        return "a goto makes a loop around a barrier";
+    for (const struct node *outer = node; node->kind == NODE_LABEL && outer; outer = outer->parent)
+        if (outer->kind == NODE_STATEMENTS) return "a label is inside an expression";
     if (!node->has_barriers) return NULL;
     if (node->kind == NODE_ASM || (node->kind == NODE_DECLARATION && !can_be_taken_apart(function->unit, node)))
         return "a barrier is in a statement that cannot be taken apart";
@@ -58,6 +48,7 @@ void find_obstacles(struct kernel *kernel) {
         kernel->no_meeting = "it has no barrier";
         return;
     }
+    if (kernel->entry->unit->is_cpp) kernel->no_meeting = "C++ lets no jump pass a declaration";
     if (count_stops(kernel->entry) > MOST_STOPS) kernel->no_meeting = "it has too many barriers";
     EACH_NODE (node, kernel)
         if (!kernel->no_meeting) kernel->no_meeting = obstacle_in(kernel, function, node);

@@ -22,8 +22,8 @@ static int count_ahead(const struct node *call) {
 }
 
 static bool can_be_held(const struct node *argument) {
-    return !argument->is_constant && argument->type->kind != TYPE_IMAGE && argument->type->kind != TYPE_SAMPLER &&
-           argument->type->clang.kind != CXType_Pipe;
+    return !argument->is_constant && argument->first <= argument->last && argument->type->kind != TYPE_IMAGE &&
+           argument->type->kind != TYPE_SAMPLER && argument->type->clang.kind != CXType_Pipe;
 }
 
 static void put_before(struct printer *printer, const struct node *call) {
@@ -38,28 +38,51 @@ static void put_before(struct printer *printer, const struct node *call) {
             put_template(printer, "pass_object", HOLES(NUMBER("place", place++), ORIGIN("object", call->kids[i])));
 }
 
+static void put_argument(struct printer *printer, const struct node *call, int position) {
+    const struct node *argument = call->kids[position];
+    const struct variable *parameter = call->callee->parameters->pdata[position];
+    put(printer, parameter->type->is_reference ? "*(" : "(");
+    if (argument->last < argument->first) put(printer, "this");
+    else if (position < count_ahead(call) && can_be_held(argument)) put(printer, "clsan_g%d", argument->id);
+    else put_node(printer, argument);
+    put(printer, ")");
+}
+
 /* A block that is written in a function has captured the context. */
 static void put_given(struct printer *printer, const struct node *call) {
     bool takes_context = call->callee->kind != FUNCTION_LOCAL_BLOCK;
     if (takes_context) put(printer, "clsan");
-    for (int i = 0, ahead = count_ahead(call); i < call->count; i++) {
-        put(printer, i || takes_context ? ", (" : "(");
-        if (i < ahead && can_be_held(call->kids[i])) put(printer, "clsan_g%d", call->kids[i]->id);
-        else put_node(printer, call->kids[i]);
-        put(printer, ")");
+    for (int i = call->callee->takes_this; i < call->count; i++) {
+        if (i || takes_context) put(printer, ", ");
+        put_argument(printer, call, i);
     }
+}
+
+/* In C++ the copy is where the function is, so the call keeps its object, its scopes and its template's arguments. */
+static void put_member_or_scoped(struct printer *printer, const struct node *call) {
+    const struct unit *unit = printer->function->unit;
+    int opening = call->name_token;
+    while (unit_closing(unit, opening) < call->last) opening++;
+    if (call->callee->takes_this) {
+        put_argument(printer, call, 0);
+        put(printer, "->");
+    } else put_tokens(printer, unit, call->first, call->name_token - 1);
+    put(printer, " %s", function_name(call->callee));
+    put_tokens(printer, unit, call->name_token + 1, opening - 1);
 }
 
 static void put_callee(struct printer *printer, const struct node *call) {
     if (call->closure) put_closure(printer, call->closure);
     else if (call->callee->kind == FUNCTION_LOCAL_BLOCK) put(printer, "%s", call->name);
+    else if (printer->function->unit->is_cpp) put_member_or_scoped(printer, call);
     else put(printer, "%s", function_name(call->callee));
 }
 
 void put_call(struct printer *printer, const struct node *call) {
     put_template(printer, "call",
-                 HOLES(NUMBER("passes", passes_objects(call)), PRINTED("before", put_before, call),
-                       PRINTED("name", put_callee, call), PRINTED("given", put_given, call)));
+                 HOLES(NUMBER("gives_reference", call->type->is_reference), NUMBER("passes", passes_objects(call)),
+                       PRINTED("before", put_before, call), PRINTED("name", put_callee, call),
+                       PRINTED("given", put_given, call)));
 }
 
 void put_return(struct printer *printer, const struct node *node) {
@@ -74,8 +97,8 @@ void put_return(struct printer *printer, const struct node *node) {
                  HOLES(TYPE("T", function->result), NODE("value", value), ORIGIN("object", value),
                        NUMBER("has_value", value != NULL),
                        NUMBER("has_result", value && function->result->kind != TYPE_VOID),
-                       NUMBER("is_pointer", is_pointer), NUMBER("is_entry", is_entry),
-                       NUMBER("synchronises", function->synchronises),
+                       NUMBER("is_pointer", is_pointer), NUMBER("is_reference", function->result->is_reference),
+                       NUMBER("is_entry", is_entry), NUMBER("synchronises", function->synchronises),
                        NUMBER("inlining", printer->inlining ? printer->inlining->number : 0)));
 }
 

@@ -3,6 +3,7 @@
 
 //: call
 ({ $before   //? passes
+&            //? gives_reference
 $name($given)
 ; })         //? passes
 
@@ -23,7 +24,8 @@ do {
     clsan->returned = $object;      //? is_pointer
     clsan_end(clsan);               //? is_entry
     CLSAN_PIN;                      //? synchronises
-    return clsan_result;            //? has_result
+    return clsan_result;            //? has_result !is_reference
+    return *clsan_result;           //? is_reference
     return;                         //? !has_result
 } while (0)
 

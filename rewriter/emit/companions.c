@@ -72,7 +72,10 @@ static char *temporary_name(const struct node *node) { return g_strdup_printf("c
 
 void put_companions(struct printer *printer, const struct function *function) {
     EACH (struct variable, variable, function->variables) {
-        if (!variable->spelling) put(printer, " size_t clsan_h%d = 0;", variable->id);
+        if (!variable->spelling)
+            put_template(printer, "holder",
+                         HOLES(NUMBER("id", variable->id), TYPE("T", variable->type),
+                               NUMBER("has_room", function->unit->is_cpp && variable->type->kind != TYPE_ARRAY)));
         else if (variable_is_tracked(variable) && variable->parameter < 0)
             put_template(printer, "companion", HOLES(TEXT("name", companion_name(variable))));
     }
@@ -92,6 +95,7 @@ void put_temporary_object(struct printer *printer, const struct node *node) {
                        TEXT("Pointer", type_pointer_to(temporary->type)),
                        NUMBER("is_literal", value->type->kind == TYPE_ARRAY ||
                                                 (value->kind == NODE_COMPOUND && value->type->kind != TYPE_VECTOR)),
+                       NUMBER("has_room", printer->function->unit->is_cpp && value->type->kind != TYPE_ARRAY),
                        NUMBER("is_looked_up", temporary->lookup >= 0), PRINTED("know", put_known_temporary, node)));
 }
 
@@ -107,6 +111,7 @@ static void put_noting(struct printer *printer, const struct node *value, const 
 static void put_value_noting(struct printer *printer, const struct node *node, const struct variable *variable) {
     const struct node *value = node->kids[node->count - 1];
     put_tokens(printer, printer->function->unit, node->first, value->first - 1);
+    if (variable->type->is_reference) put(printer, "*");
     put_noting(printer, value, variable->type, companion_name(variable), node_mentions(value, variable));
     put_tokens(printer, printer->function->unit, value->last + 1, node->last);
 }

@@ -44,8 +44,14 @@ clsan_object $name = clsan_null();
 // made one. Compilers differ on the address space of a literal, so its address is held as a number.
 //: temporary
 (*($Pointer)(
-    clsan_h$id = (size_t)&($value),       //? is_literal
-    clsan_h$id = (size_t)($T[]){$value},  //? !is_literal
+    clsan_h$id = (size_t)&($value),                              //? !has_room is_literal
+    clsan_h$id = (size_t)($T[]){$value},                         //? !has_room !is_literal
+    clsan_room$id = ($value), clsan_h$id = (size_t)&clsan_room$id, //? has_room
     $know,                                 //? is_looked_up
     clsan_h$id
 ))
+
+// In C++ a literal does not last, so the function has a variable for it.
+//: holder
+size_t clsan_h$id = 0;
+$T clsan_room$id; //? has_room

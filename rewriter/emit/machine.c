@@ -20,7 +20,8 @@ static int add_stop(struct machine *machine, int site) {
 }
 
 static struct inlining new_inlining(struct machine *machine) {
-    return (struct inlining){++machine->inlinings, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    return (struct inlining){++machine->inlinings, g_hash_table_new(NULL, NULL),
+                             g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_new(NULL, NULL)};
 }
 
 static bool is_alias(const struct variable *parameter) {
@@ -127,6 +128,16 @@ static void put_declarations(struct printer *printer, const struct node *node) {
             put(printer, ";");
         }
     }
+}
+
+void put_jump(struct printer *printer, const struct node *node) {
+    char *label = token_text(unit_token(printer->function->unit, node->first + (node->kind == NODE_GOTO)));
+    if (node->kind == NODE_LABEL)
+        g_hash_table_insert(printer->inlining->labels, label, GINT_TO_POINTER(add_stop(printer->machine, 0)));
+    put_template(printer, node->kind == NODE_GOTO ? "machine_goto" : "machine_label",
+                 HOLES(TEXT("label", label), NUMBER("inlining", printer->inlining->number),
+                       NUMBER("stop", GPOINTER_TO_INT(g_hash_table_lookup(printer->inlining->labels, label)))));
+    if (node->kind == NODE_LABEL && !node->has_barriers) put_node(printer, node->kids[0]);
 }
 
 static void put_label(struct printer *printer, const struct node *node) {

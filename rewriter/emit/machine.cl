@@ -49,6 +49,15 @@ clsan_object clsan_o$id = $object;   //? has_origin
     }
 }
 
+// A function that is printed in place twice must not have the same labels. A jump back makes a loop, and so goes by way
+// of the switch too.
+//: machine_label
+clsan_stop$stop: clsan_label${inlining}_$label:
+
+//: machine_goto
+goto clsan_label${inlining}_$label                          //? !stop
+do { clsan_place = $stop; goto clsan_resume; } while (0) //? stop
+
 //: machine_branch
 {
     $test_ahead

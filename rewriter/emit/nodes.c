@@ -14,14 +14,6 @@ static void put_declaration(struct printer *printer, const struct node *node) {
     }
 }
 
-/* A function that is printed in place twice must not have the same labels. */
-static void put_jump(struct printer *printer, const struct node *node) {
-    const char *label = token_text(unit_token(printer->function->unit, node->first + (node->kind == NODE_GOTO)));
-    if (node->kind == NODE_GOTO) put(printer, " goto clsan_label%d_%s", printer->inlining->number, label);
-    else put(printer, " clsan_label%d_%s: ", printer->inlining->number, label);
-    if (node->kind == NODE_LABEL && !node->has_barriers) put_node(printer, node->kids[0]);
-}
-
 static node_printer *printer_for(const struct printer *printer, const struct node *node) {
     bool is_checked = node->count && node->kids[0]->site;
     switch (node->kind) {

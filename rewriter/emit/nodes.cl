@@ -12,3 +12,9 @@ if (1)         //? lacks_semicolon
     CLSAN_PIN; //? !is_jump
 }
 else (void)0   //? lacks_semicolon
+
+//: followed
+(*($operand))
+
+//: address_of
+(&($operand))

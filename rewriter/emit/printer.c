@@ -26,6 +26,12 @@ void put_tokens(struct printer *printer, const struct unit *unit, int first, int
 }
 
 void put_plain(struct printer *printer, const struct node *node) {
+    /* In the twin a reference is still one, so what the tree takes for a pointer is its address. */
+    if (node->is_implicit) {
+        put_template(printer, node->kind == NODE_DEREFERENCE ? "followed" : "address_of",
+                     HOLES(NODE("operand", node->kids[0])));
+        return;
+    }
     /* `(float4)p[i].y` would become a vector literal if its operand began with a parenthesis. */
     bool is_splat = node->kind == NODE_CAST && node->is_explicit && node->type->kind == TYPE_VECTOR;
     int at = node->first;
@@ -46,7 +52,9 @@ char *text_of(const struct printer *printer, node_printer *print, const struct n
     return g_string_free(aside.out, false);
 }
 
-const char *zero_of(const struct type *type) { return type->kind == TYPE_RECORD || type->is_gnu_vector ? "{}" : "0"; }
+const char *zero_of(const struct type *type) {
+    return type->kind == TYPE_RECORD || type->is_gnu_vector || type->is_cpp_enum ? "{}" : "0";
+}
 
 /* A pointer and its object's address must be numbered alike, whichever of them has become generic. */
 const char *number_cast(const struct printer *printer, enum address_space space) {

@@ -9,6 +9,7 @@
 struct inlining {
     int number;
     GHashTable *aliases; /* from image and sampler parameters to the text of their arguments */
+    GHashTable *labels;  /* from the labels that have been printed to their stops */
     GHashTable *early;   /* from nodes that were evaluated ahead of their statement to the variable with their value */
 };
 
@@ -78,7 +79,7 @@ node_printer put_builtin;
 /* machine.c */
 /* The kernel's body, from after its prologue to its end. */
 void put_machine(struct printer *printer);
-node_printer put_machine_statement, put_stop;
+node_printer put_machine_statement, put_stop, put_jump;
 
 /* early.c */
 /* Prints the stops in an expression, and whatever is evaluated before them, so that the rest has none. */

@@ -58,7 +58,7 @@ static void declare_callees(struct printer *printer, const struct function *call
 
 static void put_prototypes(struct printer *printer, const struct node *body) {
     (void)body;
-    declare_callees(printer, printer->function, g_hash_table_new(NULL, NULL));
+    if (!printer->function->unit->is_cpp) declare_callees(printer, printer->function, g_hash_table_new(NULL, NULL));
 }
 
 static void put_prototypes_of_inlined(struct printer *printer, const struct node *body) {
@@ -68,11 +68,42 @@ static void put_prototypes_of_inlined(struct printer *printer, const struct node
         if (function->has_barriers) declare_callees(printer, function, declared);
 }
 
+/* In C++ a copy has the header of the function itself, which may be a template's or a member's. */
+static void put_cpp_header(struct printer *printer, const struct declaration *declaration, int last) {
+    const struct unit *unit = printer->function->unit;
+    int name = unit_token_at(unit, clang_getCursorLocation(declaration->cursor));
+    for (int at = declaration->first; at < name; at++) {
+        const struct token *token = unit_token(unit, at);
+        if (token_is(token, "constexpr")) put(printer, " inline");
+        else if (!token_is(token, "kernel") && !token_is(token, "__kernel")) put_tokens(printer, unit, at, at);
+    }
+    bool has_parameters = printer->function->parameters->len > printer->function->takes_this;
+    put(printer, " %s(clsan_context *clsan%s", function_name(printer->function), has_parameters ? ", " : "");
+    put_tokens(printer, unit, has_parameters ? name + 2 : unit_closing(unit, name + 1), last);
+}
+
+static bool declares(const struct declaration *prototype, const struct function *function) {
+    CXCursor own = function->declaration->cursor, pattern = clang_getSpecializedCursorTemplate(own);
+    return clang_equalCursors(clang_getCanonicalCursor(prototype->cursor),
+                              clang_getCanonicalCursor(clang_Cursor_isNull(pattern) ? own : pattern));
+}
+
+static void put_cpp_prototypes(GString *out, GPtrArray *kernels, const struct declaration *prototype) {
+    EACH (struct kernel, kernel, kernels) {
+        EACH (struct function, function, kernel->functions) {
+            struct printer printer = {.out = out, .kernel = kernel, .function = function};
+            if (function != kernel->entry && declares(prototype, function))
+                put_cpp_header(&printer, prototype, prototype->last);
+        }
+    }
+}
+
 static void put_helper(struct printer *printer) {
     EACH (struct node, node, printer->function->nodes)
         if (node->kind == NODE_DECLARATION && is_moved_out(printer->kernel, node)) put_plain(printer, node);
     put_prototypes(printer, NULL);
-    put_helper_header(printer, printer->function);
+    if (!printer->function->unit->is_cpp) put_helper_header(printer, printer->function);
+    else put_cpp_header(printer, printer->function->declaration, printer->function->body->first - 1);
     put_body(printer);
 }
 
@@ -148,11 +179,14 @@ static void put_kernel(struct printer *printer, bool meets) {
 }
 
 /* Returns whether the declaration is one of the kernels, which then have taken its name. */
-static bool put_copies(GString *out, GPtrArray *kernels, const struct declaration *declaration) {
+static bool put_copies(GString *out, GPtrArray *kernels, const struct unit *unit,
+                       const struct declaration *declaration) {
     bool is_entry = false;
     EACH (struct kernel, kernel, kernels) {
         EACH (struct function, function, kernel->functions) {
-            if (function->declaration != declaration) continue;
+            if (function->unit != unit || function->declaration->first != declaration->first ||
+                !declaration->is_definition)
+                continue;
             EACH (struct variable, variable, function->variables)
                 if (function != kernel->entry && kernels->len > 1 && variable->facts.space == AS_GLOBAL)
                     refuse("the helper '%s' has a static variable, which the kernels' twins could not share",
@@ -207,10 +241,11 @@ char *emit_unit(struct unit *unit, GPtrArray *kernels) {
     for (unsigned i = 0; i < unit->functions->len; i++) {
         const struct declaration *declaration = &g_array_index(unit->functions, struct declaration, i);
         bool is_kept = declaration->is_kept && (declaration->is_definition || !declaration->is_kernel);
-        if (!declaration->is_definition && (is_kept || !is_defined(units, declaration->name))) continue;
+        is_kept |= !declaration->is_definition && !is_defined(units, declaration->name);
         put_tokens(&printer, unit, at, declaration->first - 1);
-        bool is_entry = put_copies(printer.out, kernels, declaration);
-        if (is_kept && !is_entry) put_tokens(&printer, unit, declaration->first, declaration->last);
+        if (unit->is_cpp && !declaration->is_definition) put_cpp_prototypes(printer.out, kernels, declaration);
+        bool is_entry = put_copies(printer.out, kernels, unit, declaration);
+        if (is_kept && !is_entry) put_tokens(&printer, unit, MAX(at, declaration->first), declaration->last);
         put_machines_after(printer.out, kernels, declaration);
         at = MAX(at, declaration->last + 1);
     }

@@ -21,7 +21,7 @@ $opening
 //: opening
 CLSAN_KERNEL_ATTRIBUTES $head
     , //? has_parameters
-    __global const struct clsan_plan *restrict clsan_plan, __global uchar *clsan_results, __global ulong *clsan_shadow,
+    __global const struct clsan_plan *__restrict clsan_plan, __global uchar *clsan_results, __global ulong *clsan_shadow,
     __global uint *clsan_scratch, uint clsan_tag CLSAN_MAPS$kernel
 $tail {
     $pragmas

@@ -13,6 +13,11 @@ static CXType result_of(CXCursor cursor) {
     return clang_getResultType(clang_getPointeeType(clang_getCanonicalType(clang_getCursorType(cursor))));
 }
 
+static void add_parameter(struct function *function, struct variable *parameter) {
+    parameter->parameter = (int)function->parameters->len;
+    g_ptr_array_add(function->parameters, parameter);
+}
+
 struct function *function_for(struct builder *caller, struct unit *unit, const struct declaration *declaration) {
     struct function *function = g_hash_table_lookup(caller->functions, declaration);
     if (function && !function->body) refuse("'%s' calls itself, which OpenCL does not allow", declaration->name);
@@ -31,6 +36,9 @@ struct function *function_for(struct builder *caller, struct unit *unit, const s
     builder.function = function;
     builder.is_static = builder.is_verbatim = false;
     require_known_attributes(&builder, declaration->cursor);
+    function->takes_this =
+        declaration->cursor.kind == CXCursor_CXXMethod && !clang_CXXMethod_isStatic(declaration->cursor);
+    if (function->takes_this) add_parameter(function, new_this(&builder, declaration->cursor));
     GArray *children = unit_children(declaration->cursor);
     if (declaration->cursor.kind == CXCursor_BlockExpr)
         children = unit_children(g_array_index(children, CXCursor, children->len - 1));
@@ -38,10 +46,7 @@ struct function *function_for(struct builder *caller, struct unit *unit, const s
     for (int i = 0; i < (count < 0 ? (int)children->len : count); i++) {
         CXCursor cursor = count < 0 ? g_array_index(children, CXCursor, i)
                                     : clang_Cursor_getArgument(declaration->cursor, (unsigned)i);
-        if (cursor.kind != CXCursor_ParmDecl) continue;
-        struct variable *parameter = variable_for(&builder, cursor);
-        parameter->parameter = (int)function->parameters->len;
-        g_ptr_array_add(function->parameters, parameter);
+        if (cursor.kind == CXCursor_ParmDecl) add_parameter(function, variable_for(&builder, cursor));
     }
     function->body = build(&builder, g_array_index(children, CXCursor, children->len - 1));
     list_nodes(function->nodes, function->body);
@@ -98,16 +103,9 @@ static struct function *called_function(struct builder *builder, CXCursor refere
                 return function_for(builder, unit, each);
         }
     }
-    if (is_here) refuse_cursor(builder, referenced, g_strdup_printf("a function like '%s'", name));
-    return NULL;
-}
-
-static CXCursor without_wrappers(struct builder *builder, CXCursor cursor) {
-    struct syntax syntax;
-    GArray *children = syntax_of(cursor, &syntax);
-    CXCursor inner = chosen_operand(builder, syntax);
-    g_array_free(children, true);
-    return clang_Cursor_isNull(inner) ? cursor : without_wrappers(builder, inner);
+    const struct declaration *instance = is_here ? declaration_of(builder->unit, definition) : NULL;
+    if (is_here && !instance) refuse_cursor(builder, referenced, g_strdup_printf("a function like '%s'", name));
+    return instance ? function_for(builder, builder->unit, instance) : NULL;
 }
 
 void adopt_arguments(struct builder *builder, struct node *call, const CXCursor *arguments, unsigned count) {
@@ -117,7 +115,11 @@ void adopt_arguments(struct builder *builder, struct node *call, const CXCursor 
         const struct type *type = type_from(builder->unit, clang_getCursorType(arguments[i]));
         inner.is_verbatim = builder->is_verbatim ||
                             (call->kind == NODE_BUILTIN && !strcmp(call->name, "printf") && type->kind == TYPE_POINTER);
-        adopt(call, build_value(&inner, arguments[i]));
+        bool has_parameter = call->callee && (unsigned)call->count < call->callee->parameters->len;
+        const struct variable *parameter = has_parameter ? call->callee->parameters->pdata[call->count] : NULL;
+        adopt(call, parameter && parameter->type->is_reference
+                        ? bind_reference(&inner, arguments[i], parameter->type->element)
+                        : build_value(&inner, arguments[i]));
     }
 }
 
@@ -125,15 +127,17 @@ struct node *build_call(struct builder *builder, struct node *node, struct synta
     static const char *const unevaluated[] = {"__builtin_constant_p", "__builtin_assume", "__builtin_classify_type",
                                               "__builtin_object_size", NULL};
     unsigned count = (unsigned)clang_Cursor_getNumArguments(syntax.cursor);
-    if (syntax.count != count + 1) refuse_cursor(builder, syntax.cursor, "a constructor, or a default argument");
+    struct node *special = builder->unit->is_cpp ? build_special_call(builder, node, syntax.cursor) : NULL;
+    if (special) return special;
+    if (syntax.count != count + 1) refuse_cursor(builder, syntax.cursor, "a call of an unusual kind");
     CXCursor callee = without_wrappers(builder, syntax.kids[0]), referenced = clang_getCursorReferenced(callee);
-    int at = unit_token_at(builder->unit, clang_getCursorLocation(callee));
+    int at = node->name_token = unit_token_at(builder->unit, clang_getCursorLocation(callee));
     node->name = unit_string(clang_getCursorSpelling(callee));
     /* clang adds the operand's size to these. */
     if (g_str_has_prefix(node->name, "__sync_")) node->name = token_text(unit_token(builder->unit, at));
     if (clang_getCanonicalType(clang_getCursorType(callee)).kind == CXType_BlockPointer)
         node->callee = called_block(builder, node, callee);
-    else if (callee.kind == CXCursor_DeclRefExpr && referenced.kind == CXCursor_FunctionDecl)
+    else if (referenced.kind == CXCursor_FunctionDecl || referenced.kind == CXCursor_CXXMethod)
         node->callee = called_function(builder, referenced);
     else refuse_cursor(builder, syntax.cursor, "a call of what is no plain function");
     node->kind = node->callee ? NODE_CALL : NODE_BUILTIN;
@@ -144,8 +148,11 @@ struct node *build_call(struct builder *builder, struct node *node, struct synta
             token_is(unit_token(builder->unit, node->first - back), node->name) &&
             token_is(unit_token(builder->unit, node->first - back + 1), "("))
             node->first -= back;
+    if (node->callee && node->callee->takes_this) adopt(node, object_of_call(builder, callee, node->first));
     if (!g_strv_contains(unevaluated, node->name)) adopt_arguments(builder, node, syntax.kids + 1, count);
-    if (node->callee && node->callee->parameters->len != count)
+    if (node->callee && node->callee->parameters->len != (unsigned)node->count)
         refuse("'%s' is called with other arguments than it takes", node->name);
-    return node;
+    if (!node->callee || !node->callee->result->is_reference) return node;
+    node->type = node->callee->result;
+    return follow_reference(builder, node);
 }

@@ -27,6 +27,7 @@ static const struct decision {
     MODELLED(CXXNullPtrLiteralExpr, build_leaf),
     MODELLED(GNUNullExpr, build_leaf),
     MODELLED(UnaryExpr, build_leaf), /* sizeof and its like evaluate nothing */
+    MODELLED(CXXThisExpr, build_this),
     MODELLED(ParenExpr, build_parentheses),
     MODELLED(UnaryOperator, build_unary),
     MODELLED(ArraySubscriptExpr, build_subscript),
@@ -73,7 +74,6 @@ static const struct decision {
     REFUSED(AddrLabelExpr, AddrLabelExpr, "the address of a label"),
     REFUSED(IndirectGotoStmt, IndirectGotoStmt, "a computed goto"),
     REFUSED(BuiltinBitCastExpr, BuiltinBitCastExpr, "__builtin_bit_cast"),
-    REFUSED(CXXThisExpr, CXXThisExpr, "a member function"),
     REFUSED(LambdaExpr, LambdaExpr, "a lambda"),
     REFUSED(CXXForRangeStmt, CXXForRangeStmt, "a loop over a range"),
     REFUSED(UnexposedDecl, UnexposedDecl, "a declaration of an unusual kind"),

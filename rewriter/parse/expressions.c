@@ -26,16 +26,18 @@ struct node *build_generic(struct builder *builder, struct node *node, struct sy
 
 struct node *build_reference(struct builder *builder, struct node *node, struct syntax syntax) {
     CXCursor referenced = clang_getCursorReferenced(syntax.cursor);
-    if (referenced.kind == CXCursor_EnumConstantDecl) return build_leaf(builder, node, syntax);
-    if (referenced.kind != CXCursor_VarDecl && referenced.kind != CXCursor_ParmDecl)
-        refuse_cursor(builder, syntax.cursor, "a name that is no variable's");
+    if (referenced.kind != CXCursor_VarDecl && referenced.kind != CXCursor_ParmDecl) {
+        evaluate(node, syntax.cursor);
+        if (!node->is_constant) refuse_cursor(builder, syntax.cursor, "a name that is no variable's and no number's");
+        return build_leaf(builder, node, syntax);
+    }
     node->kind = NODE_VARIABLE;
     node->is_lvalue = true;
     node->variable = variable_for(builder, referenced);
     /* No pass sees the initialisers at program scope. */
     node->variable->address_taken |= builder->is_static && !node->variable->function;
-    if (referenced.kind == CXCursor_ParmDecl) node->type = node->variable->type;
-    return node;
+    if (referenced.kind == CXCursor_ParmDecl || node->variable->type->is_reference) node->type = node->variable->type;
+    return node->type->is_reference ? follow_reference(builder, node) : node;
 }
 
 struct node *as_object(struct builder *builder, struct node *node) {
@@ -72,7 +74,7 @@ void adopt_aggregate(struct builder *builder, struct node *node, struct node *ba
     if (base->type->kind == TYPE_POINTER) {
         if (base->is_lvalue) base = wrap(builder, NODE_LOAD, base->type, base);
         base = wrap(builder, NODE_DEREFERENCE, base->type->element, base);
-        base->is_lvalue = base->is_arrow = true;
+        base->is_lvalue = true;
     }
     node->is_lvalue = adopt(node, base)->is_lvalue;
 }
@@ -86,21 +88,23 @@ static CXCursor first_kid(CXCursor cursor) {
 }
 
 struct node *build_member(struct builder *builder, struct node *node, struct syntax syntax) {
-    if (clang_getCursorReferenced(syntax.cursor).kind != CXCursor_FieldDecl || !syntax.count)
-        refuse_cursor(builder, syntax.cursor, "a member that is no field");
+    CXCursor field = clang_getCursorReferenced(syntax.cursor);
+    if (field.kind != CXCursor_FieldDecl || type_from(builder->unit, clang_getCursorType(field))->is_reference)
+        refuse_cursor(builder, syntax.cursor, "a member that is no plain field");
     /* The way through an anonymous struct has steps that the source does not. */
-    CXCursor base = syntax.kids[0];
+    CXCursor base = first_kid(syntax.cursor);
     while (clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(clang_getCursorType(base))))
         base = first_kid(base);
     node->kind = NODE_MEMBER;
     node->name = unit_string(clang_getCursorSpelling(syntax.cursor));
-    adopt_aggregate(builder, node, build(builder, base));
+    adopt_aggregate(builder, node,
+                    clang_Cursor_isNull(base) ? implicit_this(builder, node->first) : build(builder, base));
     long long bits = clang_Type_getOffsetOf(node->kids[0]->type->clang, node->name);
-    if (bits < 0 || clang_Cursor_isBitField(clang_getCursorReferenced(syntax.cursor)))
+    if (bits < 0 || clang_Cursor_isBitField(field))
         refuse_cursor(builder, syntax.cursor, "a member with no offset in bytes");
     node->value = bits / 8;
     /* Of a member of a union, or of an anonymous one on the way. */
-    CXCursor holder = clang_getCursorSemanticParent(clang_getCursorReferenced(syntax.cursor));
+    CXCursor holder = clang_getCursorSemanticParent(field);
     for (; holder.kind != CXCursor_UnionDecl && clang_Cursor_isAnonymousRecordDecl(holder);)
         holder = clang_getCursorSemanticParent(holder);
     node->is_in_union = holder.kind == CXCursor_UnionDecl;
@@ -163,7 +167,7 @@ struct node *build_unary(struct builder *builder, struct node *node, struct synt
 }
 
 /* In C++ an assignment, a condition and a comma can be lvalues too. */
-static struct node *build_target(struct builder *builder, CXCursor cursor) {
+struct node *build_target(struct builder *builder, CXCursor cursor) {
     struct node *target = build(builder, cursor);
     const struct node *root = target;
     while (!root->is_lvalue && (root->kind == NODE_MEMBER || root->kind == NODE_SWIZZLE || is_in_vector(root)))
@@ -198,6 +202,13 @@ struct node *build_conditional(struct builder *builder, struct node *node, struc
 
 /* Any kids before the last are in the type's name, and are not evaluated. */
 struct node *build_cast(struct builder *builder, struct node *node, struct syntax syntax) {
+    if (!syntax.count) refuse_cursor(builder, syntax.cursor, "a cast of nothing");
+    /* One to a reference is an lvalue, which libclang does not show. */
+    int first, last;
+    unit_extent(builder->unit, syntax.kids[syntax.count - 1], &first, &last);
+    for (int at = node->first; builder->unit->is_cpp && at < first; at++)
+        if (token_is(unit_token(builder->unit, at), "&"))
+            refuse_cursor(builder, syntax.cursor, "a cast to a reference");
     node->kind = NODE_CAST;
     node->is_explicit = syntax.cursor.kind == CXCursor_CStyleCastExpr;
     adopt(node, build_value(builder, syntax.kids[syntax.count - 1]));

@@ -21,10 +21,8 @@ static void require_plain_condition(struct builder *builder, const struct node *
     GArray *children = unit_children(syntax.cursor);
     bool declares = children->len != syntax.count;
     g_array_free(children, true);
-    if (!declares && node->kind != NODE_LOOP) {
-        int opening = node->first + 1 + token_is(unit_token(builder->unit, node->first + 1), "constexpr");
-        declares = node->kids[1]->first < unit_closing(builder->unit, opening);
-    }
+    if (!declares && node->kind != NODE_LOOP)
+        declares = node->kids[1]->first < unit_closing(builder->unit, node->first + 1);
     if (declares) refuse_cursor(builder, syntax.cursor, "a declaration in a condition");
 }
 
@@ -35,8 +33,14 @@ struct node *build_plain_statement(struct builder *builder, struct node *node, s
     for (unsigned i = 0; i < syntax.count; i++) {
         struct builder inner = *builder;
         inner.is_static |= node->kind == NODE_CASE && i + 1 < syntax.count;
-        adopt(node, build_value(&inner, syntax.kids[i]));
+        const struct type *result = builder->function->result;
+        adopt(node, node->kind == NODE_RETURN && result->is_reference
+                        ? bind_reference(builder, syntax.kids[i], result->element)
+                        : build_value(&inner, syntax.kids[i]));
     }
+    /* `if constexpr` loses the branch that it does not take. */
+    if (node->kind == NODE_IF && token_is(unit_token(builder->unit, node->first + 1), "constexpr"))
+        refuse_cursor(builder, syntax.cursor, "'if constexpr'");
     if (node->kind == NODE_IF || node->kind == NODE_SWITCH) require_plain_condition(builder, node, syntax);
     return node;
 }

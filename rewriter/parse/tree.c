@@ -74,7 +74,8 @@ static void balance(const struct unit *unit, struct node *node) {
     int depth = 0, lowest = 0;
     for (int at = node->first, kid = 0; at <= node->last; at++) {
         while (kid < node->count && node->kids[kid]->first < at) kid++;
-        if (kid < node->count && node->kids[kid]->first == at) at = node->kids[kid]->last;
+        if (kid < node->count && node->kids[kid]->first == at && node->kids[kid]->last >= at)
+            at = node->kids[kid]->last;
         else depth += token_is(unit_token(unit, at), "(") - token_is(unit_token(unit, at), ")");
         lowest = MIN(lowest, depth);
     }

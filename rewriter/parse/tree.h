@@ -103,13 +103,15 @@ struct node {
     int count;
 
     int op; /* a CXBinaryOperatorKind or CXUnaryOperatorKind */
-    bool is_lvalue, is_postfix, is_explicit, is_arrow, is_in_union;
+    bool is_lvalue, is_postfix, is_explicit, is_in_union;
+    bool is_implicit; /* it takes or follows the address that a reference stands for */
     bool is_constant, is_null;
     bool is_drivers_own; /* a constant whose value in the driver's header need not be clang's */
     int64_t value;       /* of a constant; a member's offset */
     const char *name;
     struct variable *variable;
     struct function *callee;
+    int name_token;                         /* of a call */
     const struct declaration *block;        /* if it is a block as it is written */
     struct node *closure;                   /* of a call: the block, if it is written in place */
     struct node *init, *test, *step, *body; /* of a loop; any but the body may be NULL */
@@ -135,6 +137,7 @@ struct function {
     struct origins returns;
     uint64_t returns_vary, entry_varies;
     int64_t barrier_bound;
+    bool takes_this;
     bool has_barriers, synchronises, has_sites; /* itself or through its calls */
 };
 

@@ -65,16 +65,21 @@ static void point_at(struct type *type, const struct type *target) {
     type->name = type_pointer_to(target);
 }
 
-const struct type *type_decayed(const struct type *type) {
-    if (type->kind != TYPE_ARRAY) return type;
-    struct type *target = g_memdup2(type->element, sizeof *type), *pointer = g_new0(struct type, 1);
-    target->space = type->space;
-    target->is_const |= type->is_const;
-    target->is_volatile |= type->is_volatile;
+const struct type *type_pointing_at(const struct type *target) {
+    struct type *pointer = g_new0(struct type, 1);
     pointer->space = AS_PRIVATE;
     pointer->size = pointer->alignment = pointer->named_alignment = 8;
     point_at(pointer, target);
     return pointer;
+}
+
+const struct type *type_decayed(const struct type *type) {
+    if (type->kind != TYPE_ARRAY) return type;
+    struct type *target = g_memdup2(type->element, sizeof *type);
+    target->space = type->space;
+    target->is_const |= type->is_const;
+    target->is_volatile |= type->is_volatile;
+    return type_pointing_at(target);
 }
 
 /* A type as it was written, and as clang resolves it. `written` is the outermost pointer or array behind its typedefs,
@@ -93,10 +98,13 @@ static void describe_by_spelling(struct unit *unit, struct type *type, struct sp
 static void describe_enum(struct unit *unit, struct type *type, struct spelled clang) {
     CXType integer = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(clang.canonical)));
     describe(unit, type, (struct spelled){integer, integer});
+    type->is_cpp_enum = unit->is_cpp;
+    if (unit->is_cpp) describe_by_spelling(unit, type, clang);
 }
 
 static void describe_pointer(struct unit *unit, struct type *type, struct spelled clang) {
     point_at(type, type_from(unit, clang_getPointeeType(clang.written)));
+    type->is_reference = clang.canonical.kind != CXType_Pointer;
 }
 
 /* Checks name a struct by its tag, so a tag must mean one struct wherever the twin may use it. */
@@ -114,7 +122,7 @@ static void claim_tag(const char *name, CXCursor declaration) {
 static void describe_record(struct unit *unit, struct type *type, struct spelled clang) {
     CXCursor declaration = clang_getTypeDeclaration(clang.canonical);
     type->is_union = declaration.kind == CXCursor_UnionDecl;
-    if (!unit_holds(declaration)) {
+    if (unit->is_cpp || !unit_holds(declaration)) {
         describe_by_spelling(unit, type, clang);
         return;
     }
@@ -173,6 +181,7 @@ static const struct decision {
 } decisions[] = {
     {CXType_Enum, CXType_Enum, TYPE_INTEGER, describe_enum},
     {CXType_Pointer, CXType_Pointer, TYPE_POINTER, describe_pointer},
+    {CXType_LValueReference, CXType_RValueReference, TYPE_POINTER, describe_pointer},
     {CXType_Record, CXType_Record, TYPE_RECORD, describe_record},
     {CXType_ConstantArray, CXType_ConstantArray, TYPE_ARRAY, describe_array},
     {CXType_IncompleteArray, CXType_IncompleteArray, TYPE_ARRAY, describe_array},
@@ -202,7 +211,6 @@ static const struct decision {
     {CXType_Overload, CXType_Float128, TYPE_OTHER, NULL},
     {CXType_ShortAccum, CXType_Ibm128, TYPE_OTHER, NULL},
     {CXType_Complex, CXType_Complex, TYPE_OTHER, NULL},
-    {CXType_LValueReference, CXType_RValueReference, TYPE_OTHER, NULL},
     {CXType_ObjCInterface, CXType_FunctionProto, TYPE_OTHER, NULL},
     {CXType_VariableArray, CXType_MemberPointer, TYPE_OTHER, NULL},
     {CXType_ObjCObject, CXType_ObjCTypeParam, TYPE_OTHER, NULL},
@@ -266,7 +274,7 @@ const struct type *type_from(struct unit *unit, CXType clang) {
                           .has_attributes = has_attributes,
                           .clang = spelled.canonical};
     describe(unit, type, spelled);
-    bool has_size = type->kind != TYPE_VOID;
+    bool has_size = type->kind != TYPE_VOID && !type->is_reference;
     type->size = has_size ? MAX(clang_Type_getSizeOf(spelled.canonical), 1) : 1;
     type->alignment = has_size ? MAX(clang_Type_getAlignOf(clang), 1) : 1;
     type->named_alignment = has_size ? MAX(clang_Type_getAlignOf(spelled.canonical), 1) : 1;

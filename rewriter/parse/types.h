@@ -23,7 +23,7 @@ struct type {
     enum type_kind kind;
     enum address_space space; /* where a thing of this type lives */
     bool is_signed, is_const, is_volatile;
-    bool is_union, is_gnu_vector;
+    bool is_union, is_gnu_vector, is_reference, is_cpp_enum;
     bool has_attributes; /* some typedef on the way to it has, which `name` leaves out */
     int64_t size;
     int64_t alignment, named_alignment; /* as its typedefs have it, and as `name` does */
@@ -39,6 +39,8 @@ const struct type *type_from(struct unit *unit, CXType clang);
 bool type_kind_is_decided(enum CXTypeKind kind);
 /* libclang gives a parameter that is written as an array that type, and so every value made from it. */
 const struct type *type_decayed(const struct type *type);
+
+const struct type *type_pointing_at(const struct type *target);
 
 bool type_is_integer(const struct type *type);
 /* With its address space and qualifiers, as the target of a pointer. */

@@ -40,11 +40,26 @@ static bool is_call_of(const struct builder *builder, const struct node *node, c
            unit_closing(builder->unit, node->first + 1) >= node->last;
 }
 
+CXCursor without_wrappers(struct builder *builder, CXCursor cursor) {
+    struct syntax syntax;
+    GArray *children = syntax_of(cursor, &syntax);
+    CXCursor inner = chosen_operand(builder, syntax);
+    g_array_free(children, true);
+    return clang_Cursor_isNull(inner) ? cursor : without_wrappers(builder, inner);
+}
+
+/* Only a conversion to a base class changes one struct's type for another's without being asked to. */
+static bool type_has_base(const struct type *to, const struct type *from) {
+    if (to->kind == TYPE_POINTER && from->kind == TYPE_POINTER) return type_has_base(to->element, from->element);
+    return to->kind == TYPE_RECORD && from->kind == TYPE_RECORD && strcmp(to->name, from->name) != 0;
+}
+
 /* as_int and its like are macros, so they span the same tokens as their operand does, and as any conversion of their
  * result. Both are the same only between two integers. */
 static struct node *build_conversion(struct builder *builder, struct node *node, CXCursor operand) {
     bool may_reinterpret = is_call_of(builder, node, "as_") && operand.kind != CXCursor_CallExpr;
     const struct node *kid = adopt(node, build_value(builder, operand));
+    if (builder->unit->is_cpp && type_has_base(node->type, kid->type)) refuse_cursor(builder, operand, "a base class");
     bool is_exact = (type_is_integer(node->type) && type_is_integer(kid->type)) ||
                     (node->type->kind == TYPE_POINTER && kid->type->kind == TYPE_POINTER);
     node->kind = may_reinterpret && !is_exact ? NODE_OPAQUE : NODE_CAST;

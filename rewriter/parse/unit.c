@@ -70,9 +70,13 @@ GArray *unit_children(CXCursor cursor) {
 static char **arguments_for(const struct unit *unit, const json_t *dialect, bool full_header) {
     int version = (int)json_integer_value(json_object_get(dialect, "version"));
     if (unit->has_generic_pointers) version = MAX(version, 200);
+    json_int_t cpp = json_integer_value(json_object_get(dialect, "cpp"));
+    const char *standard = cpp > 100 ? "-cl-std=CLC++2021"
+                           : cpp     ? "-cl-std=CLC++1.0"
+                                     : g_strdup_printf("-cl-std=CL%d.%d", version / 100, version / 10 % 10);
     GStrvBuilder *arguments = g_strv_builder_new();
-    g_strv_builder_add_many(arguments, "-x", "cl", "-target", json_string_value(json_object_get(dialect, "target")),
-                            g_strdup_printf("-cl-std=CL%d.%d", version / 100, version / 10 % 10), "-isystem",
+    g_strv_builder_add_many(arguments, "-x", cpp ? "clcpp" : "cl", "-target",
+                            json_string_value(json_object_get(dialect, "target")), standard, "-isystem",
                             g_build_filename(llvm_directory(), "lib", "clang", "19", "include", NULL), "-nogpulib",
                             "-fasm", "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking",
                             "-fbracket-depth=1024", "-Xclang", "-cl-ext=+all", NULL);
@@ -190,20 +194,42 @@ static bool ends_declaration(const struct token *token) {
     return token->kind == TOKEN_PRAGMA || token_is(token, ";") || token_is(token, "}");
 }
 
+static bool precedes_declaration(const struct token *token) {
+    return ends_declaration(token) || token_is(token, "{") || token_is(token, ":");
+}
+
 /* A cursor's extent can leave out attributes at either end. */
 static void list_function(struct unit *unit, CXCursor cursor) {
     struct declaration function = {.cursor = cursor,
                                    .name = unit_string(clang_getCursorSpelling(cursor)),
                                    .is_definition = clang_isCursorDefinition(cursor)};
     unit_extent(unit, cursor, &function.first, &function.last);
-    while (function.first > 0 && !ends_declaration(unit_token(unit, function.first - 1))) function.first--;
+    while (function.first > 0 && !precedes_declaration(unit_token(unit, function.first - 1))) function.first--;
     while (!ends_declaration(unit_token(unit, function.last))) function.last++;
     for (int i = function.first; i < unit_token_at(unit, clang_getCursorLocation(cursor)); i++) {
         const struct token *token = unit_token(unit, i);
         function.is_kernel |= token_is(token, "kernel") || token_is(token, "__kernel") ||
                               token_is(token, "kernel_exec") || token_is(token, "__kernel_exec");
     }
+    /* C++ names functions in more ways than clsan can find. */
+    function.is_kept = unit->is_cpp && !function.is_kernel;
     g_array_append_val(unit->functions, function);
+}
+
+static enum CXChildVisitResult seek_functions(CXCursor cursor, CXCursor parent, CXClientData unit) {
+    (void)parent;
+    if (!unit_holds(cursor)) return CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_FunctionTemplate ||
+        cursor.kind == CXCursor_CXXMethod)
+        list_function(unit, cursor);
+    bool holds_functions = cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec ||
+                           cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl ||
+                           cursor.kind == CXCursor_ClassTemplate;
+    return holds_functions ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
+static int by_place(const void *a, const void *b) {
+    return ((const struct declaration *)a)->first - ((const struct declaration *)b)->first;
 }
 
 /* What was emptied may have been a struct with an attribute, or a literal, which would change what all code means. */
@@ -224,6 +250,8 @@ struct unit *unit_parse(const json_t *preprocessed, const json_t *dialect) {
     unit->functions = g_array_new(false, false, sizeof(struct declaration));
     unit->bad_bodies = g_array_new(false, false, sizeof(struct bad_body));
     unit->named_strings = g_string_new("");
+    unit->instances = g_hash_table_new(NULL, NULL);
+    unit->is_cpp = json_integer_value(json_object_get(dialect, "cpp")) != 0;
     unit->types = g_hash_table_new(NULL, NULL);
     unit->has_generic_pointers = json_is_true(json_object_get(dialect, "generic"));
     if (!unit->source->tokens->len) return unit;
@@ -231,11 +259,8 @@ struct unit *unit_parse(const json_t *preprocessed, const json_t *dialect) {
     parse(unit, dialect);
     CXCursor root = clang_getTranslationUnitCursor(unit->parsed);
     clang_visitChildren(root, seek_program_variables, unit);
-    GArray *children = unit_children(root);
-    for (unsigned i = 0; i < children->len; i++) {
-        CXCursor child = g_array_index(children, CXCursor, i);
-        if (child.kind == CXCursor_FunctionDecl && unit_holds(child)) list_function(unit, child);
-    }
+    clang_visitChildren(root, seek_functions, unit);
+    g_array_sort(unit->functions, by_place);
     require_only_functions_emptied(unit);
     return unit;
 }

@@ -27,8 +27,8 @@ struct unit {
     GArray *bad_bodies;
     char **arguments;
     GString *named_strings; /* declarations that go in front of the twin */
-    GHashTable *types, *generic_choices;
-    bool has_generic_pointers;
+    GHashTable *types, *generic_choices, *instances;
+    bool is_cpp, has_generic_pointers;
     bool has_program_variables; /* writable ones */
 };
 

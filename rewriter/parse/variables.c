@@ -29,6 +29,18 @@ struct variable *new_temporary(struct builder *builder, const struct node *value
     return variable;
 }
 
+struct variable *new_this(struct builder *builder, CXCursor method) {
+    struct type *object =
+        g_memdup2(type_from(builder->unit, clang_getCursorType(clang_getCursorSemanticParent(method))), sizeof *object);
+    object->space = AS_GENERIC;
+    object->is_const = clang_CXXMethod_isConst(method);
+    struct variable *self = new_variable(builder, "this", type_pointing_at(object), -1);
+    self->spelling = self->name;
+    self->function = builder->function;
+    g_ptr_array_add(builder->function->variables, self);
+    return self;
+}
+
 struct variable *name_string(struct builder *builder, const struct node *value) {
     struct token *first = unit_token(builder->unit, value->first), *last = unit_token(builder->unit, value->last);
     if (*first->text != '"' || builder->kernel->globals->len >= MOST_GLOBALS_WITH_STRINGS) return NULL;
@@ -77,7 +89,9 @@ static CXCursor definition_of(struct builder *builder, CXCursor cursor) {
 
 struct node *build_initialiser(struct builder *builder, struct variable *variable) {
     CXCursor cursor = clang_Cursor_getVarDeclInitializer(variable->cursor);
-    if (clang_Cursor_isNull(cursor)) return NULL;
+    if (clang_Cursor_isNull(cursor) || constructs_nothing(cursor)) return NULL;
+    if (variable->type->is_reference)
+        return variable->initialiser = bind_reference(builder, cursor, variable->type->element);
     struct builder inner = *builder;
     inner.is_static |= variable->type->space != AS_PRIVATE && variable->type->space != AS_NONE;
     return variable->initialiser = (variable->type->kind == TYPE_ARRAY ? build : build_value)(&inner, cursor);
@@ -97,7 +111,7 @@ struct variable *variable_for(struct builder *builder, CXCursor cursor) {
     struct builder home = *builder;
     cursor = definition_of(&home, cursor);
     int token = unit_token_at(home.unit, clang_getCursorLocation(cursor));
-    const void *key = is_by_name ? (const void *)name : unit_token(home.unit, token);
+    const void *key = is_by_name ? (const void *)name : cursor.data[0];
     variable = g_hash_table_lookup(builder->variables, key);
     if (variable) return variable;
 
