@@ -4,7 +4,7 @@
 #include "layer/calls/calls.h"
 #include "layer/objects/binaries.h"
 #include "layer/process/reasons.h"
-#include "layer/twin/twin.h"
+#include "layer/twin/snapshot.h"
 
 cl_program wrap_clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                           const size_t *lengths, cl_int *errcode_ret) {
@@ -84,7 +84,7 @@ static struct attempt begin_build(cl_program handle, const struct compilation *c
     attempt.before = program_builds(attempt.program);
     if (!attempt.program->text || !compilation->device_count != !compilation->devices) return attempt;
     struct build *build = build_compile(attempt.program, compilation);
-    if (build) twin_snapshot(build->units[0], build->context, compilation->device_count, compilation->devices);
+    if (build) snapshot_take(build->units[0], build->context, compilation->device_count, compilation->devices);
     program_set_build(attempt.program, compilation->device_count, compilation->devices, build);
     record_release(build);
     return attempt;

@@ -67,7 +67,7 @@ struct unit {
     char *options;       /* never NULL */
     size_t header_count; /* the header programs of clCompileProgram */
     char **header_names, **header_texts;
-    char *snapshot; /* from twin_snapshot, or NULL; plain text that can be stored, freed with the unit */
+    char *snapshot; /* from snapshot_take, or NULL; plain text that can be stored, freed with the unit */
 };
 
 /* One successful build or link of a program. Building again makes a new one. */

@@ -3,7 +3,7 @@
 #include "common/wire.h"
 #include "layer/process/reasons.h"
 #include "layer/twin/build_options.h"
-#include "layer/twin/source.h"
+#include "layer/twin/snapshot.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -31,7 +31,7 @@ static json_t *add_text(struct captured_launch *captured, size_t index, const ch
 
 static json_t *add_unit(struct captured_launch *captured, const struct launch *launch, size_t index) {
     const struct unit *unit = launch->kernel->build->units[index];
-    json_auto_t *snapshot = source_snapshot(unit, launch->queue->device);
+    json_auto_t *snapshot = snapshot_for(unit, launch->queue->device);
     if (!json_array_size(json_object_get(snapshot, "files")))
         return add_text(captured, index, unit->text, unit->options);
     struct build_options parts;

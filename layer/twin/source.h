@@ -9,7 +9,3 @@
 /* Returns the rewriter's answer (see rewriter/main.c), which may be a refusal, for the caller to release. Returns NULL,
  * and a constant reason in `*why`, if there is none. */
 json_t *source_rewrite(const struct build *build, const struct target *target, const char *kernel, const char **why);
-
-/* What the preprocessor made of the unit for the device when it was built (see rewriter/parse/preprocess.h), for the
- * caller to release. NULL if it includes no files, or they were not kept. */
-json_t *source_snapshot(const struct unit *unit, cl_device_id device);

@@ -22,10 +22,6 @@ bool twin_is_required(struct launch *launch);
 /* The original has been enqueued. Warns if its program's variables are in a twin. */
 void twin_note_original(const struct kernel *kernel);
 
-/* Call during the application's build or compile: headers may be gone by the first launch. Sets `unit->snapshot` if the
- * unit includes files. */
-void twin_snapshot(struct unit *unit, struct context *context, cl_uint device_count, const cl_device_id *devices);
-
 /* What the source says of a kernel's parameter. */
 struct twin_parameter {
     const char *name, *type; /* the type as written; for a pointer, that of its target */
