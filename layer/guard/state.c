@@ -94,10 +94,7 @@ bool guard_would_be_alone(const struct queue *queue) {
 
 /* NULL if there is nothing left to wait for. Another queue can wait only for what has been flushed. */
 static cl_event running_launch(const struct context_state *shared) {
-    cl_int status = CL_COMPLETE;
-    if (shared->latest)
-        driver.clGetEventInfo(shared->latest, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-    if (status <= CL_COMPLETE) return NULL;
+    if (!shared->latest || driver_event_status(shared->latest) <= CL_COMPLETE) return NULL;
     if (shared->latest_queue->record.held) driver.clFlush(shared->latest_queue->handle);
     return shared->latest;
 }

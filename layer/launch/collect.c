@@ -69,12 +69,6 @@ bool collect_await(struct claim *claim, struct lock *lock) {
     return claim_await(claim, lock, collect_may_block() ? 0 : CALLBACK_SECONDS);
 }
 
-static cl_int status_of(cl_event event) {
-    cl_int status = CL_COMPLETE;
-    cl_int error = driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-    return error ? error : status;
-}
-
 static int64_t milliseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -84,27 +78,28 @@ static int64_t milliseconds(void) {
 static cl_int poll_until(struct queue *queue, cl_event event, int64_t deadline) {
     /* Releasing the queue has flushed it already. */
     if (queue->record.held) driver.clFlush(queue->handle);
-    cl_int status = status_of(event);
+    cl_int status = driver_event_status(event);
     while (status > CL_COMPLETE && milliseconds() < deadline) {
         nanosleep(&(struct timespec){.tv_nsec = NAP_MICROSECONDS * 1000L}, NULL);
-        status = status_of(event);
+        status = driver_event_status(event);
     }
     return status;
 }
 
 /* Another thread may have put a command between the launch and `last`, and that may wait for a user event. */
 static cl_int await_last(struct queue *queue, struct deferred *deferred) {
-    if (!event_any_open()) return driver.clWaitForEvents(1, &deferred->last) ? status_of(deferred->last) : CL_COMPLETE;
+    if (!event_any_open())
+        return driver.clWaitForEvents(1, &deferred->last) ? driver_event_status(deferred->last) : CL_COMPLETE;
     int64_t deadline = deferred->stalled ? 0 : milliseconds() + STALL_MILLISECONDS;
     deferred->stalled = true;
     return poll_until(queue, deferred->last, deadline);
 }
 
 static cl_int settle(struct queue *queue, struct deferred *deferred, enum patience patience, int64_t deadline) {
-    cl_int status = status_of(deferred->last);
+    cl_int status = driver_event_status(deferred->last);
     if (status <= CL_COMPLETE || patience == PATIENCE_NONE) return status;
     if (patience == PATIENCE_ALL) return poll_until(queue, deferred->last, deadline);
-    bool seen = deferred->visible && status_of(deferred->visible) <= CL_COMPLETE;
+    bool seen = deferred->visible && driver_event_status(deferred->visible) <= CL_COMPLETE;
     return seen ? await_last(queue, deferred) : status;
 }
 

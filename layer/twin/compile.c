@@ -12,11 +12,7 @@ extern const char device_code[];
 enum { MOST_DEVICES = 64, LONGEST_COMPLAINT = 200 };
 
 static void explain(const struct rewritten *rewritten, cl_program program, cl_int status, char **failure) {
-    size_t size = 0;
-    cl_device_id device = rewritten->target.device;
-    if (program) driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = calloc(size + 1, 1);
-    if (log && size) driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    char *log = driver_build_log(program, rewritten->target.device);
     const char *error = log ? strcasestr(log, "error") : NULL;
     size_t length = error ? strcspn(error, "\n") : 0;
     if (asprintf(failure, "the driver could not build the instrumented kernel (status %d)%s%.*s", status,

@@ -64,15 +64,6 @@ static void save(struct text *text, const struct build *build, const char *kerne
     free(text->bytes);
 }
 
-static void print_log(FILE *out, cl_program program, cl_device_id device) {
-    size_t size = 0;
-    if (program) driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = size ? calloc(size + 1, 1) : NULL;
-    if (log && !driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL))
-        (void)fputs(log, out);
-    free(log);
-}
-
 void dump_build(const struct rewritten *rewritten, cl_uint count, const char *const *texts, const char *options,
                 cl_program program) {
     for (size_t kernel = 0; kernel < rewritten->kernel_count; kernel++) {
@@ -83,8 +74,9 @@ void dump_build(const struct rewritten *rewritten, cl_uint count, const char *co
         unsigned id = id_of_text(&text);
         save(&text, rewritten->build, name, "twin", id, "cl");
         if (!text_open(&text)) return;
-        (void)fprintf(text.out, "options: %s\n", options ? options : "");
-        print_log(text.out, program, rewritten->target.device);
+        char *log = driver_build_log(program, rewritten->target.device);
+        (void)fprintf(text.out, "options: %s\n%s", options ? options : "", log ? log : "");
+        free(log);
         save(&text, rewritten->build, name, "twin", id, "log");
     }
 }

@@ -78,11 +78,6 @@ static struct workspace *first_of(const struct queue *queue) {
     return all ? *all : NULL;
 }
 
-static bool has_failed(cl_event event) {
-    cl_int status = CL_COMPLETE;
-    return driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) || status < 0;
-}
-
 /* One that is idle; else, if there are enough, the one whose user came first of those that the launch may wait for. */
 static struct workspace *choose(struct workspace *all, const struct launch *launch) {
     size_t count = 0;
@@ -92,7 +87,7 @@ static struct workspace *choose(struct workspace *all, const struct launch *laun
     struct workspace *best = NULL;
     for (struct workspace *each = all; each && count >= SHARED_WORKSPACES; each = each->next)
         if (!each->taker && (!best || each->user->ticket < best->user->ticket) &&
-            order_may_follow(&request, each->user->ticket) && !has_failed(each->last))
+            order_may_follow(&request, each->user->ticket) && driver_event_status(each->last) >= CL_COMPLETE)
             best = each;
     return best;
 }

@@ -19,11 +19,7 @@ struct builder {
 /* Returns the program if it was built, and else releases it. */
 static cl_program if_built(const struct builder *builder, cl_program program, cl_int status) {
     if (status == CL_SUCCESS) return program;
-    size_t size = 0;
-    cl_device_id device = builder->bench->device;
-    if (program) driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = calloc(size + 1, 1);
-    if (log && size) driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    char *log = driver_build_log(program, builder->bench->device);
     const char *error = log ? strcasestr(log, "error") : NULL;
     trouble_is(builder->trouble, "the program does not build (status %d)%s%.*s", status, error ? ": " : "",
                error ? (int)strcspn(error, "\n") : 0, error ? error : "");
