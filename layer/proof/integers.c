@@ -255,6 +255,8 @@ static void note_not_negative(const struct reckoning *at, struct form form) {
 static struct form extreme(const struct reckoning *at, enum step_op op, struct integer_type type, struct form a,
                            struct form b) {
     struct work *work = at->work;
+    /* A wild ulong may be above the most that a span can say. */
+    if (op == STEP_MAX && (form_is_wild(a) || form_is_wild(b))) return form_wild();
     struct form excess = form_add(work, a, -1, b);
     if (bound_below(work, *at->path, excess, 0) >= 0) return op == STEP_MIN ? b : a;
     if (bound_above(work, *at->path, excess, 0) <= 0) return op == STEP_MIN ? a : b;
