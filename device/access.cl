@@ -48,6 +48,45 @@ CLSAN_INLINE void clsan_check_written(clsan_context *clsan, clsan_object object,
         if (!(site.traits & CLSAN_HAS_HOLES) || clsan_is_data(site, i)) marks[i] = 1;
 }
 
+CLSAN_INLINE void clsan_check_history(clsan_context *clsan, clsan_object object, ulong offset, clsan_site site,
+                                      const uchar *value, ulong item) {
+    if ((site.checks & CLSAN_CHECK_WRITTEN) && (object.flags & CLSAN_HAS_MAP))
+        clsan_check_written(clsan, object, offset, site);
+    if ((site.checks & CLSAN_CHECK_RACES) && (object.flags & CLSAN_HAS_CELLS))
+        clsan_check_races(clsan, object, offset, site, value, item);
+}
+
+#if CLSAN_CALLS
+/* A large twin has one copy of these checks. No struct or address of a site's own is passed, for race.cl's reason. */
+// clang-format off
+#define CLSAN_HISTORY_ARGUMENTS(ONE) \
+    ONE(clsan_cell, object, cells) ONE(clsan_cell, object, lane_cells) ONE(__global uchar *, object, map) \
+    ONE(uint, object, id) ONE(uint, object, flags) ONE(uint, object, space) ONE(uint, object, shift) \
+    ONE(uint, object, lane_shift) ONE(uint, site, checks) ONE(uint, site, index) ONE(uint, site, code) \
+    ONE(uint, site, size) ONE(uint, site, traits) ONE(uint, site, vector_size) ONE(ulong, site, mask)
+// clang-format on
+
+CLSAN_COLD void clsan_check_history_apart(clsan_context *clsan, ulong offset, const uchar *value,
+                                          ulong item CLSAN_HISTORY_ARGUMENTS(CLSAN_PARAMETER)) {
+    clsan_object object = clsan_null();
+    clsan_site site = {0};
+    CLSAN_HISTORY_ARGUMENTS(CLSAN_RESTORE)
+    clsan_check_history(clsan, object, offset, site, value, item);
+}
+
+CLSAN_INLINE void clsan_call_for_history(clsan_context *clsan, clsan_object object, ulong offset, clsan_site site,
+                                         const uchar *value, ulong item) {
+    if (value && site.size <= sizeof clsan->stored) {
+        for (uint i = 0; i < site.size; i++) clsan->stored[i] = value[i];
+        value = clsan->stored;
+    }
+    if (site.checks & (CLSAN_CHECK_WRITTEN | CLSAN_CHECK_RACES))
+        clsan_check_history_apart(clsan, offset, value, item CLSAN_HISTORY_ARGUMENTS(CLSAN_ARGUMENT));
+}
+#else
+#define clsan_call_for_history clsan_check_history
+#endif
+
 CLSAN_INLINE int clsan_access_as(clsan_context *clsan, clsan_object object, ulong address, clsan_site site,
                                  const uchar *value, ulong item) {
     if (site.checks >> CLSAN_CHECK_BITS) return clsan_inside_for_now(clsan, object, address, site);
@@ -61,10 +100,8 @@ CLSAN_INLINE int clsan_access_as(clsan_context *clsan, clsan_object object, ulon
         (site.traits & CLSAN_READS ? CLSAN_NO_READS : 0) | (site.traits & CLSAN_WRITES ? CLSAN_NO_WRITES : 0);
     if ((site.checks & CLSAN_CHECK_FLAGS) && (object.flags & forbidden))
         clsan_report(clsan->reporter, CLSAN_FAULT_FLAGS, site.index, object.id, offset, 0);
-    if ((site.checks & CLSAN_CHECK_WRITTEN) && (object.flags & CLSAN_HAS_MAP))
-        clsan_check_written(clsan, object, offset, site);
-    if ((site.checks & CLSAN_CHECK_RACES) && (object.flags & CLSAN_HAS_CELLS) && is_aligned)
-        clsan_check_races(clsan, object, offset, site, value, item);
+    if (!is_aligned) object.flags &= ~(uint)CLSAN_HAS_CELLS;
+    clsan_call_for_history(clsan, object, offset, site, value, item);
     return is_aligned ? CLSAN_GO : CLSAN_GO_UNALIGNED;
 }
 

@@ -95,6 +95,9 @@ typedef struct {
     __local uchar *borrowed[CLSAN_BORROWED + 1]; /* the local variables of kernels that this one calls */
     uint events, copy_places; /* how many of each have been used */
     clsan_copy *copies;       /* apart from the context, which would otherwise have to live in memory too */
+#if CLSAN_CALLS
+    uchar stored[sizeof(ulong16)]; /* the value of the store that is being checked */
+#endif
 } clsan_context;
 
 #define CLSAN_DECLARE_CONTEXT                                                                                          \

@@ -58,6 +58,8 @@ bool target_of(cl_device_id device, struct target *target) {
     target->caches_builds = target->splits_at_barriers = read_text(target, CL_DEVICE_VERSION, "pocl", &failed);
     target->has_wide_atomics = read_text(target, CL_DEVICE_EXTENSIONS, "cl_khr_int64_base_atomics", &failed);
     target->is_cpu = type & CL_DEVICE_TYPE_CPU;
+    target->has_fragile_vectoriser =
+        read_text(target, CL_DEVICE_EXTENSIONS, "cl_intel_vec_len_hint", &failed) && target->is_cpu;
     struct digest environment = environment_digest();
     digest_add(&target->identity, &environment, sizeof environment);
     return !failed;

@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <sys/param.h>
 
-enum { MOST_STRAYS = 4 };
+/* An optimiser's time grows much faster than the function, so past so many sites the long checks are calls. */
+enum { MOST_STRAYS = 4, MOST_INLINED_SITES = 300 };
 _Static_assert(CLSAN_CHECK_ALL < 1 << CLSAN_CHECK_BITS, "the number of a site's strays lies above its checks");
 
 /* The stream keeps its errors until it is closed. */
@@ -46,13 +47,16 @@ static int define_sites(FILE *out, size_t kernel, const struct kernel_facts *fac
 
 /* The most that any of the kernels asks of the device code, which they share. */
 struct demands {
-    bool barriers, sub_group_barriers, narrow_fences, async_copies;
-    int passed, borrowed, lookups, strays;
+    bool barriers, sub_group_barriers, narrow_fences, async_copies, sub_groups;
+    int passed, borrowed, lookups, strays, long_sites;
     unsigned kept;
 };
 
-static void add_demands(struct demands *most, const struct kernel_facts *facts) {
+static void add_demands(struct demands *most, const struct kernel_facts *facts, const struct switches *switches) {
     const struct kernel_traits *traits = &facts->traits;
+    for (size_t i = 0; i < facts->site_count; i++)
+        most->long_sites += !!(switches->checks[i] & (CLSAN_CHECK_RACES | CLSAN_CHECK_WRITTEN));
+    most->sub_groups |= traits->uses_sub_groups;
     most->barriers |= traits->barrier_bound != 0;
     most->sub_group_barriers |= traits->has_sub_group_barriers;
     most->narrow_fences |= traits->has_narrow_fences;
@@ -83,11 +87,15 @@ static void define_machinery(FILE *out, const struct target *target, unsigned on
     PUT("#define CLSAN_ON_CPU %d\n", target->is_cpu);
     PUT("#define CLSAN_ONE_DIMENSION %d\n", !(on & SWITCH_DIMENSIONS));
     PUT("#define CLSAN_PASSED %d\n", most->passed);
+    PUT("#define CLSAN_CALLS %d\n", most->long_sites > MOST_INLINED_SITES);
     PUT("#define CLSAN_WIDE_ATOMICS %d\n", target->has_wide_atomics);
 }
 
-static void define_attributes(FILE *out, const size_t local_size[3]) {
+/* Intel's runtime leaves a kernel alone that claims to be written in vectors. Its sub-groups are the vectoriser's
+ * lanes, so a kernel that uses them cannot do without. */
+static void define_attributes(FILE *out, const size_t local_size[3], bool stays_scalar) {
     PUT("#define CLSAN_KERNEL_ATTRIBUTES");
+    if (stays_scalar) PUT(" __attribute__((vec_type_hint(float4)))");
     if (local_size[0])
         PUT(" __attribute__((reqd_work_group_size(%zu, %zu, %zu)))", local_size[0], local_size[1], local_size[2]);
     PUT("\n");
@@ -103,11 +111,12 @@ char *definitions_of(const struct rewritten *rewritten, const struct built_kerne
         const struct kernel_facts *facts = &rewritten->kernels[i].facts;
         define_kernel(out, i, facts, &kernels[i].switches);
         most.strays = define_sites(out, i, facts, &kernels[i].switches, rewritten->kernel_count == 1 ? MOST_STRAYS : 0);
-        add_demands(&most, facts);
+        add_demands(&most, facts, &kernels[i].switches);
     }
     /* The kernels of one variant have the same traits, but for SWITCH_MEETS. */
     define_machinery(out, &rewritten->target, kernels[0].switches.traits, &most);
-    define_attributes(out, kernels[0].switches.local_size);
+    define_attributes(out, kernels[0].switches.local_size,
+                      rewritten->target.has_fragile_vectoriser && !most.sub_groups);
     if (fclose(out) == 0) return text;
     free(text);
     return NULL;
