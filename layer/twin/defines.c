@@ -48,7 +48,8 @@ static char *shape_of(const char *option, const char *value) {
     return close_text(out, &text, true);
 }
 
-/* Fails unless the driver kept every stretch. */
+/* Fails unless the driver kept every stretch, and added nothing. NVIDIA's leaves the last backslash of \"a\" to swallow
+ * the next definition. */
 static char *filled_in(const char *flag, const char *shape, const char *value) {
     char *text = NULL;
     size_t size;
@@ -57,11 +58,12 @@ static char *filled_in(const char *flag, const char *shape, const char *value) {
     (void)fprintf(out, "%.2s", flag);
     for (; *shape; shape += *shape != 0) {
         size_t plain = *shape == 'q' ? strcspn(value += strspn(value, special), special) : 0;
+        if (!plain && !strchr(special, *shape)) break;
         if (plain) shape = strchrnul(shape, '_');
         (void)fwrite(plain ? value : shape, 1, plain ? plain : 1, out);
         value += plain;
     }
-    return close_text(out, &text, !value[strspn(value, special)]);
+    return close_text(out, &text, !*shape && !value[strspn(value, special)]);
 }
 
 static char *definition_of(const struct asker *asker, const char *option) {
