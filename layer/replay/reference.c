@@ -11,6 +11,7 @@
 extern const char silent_code[], unfused_code[];
 
 enum { MOST_BENCHES = 64, BUILDS_KEPT = 128 };
+#define UNOPTIMISED "-w -cl-opt-disable"
 
 /* Only collectors come here, so LOCK_COLLECTING guards these tables, and the arguments of their kernels. A build that
  * failed is kept too, so that it is tried once. */
@@ -60,11 +61,14 @@ static cl_kernel build_version(struct capture *capture, const struct launch *lau
         trouble_is(trouble, REASON_NO_MEMORY);
         return NULL;
     }
-    const char *flags =
-        version == VERSION_OWN || options()->replay_device || options()->replay_twin ? "-w" : "-w -cl-opt-disable";
-    cl_kernel kernel = sources_add(capture, launch, trouble)
-                           ? captured_build(&capture->captured, bench, prelude, flags, trouble)
-                           : NULL;
+    bool is_optimised = version == VERSION_OWN || options()->replay_device || options()->replay_twin;
+    cl_kernel kernel = NULL;
+    if (sources_add(capture, launch, trouble)) {
+        kernel = captured_build(&capture->captured, bench, prelude, is_optimised ? "-w" : UNOPTIMISED, trouble);
+        /* A function that is only `inline` has no definition for the calls that are now left. */
+        if (!kernel && !is_optimised)
+            kernel = captured_build(&capture->captured, bench, prelude, UNOPTIMISED " -Dinline= -D__inline=", trouble);
+    }
     free(prelude);
     return kernel;
 }
