@@ -1,5 +1,5 @@
-# These take minutes and need large packages, so scripts/test leaves them out: run `ctest -L applications`.
-clsan_python_tests(test_apps.py LABELS applications)
+# These take minutes and need large packages, so they are a tier of their own: `scripts/test applications`.
+clsan_python_tests(test_apps.py TIER applications)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)

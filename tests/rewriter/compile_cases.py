@@ -22,7 +22,6 @@ def setting(text: str, name: str) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("places", nargs="+", metavar="FOLDER_OR_CASE")
-    parser.add_argument("--settings", nargs="+", default=[], help="only these, of those in variants.c")
     args = parser.parse_args()
     sources = defaultdict(list)
     for case in case_files(args.places, ROOT / "tests/cases"):
@@ -34,7 +33,7 @@ def main() -> int:
             twin = Twin(text, language, setting(text, "kernel")[0], defines)
         except AssertionError as refusal:
             sys.exit(f"{case}: {refusal}")
-        sources[language] += twin.variants(case.name, args.settings)
+        sources[language] += twin.variants(case.name)
     errors = "".join(complaints(language, variants) for language, variants in sources.items())
     print(f"{errors}{sum(map(len, sources.values()))} variants")
     return 1 if errors else 0

@@ -1,6 +1,7 @@
 # The functions that add tests. tests/README.md describes them.
 find_program(CLSAN_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(CLSAN_TEST_TOOLS ${PROJECT_BINARY_DIR}/tools CACHE PATH "Where scripts/install-test-tools put its downloads")
+set(CLSAN_TEST_DRIVER_CACHES ${PROJECT_BINARY_DIR}/tests/cache CACHE PATH "Where drivers keep what they build for tests")
 set(CLSAN_TEST_BIN ${PROJECT_BINARY_DIR}/tests/bin)
 
 set(CLSAN_ICD_pocl /etc/OpenCL/vendors/pocl.icd)
@@ -16,9 +17,10 @@ function(clsan_test_program name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLSAN_TEST_BIN})
 endfunction()
 
-# clsan_test(NAME [DRIVER pocl|rusticl|pocl7|intel] [LABELS label...] [ENVIRONMENT NAME=VALUE...] COMMAND word...)
+# clsan_test(NAME [DRIVER pocl|rusticl|pocl7|intel] [TIER name] [LABELS label...] [ENVIRONMENT NAME=VALUE...]
+#            COMMAND word...)
 function(clsan_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "DRIVER" "LABELS;ENVIRONMENT;COMMAND")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "DRIVER;TIER" "LABELS;ENVIRONMENT;COMMAND")
   if(NOT ARG_DRIVER)
     set(ARG_DRIVER pocl)
   endif()
@@ -30,10 +32,12 @@ function(clsan_test name)
       CLSAN=${CLSAN_BIN}/clsan CLSAN_LIBRARY=${CLSAN_LIB}/libclsan.so CLSAN_BUILD=${PROJECT_BINARY_DIR}
       CLSAN_TEST_TOOLS=${CLSAN_TEST_TOOLS} CLSAN_OPTIONS= CLSAN_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache/clsan
       OCL_ICD_VENDORS=${CLSAN_ICD_${ARG_DRIVER}} RUSTICL_ENABLE=llvmpipe
-      POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache/${ARG_DRIVER}
+      POCL_CACHE_DIR=${CLSAN_TEST_DRIVER_CACHES}/${ARG_DRIVER} MESA_SHADER_CACHE_DIR=${CLSAN_TEST_DRIVER_CACHES}/mesa
       PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support PYTHONDONTWRITEBYTECODE=1 ${ARG_ENVIRONMENT})
-  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/with-driver ${program} ${ARG_COMMAND})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${ARG_DRIVER};${ARG_LABELS}"
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/with-driver ${program} ${ARG_COMMAND}
+           CONFIGURATIONS ${ARG_TIER})
+  set_property(GLOBAL APPEND PROPERTY CLSAN_TESTS ${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${ARG_DRIVER};${ARG_TIER};${ARG_LABELS}"
                        TIMEOUT 600 SKIP_RETURN_CODE 77)
 endfunction()
 
