@@ -44,6 +44,8 @@ static int conclude_run(FILE *text, const struct merged *merged, const struct op
 
 static int run_checked(const struct request *request, const char *collector) {
     g_auto(GStrv) environment = caches_bypass(program_preload(g_get_environ()));
+    if (request->options.intrudes && request->options.checks & KIND_BIT(KIND_HOST_RACE))
+        environment = program_preload_heap(environment);
     environment = g_environ_setenv(environment, "CLSAN_OPTIONS", request->library_options->str, TRUE);
     environment = g_environ_setenv(environment, COLLECTOR_VARIABLE, collector, TRUE);
     g_autofree char *mailbox = mailbox_open();

@@ -60,6 +60,7 @@ struct object_facts {
     word lane_shift; /* likewise for the cells of whole vectors; 0 if no component is stored alone */
     word read, written, has_stores;
     word type, layout, element_size; /* of a parameter; see twin_parameter. layout is -1 if there is none */
+    word members;                    /* likewise */
 };
 
 struct kernel_traits {

@@ -69,3 +69,5 @@ bool claim_await(struct claim *claim, struct lock *lock, unsigned seconds) {
     return !pthread_cond_timedwait(&claim->ended, &lock->mutex, &deadline);
     // NOLINTEND(bugprone-spuriously-wake-up-functions)
 }
+
+bool locks_any_held(void) { return held != 0; }

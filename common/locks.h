@@ -29,6 +29,7 @@ enum lock_rank {
     LOCK_PROGRAM = LOCK_LEAF,    /* one program's builds */
     LOCK_LISTING = LOCK_LEAF,    /* one command's bytes */
     LOCK_ORDER = LOCK_LEAF,      /* objects/order.c */
+    LOCK_HANDLES = LOCK_LEAF,    /* one shard of objects/handles.c */
     LOCK_BACKLOGS = LOCK_LEAF,   /* launch/collect.c */
     LOCK_MAPPINGS = LOCK_LEAF,   /* commands/mappings.c */
     LOCK_QUARANTINE = LOCK_LEAF, /* commands/quarantine.c */
@@ -36,6 +37,7 @@ enum lock_rank {
     LOCK_MACROS = LOCK_LEAF,     /* twin/macros.c */
     LOCK_DUMP = LOCK_LEAF,       /* twin/dump.c */
     LOCK_CALLERS = LOCK_LEAF,    /* process/callers.c */
+    LOCK_VARIABLES = LOCK_LEAF,  /* watch/arrays.c */
     LOCK_IMPORTS = LOCK_LEAF,    /* process/quiet.c */
     LOCK_BINDINGS = LOCK_LEAF,   /* shims/extensions.c */
     LOCK_REPORT = LOCK_LEAF      /* report/report.c */
@@ -60,6 +62,7 @@ void lock_take_for_fork(struct lock *lock);
 
 /* Whether this thread holds a lock of that rank. */
 bool lock_is_held(enum lock_rank rank);
+bool locks_any_held(void);
 /* Call before a driver's compiler or the rewriter. */
 void locks_check_before_build(void);
 

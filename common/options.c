@@ -20,7 +20,7 @@
 
 const struct option_spec option_table[] = {
     {"What to check", "check", "KINDS", OPTION_KINDS_ON, AT(checks), SCOPE_LIBRARY,
-     "Turn these kinds on. Separate them with commas; 'all' is every kind."},
+     "Turn these kinds on. Separate them with commas; 'all' is every kind, and lets host-race set traps."},
     {NULL, "no-check", "KINDS", OPTION_KINDS_OFF, AT(checks), SCOPE_LIBRARY, "Turn these kinds off."},
     {NULL, "only", "KINDS", OPTION_KINDS_ONLY, AT(checks), SCOPE_LIBRARY, "Turn these kinds on and all others off."},
     {NULL, "kernel", "GLOB", OPTION_GLOBS, AT(kernels), SCOPE_LIBRARY,
@@ -119,12 +119,13 @@ static const char *set_switch(bool *field, const char *value) {
     return "no value, or 0 or 1";
 }
 
-static const char *set_kinds(kind_set *field, enum option_type type, const char *value) {
-    kind_set named = 0;
+static const char *set_kinds(struct options *to, enum option_type type, const char *value) {
+    kind_set named = 0, *field = &to->checks;
     if (kinds_parse(value, &named) || !named) return "kinds that 'clsan --help' lists";
     if (type == OPTION_KINDS_ON) *field |= named;
     else if (type == OPTION_KINDS_OFF) *field &= ~named;
     else *field = named;
+    if (named == KINDS_ALL || type == OPTION_KINDS_ONLY) to->intrudes = named == KINDS_ALL && type != OPTION_KINDS_OFF;
     return NULL;
 }
 
@@ -202,7 +203,7 @@ static const char *set_value(struct options *to, const struct option_spec *spec,
     case OPTION_SWITCH: return set_switch(field, value);
     case OPTION_KINDS_ON:
     case OPTION_KINDS_OFF:
-    case OPTION_KINDS_ONLY: return set_kinds(field, spec->type, value);
+    case OPTION_KINDS_ONLY: return set_kinds(to, spec->type, value);
     case OPTION_GLOBS: return add_globs(field, value);
     case OPTION_NUMBER: return set_number(field, value, INT64_C(1) << 40) ? NULL : "a whole number from 0 to 2^40";
     case OPTION_STATUS: return set_number(field, value, 255) ? NULL : "a whole number from 0 to 255";

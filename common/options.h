@@ -13,6 +13,7 @@ struct names {
 /* File names are anchored patterns (common/paths.h), or NULL. The strings live as long as the process. */
 struct options {
     kind_set checks;
+    bool intrudes; /* all kinds were asked for by that name, so host-race may set traps and follow malloc */
     struct names kernels, skipped_kernels;
     int64_t first; /* -1: every launch */
 

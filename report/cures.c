@@ -29,6 +29,7 @@ const struct cure cures[] = {
     {"launch did not complete", "Find out why the launch or an event that it waits for failed, and run again."},
     {"not all the bytes that it touches are known",
      "Order the commands with an event, or unmap the memory before the launch."},
+    {"too many different commands", "Wait for a queue now and then, with clFinish or an event."},
     {"faults at more places", "Repair the faults that are listed, and run again."},
     {"passed more barriers or fences|only the first work-group's stores",
      "Launch the kernel once more in the same process; for the first work-group's stores, --no-shortcuts does too."},

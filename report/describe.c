@@ -2,6 +2,7 @@
 #include "report/describe.h"
 
 #include "report/source.h"
+#include "report/statuses.h"
 
 #include <errno.h>
 #include <string.h>
@@ -27,6 +28,21 @@ const char *space_name(enum space space) {
     return names[space];
 }
 
+const char *handle_name(enum handle_type type) {
+    static const char *const names[HANDLE_TYPES] = {[HANDLE_DEVICE] = "sub-device",
+                                                    [HANDLE_CONTEXT] = "context",
+                                                    [HANDLE_QUEUE] = "queue",
+                                                    [HANDLE_MEMORY] = "memory object",
+                                                    [HANDLE_SAMPLER] = "sampler",
+                                                    [HANDLE_PROGRAM] = "program",
+                                                    [HANDLE_KERNEL] = "kernel",
+                                                    [HANDLE_EVENT] = "event",
+                                                    [HANDLE_COMMAND_BUFFER] = "command buffer",
+                                                    [HANDLE_ALLOCATION] = "allocation",
+                                                    [HANDLE_MAPPING] = "mapped region"};
+    return names[type];
+}
+
 static const char *cause_name(enum cause cause) {
     static const char *const names[] = {[CAUSE_ROUNDED_UP] = "rounded-up",
                                         [CAUSE_HALF_SIZE] = "half-size",
@@ -37,10 +53,23 @@ static const char *cause_name(enum cause cause) {
 }
 
 static const char *misuse_name(enum misuse misuse) {
-    static const char *const names[] = {
-        [MISUSE_PAST_END] = "past-end",   [MISUSE_NEGATIVE] = "negative",      [MISUSE_OVERLAP] = "overlap",
-        [MISUSE_UNORDERED] = "unordered", [MISUSE_MAPPED] = "mapped",          [MISUSE_HOST_CHANGED] = "host-changed",
-        [MISUSE_RELEASED] = "released",   [MISUSE_FREED_EARLY] = "freed-early"};
+    static const char *const names[] = {[MISUSE_PAST_END] = "past-end",
+                                        [MISUSE_NEGATIVE] = "negative",
+                                        [MISUSE_OVERLAP] = "overlap",
+                                        [MISUSE_UNORDERED] = "unordered",
+                                        [MISUSE_MAPPED] = "mapped",
+                                        [MISUSE_HOST_CHANGED] = "host-changed",
+                                        [MISUSE_RELEASED] = "released",
+                                        [MISUSE_FREED_EARLY] = "freed-early",
+                                        [MISUSE_OUTLIVED] = "outlived",
+                                        [MISUSE_BUFFERED] = "blocking-write",
+                                        [MISUSE_ENDLESS_WAIT] = "endless-wait",
+                                        [MISUSE_HOST_TOUCHED] = "host-touched",
+                                        [MISUSE_HOST_FREED] = "host-freed",
+                                        [MISUSE_FRAME_GONE] = "frame-gone",
+                                        [MISUSE_BACKING_FREED] = "backing-freed",
+                                        [MISUSE_BACKING_RETURNED] = "backing-returned",
+                                        [MISUSE_SHORT_ARRAY] = "short-array"};
     return names[misuse];
 }
 
@@ -136,6 +165,38 @@ static void describe_particulars(json_t *record, const struct finding *finding) 
         put_sizes(record, "coordinate", (const uint64_t *)finding->coordinate, 3);
 }
 
+static void describe_refusal(json_t *record, const struct refusal *refusal) {
+    put_number(record, "status", refusal->status);
+    put_text(record, "error", status_name(refusal->status));
+    put_text(record, "cause", refusal_name(refusal->cause));
+}
+
+static void describe_misfit(json_t *record, const struct misfit *misfit) {
+    static const char *const causes[] = {[MISFIT_CLASS] = "class",
+                                         [MISFIT_SIZE] = "size",
+                                         [MISFIT_CONTEXT] = "context",
+                                         [MISFIT_IMAGE_TYPE] = "image-type",
+                                         [MISFIT_HANDLE_INSIDE] = "handle-inside",
+                                         [MISFIT_REFUSED] = "refused"};
+    json_t *argument = put_object(record, "argument");
+    put_number(argument, "index", misfit->index);
+    put_text(argument, "name", misfit->name);
+    put_text(argument, "type", misfit->type);
+    put_number(argument, "given_size", (int64_t)misfit->given_size);
+    if (misfit->cause == MISFIT_SIZE) put_number(argument, "size", (int64_t)misfit->wanted_size);
+    if (misfit->status) put_number(record, "status", misfit->status);
+    put_text(record, "cause", causes[misfit->cause]);
+}
+
+static void describe_host_fault(json_t *record, const struct finding *finding) {
+    put_text(record, "object", handle_name(finding->handle));
+    if (finding->refusal) describe_refusal(record, finding->refusal);
+    if (finding->misfit) describe_misfit(record, finding->misfit);
+    if (finding->alias) put_number(record, "alias", finding->alias->arg);
+    if (finding->array) put_number(record, "room", (int64_t)finding->array->room);
+    if (finding->leak) put_number(record, "objects", (int64_t)finding->leak->objects);
+}
+
 static void digest_fields(struct digest *digest, const json_t *object, const char *const *keys) {
     for (; *keys; keys++) {
         int64_t number = has_field(object, *keys) ? get_number(object, *keys) : -1;
@@ -156,6 +217,9 @@ static struct id place_id(const json_t *record, const json_t *side) {
     }
     digest_fields(&digest, record, (const char *[]){"kernel", "source", NULL});
     digest_fields(&digest, json_object_get(record, "buffer"), (const char *[]){"arg", NULL});
+    if (has_field(record, "argument"))
+        digest_fields(&digest, json_object_get(record, "argument"), (const char *[]){"index", NULL});
+    if (has_field(record, "status")) digest_fields(&digest, record, (const char *[]){"status", NULL});
     if (get_flag(record, "guard_bands"))
         digest_add_text(&digest, get_number(record, "offset") < 0 ? "before" : "after");
     digest_fields(&digest, side, (const char *[]){"call", "kernel", NULL});
@@ -190,6 +254,7 @@ json_t *describe_finding(const struct finding *finding) {
     if (!finding->access.place.line && has_field(record, "called_from"))
         describe_host_place(put_object(record, "access"), "host", &finding->called_from);
     describe_particulars(record, finding);
+    describe_host_fault(record, finding);
     describe_launch(record, finding);
     name_places(record);
     return record;

@@ -13,5 +13,7 @@ void describe_place(json_t *object, const struct place *place);
 /* Adds an object under `key`, if anything is known of the place. */
 void describe_host_place(json_t *object, const char *key, const struct host_place *place);
 
+const char *handle_name(enum handle_type type);
+const char *refusal_name(enum refusal_cause cause);
 const char *operation_name(enum operation operation);
 const char *space_name(enum space space);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/kinds.h"
+#include "report/host_faults.h"
 
 #include <stddef.h>
 
@@ -76,7 +77,22 @@ enum misuse {
     MISUSE_MAPPED,
     MISUSE_HOST_CHANGED,
     MISUSE_RELEASED,
-    MISUSE_FREED_EARLY
+    MISUSE_FREED_EARLY,
+    MISUSE_OUTLIVED, /* a released handle, whose object another keeps alive */
+    MISUSE_BUFFERED, /* as MISUSE_UNORDERED, where the earlier command is a blocking write */
+    MISUSE_ENDLESS_WAIT,
+    MISUSE_HOST_TOUCHED,
+    MISUSE_HOST_FREED,
+    MISUSE_FRAME_GONE,
+    MISUSE_BACKING_FREED, /* the memory under a buffer, before the command was enqueued */
+    MISUSE_BACKING_RETURNED,
+    MISUSE_SHORT_ARRAY
+};
+
+/* What one place has made and never given back. */
+struct leak {
+    uint64_t objects, references, bytes;
+    struct host_place retained_in;
 };
 
 enum { MISMATCH_RANGES = 8 };
@@ -123,6 +139,13 @@ struct finding {
     uint64_t excess; /* bad-transfer: bytes past the end, or pixels along `axis` */
     unsigned axis;
     struct host_place released_in; /* use-after-release */
+    enum handle_type handle;       /* of the object concerned, where `subject` does not describe it */
+
+    const struct refusal *refusal;  /* failed-call */
+    const struct misfit *misfit;    /* argument-mismatch */
+    const struct subject *alias;    /* image-aliasing: the argument that reads */
+    const struct host_array *array; /* host-race */
+    const struct leak *leak;
 
     const struct mismatch *mismatch; /* replay-mismatch */
     bool by_guard_bands;             /* `span` is what changed in a copy of the buffer; no single access is known */

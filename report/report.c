@@ -29,7 +29,7 @@ static struct lock lock = LOCK(LOCK_REPORT);
 /* The totals are plain numbers, so that they stay right when memory runs out. */
 static struct state {
     bool started, finished;
-    int64_t errors, warnings, launches[COVERAGE_COUNT];
+    int64_t errors, warnings, refused, launches[COVERAGE_COUNT];
     struct ledger reported, suppressed;
     json_t *rules;
     json_t *kernels;   /* from a name to its launches by coverage */
@@ -87,6 +87,7 @@ static json_t *make_summary(void) {
     put_number(summary, "launches", checked + launches[COVERAGE_UNCHECKED] + launches[COVERAGE_FILTERED]);
     put_number(summary, "checked", checked);
     put_number(summary, "filtered", launches[COVERAGE_FILTERED]);
+    if (state.refused) put_number(summary, "refused", state.refused);
     put_number(summary, "errors", state.errors);
     put_number(summary, "warnings", state.warnings);
     put_number(summary, "suppressed", (int64_t)json_array_size(state.suppressed.findings));
@@ -227,8 +228,14 @@ static bool is_suppressed(const json_t *record, const struct finding *finding) {
            source_ignores(&finding->other.place, finding->kind) || source_ignores(&finding->barrier, finding->kind);
 }
 
+static _Thread_local kind_set recent;
+
+bool report_has_recent(kind_set kinds) { return recent & kinds; }
+void report_clear_recent(void) { recent = 0; }
+
 bool report_finding(const struct finding *finding) {
     if (!(options()->checks & KIND_BIT(finding->kind))) return false;
+    recent |= KIND_BIT(finding->kind);
     enter();
     json_t *record = describe(finding);
     bool suppressed = is_suppressed(record, finding);
@@ -280,6 +287,12 @@ void report_notice(const char *format, ...) {
     va_end(arguments);
 }
 
+void report_long_wait(const char *call, unsigned seconds, struct host_place made) {
+    struct phrase where = phrase_host_place(&made);
+    report_notice("%s has waited %u seconds for a user event that is not set%s%s", call, seconds,
+                  *where.text ? "; it was made in " : "", where.text);
+}
+
 static bool any_matches(const struct names *patterns, const char *kernel) {
     for (size_t i = 0; i < patterns->count; i++)
         if (!fnmatch(patterns->at[i], kernel, 0)) return true;
@@ -293,6 +306,18 @@ static const char *filter_against(const char *kernel, const struct options *give
     if (get_number(state.selected, kernel) >= given->first) return "filtered out by --first";
     put_more(state.selected, kernel, 1);
     return NULL;
+}
+
+bool report_may_select(const char *kernel) {
+    const struct options *given = options();
+    return (!given->kernels.count || any_matches(&given->kernels, kernel)) &&
+           !any_matches(&given->skipped_kernels, kernel);
+}
+
+void report_refused_launch(void) {
+    enter();
+    state.refused++;
+    lock_drop(&lock);
 }
 
 bool report_selects(const char *kernel) {

@@ -8,6 +8,10 @@
  * either side. Returns whether this one counts against its launch: it is on and not suppressed, repeat or not. */
 bool report_finding(const struct finding *finding);
 
+/* Whether this thread has had a finding of one of `kinds`, suppressed or not, since it last cleared them. */
+bool report_has_recent(kind_set kinds);
+void report_clear_recent(void);
+
 /* Says that `kinds` were not checked in a launch of `kernel`. Each kernel and reason is written once. */
 void report_unchecked(const char *kernel, kind_set kinds, const char *reason);
 
@@ -21,11 +25,18 @@ enum coverage {
 
 /* Whether --kernel, --skip-kernel and --first let the next launch of `kernel` be checked. Call it once a launch. */
 bool report_selects(const char *kernel);
+/* Whether the first two let any launch of it be checked. */
+bool report_may_select(const char *kernel);
+/* Counts a launch that never ran, because its call failed. */
+void report_refused_launch(void);
 /* Counts a launch, once its coverage is known. */
 void report_launch(const char *kernel, enum coverage coverage);
 
 /* Writes a line of text that is no finding. */
 void report_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Says that a call has been waiting for a user event that another thread may yet set. */
+void report_long_wait(const char *call, unsigned seconds, struct host_place made);
 
 /* Brackets the build of a twin, for the line of progress on a terminal. */
 void report_build_begin(const char *kernel);

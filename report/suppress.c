@@ -150,6 +150,8 @@ static bool rule_fits(const json_t *conditions, const json_t *finding) {
 bool suppress_matches(json_t *rules, const json_t *finding) {
     const char *name = get_text(finding, "kind");
     kind_set kind = KIND_BIT(kind_named(name, strlen(name)));
+    /* Rules that were written for version 0.1 know this fault as a command-race. */
+    if (text_is(finding, "misuse", "host-changed")) kind |= KIND_BIT(KIND_COMMAND_RACE);
     bool matched = false;
     for (size_t i = 0; i < json_array_size(rules); i++) {
         json_t *rule = json_array_get(rules, i);

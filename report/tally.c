@@ -12,6 +12,7 @@ void tally_print(FILE *out, const json_t *summary) {
     fprintf(out, "; %" PRId64 " of %" PRId64 " launch%s checked", get_number(summary, "checked"), launches,
             launches == 1 ? "" : "es");
     if (get_number(summary, "filtered")) fprintf(out, ", %" PRId64 " filtered out", get_number(summary, "filtered"));
+    if (get_number(summary, "refused")) fprintf(out, ", %" PRId64 " more refused", get_number(summary, "refused"));
     fputc('\n', out);
 }
 
@@ -22,7 +23,8 @@ const char *tally_gap(const json_t *summary, const struct options *options) {
     if (covered < launches || get_number(summary, "gaps")) return "a launch went unchecked";
     if (get_number(summary, "unfinished")) return "a process ended before it could count its launches";
     if (get_number(summary, "damaged")) return "some records are damaged";
-    return launches ? NULL : "no kernel ran";
+    if (launches) return NULL;
+    return get_number(summary, "refused") ? "no kernel ran: every launch was refused" : "no kernel ran";
 }
 
 const char *tally_loss(const json_t *summary) { return *get_text(summary, "lost") ? get_text(summary, "lost") : NULL; }

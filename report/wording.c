@@ -96,8 +96,12 @@ struct phrase phrase_host_place(const struct host_place *place) {
 static void say_host_places(json_t *record, const struct finding *finding) {
     struct phrase called = phrase_host_place(&finding->called_from), created = phrase_host_place(&finding->created_in);
     json_auto_t *line = json_object();
-    if (*called.text) say(line, "text", "%s from %s", finding->kernel ? "launched" : "called", called.text);
-    if (*created.text) say(line, "text", "%sbuffer created in %s", *called.text ? "; " : "", created.text);
+    const char *verb = finding->kernel && !finding->access.call ? "launched" : "called";
+    if (finding->misuse == MISUSE_HOST_TOUCHED || finding->misuse == MISUSE_HOST_FREED) verb = "done";
+    if (*called.text) say(line, "text", "%s from %s", verb, called.text);
+    if (*created.text)
+        say(line, "text", "%s%s created in %s", *called.text ? "; " : "",
+            finding->handle ? handle_name(finding->handle) : "buffer", created.text);
     if (has_field(line, "text")) say_detail(record, "%s", get_text(line, "text"));
 }
 

@@ -31,6 +31,12 @@ struct phrase phrase_count(uint64_t count, const char *noun);
 struct phrase phrase_who(const struct finding *finding, const struct access *access, const char *unknown);
 /* "run (search.c:212)", or "" if nothing is known */
 struct phrase phrase_host_place(const struct host_place *place);
+/* "clEnqueueReadBuffer" or "kernel 'fill'" */
+struct phrase phrase_command(const struct access *side);
+/* "CL_INVALID_VALUE", or "NULL" for 0 */
+struct phrase phrase_status(int status);
+/* Ends the words with where: "here" if there is a line to point at. With no place at all, there is nothing to say. */
+void say_host_note(json_t *record, const struct host_place *place, struct phrase words);
 /* "reads" */
 const char *phrase_verb(const struct access *access);
 /* "buffer", "sub-buffer", "image" or "allocation" */

@@ -1,15 +1,13 @@
-/* The wording of faults between commands: bad-transfer, command-race and use-after-release. */
+/* The wording of faults between commands: bad-transfer and command-race. */
 #include "report/wording.h"
 
 #include <inttypes.h>
 
-/* "clEnqueueReadBuffer" or "kernel 'fill'" */
-static struct phrase phrase_command(const struct access *side) {
+struct phrase phrase_command(const struct access *side) {
     return side->kernel ? phrase("kernel '%.200s'", side->kernel) : phrase("%s", side->call);
 }
 
-/* Ends the words with where: "here" if there is a line to point at. With no place at all, there is nothing to say. */
-static void say_host_note(json_t *record, const struct host_place *place, struct phrase words) {
+void say_host_note(json_t *record, const struct host_place *place, struct phrase words) {
     struct phrase where = phrase_host_place(place);
     if (!*where.text) return;
     say_note(record, NULL, "%s %s", words.text, place->line ? "here" : phrase("in %s", where.text).text);
@@ -67,7 +65,10 @@ static void word_unordered(json_t *record, const struct finding *finding) {
     say_host_note(record, &finding->other.host, phrase("%s was enqueued", other.text));
     say(record, "why",
         "Commands on different queues, or on an out-of-order queue, may run in either order or at once, whichever was "
-        "enqueued first. clFlush does not wait.");
+        "enqueued first. %s",
+        finding->misuse == MISUSE_BUFFERED
+            ? "A blocking write only promises that its source may be reused, not that the data has arrived."
+            : "clFlush does not wait.");
     say(record, "fix",
         "Take the event of the earlier command and put it in the wait list of the later one, or call clFinish on the "
         "earlier one's queue between them.");
@@ -85,45 +86,17 @@ static void word_mapped(json_t *record, const struct finding *finding) {
         finding->subject.is_allocation ? "clEnqueueSVMUnmap" : "clEnqueueUnmapMemObject");
 }
 
-static void word_host_changed(json_t *record, const struct finding *finding) {
-    say(record, "message", "the host changed or freed the memory given to a non-blocking %s before waiting for it",
-        finding->access.call);
-    say_detail(record, "%s of host memory", phrase_count(finding->access.size, "byte").text);
-    say(record, "why",
-        "A call that does not block takes the data at some later time, so the device may get the old bytes, the new "
-        "ones or a mixture. A local variable that goes out of scope changes too.");
-    say(record, "fix", "Pass CL_TRUE to make the call block, or wait for its event before reusing the memory.");
+static void word_endless_wait(json_t *record, const struct finding *finding) {
+    say(record, "message", "%s waits for a user event that nobody can set", finding->access.call);
+    say_host_note(record, &finding->released_in, phrase("it was released, without a status,"));
+    say(record, "why", "%s The wait would never end, so clsan returned CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST.",
+        finding->released_in.module ? "Releasing a user event does not complete it."
+                                    : "No callback is due, and any other thread is waiting too.");
+    say(record, "fix", "Call clSetUserEventStatus before waiting for a command that depends on the event.");
 }
 
 void word_command_race(json_t *record, const struct finding *finding) {
     if (finding->misuse == MISUSE_MAPPED) word_mapped(record, finding);
-    else if (finding->misuse == MISUSE_HOST_CHANGED) word_host_changed(record, finding);
+    else if (finding->misuse == MISUSE_ENDLESS_WAIT) word_endless_wait(record, finding);
     else word_unordered(record, finding);
-}
-
-static void word_freed_early(json_t *record, const struct finding *finding) {
-    struct phrase user = phrase_command(&finding->other);
-    say(record, "message", "%s frees an allocation that %s may still be using", finding->access.call, user.text);
-    say_host_note(record, &finding->other.host, phrase("%s, which was not waited for, was enqueued", user.text));
-    say(record, "why",
-        "Unlike a buffer, an allocation is freed at once, even if commands that use it have yet to run.");
-    say(record, "fix", "Call clFinish first, or free it with clEnqueueSVMFree or clMemBlockingFreeINTEL.");
-}
-
-void word_use_after_release(json_t *record, const struct finding *finding) {
-    if (finding->misuse == MISUSE_FREED_EARLY) {
-        word_freed_early(record, finding);
-        return;
-    }
-    bool is_allocation = finding->subject.is_allocation;
-    const char *object = phrase_object(&finding->subject), *gone = is_allocation ? "freed" : "released";
-    say(record, "message", "%s is given %s %s that has been %s", phrase_command(&finding->access).text,
-        is_allocation || finding->subject.extent[0] ? "an" : "a", object, gone);
-    say_host_note(record, &finding->released_in, phrase("it was %s", gone));
-    say(record, "why", "%sThe driver would use freed memory, so clsan did not pass the call on.",
-        finding->kernel ? "Setting a kernel's argument does not keep it alive. " : "");
-    say(record, "fix", "%s",
-        is_allocation ? "Free the allocation once, after the last command that uses it has ended."
-                      : "Release it only after the last command that uses it has been enqueued, and once for each "
-                        "create or retain.");
 }

@@ -43,15 +43,32 @@ static struct site_facts describe_site(const struct kernel *kernel, const struct
     return facts;
 }
 
+static enum CXVisitorResult list_member(CXCursor field, CXClientData data) {
+    GString *list = data;
+    const char *name = unit_string(clang_getCursorSpelling(field));
+    g_string_append_printf(list, "%s%s at %lld", list->len ? ", " : "",
+                           g_ascii_isalpha(*name) || *name == '_' ? name : "(no name)",
+                           clang_Cursor_getOffsetOfField(field) / 8);
+    return CXVisit_Continue;
+}
+
+static const char *members_of(const struct type *type) {
+    if (type->kind != TYPE_RECORD) return NULL;
+    GString *list = g_string_new("");
+    clang_Type_visitFields(type->clang, list_member, list);
+    return g_string_free(list, false);
+}
+
 static struct object_facts describe_object(const struct kernel *kernel, const struct variable *object,
                                            json_t *strings) {
     struct object_facts facts = object->facts;
     facts.name = add_string(strings, object->name);
-    facts.type = -1;
+    facts.type = facts.members = -1;
     if (object->object >= kernel->traits.parameter_count) return facts;
     const struct type *type = object->type->kind == TYPE_POINTER ? object->type->element : object->type;
     facts.type = add_string(strings, type->name);
     facts.element_size = type->size;
+    facts.members = add_string(strings, members_of(object->type));
     if (type->size <= LONGEST_LAYOUT && type->kind != TYPE_VOID)
         facts.layout = add_string(strings, type_layout(object->unit, type));
     if (kernel->unseen && object->type->kind == TYPE_POINTER) facts.read = true, facts.written |= !type->is_const;

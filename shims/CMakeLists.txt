@@ -20,3 +20,10 @@ foreach(suffix so so.1)
   set_target_properties(clsan_name_${suffix} PROPERTIES OUTPUT_NAME OpenCL SUFFIX .${suffix}
                         LIBRARY_OUTPUT_DIRECTORY ${CLSAN_HELPERS} BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/..)
 endforeach()
+
+# It runs before any sanitizer's runtime has started.
+add_library(clsan_heap SHARED heap.c)
+target_compile_options(clsan_heap PRIVATE -fno-sanitize=all -fno-builtin)
+target_link_options(clsan_heap PRIVATE -fno-sanitize=all)
+target_link_libraries(clsan_heap PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(clsan_heap PROPERTIES OUTPUT_NAME clsan-heap LIBRARY_OUTPUT_DIRECTORY ${CLSAN_HELPERS})

@@ -3,7 +3,9 @@
 #include "common/locks.h"
 #include "layer/calls/calls.h"
 #include "layer/calls/command_buffers/command_buffer.h"
+#include "layer/commands/backings.h"
 #include "layer/commands/commands.h"
+#include "layer/objects/handles.h"
 #include "layer/objects/settings.h"
 
 #include <ffi.h>
@@ -20,7 +22,7 @@ struct known {
 
 static const struct known known_functions[] = {
 #define EXTENSION(type, name, signature, parameters, arguments)                                                        \
-    {#name, signature, FFI_FN(wrap_##name), offsetof(struct extensions, name)},
+    {#name, signature, FFI_FN(enter_##name), offsetof(struct extensions, name)},
 #include "layer/calls/extension_list.h"
 };
 enum { KNOWN_COUNT = sizeof known_functions / sizeof *known_functions };
@@ -52,7 +54,9 @@ struct binding {
 static bool succeeded(const struct raw_call *call) { return (cl_int)(intptr_t)call->result == CL_SUCCESS; }
 
 static void follow_command(const struct raw_call *call) {
+    handles_forget_released(HANDLE_EVENT);
     memory_assume_all_written();
+    backings_distrust();
     commands_forget_all();
     commands_add_request(&(struct request){call->words[0], .may_stall = true});
 }
@@ -63,6 +67,7 @@ static void follow_setting(const struct raw_call *call) {
 
 /* The new object may have the handle of one that is gone. */
 static void follow_creation(const struct raw_call *call) {
+    handles_forget(call->result);
     for (int type = 0; type < RECORD_TYPES; type++) record_unlist((enum record_type)type, call->result);
 }
 
@@ -163,7 +168,7 @@ static void *core_wrapper(const char *wanted) {
         const char *name;
         void *wrapper;
     } core[] = {
-#define CALL(type, name, version, parameters, arguments) {#name, wrap_##name},
+#define CALL(type, name, version, parameters, arguments) {#name, enter_##name},
 #include "layer/process/driver_calls.h"
     };
     for (size_t i = 0; i < sizeof core / sizeof *core; i++)

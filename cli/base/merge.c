@@ -140,7 +140,8 @@ static char *rule_fact(const json_t *rule) {
 }
 
 static void merge_summary(struct merged *merged, const json_t *record) {
-    static const char *const sums[] = {"launches", "checked", "filtered", "suppressed", "unfinished", "damaged"};
+    static const char *const sums[] = {"launches",   "checked",    "filtered", "refused",
+                                       "suppressed", "unfinished", "damaged"};
     static const char *const severities[] = {"errors", "warnings"};
     if (get_number(record, "format") > RECORD_FORMAT && is_news(merged, g_strdup("newer")))
         complain("these records are of a newer format; some of what they say may be left out");

@@ -4,6 +4,7 @@
 #include "cli/base/complain.h"
 #include "cli/base/layout.h"
 #include "cli/base/scratch.h"
+#include "common/heap_hooks.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -38,6 +39,13 @@ char **program_preload(char **environment) {
     g_autofree char *layers = others ? g_strjoin(":", others, library, NULL) : g_strdup(library);
     environment = g_environ_setenv(environment, "LD_PRELOAD", preloads, TRUE);
     return g_environ_setenv(environment, "OPENCL_LAYERS", layers, TRUE);
+}
+
+char **program_preload_heap(char **environment) {
+    g_autofree char *directory = preloadable_directory();
+    g_autofree char *library = g_build_filename(directory, "clsan", HEAP_LIBRARY, NULL);
+    g_autofree char *preloads = g_strjoin(":", library, list_in(environment, "LD_PRELOAD"), NULL);
+    return g_environ_setenv(environment, "LD_PRELOAD", preloads, TRUE);
 }
 
 static _Noreturn void become(char **args, char **environment) {

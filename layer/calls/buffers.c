@@ -1,7 +1,7 @@
 /* Wrappers of the calls that make and hold buffers, images and pipes. */
 #include "layer/calls/calls.h"
 #include "layer/commands/commands.h"
-#include "layer/commands/released.h"
+#include "layer/commands/endless.h"
 #include "layer/launch/collect.h"
 #include "layer/objects/memory.h"
 
@@ -79,10 +79,6 @@ cl_mem wrap_clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_pa
 
 cl_mem wrap_clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type buffer_create_type,
                               const void *buffer_create_info, cl_int *errcode_ret) {
-    if (released_handle("clCreateSubBuffer", buffer)) {
-        if (errcode_ret) *errcode_ret = CL_INVALID_MEM_OBJECT;
-        return NULL;
-    }
     return memory_add(driver.clCreateSubBuffer(buffer, flags, buffer_create_type, buffer_create_info, errcode_ret),
                       false);
 }
@@ -125,7 +121,6 @@ cl_int wrap_clRetainMemObject(cl_mem memobj) {
 }
 
 cl_int wrap_clReleaseMemObject(cl_mem memobj) {
-    if (released_handle("clReleaseMemObject", memobj)) return CL_INVALID_MEM_OBJECT;
     memory_drop(memobj);
     return driver.clReleaseMemObject(memobj);
 }
@@ -142,6 +137,7 @@ static void call_destructor(cl_mem memobj, void *data) {
     /* It tells the application that the commands on this object have ended. */
     commands_forget_all();
     destructor.notify(memobj, destructor.data);
+    endless_count_callback(-1);
     collect_leave_callback();
 }
 
@@ -150,6 +146,7 @@ cl_int wrap_clSetMemObjectDestructorCallback(cl_mem memobj, void (*pfn_notify)(c
     if (!destructor) return driver.clSetMemObjectDestructorCallback(memobj, pfn_notify, user_data);
     *destructor = (struct destructor){pfn_notify, user_data};
     cl_int status = driver.clSetMemObjectDestructorCallback(memobj, call_destructor, destructor);
-    if (status != CL_SUCCESS) free(destructor);
+    if (status == CL_SUCCESS) endless_count_callback(1);
+    else free(destructor);
     return status;
 }

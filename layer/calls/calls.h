@@ -1,7 +1,7 @@
 /* The wrappers that the application's calls arrive at: `wrap_NAME` for each function in driver_calls.h and
  * extension_list.h. Each has a weak definition that passes the call on, so to wrap a function, define `wrap_NAME`
  * anywhere in the layer. An extension's wrapper takes one more parameter, first: the functions of the platform that it
- * was asked of. */
+ * was asked of. The application reaches each wrapper through `enter_NAME`, in entries.c. */
 #pragma once
 
 #include "layer/pipeline/room.h"
@@ -11,7 +11,12 @@
 
 #define UNPACK(...) __VA_ARGS__
 
-#define CALL(type, name, version, parameters, arguments) type wrap_##name parameters;
+/* Newer headers hide it, as provisional. */
+typedef struct _cl_command_buffer_khr *cl_command_buffer_khr; // NOLINT(bugprone-reserved-identifier)
+
+#define CALL(type, name, version, parameters, arguments)                                                               \
+    type wrap_##name parameters;                                                                                       \
+    type enter_##name parameters;
 #include "layer/process/driver_calls.h"
 
 struct extensions {
@@ -21,7 +26,8 @@ struct extensions {
 };
 
 #define EXTENSION(type, name, signature, parameters, arguments)                                                        \
-    type wrap_##name(const struct extensions *next, UNPACK parameters);
+    type wrap_##name(const struct extensions *next, UNPACK parameters);                                                \
+    type enter_##name(const struct extensions *next, UNPACK parameters);
 #include "layer/calls/extension_list.h"
 
 /* Makes `next` the driver. Call it before any wrapper. */

@@ -1,8 +1,10 @@
 /* The records of kernels, and wrappers of the calls that make them and set their arguments. */
 #include "layer/calls/calls.h"
 #include "layer/commands/released.h"
+#include "layer/objects/handles.h"
 #include "layer/objects/programs.h"
 #include "layer/objects/settings.h"
+#include "layer/validate/arguments.h"
 
 static void destroy_kernel(void *record) {
     struct kernel *kernel = record;
@@ -68,7 +70,10 @@ cl_int wrap_clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl
     cl_int status = driver.clCreateKernelsInProgram(program, num_kernels, kernels, count);
     if (status != CL_SUCCESS || !kernels) return status;
     struct program *record = program_find(program);
-    for (cl_uint i = 0; i < *count && i < num_kernels; i++) add_kernel(kernels[i], record, NULL);
+    for (cl_uint i = 0; i < *count && i < num_kernels; i++) {
+        add_kernel(kernels[i], record, NULL);
+        handles_add(HANDLE_KERNEL, kernels[i], program, "clCreateKernelsInProgram", 0);
+    }
     record_release(record);
     return CL_SUCCESS;
 }
@@ -92,21 +97,28 @@ cl_int wrap_clReleaseKernel(cl_kernel kernel) {
     return driver.clReleaseKernel(kernel);
 }
 
-cl_int wrap_clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
-    struct arg arg = {.kind = arg_value ? ARG_VALUE : ARG_NO_VALUE, .size = arg_size, .value = arg_value};
-    if (released_argument(kernel, arg_index, arg, false)) return CL_INVALID_MEM_OBJECT;
-    cl_int status = driver.clSetKernelArg(kernel, arg_index, arg_size, arg_value);
-    if (status == CL_INVALID_MEM_OBJECT) released_argument(kernel, arg_index, arg, true);
-    if (status == CL_SUCCESS) settings_set_arg(kernel, arg_index, arg);
+static cl_int set_arg(cl_kernel handle, cl_uint index, struct arg arg) {
+    struct kernel *kernel = kernel_find(handle);
+    cl_int status = arguments_admit(kernel, index, &arg);
+    if (status == CL_SUCCESS) {
+        status = arg_apply(&arg, handle, index);
+        if (status == CL_INVALID_MEM_OBJECT) released_argument(arg);
+    }
+    if (status == CL_SUCCESS) settings_set_arg(kernel, index, arg);
+    arguments_follow(kernel, index, &arg, status);
+    record_release(kernel);
     return status;
+}
+
+cl_int wrap_clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
+    return set_arg(kernel, arg_index,
+                   (struct arg){.kind = arg_value ? ARG_VALUE : ARG_NO_VALUE, .size = arg_size, .value = arg_value});
 }
 
 static cl_int set_pointer(cl_int (*set)(cl_kernel, cl_uint, const void *), cl_kernel kernel, cl_uint index,
                           const void *pointer) {
-    cl_int status = set(kernel, index, pointer);
     struct arg arg = {.kind = ARG_POINTER, .size = sizeof pointer, .pointer = pointer, .set_pointer = set};
-    if (status == CL_SUCCESS) settings_set_arg(kernel, index, arg);
-    return status;
+    return set_arg(kernel, index, arg);
 }
 
 cl_int wrap_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {

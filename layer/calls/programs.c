@@ -3,6 +3,7 @@
 #include "layer/objects/programs.h"
 #include "layer/calls/calls.h"
 #include "layer/objects/binaries.h"
+#include "layer/objects/handles.h"
 #include "layer/process/reasons.h"
 #include "layer/twin/snapshot.h"
 
@@ -101,6 +102,7 @@ static cl_int end_build(struct attempt attempt, cl_int status) {
 
 cl_int wrap_clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
                            const char *options, void (*pfn_notify)(cl_program, void *), void *user_data) {
+    if (pfn_notify) handles_pin(program);
     struct attempt attempt = begin_build(
         program, &(struct compilation){.device_count = num_devices, .devices = device_list, .options = options});
     return end_build(attempt, driver.clBuildProgram(program, num_devices, device_list, options, pfn_notify, user_data));
@@ -110,6 +112,7 @@ cl_int wrap_clCompileProgram(cl_program program, cl_uint num_devices, const cl_d
                              const char *options, cl_uint num_input_headers, const cl_program *input_headers,
                              const char **header_include_names, void (*pfn_notify)(cl_program, void *),
                              void *user_data) {
+    if (pfn_notify) handles_pin(program);
     struct attempt attempt =
         begin_build(program, &(struct compilation){num_devices, device_list, options, num_input_headers, input_headers,
                                                    header_include_names});
@@ -122,6 +125,7 @@ struct link {
     struct record record;
     struct lock lock;
     struct program *program;
+    cl_context context;
     bool published;
     atomic_bool called;
     void (*notify)(cl_program, void *);
@@ -135,7 +139,11 @@ static void destroy_link(void *record) {
 
 static void publish_link(struct link *link, cl_program handle) {
     lock_take(&link->lock);
-    if (handle && !link->published) record_publish(link->program, RECORD_PROGRAM, handle);
+    if (handle && !link->published) {
+        record_publish(link->program, RECORD_PROGRAM, handle);
+        handles_add(HANDLE_PROGRAM, handle, link->context, "clLinkProgram", 0);
+        if (link->notify) handles_pin(handle);
+    }
     link->published |= handle != NULL;
     lock_drop(&link->lock);
 }
@@ -178,6 +186,7 @@ cl_program wrap_clLinkProgram(cl_context context, cl_uint num_devices, const cl_
     if (link) {
         lock_init(&link->lock, LOCK_LINK);
         link->program = linked_program(context, num_devices, device_list, options, num_input_programs, input_programs);
+        link->context = context;
         link->notify = pfn_notify;
         link->data = user_data;
     }
@@ -186,7 +195,7 @@ cl_program wrap_clLinkProgram(cl_context context, cl_uint num_devices, const cl_
                                              input_programs, calls_back ? link_ended : pfn_notify,
                                              calls_back ? record_retain(link) : user_data, errcode_ret);
     if (link) publish_link(link, handle);
-    else record_unlist(RECORD_PROGRAM, handle);
+    else record_unlist(RECORD_PROGRAM, handle), handles_forget(handle);
     /* A link that could not begin has no callback still to come. */
     if (calls_back && !handle && !link->called) record_release(link);
     record_release(link);

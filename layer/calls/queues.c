@@ -1,6 +1,7 @@
 /* Wrappers of the calls on command queues. */
 #include "layer/calls/calls.h"
 #include "layer/commands/commands.h"
+#include "layer/commands/endless.h"
 #include "layer/guard/state.h"
 #include "layer/launch/collect.h"
 #include "layer/objects/hidden.h"
@@ -25,6 +26,7 @@ static cl_command_queue add_queue(cl_command_queue handle, cl_context context_ha
         queue->handle = handle;
         queue->context = record_retain(context);
         queue->device = device;
+        endless_note_queue(device);
         learn_order(queue);
     }
     if (queue && !(order_start(queue) && collect_start(queue))) {

@@ -9,6 +9,6 @@ void calls_start(const cl_icd_dispatch *next) {
 }
 
 void calls_wrap(cl_icd_dispatch *table) {
-#define CALL(type, name, version, parameters, arguments) table->name = wrap_##name;
+#define CALL(type, name, version, parameters, arguments) table->name = enter_##name;
 #include "layer/process/driver_calls.h"
 }

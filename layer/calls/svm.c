@@ -5,6 +5,7 @@
 #include "layer/commands/quarantine.h"
 #include "layer/launch/collect.h"
 #include "layer/objects/allocations.h"
+#include "layer/objects/handles.h"
 
 void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
     void *address = NULL;
@@ -26,6 +27,7 @@ cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, v
     struct memory **doomed = count ? calloc(count, sizeof(struct memory *)) : NULL;
     for (cl_uint i = 0; doomed && i < count; i++) doomed[i] = memory_at(svm_pointers[i]);
     if (pfn_free_func) commands_forget_all();
+    if (pfn_free_func) handles_pin(queue);
     cl_int status = driver.clEnqueueSVMFree(queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, wait_count,
                                             wait_list, event);
     struct request request = {queue, wait_count, wait_list, event, .may_stall = pfn_free_func != NULL};

@@ -16,11 +16,17 @@ static void destroy_command(void *record) {
     record_release(command->launch.queue);
 }
 
+static void liken(struct command *command, uint64_t trait) {
+    uint64_t mixed = (command->ordered.likeness ^ trait) * 0x9e3779b97f4a7c15U;
+    command->ordered.likeness = mixed ^ mixed >> 29;
+}
+
 static struct command *command_new(const char *call, const struct callers *callers, size_t most_uses) {
     struct command *command = record_new(sizeof *command + most_uses * sizeof(struct use), destroy_command);
     if (!command) return NULL;
     command->call = call;
     command->callers = *callers;
+    for (size_t i = 0; i < CALLER_DEPTH && callers->at[i]; i++) liken(command, (uintptr_t)callers->at[i]);
     lock_init(&command->listing, LOCK_LISTING);
     return command;
 }
@@ -29,6 +35,9 @@ static void add_use(struct command *command, struct use use) {
     uint64_t bit = (uint64_t)1 << use_space(&use) % 64;
     command->ordered.used_spaces |= bit;
     if (use.writes) command->ordered.written_spaces |= bit;
+    liken(command, use_space(&use) << 1 | use.writes);
+    liken(command, use.hull.begin);
+    liken(command, use.hull.end);
     record_retain(use.memory);
     command->uses[command->use_count++] = use;
 }
@@ -43,6 +52,7 @@ struct command *command_of_transfer(const struct transfer *transfer) {
     struct command *command = command_new(transfer->call, &transfer->callers, 2);
     if (!command) return NULL;
     command->is_mapping = transfer->mapped != NULL;
+    command->is_buffered = transfer_is_buffered(transfer);
     struct use use;
     if (use_of_side(transfer, &transfer->source, &use) && use_fits(&use)) add_use(command, use);
     if (use_of_side(transfer, &transfer->target, &use) && use_fits(&use)) {
@@ -89,6 +99,16 @@ static struct arg *copy_args(const struct launch *launch) {
     return args;
 }
 
+static void liken_launch(struct command *command, const struct launch *launch) {
+    liken(command, (uintptr_t)launch->kernel);
+    for (size_t i = 0; i < 3; i++) liken(command, launch->offset[i] << 32 ^ launch->global_size[i]);
+    for (const struct arg *arg = launch->args; arg < launch->args + launch->kernel->arg_count; arg++) {
+        uint64_t value = (uintptr_t)arg->pointer;
+        if (arg->value) memcpy(&value, arg->value, arg->size < sizeof value ? arg->size : sizeof value);
+        liken(command, value);
+    }
+}
+
 struct command *command_of_launch(struct launch *launch) {
     const struct twin_description *description = twin_describe(launch);
     size_t most_uses = 0;
@@ -105,6 +125,7 @@ struct command *command_of_launch(struct launch *launch) {
     memcpy(command->launch.local_size, launch->local_size, sizeof launch->local_size);
     for (cl_uint i = 0; command->launch.args && i < launch->kernel->arg_count; i++)
         add_argument(command, (int)i, description ? &description->parameters[i] : NULL);
+    liken_launch(command, launch);
     return unless_idle(command);
 }
 

@@ -10,7 +10,8 @@ struct command {
     struct ordered ordered;
     const char *call;
     struct callers callers;
-    bool is_mapping; /* a map or an unmap, which stands for the host's use of the region */
+    bool is_mapping;  /* a map or an unmap, which stands for the host's use of the region */
+    bool is_buffered; /* a blocking write, which has taken its source by the time that its call returns */
 
     struct launch launch; /* a copy, to ask the prover with; its kernel is NULL in a transfer */
 

@@ -2,25 +2,41 @@
 #include "layer/commands/commands.h"
 
 #include "common/options.h"
+#include "layer/commands/backings.h"
 #include "layer/commands/bounds.h"
 #include "layer/commands/doomed.h"
+#include "layer/commands/endless.h"
 #include "layer/commands/loans.h"
 #include "layer/commands/mappings.h"
 #include "layer/commands/races.h"
 #include "layer/commands/released.h"
+#include "layer/watch/arrays.h"
 
 static const struct range ALL_ADDRESSES = {0, UINT64_MAX};
 
-static bool seeks_races(void) { return options()->checks & KIND_BIT(KIND_COMMAND_RACE); }
-static bool follows_uses(void) { return seeks_races() || options()->checks & KIND_BIT(KIND_USE_AFTER_RELEASE); }
+static bool watches_host(void) { return options()->checks & KIND_BIT(KIND_HOST_RACE); }
+static bool follows_uses(void) {
+    return options()->checks &
+           (KIND_BIT(KIND_COMMAND_RACE) | KIND_BIT(KIND_HOST_RACE) | KIND_BIT(KIND_USE_AFTER_RELEASE));
+}
 
-/* Takes over the reference to `command`, which may be NULL, and returns the ticket. */
+/* `transfer` is NULL for a launch. */
+static void lend_host_memory(struct command *command, const struct transfer *transfer, cl_command_queue queue) {
+    for (const struct use *use = command->uses; use < command->uses + command->use_count; use++) {
+        struct range addresses = use->hull;
+        if (transfer && transfer->mapped)
+            addresses = (struct range){(uintptr_t)transfer->mapped, (uintptr_t)transfer->mapped + use->block.width};
+        else if (use->memory && !backings_addresses(use, &addresses)) continue;
+        loans_add(command, use, addresses, queue);
+    }
+}
+
+/* Returns the ticket. `command` may be NULL. */
 static ticket place(const struct request *request, struct command *command, const struct transfer *map) {
     struct standing standing = order_add(request, command ? &command->ordered : NULL);
     races_check(command, &standing);
     if (command && map) mappings_open(map, command);
     if (command && !command->is_mapping) mappings_check(command);
-    record_release(command);
     return standing.ticket;
 }
 
@@ -42,15 +58,35 @@ static bool changes_host(const struct transfer *transfer, struct range *addresse
     return true;
 }
 
+/* A call that overruns its buffer too is the driver's to refuse, and another finding. */
+static bool overruns_host(const struct transfer *transfer, const struct side *side, const struct side *other) {
+    struct use use, opposite;
+    if (side->handle || transfer->mapped || !use_of_side(transfer, side, &use) || use.memory || !use_fits(&use))
+        return false;
+    if (!use.writes) loans_recall(use.hull, false);
+    if (use_of_side(transfer, other, &opposite) && !use_fits(&opposite)) return false;
+    return arrays_check(transfer->call, use.hull, use.writes);
+}
+
+static cl_int admit_host_memory(const struct transfer *transfer) {
+    if (overruns_host(transfer, &transfer->source, &transfer->target) ||
+        overruns_host(transfer, &transfer->target, &transfer->source))
+        return CL_INVALID_VALUE;
+    return backings_admit_transfer(transfer);
+}
+
 cl_int commands_admit_transfer(const struct transfer *transfer) {
-    doomed_review(&(struct request){transfer->queue_handle, transfer->wait_count, .wait_list = transfer->wait_list});
+    struct request request = {transfer->queue_handle, transfer->wait_count, .wait_list = transfer->wait_list};
+    doomed_review(&request);
     if (released_in_transfer(transfer)) {
         bool has_handle = transfer->source.handle || transfer->target.handle || transfer->handles;
         return has_handle ? CL_INVALID_MEM_OBJECT : CL_INVALID_VALUE;
     }
     struct range addresses;
-    if (changes_host(transfer, &addresses)) loans_recall(addresses);
-    return bounds_check(transfer);
+    if (changes_host(transfer, &addresses)) loans_recall(addresses, true);
+    cl_int status = bounds_check(transfer);
+    if (status == CL_SUCCESS && watches_host()) status = admit_host_memory(transfer);
+    return status == CL_SUCCESS && transfer->blocking ? endless_admit_wait(transfer->call, &request) : status;
 }
 
 static struct command *command_for(const struct transfer *transfer) {
@@ -58,13 +94,6 @@ static struct command *command_for(const struct transfer *transfer) {
     if (!follows_uses()) return NULL;
     if (!is_unmap(transfer)) return command_of_transfer(transfer);
     return mappings_close(transfer, &mapped) ? command_of_unmap(transfer, &mapped) : NULL;
-}
-
-static void lend_host_memory(const struct transfer *transfer, ticket command) {
-    struct range addresses;
-    struct use source;
-    if (!is_unmap(transfer) && changes_host(transfer, &addresses)) loans_expect_changes(addresses, command);
-    if (use_of_side(transfer, &transfer->source, &source) && !source.memory) loans_watch(transfer, &source, command);
 }
 
 void commands_add_transfer(const struct transfer *transfer) {
@@ -76,17 +105,35 @@ void commands_add_transfer(const struct transfer *transfer) {
     struct request request = {.queue = transfer->queue_handle,
                               .wait_count = transfer->wait_count,
                               .wait_list = transfer->wait_list,
-                              .event = transfer->event};
+                              .event = transfer->event,
+                              .is_buffered = transfer_is_buffered(transfer)};
     bool is_map = transfer->mapped && !is_unmap(transfer);
-    ticket command = place(&request, command_for(transfer), is_map ? transfer : NULL);
-    if (transfer->blocking) commands_see_status(command, CL_COMPLETE);
-    else if (seeks_races()) lend_host_memory(transfer, command);
+    struct command *command = command_for(transfer);
+    ticket placed = place(&request, command, is_map ? transfer : NULL);
+    struct range addresses;
+    if (transfer->blocking) {
+        struct tickets ended = request.is_buffered ? order_before_write(placed) : order_up_to(placed, true);
+        commands_see_ended(&ended);
+    } else if (watches_host() && !is_unmap(transfer)) {
+        if ((is_map || !command) && changes_host(transfer, &addresses)) loans_expect_changes(addresses, placed);
+        if (command) lend_host_memory(command, transfer, request.queue);
+    }
+    record_release(command);
+}
+
+/* Some devices take any of the host's memory as SVM. */
+static bool takes_host_pointer(const struct launch *launch) {
+    for (const struct arg *arg = launch->args; arg < launch->args + launch->kernel->arg_count; arg++)
+        if (arg->kind == ARG_POINTER && arg->pointer && (!arg->memory || arg->memory->released)) return true;
+    return false;
 }
 
 cl_int commands_admit_launch(struct launch *launch) {
     struct request request = launch_request(launch);
     doomed_review(&request);
-    return released_in_launch(launch) ? CL_INVALID_MEM_OBJECT : CL_SUCCESS;
+    if (released_in_launch(launch)) return CL_INVALID_MEM_OBJECT;
+    if (takes_host_pointer(launch)) loans_recall(ALL_ADDRESSES, true);
+    return backings_admit_launch(launch);
 }
 
 /* Through SVM with atomics, a running kernel can signal the host or another kernel. */
@@ -101,12 +148,17 @@ static bool may_signal(const struct launch *launch) {
 void commands_add_launch(struct launch *launch, const struct request *request) {
     bool signals = may_signal(launch);
     if (signals) commands_forget_all();
-    launch->ticket = place(request, follows_uses() && !signals ? command_of_launch(launch) : NULL, NULL);
+    struct command *command = follows_uses() && !signals ? command_of_launch(launch) : NULL;
+    launch->ticket = place(request, command, NULL);
+    if (watches_host() && takes_host_pointer(launch)) loans_expect_changes(ALL_ADDRESSES, launch->ticket);
+    if (watches_host() && command) lend_host_memory(command, NULL, request->queue);
+    record_release(command);
 }
 
 ticket commands_add_request(const struct request *request) { return order_add(request, NULL).ticket; }
 
 void commands_add_host_function(const struct request *request) {
+    backings_distrust();
     loans_expect_changes(ALL_ADDRESSES, order_add(request, NULL).ticket);
 }
 
@@ -127,6 +179,7 @@ void commands_open_gate(cl_event event, cl_int status) {
         /* An error ends the commands that wait, without their running. */
         if (status < CL_COMPLETE) commands_forget_all();
         order_open_gate(record->ticket, status < CL_COMPLETE);
+        endless_note_opening();
         doomed_review(NULL);
         races_review();
     }

@@ -1,5 +1,6 @@
-/* The checks between commands: bad-transfer, command-race and use-after-release. The wrappers tell them of each command
- * that the driver has accepted, and of each way in which the host learns that one has ended. Call with no lock held. */
+/* The checks between commands: bad-transfer, command-race, host-race and use-after-release. The wrappers tell them of
+ * each command that the driver has accepted, and of each way in which the host learns that one has ended. Call with no
+ * lock held. */
 #pragma once
 
 #include "layer/commands/transfer.h"

@@ -1,35 +1,20 @@
 #include "layer/commands/loans.h"
 
-#include "common/cache.h"
-#include "report/report.h"
+#include "common/options.h"
+#include "layer/commands/backings.h"
+#include "layer/commands/loan.h"
+#include "layer/launch/collect.h"
 
-#include <sys/uio.h>
-#include <unistd.h>
+#include <time.h>
 #include <utlist.h>
 
-enum {
-    LOANS_KEPT = 256,
-    PIECE_BYTES = 1 << 16,
-    PIECES_READ = 1 << 10, /* of a larger write, so many are spread evenly over it */
-    ROWS_READ = 1 << 12
-};
-
-struct loan {
-    struct loan *prev, *next;
-    ticket command;
-    struct range addresses;
-    bool is_watched; /* or else the driver may change it */
-    struct block block;
-    struct digest digest;
-    const char *call;
-    struct callers callers;
-};
+enum { LOANS_KEPT = 256, NAP_NANOSECONDS = 100000, MOST_NAPS = 100000 };
 
 /* It is held while memory is compared, so that no other thread's wait returns, and lets the memory change, meanwhile.
  */
 static struct lock lock = LOCK(LOCK_LOANS);
-static struct loan *loans;
-static atomic_size_t loan_count;
+static struct loan *loans, *closed;
+static atomic_size_t loan_count, frame_count;
 /* Spans all that the driver may change by commands which are no longer followed. */
 static struct range unsure;
 
@@ -38,74 +23,25 @@ static void disown_loans(void) {
     __attribute__((used)) static struct loan *inherited;
     lock_init(&lock, LOCK_LOANS);
     if (loans) inherited = loans;
-    loans = NULL;
-    loan_count = 0;
+    loans = closed = NULL;
+    loan_count = frame_count = 0;
 }
 
 __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, disown_loans); }
 
 static bool overlap(struct range a, struct range b) { return a.begin < b.end && b.begin < a.end; }
 
-/* The kernel makes the copy, so memory that has been given back to it is an error and not a crash. */
-static bool digest_range(struct digest *digest, uint64_t start, uint64_t size) {
-    static char piece[PIECE_BYTES];
-    uint64_t stride = size / PIECES_READ > PIECE_BYTES ? size / PIECES_READ : PIECE_BYTES;
-    for (uint64_t at = 0; at < size; at += stride) {
-        size_t length = size - at < PIECE_BYTES ? size - at : PIECE_BYTES;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer.
-        struct iovec to = {piece, length}, from = {(void *)(uintptr_t)(start + at), length};
-        if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) != (ssize_t)length) return false;
-        digest_add(digest, piece, length);
+/* Returns whether any of the loans that were taken out gave a finding that counts. */
+static bool unlock_and_report(void) {
+    struct loan *loan = closed;
+    closed = NULL;
+    lock_drop(&lock);
+    bool counts = false;
+    for (struct loan *next = NULL; loan; loan = next) {
+        next = loan->next;
+        counts |= loan_close(loan);
     }
-    return true;
-}
-
-static bool digest_loan(const struct loan *loan, struct digest *digest) {
-    struct block block = loan->block;
-    if (block_is_dense(block)) return digest_range(digest, block.start, loan->addresses.end - block.start);
-    size_t rows = block.rows * block.slices, stride = (rows - 1) / ROWS_READ + 1;
-    for (size_t row = 0; row < rows; row += stride)
-        if (!digest_range(digest, block_row_start(block, row), block.width)) return false;
-    return true;
-}
-
-/* What lies under a buffer with CL_MEM_USE_HOST_PTR may be changed by any command on that buffer. Guarded by `lock`. */
-static struct {
-    struct range addresses;
-    bool found;
-} search;
-
-static void search_buffer(void *record) {
-    const struct memory *memory = record;
-    uint64_t start = (uintptr_t)memory->host_pointer;
-    search.found |= start && overlap(search.addresses, (struct range){start, start + memory->size});
-}
-
-static bool lies_under_buffer(struct range addresses) {
-    search.addresses = addresses;
-    search.found = false;
-    record_each(RECORD_MEMORY, search_buffer);
-    return search.found;
-}
-
-static void compare(const struct loan *loan) {
-    struct digest now = {0};
-    if (!digest_loan(loan, &now) || !memcmp(&now, &loan->digest, sizeof now)) return;
-    if (lies_under_buffer(loan->addresses)) return;
-    struct finding finding = {.kind = KIND_COMMAND_RACE,
-                              .misuse = MISUSE_HOST_CHANGED,
-                              .access = {.operation = OPERATION_READ,
-                                         .size = loan->block.width * loan->block.rows * loan->block.slices,
-                                         .call = loan->call},
-                              .called_from = callers_place(&loan->callers)};
-    report_finding(&finding);
-}
-
-static void remove_loan(struct loan *loan) {
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the list holds the loan, so it is not empty.
-    DL_DELETE(loans, loan);
-    loan_count--;
-    free(loan);
+    return counts;
 }
 
 static void distrust(struct range addresses) {
@@ -113,56 +49,165 @@ static void distrust(struct range addresses) {
     if (addresses.end > unsure.end) unsure.end = addresses.end;
 }
 
-static void close_loan(struct loan *loan, bool has_ended) {
-    if (loan->is_watched) compare(loan);
-    else if (!has_ended) distrust(loan->addresses);
-    remove_loan(loan);
+static void take_out(struct loan *loan) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the list holds the loan, so it is not empty.
+    DL_DELETE(loans, loan);
+    loan_count--;
+    frame_count -= loan->frame.slot != NULL;
+    LL_PREPEND(closed, loan);
 }
 
-static bool add_loan(struct loan loan) {
-    if (loan_count == LOANS_KEPT) close_loan(loans, false);
+static void end_loan(struct loan *loan, bool has_ended) {
+    loan_inspect(loan);
+    if (loan->may_change && !has_ended && !(loan->use && loan->use->memory)) distrust(loan->addresses);
+    take_out(loan);
+}
+
+/* Nothing more is to be found in it, but it may have to go on saying that the driver changes the memory. */
+static void stop_watching(struct loan *loan) {
+    bool must_remain = loan->may_change && !loan->use->memory;
+    struct loan *rest = must_remain ? calloc(1, sizeof *rest) : NULL;
+    if (rest) {
+        *rest = (struct loan){.ticket = loan->ticket, .addresses = loan->addresses, .may_change = true};
+        DL_PREPEND(loans, rest);
+        loan_count++;
+    } else if (must_remain) {
+        distrust(loan->addresses);
+    }
+    take_out(loan);
+}
+
+static struct loan *add_loan(struct loan loan) {
+    if (loan_count >= LOANS_KEPT) end_loan(loans, false);
     struct loan *added = malloc(sizeof *added);
-    if (!added) return false;
+    if (!added && loan.may_change) distrust(loan.addresses);
+    if (!added) return NULL;
     *added = loan;
+    record_retain(loan.command);
     DL_APPEND(loans, added);
     loan_count++;
-    return true;
+    frame_count += loan.frame.slot != NULL;
+    return added;
 }
 
 static bool may_change(struct range addresses) {
     for (const struct loan *loan = loans; loan; loan = loan->next)
-        if (!loan->is_watched && overlap(loan->addresses, addresses)) return true;
+        if (loan->may_change && overlap(loan->addresses, addresses)) return true;
     return overlap(unsure, addresses);
 }
 
-void loans_watch(const struct transfer *transfer, const struct use *source, ticket command) {
-    struct loan loan = {.command = command,
-                        .addresses = source->hull,
-                        .is_watched = true,
-                        .block = source->block,
-                        .call = transfer->call,
-                        .callers = transfer->callers};
-    /* Behind a user event, the memory need not be ready before that is set. */
-    if (order_progress(command) != PROGRESS_FREE) return;
-    lock_take(&lock);
-    if (!may_change(loan.addresses) && digest_loan(&loan, &loan.digest)) add_loan(loan);
-    lock_drop(&lock);
+/* Lets the queue's commands end, without the application's knowing. Nothing that may wait for the host is waited for.
+ */
+static bool complete(cl_command_queue queue) {
+    cl_event marker = NULL;
+    cl_int status = CL_QUEUED;
+    if (!collect_may_block() || event_any_open() || driver.clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker))
+        return false;
+    driver.clFlush(queue);
+    for (int naps = 0; naps < MOST_NAPS && !event_any_open() && !order_any_stall(); naps++) {
+        if (driver.clGetEventInfo(marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL)) break;
+        if (status <= CL_COMPLETE) break;
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    }
+    driver.clReleaseEvent(marker);
+    return status == CL_COMPLETE;
 }
 
-void loans_recall(struct range addresses) {
-    if (!loan_count) return;
+/* Launches in a row that read one buffer share a loan, which lasts until the latest has ended. */
+static bool extend(const struct loan *wanted, struct command **replaced) {
+    for (struct loan *loan = loans; wanted->use->memory && !wanted->may_change && loan; loan = loan->next) {
+        if (!loan->command || loan->use->memory != wanted->use->memory || loan->may_change ||
+            memcmp(&loan->addresses, &wanted->addresses, sizeof loan->addresses) != 0)
+            continue;
+        *replaced = loan->command;
+        loan->command = record_retain(wanted->command);
+        loan->use = wanted->use;
+        loan->ticket = wanted->ticket;
+        return true;
+    }
+    return false;
+}
+
+static void arm(struct loan *loan, bool is_complete) {
+    /* The gaps between a rectangle's rows are the host's. */
+    struct range addresses = loan->addresses;
+    if (!loan->command->launch.kernel && !block_is_dense(loan->use->block))
+        addresses.end = addresses.begin + loan->use->block.width;
+    enum trap_reach reach = is_complete ? TRAP_PAGES : loan->may_change ? TRAP_ACCESSES : TRAP_WRITES;
+    loan->trap = trap_arm(addresses, reach, loans_review);
+}
+
+void loans_add(struct command *command, const struct use *use, struct range addresses, cl_command_queue queue) {
+    struct loan wanted = {.ticket = command->ordered.ticket,
+                          .addresses = addresses,
+                          .may_change = use->writes || command->is_mapping,
+                          .command = command,
+                          .use = use,
+                          .frame = frame_holding(addresses.begin)};
+    bool is_complete =
+        options()->intrudes && use->writes && !use->memory && !backings_overlap(addresses, NULL) && complete(queue);
+    backings_watch_heap(addresses.begin);
+    struct command *replaced = NULL;
+    lock_take(&lock);
+    enum progress progress = order_progress(wanted.ticket);
+    bool is_steady = (is_complete || !wanted.may_change) && !may_change(addresses) &&
+                     (!use->memory || backings_is_steady(use->memory));
+    struct loan *loan = progress == PROGRESS_ENDED || (progress == PROGRESS_FREE && extend(&wanted, &replaced))
+                            ? NULL
+                            : add_loan(wanted);
+    /* Behind a user event, what is to be read need not be ready before that is set. */
+    bool is_due = loan && (loan->may_change || progress == PROGRESS_FREE);
+    if (is_due && is_steady) loan_note_contents(loan);
+    if (is_due && options()->intrudes) arm(loan, is_complete);
+    unlock_and_report();
+    record_release(replaced);
+}
+
+void loans_recall(struct range addresses, bool changes) {
+    if (!loan_count || (!changes && !options()->intrudes)) return;
     lock_take(&lock);
     for (struct loan *loan = loans, *next = NULL; loan; loan = next) {
         next = loan->next;
-        if (loan->is_watched && overlap(loan->addresses, addresses)) close_loan(loan, false);
+        if (!loan->command || !overlap(loan->addresses, addresses)) continue;
+        if (changes) loan_inspect(loan);
+        else if (loan->may_change && !loan->use->memory) loan_lift_trap(loan);
+        if (loan->verdict || changes) stop_watching(loan);
     }
-    lock_drop(&lock);
+    unlock_and_report();
 }
 
 void loans_expect_changes(struct range addresses, ticket command) {
     lock_take(&lock);
-    if (!add_loan((struct loan){.command = command, .addresses = addresses})) distrust(addresses);
-    lock_drop(&lock);
+    add_loan((struct loan){.ticket = command, .addresses = addresses, .may_change = true});
+    unlock_and_report();
+}
+
+void loans_review(void) {
+    if (!frame_count && !traps_any_sprung()) return;
+    lock_take(&lock);
+    for (struct loan *loan = loans, *next = NULL; loan; loan = next) {
+        next = loan->next;
+        if (!trap_is_sprung(loan->trap) && !frame_is_gone(&loan->frame)) continue;
+        loan_lift_trap(loan);
+        stop_watching(loan);
+    }
+    unlock_and_report();
+}
+
+bool loans_check_free(struct range block) {
+    if (!loan_count) return false;
+    lock_take(&lock);
+    for (struct loan *loan = loans, *next = NULL; loan; loan = next) {
+        next = loan->next;
+        if (!loan->command || !overlap(loan->addresses, block)) continue;
+        loan_lift_trap(loan);
+        if (!loan->verdict && order_progress(loan->ticket) <= PROGRESS_FREE) {
+            loan->verdict = MISUSE_HOST_FREED;
+            callers_capture(&loan->touch.callers);
+        }
+        stop_watching(loan);
+    }
+    return unlock_and_report();
 }
 
 void loans_settle(void) {
@@ -170,10 +215,10 @@ void loans_settle(void) {
     lock_take(&lock);
     for (struct loan *loan = loans, *next = NULL; loan; loan = next) {
         next = loan->next;
-        enum progress progress = order_progress(loan->command);
-        if (progress >= PROGRESS_ENDED) close_loan(loan, progress == PROGRESS_ENDED);
+        enum progress progress = order_progress(loan->ticket);
+        if (progress >= PROGRESS_ENDED) end_loan(loan, progress == PROGRESS_ENDED);
     }
-    lock_drop(&lock);
+    unlock_and_report();
 }
 
 void loans_forget(void) {
@@ -181,7 +226,21 @@ void loans_forget(void) {
     lock_take(&lock);
     for (struct loan *loan = loans, *next = NULL; loan; loan = next) {
         next = loan->next;
-        if (loan->is_watched) remove_loan(loan);
+        if (!loan->command) continue;
+        trap_lift(loan->trap, &loan->touch);
+        stop_watching(loan);
+    }
+    unlock_and_report();
+}
+
+/* A frame that has gone by now says nothing: main may return with a command pending that nobody needs. */
+__attribute__((destructor(200))) static void finish(void) {
+    lock_take(&lock);
+    for (struct loan *loan = loans; loan; loan = loan->next) {
+        loan->frame.slot = NULL;
+        frame_count = 0;
     }
     lock_drop(&lock);
+    loans_review();
+    loans_forget();
 }

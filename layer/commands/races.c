@@ -1,5 +1,7 @@
 #include "layer/commands/races.h"
 
+#include "common/options.h"
+
 enum { SUSPECTS_KEPT = 256 };
 
 struct clash {
@@ -18,7 +20,7 @@ static bool find_clash(struct command *later, struct command *earlier, struct cl
     bool is_in_doubt = false;
     for (const struct use *a = later->uses; a < later->uses + later->use_count; a++) {
         for (const struct use *b = earlier->uses; b < earlier->uses + earlier->use_count; b++) {
-            if (!use_may_clash(a, b)) continue;
+            if (!use_may_clash(a, b) || (earlier->is_buffered && !b->writes)) continue;
             command_list_bytes(later);
             command_list_bytes(earlier);
             struct range shared;
@@ -37,7 +39,8 @@ static void report_clash(const struct clash *clash) {
         for (size_t i = 0; i < 2; i++) command_admit_doubt(clash->commands[i], clash->uses[i]);
         return;
     }
-    struct finding finding = {.kind = KIND_COMMAND_RACE, .misuse = MISUSE_UNORDERED};
+    struct finding finding = {.kind = KIND_COMMAND_RACE,
+                              .misuse = clash->commands[1]->is_buffered ? MISUSE_BUFFERED : MISUSE_UNORDERED};
     command_describe(clash->commands[0], clash->uses[0]->writes, &finding, &finding.access);
     command_describe(clash->commands[1], clash->uses[1]->writes, &finding, &finding.other);
     use_describe(clash->uses[0], clash->bytes, &finding);
@@ -84,6 +87,10 @@ void races_check(struct command *command, struct standing *standing) {
         record_release(standing->rivals[i]);
     }
     free(standing->rivals);
+    if (standing->has_lost_rival && options()->checks & KIND_BIT(KIND_COMMAND_RACE))
+        report_unchecked(command->launch.kernel ? command->launch.kernel->name : command->call,
+                         KIND_BIT(KIND_COMMAND_RACE),
+                         "too many different commands are pending on another queue to compare it with them all");
 }
 
 static void take_suspects(void (*take)(const struct clash *clash)) {

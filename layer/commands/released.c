@@ -94,19 +94,15 @@ bool released_handle(const char *call, cl_mem handle) {
     return found;
 }
 
-bool released_argument(cl_kernel kernel, cl_uint index, struct arg arg, bool is_refused) {
+void released_argument(struct arg arg) {
     cl_mem handle = NULL;
     if (arg.value && arg.size == sizeof(cl_mem)) memcpy(&handle, arg.value, sizeof(cl_mem));
-    struct memory *memory = handle ? memory_find(handle) : NULL;
-    bool found = is_released(memory) && (is_refused || is_memory_parameter(kernel, index, false)) &&
-                 report_here("clSetKernelArg", memory);
-    record_release(memory);
-    return found;
+    if (handle) released_handle("clSetKernelArg", handle);
 }
 
 static bool check_user(const char *call, const struct memory *memory, struct command *user) {
     for (const struct use *use = user->uses; !user->is_mapping && use < user->uses + user->use_count; use++) {
-        if (use->memory != memory) continue;
+        if (use->memory != memory || (user->is_buffered && !use->writes)) continue;
         command_list_bytes(user);
         if (!use->bytes.count) continue;
         struct callers callers;

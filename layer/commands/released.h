@@ -9,7 +9,7 @@ bool released_in_transfer(const struct transfer *transfer);
 bool released_in_launch(struct launch *launch);
 /* `call` is given a memory object's handle. */
 bool released_handle(const char *call, cl_mem handle);
-/* clSetKernelArg is given a value. Unless the driver has refused it as no memory object, it may be a mere number. */
-bool released_argument(cl_kernel kernel, cl_uint index, struct arg arg, bool is_refused);
+/* The driver has refused the value that clSetKernelArg was given, as no memory object. */
+void released_argument(struct arg arg);
 /* `call` is about to free the allocation at `address`, which a command may still be using. */
 bool released_too_early(const char *call, const void *address);

@@ -48,6 +48,13 @@ struct block {
 };
 struct block transfer_block(const struct transfer *transfer, const struct side *side);
 
+/* A blocking write promises only that its source may be reused. On an out-of-order queue programs also rely on it to
+ * order what they enqueue there next, so there it counts as ended. */
+static inline bool transfer_is_buffered(const struct transfer *transfer) {
+    return transfer->blocking && transfer->source.pointer && transfer->target.handle && transfer->queue &&
+           !transfer->queue->out_of_order;
+}
+
 static inline bool block_is_dense(struct block block) {
     return (block.rows == 1 || block.row_pitch == block.width) &&
            (block.slices == 1 || block.slice_pitch == block.rows * block.width);

@@ -27,7 +27,7 @@ void exit_watch(void) {
     if (gettid() == getpid()) at_thread_exit(collect_in_main_thread, NULL, &once);
 }
 
-__attribute__((destructor)) static void finish(void) {
-    collect_at_exit();
-    report_finish();
-}
+__attribute__((destructor)) static void collect_last(void) { collect_at_exit(); }
+
+/* This priority puts it after all other destructors, which may still have findings. */
+__attribute__((destructor(101))) static void finish(void) { report_finish(); }

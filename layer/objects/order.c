@@ -2,6 +2,8 @@
  * through commands that are newer than the first, so the window loses no order among those that are in it. */
 #include "layer/objects/order.h"
 
+#include "layer/objects/elders.h"
+
 #include <utlist.h>
 
 enum { WORDS = ORDER_WINDOW / 64 };
@@ -11,25 +13,35 @@ struct slot {
     struct tickets past; /* itself included */
     const struct queue *queue;
     struct ordered *command;
+    unsigned track;
+    cl_event gate;
 };
 
 struct queue_order {
     struct tickets commands; /* with all that they follow */
     ticket barrier;
+    unsigned track;
 };
 
 static const struct attachment_key key = {.size = sizeof(struct queue_order)};
 
-bool order_start(struct queue *queue) { return record_attach(queue, &key); }
+bool order_start(struct queue *queue) {
+    static atomic_uint queues;
+    struct queue_order *order = record_attach(queue, &key);
+    if (order) order->track = queues++ % ORDER_TRACKS;
+    return order;
+}
+
 static struct queue_order *order_of(const struct queue *queue) { return record_attached(queue, &key); }
 
 static struct lock lock = LOCK(LOCK_ORDER);
 static struct slot slots[ORDER_WINDOW];
 /* All end at the newest ticket. A stall is a command that may wait, or fail, for a reason that is not in the window. */
-static struct tickets unended, gates, stalls;
+static struct tickets unended, gates, stalls, buffered;
 static size_t gates_out_of_window;
 static bool has_lost_stall; /* one has left the window */
-static bool has_guessed;    /* an unknown event was taken to follow everything, so a past may hold too much */
+static bool has_failed_gate;
+static bool has_guessed; /* an unknown event was taken to follow everything, so a past may hold too much */
 
 static void before_fork(void) { lock_take_for_fork(&lock); }
 static void after_fork(void) { lock_drop(&lock); }
@@ -48,6 +60,14 @@ static void slide(struct tickets *set, ticket newest) {
 static void join(struct tickets *set, struct tickets older) {
     slide(&older, set->newest);
     for (size_t i = 0; i < WORDS; i++) set->bits[i] |= older.bits[i];
+    for (size_t i = 0; i < ORDER_TRACKS; i++)
+        if (older.tracks[i] > set->tracks[i]) set->tracks[i] = older.tracks[i];
+}
+
+/* What a command before the window follows is not known any more, so it counts as following all that is older. */
+static void cover_tracks(struct tickets *set, ticket newest) {
+    for (size_t i = 0; i < ORDER_TRACKS; i++)
+        if (newest > set->tracks[i]) set->tracks[i] = newest;
 }
 
 static bool holds(const struct tickets *set, ticket member) {
@@ -103,21 +123,28 @@ static struct slot *new_slot(struct ordered **dropped) {
     slide(&unended, newest);
     slide(&gates, newest);
     unended.bits[0] |= 1;
+    cover_tracks(&unended, newest);
     struct slot *slot = slot_of(newest);
-    drop(slot, dropped);
-    *slot = (struct slot){.past = {newest, {1}}};
+    if (slot->command) elders_add(slot->command, slot->queue, slot->track, dropped);
+    *slot = (struct slot){.past = {.newest = newest, .bits = {1}}};
     return slot;
 }
 
 static void follow(struct tickets *past, ticket earlier) {
     if (!earlier) join(past, unended);
     else if (in_window(earlier)) join(past, slot_of(earlier)->past);
+    else cover_tracks(past, earlier);
 }
 
 static void follow_queue(struct tickets *past, struct queue *queue, const struct request *request) {
     struct queue_order *order = order_of(queue);
     if (!queue->is_loose || request->follows_queue) join(past, order->commands);
     else if (order->barrier) follow(past, order->barrier);
+}
+
+static void add_to_queue(struct tickets *past, struct queue *queue, const struct request *request) {
+    struct queue_order *order = order_of(queue);
+    past->tracks[order->track] = past->newest;
     if (request->is_barrier || !queue->is_loose) order->barrier = past->newest;
     struct tickets earlier = order->commands;
     order->commands = *past;
@@ -129,10 +156,10 @@ static void find_rivals(const struct tickets *past, uint64_t used, uint64_t writ
         for (uint64_t bits = unended.bits[word] & ~past->bits[word]; bits;) {
             struct ordered *rival = take_slot(&bits, word)->command;
             if (!rival || !(rival->used_spaces & written || rival->written_spaces & used)) continue;
-            if (!standing->rivals) standing->rivals = malloc(ORDER_WINDOW * sizeof(void *));
-            if (standing->rivals) standing->rivals[standing->rival_count++] = record_retain(rival);
+            standing_add_rival(standing, rival);
         }
     }
+    elders_find_rivals(past, used, written, standing);
 }
 
 static bool meets_gate(struct tickets set) {
@@ -177,9 +204,12 @@ struct standing order_add(const struct request *request, struct ordered *command
     if (command && queue) {
         command->ticket = standing.ticket;
         slot->queue = queue;
+        slot->track = order_of(queue)->track;
         slot->command = record_retain(command);
         find_rivals(&slot->past, command->used_spaces, command->written_spaces, &standing);
     }
+    if (queue) add_to_queue(&slot->past, queue, request);
+    if (request->is_buffered) slide(&buffered, standing.ticket), buffered.bits[0] |= 1;
     unlock_and_release(dropped);
 
     if (request->event) give_ticket(*request->event, standing.ticket);
@@ -200,6 +230,7 @@ void order_add_gate(cl_event event) {
     struct ordered *dropped = NULL;
     lock_take(&lock);
     ticket gate = new_slot(&dropped)->past.newest;
+    slot_of(gate)->gate = event;
     gates.bits[0] |= 1;
     unlock_and_release(dropped);
     give_ticket(event, gate);
@@ -208,6 +239,7 @@ void order_add_gate(cl_event event) {
 void order_open_gate(ticket gate, bool has_failed) {
     lock_take(&lock);
     if (has_failed) add_stall(gate);
+    has_failed_gate |= has_failed;
     uint64_t age = gates.newest - gate;
     if (in_window(gate)) gates.bits[age / 64] &= ~((uint64_t)1 << age % 64);
     else if (gates_out_of_window) gates_out_of_window--;
@@ -251,6 +283,24 @@ bool order_may_follow(const struct request *request, ticket earlier) {
     return !risks;
 }
 
+cl_event order_gate_before(const struct request *request) {
+    struct tickets past = sure_past(request), queued = {0};
+    if (request->follows_queue) queued = order_of_queue(request->queue);
+    struct queue *queue = request->follows_queue ? queue_find(request->queue) : NULL;
+    cl_event gate = NULL;
+    lock_take(&lock);
+    slide(&past, unended.newest);
+    if (queue && !has_guessed) join(&past, queued);
+    /* A failure ends the commands that depend on it, whatever else they wait for. */
+    for (size_t word = 0; !gate && !has_failed_gate && word < WORDS; word++) {
+        uint64_t bits = past.bits[word] & gates.bits[word];
+        if (bits) gate = take_slot(&bits, word)->gate;
+    }
+    lock_drop(&lock);
+    record_release(queue);
+    return gate;
+}
+
 bool order_any_stall(void) {
     uint64_t any = 0;
     lock_take(&lock);
@@ -273,8 +323,20 @@ struct tickets order_up_to(ticket command, bool inclusive) {
     lock_take(&lock);
     if (!command) past = unended;
     else if (in_window(command)) past = slot_of(command)->past;
+    else cover_tracks(&past, command);
     lock_drop(&lock);
     if (command && !inclusive) past.bits[0] &= ~(uint64_t)1;
+    return past;
+}
+
+struct tickets order_before_write(ticket write) {
+    struct tickets past = order_up_to(write, false);
+    lock_take(&lock);
+    struct tickets writes = buffered;
+    lock_drop(&lock);
+    if (writes.newest > past.newest) slide(&past, writes.newest);
+    slide(&writes, past.newest);
+    for (size_t i = 0; i < WORDS; i++) past.bits[i] &= ~writes.bits[i];
     return past;
 }
 
@@ -287,6 +349,7 @@ void order_end(const struct tickets *commands) {
         for (uint64_t bits = unended.bits[word] & ended.bits[word]; bits;) drop(take_slot(&bits, word), &dropped);
         unended.bits[word] &= ~ended.bits[word];
     }
+    elders_end(&ended, &dropped);
     unlock_and_release(dropped);
 }
 
@@ -299,6 +362,7 @@ void order_forget(const struct queue *queue) {
             if (!queue || slot->queue == queue) drop(slot, &dropped);
         }
     }
+    elders_forget(queue, &dropped);
     unlock_and_release(dropped);
 }
 

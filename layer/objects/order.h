@@ -5,12 +5,13 @@
 
 #include "layer/objects/records.h"
 
-enum { ORDER_WINDOW = 2048 };
+enum { ORDER_WINDOW = 2048, ORDER_TRACKS = 8 };
 
 /* A set within the window that ends at `newest`: bit i stands for `newest` - i. A zeroed struct is empty. */
 struct tickets {
     ticket newest;
     uint64_t bits[ORDER_WINDOW / 64];
+    ticket tracks[ORDER_TRACKS]; /* for those before the window: see elders.h */
 };
 
 /* A command's place, as the application gave it. */
@@ -22,6 +23,7 @@ struct request {
     bool follows_queue;    /* it waits for all earlier commands of its queue, even one that is out of order */
     bool is_barrier;       /* all later ones wait for it */
     bool may_stall;        /* it may wait for something that is no command, such as the host */
+    bool is_buffered;      /* a blocking write, whose return shows the end of earlier commands but not its own */
 };
 
 /* The start of a command's record: what the order needs of it. */
@@ -30,6 +32,7 @@ struct ordered {
     ticket ticket;
     /* A bit for each space that it uses or writes, modulo 64: most pairs of commands are told apart by these. */
     uint64_t used_spaces, written_spaces;
+    uint64_t likeness; /* equal for commands from one place that use the same bytes */
     struct ordered *next_dropped;
 };
 
@@ -43,9 +46,10 @@ struct standing {
      * frees the array. */
     size_t rival_count;
     void **rivals;
+    bool has_lost_rival; /* there may be others, which there was no room to keep */
 };
 
-/* Keeps a reference to `command`, which may be NULL, until it has ended, is forgotten or leaves the window. */
+/* Keeps a reference to `command`, which may be NULL, until it has ended or is forgotten. */
 struct standing order_add(const struct request *request, struct ordered *command);
 /* The commands that have not been seen to end and may use the space, as rivals. */
 struct standing order_users(uint64_t space);
@@ -61,11 +65,16 @@ bool order_may_follow(const struct request *request, ticket earlier);
 /* Whether a command that has not been seen to end may stall. */
 bool order_any_stall(void);
 
+/* A user event that is not set, and that a command with this place would surely wait for; or NULL. */
+cl_event order_gate_before(const struct request *request);
+
 ticket order_ticket(cl_event event);
 /* The queue's commands so far; everything, if the queue is not known. */
 struct tickets order_of_queue(cl_command_queue handle);
 /* The command and all that it follows; everything, for ticket 0. */
 struct tickets order_up_to(ticket command, bool inclusive);
+/* What the return of a blocking write shows to have ended. */
+struct tickets order_before_write(ticket write);
 void order_end(const struct tickets *commands);
 /* Lets go of the commands of a queue, or of all for NULL. They still give order. */
 void order_forget(const struct queue *queue);

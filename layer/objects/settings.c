@@ -111,14 +111,12 @@ static void change_arg(struct settings *settings, cl_uint index, struct arg arg)
     record_release(arg.memory);
 }
 
-void settings_set_arg(cl_kernel kernel, cl_uint index, struct arg arg) {
-    struct kernel *record = kernel_find(kernel);
+void settings_set_arg(const struct kernel *record, cl_uint index, struct arg arg) {
     if (record && index < record->arg_count) {
         lock_take(&record->settings->lock);
         change_arg(record->settings, index, arg);
         lock_drop(&record->settings->lock);
     }
-    record_release(record);
 }
 
 void settings_set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {

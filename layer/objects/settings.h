@@ -23,7 +23,7 @@ struct arguments {
 struct settings *settings_new(cl_uint arg_count, struct settings *like);
 
 /* Each follows a call that succeeded. `arg` is copied, with its value; its `memory` is looked up here. */
-void settings_set_arg(cl_kernel kernel, cl_uint index, struct arg arg);
+void settings_set_arg(const struct kernel *record, cl_uint index, struct arg arg);
 void settings_set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value);
 /* The kernel was changed in a way that a twin cannot be given. `why` is a constant. */
 void settings_lose(cl_kernel kernel, const char *why);

@@ -5,7 +5,9 @@
 #include "layer/pipeline/room.h"
 
 #include "common/options.h"
+#include "layer/commands/backings.h"
 #include "layer/commands/commands.h"
+#include "layer/commands/loans.h"
 #include "layer/guard/guard.h"
 #include "layer/launch/exit.h"
 #include "layer/objects/allocations.h"
@@ -14,6 +16,7 @@
 #include "layer/process/reasons.h"
 #include "layer/replay/replay.h"
 #include "layer/twin/twin.h"
+#include "layer/validate/arguments.h"
 
 static void assume_arguments_written(const struct launch *launch) {
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {
@@ -100,6 +103,8 @@ static void count_unseen(cl_kernel kernel, const char *why) {
 
 void launch_count_unchecked(cl_kernel kernel, const char *why) {
     memory_assume_all_written();
+    backings_distrust();
+    loans_forget();
     count_unseen(kernel, why);
     struct kernel *record = kernel ? kernel_find(kernel) : NULL;
     if (record) twin_note_original(record);
@@ -187,6 +192,7 @@ cl_int launch_run(const struct launch_call *call) {
     callers_capture(&pending->launch.callers);
     const char *why = prepare(pending, call);
     cl_int status = commands_admit_launch(&pending->launch);
+    if (status == CL_SUCCESS) status = arguments_admit_launch(&pending->launch);
     if (status == CL_SUCCESS) status = why ? pass_on(call, why) : check_and_enqueue(pending);
     record_release(pending);
     return status;

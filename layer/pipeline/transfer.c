@@ -6,6 +6,7 @@
 #include "layer/commands/commands.h"
 #include "layer/launch/collect.h"
 #include "layer/objects/written.h"
+#include "layer/validate/leaks.h"
 
 enum { ROWS_FOLLOWED = 1 << 14 };
 
@@ -61,7 +62,14 @@ static void begin(struct transfer *transfer) {
     transfer->status = commands_admit_transfer(transfer);
 }
 
+static void count_mappings(const struct transfer *transfer) {
+    if (transfer->status != CL_SUCCESS || !transfer->mapped || !transfer->target.handle) return;
+    if (transfer->type == CL_COMMAND_UNMAP_MEM_OBJECT) leaks_unmap(transfer->target.handle, transfer->mapped);
+    else leaks_map(transfer->call, transfer->target.handle, transfer->mapped);
+}
+
 static void end(struct transfer *transfer) {
+    count_mappings(transfer);
     if (transfer->status == CL_SUCCESS && writes_target(transfer)) note_written(transfer);
     if (transfer->blocking) collect_after_wait();
     commands_add_transfer(transfer);

@@ -1,13 +1,15 @@
 /* Takes the return addresses of a call. Unwinding costs more than all else in a small launch, so each thread keeps its
- * last few stacks, and knows one again by finding the same return addresses in the same words of the stack. */
+ * latest stacks, and knows one again by finding the same return addresses in the same words of the stack. */
 #include "layer/process/callers.h"
+
+#include "layer/process/peek.h"
 
 #include <unwind.h>
 
-enum { KEPT_STACKS = 4 };
+enum { KEPT_STACKS = 64, LARGEST_FRAME = 1 << 28 };
 
 struct stack {
-    const void *frame; /* of callers_capture */
+    const void *frame; /* of current_stack */
     int depth;
     struct callers callers;
     void *const *words[CALLER_DEPTH]; /* where x86-64 keeps each return address; elsewhere no stack is known again */
@@ -31,16 +33,34 @@ __attribute__((no_sanitize("address"))) static bool is_current(const struct stac
     return same && same == stack->depth;
 }
 
-__attribute__((noinline)) void callers_capture(struct callers *callers) {
+/* A loop makes its calls in the same order each time, so the search starts at the stack that was found last. */
+__attribute__((noinline)) static const struct stack *current_stack(void) {
     static _Thread_local struct stack kept[KEPT_STACKS];
-    static _Thread_local unsigned oldest;
+    static _Thread_local unsigned latest, oldest;
     const void *frame = __builtin_frame_address(0);
-    struct stack *stack = kept;
-    while (stack < kept + KEPT_STACKS && !is_current(stack, frame)) stack++;
-    if (stack == kept + KEPT_STACKS) {
-        stack = &kept[oldest++ % KEPT_STACKS];
-        *stack = (struct stack){.frame = frame};
-        _Unwind_Backtrace(note_frame, stack);
-    }
-    *callers = stack->callers;
+    for (unsigned i = 0, at = latest; i < KEPT_STACKS; i++, at = (at + 1) % KEPT_STACKS)
+        if (is_current(&kept[at], frame)) return &kept[latest = at];
+    struct stack *stack = &kept[latest = oldest++ % KEPT_STACKS];
+    *stack = (struct stack){.frame = frame};
+    _Unwind_Backtrace(note_frame, stack);
+    return stack;
+}
+
+void callers_capture(struct callers *callers) { *callers = current_stack()->callers; }
+
+/* A signal's frame may join two stacks, with other memory between them. It has no return address at its end. */
+__attribute__((no_sanitize("address"))) struct frame frame_holding(uintptr_t address) {
+    if (address - (uintptr_t)__builtin_frame_address(0) > LARGEST_FRAME) return (struct frame){0};
+    const struct stack *stack = current_stack();
+    for (int i = 0; i + 1 < stack->depth && *stack->words[i + 1] == stack->callers.at[i + 1]; i++)
+        if (address > (uintptr_t)stack->words[i] && address < (uintptr_t)stack->words[i + 1])
+            return (struct frame){stack->words[i + 1], stack->callers.at[i + 1], stack->callers.at[i], pthread_self()};
+    return (struct frame){0};
+}
+
+__attribute__((no_sanitize("address"))) bool frame_is_gone(const struct frame *frame) {
+    if (!frame->slot) return false;
+    if (pthread_equal(frame->thread, pthread_self())) return *frame->slot != frame->return_address;
+    void *now = frame->return_address;
+    return peek(&now, (uintptr_t)frame->slot, sizeof now) == PEEK_UNMAPPED || now != frame->return_address;
 }

@@ -2,6 +2,7 @@
  * it out of the application's process. */
 #include "layer/process/callers.h"
 
+#include "common/heap_hooks.h"
 #include "common/locks.h"
 #include "common/wire.h"
 #include "layer/process/helper.h"
@@ -24,7 +25,7 @@ static struct known_place *known_places;
 static bool is_plumbing(const void *address, const char *module) {
     const char *slash = strrchr(module, '/'), *name = slash ? slash + 1 : module;
     return home_holds(address) || !strncmp(name, "libOpenCL", strlen("libOpenCL")) ||
-           !strncmp(name, "libffi", strlen("libffi"));
+           !strncmp(name, "libffi", strlen("libffi")) || !strcmp(name, HEAP_LIBRARY);
 }
 
 /* Each frame is its module's path, and the address of its call within that file. */
@@ -39,7 +40,7 @@ static json_t *list_frames(const struct callers *callers) {
         if (!dladdr1(call, &info, (void **)&module, RTLD_DL_LINKMAP)) continue;
         /* Frames above the last of these are other layers'. */
         if (is_plumbing(call, module->l_name)) json_array_clear(frames);
-        else
+        else if (!strstr(module->l_name, "/libasan.so"))
             json_array_append_new(frames, json_pack("[oI]", wire_from_text(*module->l_name ? module->l_name : program),
                                                     (json_int_t)((uintptr_t)call - module->l_addr)));
     }

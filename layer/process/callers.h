@@ -3,7 +3,9 @@
 
 #include "report/finding.h"
 
-enum { CALLER_DEPTH = 12 };
+#include <pthread.h>
+
+enum { CALLER_DEPTH = 16 };
 
 /* Return addresses, innermost first; NULL after the last. */
 struct callers {
@@ -15,3 +17,16 @@ void callers_capture(struct callers *callers);
 /* The innermost place that belongs to neither clsan, the loader nor OpenCL's C++ bindings. Its strings live as long as
  * the process. */
 struct host_place callers_place(const struct callers *callers);
+
+/* A call of a function of this thread's that has not returned yet. A zeroed struct stands for none. */
+struct frame {
+    void *const *slot; /* the frame's last word, which holds its return address */
+    void *return_address;
+    const void *code; /* where the function goes on */
+    pthread_t thread;
+};
+
+/* The frame whose variables lie at the address, if that is among the callers. */
+struct frame frame_holding(uintptr_t address);
+/* Whether the function has surely returned: another call has used that word since. Any thread may ask. */
+bool frame_is_gone(const struct frame *frame);

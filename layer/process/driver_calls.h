@@ -1,8 +1,12 @@
 /* Every function that a loader exports, in the order of the dispatch table. Define CALL(type, name, version,
  * parameters, arguments) and include this file; `version` is that of the loader's symbol. Functions that end in
- * `errcode_ret` use CREATE, which is CALL unless it is defined too. Both are undefined again at the end. */
+ * `errcode_ret` use CREATE, and those with no parameter or no status ODD_CALL. Each is CALL unless it is defined
+ * too. All are undefined again at the end. */
 #ifndef CREATE
 #define CREATE CALL
+#endif
+#ifndef ODD_CALL
+#define ODD_CALL CALL
 #endif
 
 // clang-format off
@@ -67,7 +71,7 @@ CALL(cl_int, clReleaseProgram, "1.0", (cl_program program), (program))
 CALL(cl_int, clBuildProgram, "1.0", (cl_program program, cl_uint num_devices, const cl_device_id *device_list, const
     char *options, void (*pfn_notify)(cl_program, void *), void *user_data), (program, num_devices, device_list,
     options, pfn_notify, user_data))
-CALL(cl_int, clUnloadCompiler, "1.0", (void), ())
+ODD_CALL(cl_int, clUnloadCompiler, "1.0", (void), ())
 CALL(cl_int, clGetProgramInfo, "1.0", (cl_program program, cl_program_info name, size_t size, void *value, size_t
     *size_ret), (program, name, size, value, size_ret))
 CALL(cl_int, clGetProgramBuildInfo, "1.0", (cl_program program, cl_device_id device, cl_program_build_info name, size_t
@@ -142,7 +146,7 @@ CALL(cl_int, clEnqueueMarker, "1.0", (cl_command_queue queue, cl_event *event), 
 CALL(cl_int, clEnqueueWaitForEvents, "1.0", (cl_command_queue queue, cl_uint num_events, const cl_event *event_list),
     (queue, num_events, event_list))
 CALL(cl_int, clEnqueueBarrier, "1.0", (cl_command_queue queue), (queue))
-CALL(void *, clGetExtensionFunctionAddress, "1.0", (const char *func_name), (func_name))
+ODD_CALL(void *, clGetExtensionFunctionAddress, "1.0", (const char *func_name), (func_name))
 CREATE(cl_mem, clCreateFromGLBuffer, "1.0", (cl_context context, cl_mem_flags flags, cl_GLuint bufobj, cl_int
     *errcode_ret), (context, flags, bufobj, errcode_ret))
 CREATE(cl_mem, clCreateFromGLTexture2D, "1.0", (cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint
@@ -229,7 +233,7 @@ CALL(cl_int, clEnqueueMarkerWithWaitList, "1.2", (cl_command_queue queue, cl_uin
     cl_event *event), (queue, wait_count, wait_list, event))
 CALL(cl_int, clEnqueueBarrierWithWaitList, "1.2", (cl_command_queue queue, cl_uint wait_count, const cl_event
     *wait_list, cl_event *event), (queue, wait_count, wait_list, event))
-CALL(void *, clGetExtensionFunctionAddressForPlatform, "1.2", (cl_platform_id platform, const char *func_name),
+ODD_CALL(void *, clGetExtensionFunctionAddressForPlatform, "1.2", (cl_platform_id platform, const char *func_name),
     (platform, func_name))
 CREATE(cl_mem, clCreateFromGLTexture, "1.2", (cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint
     miplevel, cl_GLuint texture, cl_int *errcode_ret), (context, flags, target, miplevel, texture, errcode_ret))
@@ -251,9 +255,9 @@ CREATE(cl_mem, clCreatePipe, "2.0", (cl_context context, cl_mem_flags flags, cl_
     pipe_max_packets, properties, errcode_ret))
 CALL(cl_int, clGetPipeInfo, "2.0", (cl_mem pipe, cl_pipe_info name, size_t size, void *value, size_t *size_ret), (pipe,
     name, size, value, size_ret))
-CALL(void *, clSVMAlloc, "2.0", (cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment), (context,
+ODD_CALL(void *, clSVMAlloc, "2.0", (cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment), (context,
     flags, size, alignment))
-CALL(void, clSVMFree, "2.0", (cl_context context, void *svm_pointer), (context, svm_pointer))
+ODD_CALL(void, clSVMFree, "2.0", (cl_context context, void *svm_pointer), (context, svm_pointer))
 CALL(cl_int, clEnqueueSVMFree, "2.0", (cl_command_queue queue, cl_uint num_svm_pointers, void *svm_pointers[], void
     (*pfn_free_func)(cl_command_queue, cl_uint, void **, void *), void *user_data, cl_uint wait_count, const cl_event
     *wait_list, cl_event *event), (queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, wait_count,
@@ -308,3 +312,4 @@ CALL(cl_int, clSetContextDestructorCallback, "3.0", (cl_context context, void (*
 
 #undef CALL
 #undef CREATE
+#undef ODD_CALL

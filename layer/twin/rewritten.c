@@ -52,6 +52,7 @@ static bool describe(struct twin_kernel *kernel) {
                                     .space = object->kind == OBJECT_IMAGE ? SPACE_IMAGE : (enum space)object->space,
                                     .element_size = (size_t)object->element_size,
                                     .layout = kernel_string(kernel, object->layout),
+                                    .members = kernel_string(kernel, object->members),
                                     .read = object->read,
                                     .written = object->written};
     }

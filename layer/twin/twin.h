@@ -30,7 +30,8 @@ struct twin_parameter {
     /* One letter for each byte of an element, or NULL if it is too large: at a scalar's first byte its type (c C s S i
      * I l L for char to ulong, h f d for half to double, p for a pointer), '-' at its other bytes, '.' for padding. */
     const char *layout;
-    bool read, written; /* what the kernel may do through it */
+    const char *members; /* of a struct that is passed by value: "NAME at OFFSET", with commas between; or NULL */
+    bool read, written;  /* what the kernel may do through it */
 };
 
 struct twin_description {

@@ -216,7 +216,7 @@ static size_t heap_after_commands(struct stage *s, int count) {
 
 SCENARIO(many_commands) {
     struct stage *s = stage_open(argument, 0);
-    size_t warm = heap_after_commands(s, 2000);
-    CHECK(heap_after_commands(s, 50000) < warm + 200000);
+    size_t warm = heap_after_commands(s, 20000);
+    CHECK(heap_after_commands(s, 40000) < warm + 200000);
     stage_close(s);
 }

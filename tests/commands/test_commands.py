@@ -99,7 +99,7 @@ class Commands(harness.TestCase):
     def test_host_memory(self):
         whole = {"size": 1024}
         self.twins(
-            "command-race",
+            "host-race",
             "host-changed",
             source_changed=whole,
             source_read_into=whole,

@@ -23,11 +23,12 @@ class ScenarioTest(harness.TestCase):
         return harness.run([SCENARIOS, *words], ["--error-exitcode=0", *flags], env, timeout=120)
 
     def expect_overrun(self, done, launches=1):
-        """Each launch was checked once, and nothing was found but the overrun on line 4."""
+        """Each launch was checked once, and nothing was found but the overrun on line 4, and the calls that fail on purpose."""
         self.expect(done)
         self.assertIsNone(done.coverage_fault())
         self.assertEqual(sum(summary["launches"] for summary in done.of_type("summary")), launches)
         found = {(finding["kind"], finding.get("access", {}).get("line")) for finding in done.of_type("finding")}
+        found -= {("failed-call", None), ("argument-mismatch", None)}
         self.assertEqual(found, {("out-of-bounds", 4)}, done.err)
 
     def expect_unchecked(self, done, reason):

@@ -42,8 +42,9 @@ static struct command_buffer *buffer_new(cl_command_queue queue) {
     return NULL;
 }
 
-void *wrap_clCreateCommandBufferKHR(const struct extensions *next, cl_uint num_queues, const cl_command_queue *queues,
-                                    const cl_properties *properties, cl_int *errcode_ret) {
+cl_command_buffer_khr wrap_clCreateCommandBufferKHR(const struct extensions *next, cl_uint num_queues,
+                                                    const cl_command_queue *queues, const cl_properties *properties,
+                                                    cl_int *errcode_ret) {
     void *handle = next->clCreateCommandBufferKHR(num_queues, queues, properties, errcode_ret);
     if (!handle) return NULL;
     struct command_buffer *buffer = buffer_new(queues[0]);
@@ -52,7 +53,7 @@ void *wrap_clCreateCommandBufferKHR(const struct extensions *next, cl_uint num_q
     return handle;
 }
 
-cl_int wrap_clFinalizeCommandBufferKHR(const struct extensions *next, void *command_buffer) {
+cl_int wrap_clFinalizeCommandBufferKHR(const struct extensions *next, cl_command_buffer_khr command_buffer) {
     cl_int status = next->clFinalizeCommandBufferKHR(command_buffer);
     struct command_buffer *buffer = status == CL_SUCCESS ? command_buffer_find(command_buffer) : NULL;
     if (buffer) buffer->finalized = true;
@@ -60,13 +61,13 @@ cl_int wrap_clFinalizeCommandBufferKHR(const struct extensions *next, void *comm
     return status;
 }
 
-cl_int wrap_clRetainCommandBufferKHR(const struct extensions *next, void *command_buffer) {
+cl_int wrap_clRetainCommandBufferKHR(const struct extensions *next, cl_command_buffer_khr command_buffer) {
     cl_int status = next->clRetainCommandBufferKHR(command_buffer);
     if (status == CL_SUCCESS) record_hold(RECORD_COMMAND_BUFFER, command_buffer);
     return status;
 }
 
-cl_int wrap_clReleaseCommandBufferKHR(const struct extensions *next, void *command_buffer) {
+cl_int wrap_clReleaseCommandBufferKHR(const struct extensions *next, cl_command_buffer_khr command_buffer) {
     record_let_go(RECORD_COMMAND_BUFFER, command_buffer);
     return next->clReleaseCommandBufferKHR(command_buffer);
 }
@@ -93,8 +94,8 @@ static void count_unchecked(const struct command_buffer *buffer) {
 }
 
 cl_int wrap_clEnqueueCommandBufferKHR(const struct extensions *next, cl_uint num_queues, cl_command_queue *queues,
-                                      void *command_buffer, cl_uint wait_count, const cl_event *wait_list,
-                                      cl_event *event) {
+                                      cl_command_buffer_khr command_buffer, cl_uint wait_count,
+                                      const cl_event *wait_list, cl_event *event) {
     struct command_buffer *buffer = command_buffer_find(command_buffer);
     if (buffer) lock_take(&buffer->lock);
     cl_command_queue queue = buffer ? queue_for(buffer, num_queues, queues) : NULL;

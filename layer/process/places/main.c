@@ -1,8 +1,12 @@
 /* clsan-places: names the place in a host program that a stack of calls came from.
  *
  * Reads a JSON array of frames, innermost first, each [module, address within it]. Writes one object with the function,
- * file, line and module of the first place that is not inside OpenCL's C++ bindings, leaving out what is not known. */
+ * file, line and module of the first place that is not inside OpenCL's C++ bindings, leaving out what is not known.
+ *
+ * Or it reads an object with a module and an address, and writes the name, `before` and `room` of the variable there.
+ * With an offset too, the address is a call's, and the variable is in that function's frame. */
 #include "common/wire.h"
+#include "layer/process/places/variables.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -82,12 +86,34 @@ static json_t *function_name(const char *symbol) {
     return name;
 }
 
-static json_t *describe(const json_t *frame) {
+static Dwfl_Module *open_module(const json_t *name, Dwfl **session) {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
-    char *path = wire_to_text(json_array_get(frame, 0));
-    Dwfl *session = dwfl_begin(&callbacks);
-    Dwfl_Module *module = path ? dwfl_report_elf(session, path, path, -1, 0, true) : NULL;
-    dwfl_report_end(session, NULL, NULL);
+    char *path = wire_to_text(name);
+    *session = dwfl_begin(&callbacks);
+    Dwfl_Module *module = path ? dwfl_report_elf(*session, path, path, -1, 0, true) : NULL;
+    dwfl_report_end(*session, NULL, NULL);
+    free(path);
+    return module;
+}
+
+static json_t *describe_variable(const json_t *question) {
+    Dwfl *session = NULL;
+    Dwfl_Module *module = open_module(json_object_get(question, "module"), &session);
+    Dwarf_Addr address = (Dwarf_Addr)json_integer_value(json_object_get(question, "address")), bias = 0;
+    const json_t *offset = json_object_get(question, "offset");
+    Dwarf_Die *unit = module && offset ? unit_at(module, address, &bias) : NULL;
+    struct variable variable = {0};
+    if (unit) variable = local_variable(unit, address - bias, json_integer_value(offset));
+    else if (module && !offset) variable = static_variable(module, address);
+    json_t *answer = json_pack("{so* sI sI}", "name", variable.name ? function_name(variable.name) : NULL, "before",
+                               (json_int_t)variable.before, "room", (json_int_t)variable.room);
+    dwfl_end(session);
+    return answer;
+}
+
+static json_t *describe(const json_t *frame) {
+    Dwfl *session = NULL;
+    Dwfl_Module *module = open_module(json_array_get(frame, 0), &session);
     struct spot spot = {0};
     if (module) spot = spot_at(module, (Dwarf_Addr)json_integer_value(json_array_get(frame, 1)));
     json_t *place = NULL;
@@ -96,14 +122,13 @@ static json_t *describe(const json_t *frame) {
                           spot.file ? wire_from_text(spot.file) : NULL, "line", spot.line, "module",
                           json_array_get(frame, 0));
     dwfl_end(session);
-    free(path);
     return place;
 }
 
 int main(void) {
     /* libdw would fetch debug information from these servers, and keep the application waiting. */
     unsetenv("DEBUGINFOD_URLS");
-    json_t *frames = json_loadf(stdin, 0, NULL), *place = NULL;
+    json_t *frames = json_loadf(stdin, 0, NULL), *place = json_is_object(frames) ? describe_variable(frames) : NULL;
     for (size_t i = 0; !place && i < json_array_size(frames); i++) place = describe(json_array_get(frames, i));
     int status = place && !json_dumpf(place, stdout, JSON_COMPACT) ? EXIT_SUCCESS : EXIT_FAILURE;
     json_decref(place);

@@ -1,0 +1,76 @@
+#include "report/statuses.h"
+
+#include <stddef.h>
+
+/* By the code's magnitude. */
+static const struct {
+    const char *name, *meaning;
+} statuses[] = {
+    [1] = {"CL_DEVICE_NOT_FOUND", "no device is of that type"},
+    [2] = {"CL_DEVICE_NOT_AVAILABLE", "the device is not available"},
+    [3] = {"CL_COMPILER_NOT_AVAILABLE", "the device has no compiler"},
+    [4] = {"CL_MEM_OBJECT_ALLOCATION_FAILURE", "the device has no room for a buffer or image"},
+    [5] = {"CL_OUT_OF_RESOURCES", "the device lacks memory or registers, or an earlier kernel has faulted"},
+    [6] = {"CL_OUT_OF_HOST_MEMORY", "the driver has run out of the host's memory"},
+    [7] = {"CL_PROFILING_INFO_NOT_AVAILABLE", "the command has not ended, or is not profiled"},
+    [8] = {"CL_MEM_COPY_OVERLAP", "the source and the destination overlap"},
+    [9] = {"CL_IMAGE_FORMAT_MISMATCH", "the two images have different formats"},
+    [10] = {"CL_IMAGE_FORMAT_NOT_SUPPORTED", "the device lacks that image format"},
+    [11] = {"CL_BUILD_PROGRAM_FAILURE", "the program does not build"},
+    [12] = {"CL_MAP_FAILURE", "the region cannot be mapped"},
+    [13] = {"CL_MISALIGNED_SUB_BUFFER_OFFSET", "a sub-buffer's origin is not aligned for the device"},
+    [14] = {"CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST", "a command that it waits for has failed"},
+    [15] = {"CL_COMPILE_PROGRAM_FAILURE", "the program does not compile"},
+    [16] = {"CL_LINKER_NOT_AVAILABLE", "the device has no linker"},
+    [17] = {"CL_LINK_PROGRAM_FAILURE", "the program does not link"},
+    [18] = {"CL_DEVICE_PARTITION_FAILED", "the device cannot be divided that way"},
+    [19] = {"CL_KERNEL_ARG_INFO_NOT_AVAILABLE", "the program was built without -cl-kernel-arg-info"},
+    [30] = {"CL_INVALID_VALUE", "a size, flag or pointer is not one that the call allows"},
+    [31] = {"CL_INVALID_DEVICE_TYPE", "that is no type of device"},
+    [32] = {"CL_INVALID_PLATFORM", "no valid platform is named"},
+    [33] = {"CL_INVALID_DEVICE", "the device is not valid, or is not the context's"},
+    [34] = {"CL_INVALID_CONTEXT", "the context is not valid, or the objects have different ones"},
+    [35] = {"CL_INVALID_QUEUE_PROPERTIES", "the device lacks one of the queue's properties"},
+    [36] = {"CL_INVALID_COMMAND_QUEUE", "the queue is not valid, or an earlier kernel has faulted"},
+    [37] = {"CL_INVALID_HOST_PTR", "the host pointer does not agree with the flags"},
+    [38] = {"CL_INVALID_MEM_OBJECT", "a memory object is not valid, or is of the wrong type"},
+    [39] = {"CL_INVALID_IMAGE_FORMAT_DESCRIPTOR", "the channel order and the data type do not go together"},
+    [40] = {"CL_INVALID_IMAGE_SIZE", "the device has no images of that size"},
+    [41] = {"CL_INVALID_SAMPLER", "the sampler is not valid"},
+    [42] = {"CL_INVALID_BINARY", "the binary is damaged, or is for another device or driver"},
+    [43] = {"CL_INVALID_BUILD_OPTIONS", "the compiler does not know an option"},
+    [44] = {"CL_INVALID_PROGRAM", "the program is not valid"},
+    [45] = {"CL_INVALID_PROGRAM_EXECUTABLE", "the program has not been built for the device"},
+    [46] = {"CL_INVALID_KERNEL_NAME", "the program has no kernel of that name"},
+    [47] = {"CL_INVALID_KERNEL_DEFINITION", "the kernel's parameters differ between devices"},
+    [48] = {"CL_INVALID_KERNEL", "the kernel is not valid"},
+    [49] = {"CL_INVALID_ARG_INDEX", "the kernel has no such argument"},
+    [50] = {"CL_INVALID_ARG_VALUE", "the value does not suit the parameter"},
+    [51] = {"CL_INVALID_ARG_SIZE", "the size does not suit the parameter"},
+    [52] = {"CL_INVALID_KERNEL_ARGS", "an argument has not been set"},
+    [53] = {"CL_INVALID_WORK_DIMENSION", "the device has no launches of so many dimensions"},
+    [54] = {"CL_INVALID_WORK_GROUP_SIZE", "the local size does not suit the kernel"},
+    [55] = {"CL_INVALID_WORK_ITEM_SIZE", "the local size is too large in one dimension"},
+    [56] = {"CL_INVALID_GLOBAL_OFFSET", "the offset and the global size together are too large"},
+    [57] = {"CL_INVALID_EVENT_WAIT_LIST", "the wait list is not valid"},
+    [58] = {"CL_INVALID_EVENT", "the event is not valid, or is of the wrong type"},
+    [59] = {"CL_INVALID_OPERATION", "the device cannot do that, or the object's state does not allow it"},
+    [60] = {"CL_INVALID_GL_OBJECT", "OpenGL's object is not valid"},
+    [61] = {"CL_INVALID_BUFFER_SIZE", "the size is 0, or more than the device can allocate"},
+    [62] = {"CL_INVALID_MIP_LEVEL", "the image has no such level"},
+    [63] = {"CL_INVALID_GLOBAL_WORK_SIZE", "the global size is 0, or too large"},
+    [64] = {"CL_INVALID_PROPERTY", "a property is unknown or repeated, or has a wrong value"},
+    [65] = {"CL_INVALID_IMAGE_DESCRIPTOR", "the image's type, sizes and pitches do not agree"},
+    [66] = {"CL_INVALID_COMPILER_OPTIONS", "the compiler does not know an option"},
+    [67] = {"CL_INVALID_LINKER_OPTIONS", "the linker does not know an option"},
+    [68] = {"CL_INVALID_DEVICE_PARTITION_COUNT", "the device has too few compute units for those parts"},
+    [69] = {"CL_INVALID_PIPE_SIZE", "the pipe's packets are empty or too large"},
+    [70] = {"CL_INVALID_DEVICE_QUEUE", "the queue is not one on the device"},
+    [71] = {"CL_INVALID_SPEC_ID", "the program has no such specialisation constant"},
+    [72] = {"CL_MAX_SIZE_RESTRICTION_EXCEEDED", "the size is above a limit that the kernel declares"},
+};
+
+enum { STATUS_COUNT = sizeof statuses / sizeof *statuses };
+
+const char *status_name(int status) { return status < 0 && status > -STATUS_COUNT ? statuses[-status].name : NULL; }
+const char *status_meaning(int status) { return status_name(status) ? statuses[-status].meaning : NULL; }
