@@ -46,9 +46,10 @@ def checked(code):
         if "//! kernel" in code:
             return run([RUNCASE, example], case_flags(example))
         shutil.copy(Path(__file__).with_name("host.c.in"), Path(scratch, "host.c"))
-        built = run(["cc", "-g", "host.c", "-lOpenCL"], cwd=scratch)
+        defines = ["-DRELEASES_BUFFER"] if "clReleaseMemObject(buffer)" in code else []
+        built = run(["cc", "-g", *defines, "host.c", "-lOpenCL"], cwd=scratch)
         assert built.status == 0, built.err
-        return run([Path(scratch, "a.out")], [])
+        return run([Path(scratch, "a.out")], case_flags(example))
 
 
 def shown(done):
