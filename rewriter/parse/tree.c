@@ -80,7 +80,8 @@ static void balance(const struct unit *unit, struct node *node) {
         lowest = MIN(lowest, depth);
     }
     for (; lowest < 0 && token_is(unit_token(unit, node->first - 1), "("); lowest++, depth++) node->first--;
-    for (; depth > 0 && token_is(unit_token(unit, node->last + 1), ")"); depth--) node->last++;
+    int end = (int)unit->source->tokens->len;
+    for (; depth > 0 && node->last + 1 < end && token_is(unit_token(unit, node->last + 1), ")"); depth--) node->last++;
 }
 
 /* The twin is printed from the tokens between a node's kids, so those must follow one another. */
