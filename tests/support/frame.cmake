@@ -9,6 +9,15 @@ set(CLSAN_ICD_rusticl /etc/OpenCL/vendors/rusticl.icd)
 set(CLSAN_ICD_pocl7 ${CLSAN_TEST_TOOLS}/pocl7/etc/OpenCL/vendors/pocl.icd)
 set(CLSAN_ICD_intel ${CLSAN_TEST_TOOLS}/intel/etc/OpenCL/vendors/intel-ocl-cpu.icd)
 
+# A sanitizer's runtime loads libstdc++ before any driver does, and the system's is too old for Intel's.
+if(CLSAN_SANITIZE)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/tests/libstdc++)
+  foreach(library libstdc++.so.6 libgcc_s.so.1)
+    file(CREATE_LINK ${CLSAN_TEST_TOOLS}/intel/lib/${library} ${PROJECT_BINARY_DIR}/tests/libstdc++/${library} SYMBOLIC)
+  endforeach()
+  set(CLSAN_ENVIRONMENT_intel LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/libstdc++)
+endif()
+
 # clsan_test_program(NAME SOURCES file... [LIBRARIES library...])
 function(clsan_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
@@ -33,7 +42,8 @@ function(clsan_test name)
       CLSAN_TEST_TOOLS=${CLSAN_TEST_TOOLS} CLSAN_OPTIONS= CLSAN_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache/clsan
       OCL_ICD_VENDORS=${CLSAN_ICD_${ARG_DRIVER}} RUSTICL_ENABLE=llvmpipe
       POCL_CACHE_DIR=${CLSAN_TEST_DRIVER_CACHES}/${ARG_DRIVER} MESA_SHADER_CACHE_DIR=${CLSAN_TEST_DRIVER_CACHES}/mesa
-      PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support PYTHONDONTWRITEBYTECODE=1 ${ARG_ENVIRONMENT})
+      PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support PYTHONDONTWRITEBYTECODE=1
+      ${CLSAN_ENVIRONMENT_${ARG_DRIVER}} ${ARG_ENVIRONMENT})
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/with-driver ${program} ${ARG_COMMAND}
            CONFIGURATIONS ${ARG_TIER})
   set_property(GLOBAL APPEND PROPERTY CLSAN_TESTS ${name})
