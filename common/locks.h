@@ -34,6 +34,7 @@ enum lock_rank {
     LOCK_MAPPINGS = LOCK_LEAF,   /* commands/mappings.c */
     LOCK_QUARANTINE = LOCK_LEAF, /* commands/quarantine.c */
     LOCK_SUSPECTS = LOCK_LEAF,   /* commands/races.c */
+    LOCK_DOUBTS = LOCK_LEAF,     /* commands/doubts.c */
     LOCK_MACROS = LOCK_LEAF,     /* twin/macros.c */
     LOCK_DUMP = LOCK_LEAF,       /* twin/dump.c */
     LOCK_CALLERS = LOCK_LEAF,    /* process/callers.c */

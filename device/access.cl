@@ -87,6 +87,20 @@ CLSAN_INLINE void clsan_call_for_history(clsan_context *clsan, clsan_object obje
 #define clsan_call_for_history clsan_check_history
 #endif
 
+CLSAN_INLINE void clsan_note_span(__global struct clsan_span *span, uint begin, uint end) {
+    clsan_raise(&span->below, ~begin);
+    clsan_raise(&span->end, end);
+}
+
+CLSAN_INLINE void clsan_note_touch(clsan_context *clsan, uint id, uint offset, clsan_site site) {
+    uint begin = 0, end = site.size;
+    while ((site.traits & CLSAN_HAS_HOLES) && begin + 1 < end && !clsan_is_data(site, begin)) begin++;
+    while ((site.traits & CLSAN_HAS_HOLES) && begin + 1 < end && !clsan_is_data(site, end - 1)) end--;
+    __global struct clsan_span *spans = clsan->reporter.results->touched[id];
+    if (site.traits & CLSAN_READS) clsan_note_span(spans, offset + begin, offset + end);
+    if (site.traits & CLSAN_WRITES) clsan_note_span(spans + 1, offset + begin, offset + end);
+}
+
 CLSAN_INLINE int clsan_access_as(clsan_context *clsan, clsan_object object, ulong address, clsan_site site,
                                  const uchar *value, ulong item) {
     if (site.checks >> CLSAN_CHECK_BITS) return clsan_inside_for_now(clsan, object, address, site);
@@ -100,6 +114,8 @@ CLSAN_INLINE int clsan_access_as(clsan_context *clsan, clsan_object object, ulon
         (site.traits & CLSAN_READS ? CLSAN_NO_READS : 0) | (site.traits & CLSAN_WRITES ? CLSAN_NO_WRITES : 0);
     if ((site.checks & CLSAN_CHECK_FLAGS) && (object.flags & forbidden))
         clsan_report(clsan->reporter, CLSAN_FAULT_FLAGS, site.index, object.id, offset, 0);
+    if ((site.checks & CLSAN_CHECK_FLAGS) && (object.flags & CLSAN_IS_NOTED))
+        clsan_note_touch(clsan, object.id, (uint)offset, site);
     if (!is_aligned) object.flags &= ~(uint)CLSAN_HAS_CELLS;
     clsan_call_for_history(clsan, object, offset, site, value, item);
     return is_aligned ? CLSAN_GO : CLSAN_GO_UNALIGNED;

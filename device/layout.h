@@ -14,7 +14,7 @@ enum { CLSAN_GLOBAL = 1, CLSAN_LOCAL = 2, CLSAN_CONSTANT = 3, CLSAN_GENERIC = 5 
 enum {
     CLSAN_CHECK_BOUNDS = 1, /* at a precondition: its operand's */
     CLSAN_CHECK_ALIGNMENT = 2,
-    CLSAN_CHECK_FLAGS = 4,
+    CLSAN_CHECK_FLAGS = 4, /* what the object's flags forbid, or ask to have noted */
     CLSAN_CHECK_RACES = 8,
     CLSAN_CHECK_WRITTEN = 16, /* a read tests the map of written bytes, and a write marks it */
     CLSAN_CHECK_ALL = 31,
@@ -27,6 +27,7 @@ enum {
     CLSAN_HAS_CELLS = 4,
     CLSAN_HAS_LANE_CELLS = 8,
     CLSAN_HAS_MAP = 16,
+    CLSAN_IS_NOTED = 32,       /* in the results' `touched` */
     CLSAN_SAMPLER_STRAYS = 64, /* it leaves coordinates outside the image undefined */
     CLSAN_SAMPLER_NORMALISES = 128,
     CLSAN_FLAG_BITS = 8 /* above them, the shift of the object's cells */
@@ -88,13 +89,20 @@ struct clsan_record {
     ulong extra;  /* a race's cell, or an image's coordinates y and z */
 };
 
+/* The complement of the lowest byte's offset, and one past the highest; both 0 at first. */
+struct clsan_span {
+    uint below, end;
+};
+enum { CLSAN_NOTED_ARGUMENTS = 24 };
+
 /* Followed by the records. */
 struct clsan_results {
     uint gaps, any;
     uint local_size[3], item_stride;
+    struct clsan_span touched[CLSAN_NOTED_ARGUMENTS][2]; /* by reads, and by writes */
 };
 
 /* The results buffer has a part for each tag. */
-enum { CLSAN_MOST_RECORDS = 1024, CLSAN_RESULTS_STRIDE = 64 + CLSAN_MOST_RECORDS * sizeof(struct clsan_record) };
+enum { CLSAN_MOST_RECORDS = 1024, CLSAN_RESULTS_STRIDE = 512 + CLSAN_MOST_RECORDS * sizeof(struct clsan_record) };
 
 #endif

@@ -53,7 +53,7 @@ static void word_misfit(json_t *record, const struct misfit *misfit) {
     case MISFIT_SIZE: word_size(record, misfit); return;
     case MISFIT_CLASS:
         say(record, "message", "takes %s, but is given %s", classes[misfit->wanted],
-            misfit->given == CLASS_LOCAL ? "NULL for a value" : classes[misfit->given]);
+            misfit->given == CLASS_LOCAL ? "NULL" : classes[misfit->given]);
         if (misfit->given == CLASS_VALUE)
             say(record, "message", " of %s", phrase_count(misfit->given_size, "byte").text);
         say(record, "fix", "%s", fix_for_class(misfit));

@@ -26,6 +26,7 @@ static cl_command_queue add_queue(cl_command_queue handle, cl_context context_ha
         queue->handle = handle;
         queue->context = record_retain(context);
         queue->device = device;
+        context->queue_count++;
         endless_note_queue(device);
         learn_order(queue);
     }
@@ -66,7 +67,10 @@ cl_int wrap_clRetainCommandQueue(cl_command_queue queue) {
 cl_int wrap_clReleaseCommandQueue(cl_command_queue queue) {
     collect_after_wait();
     struct queue *record = queue_find(queue);
-    if (record_drop(record)) commands_forget_queue(record);
+    if (record_drop(record)) {
+        record->context->queue_count--;
+        commands_forget_queue(record);
+    }
     record_release(record);
     return driver.clReleaseCommandQueue(queue);
 }

@@ -12,6 +12,7 @@ static void destroy_command(void *record) {
     for (cl_uint i = 0; command->launch.args && i < command->launch.kernel->arg_count; i++)
         record_release(command->launch.args[i].memory);
     free(command->launch.args);
+    record_release(command->launch.touches);
     record_release(command->launch.kernel);
     record_release(command->launch.queue);
 }
@@ -118,6 +119,7 @@ struct command *command_of_launch(struct launch *launch) {
     command->launch = (struct launch){.queue = record_retain(launch->queue),
                                       .kernel = record_retain(launch->kernel),
                                       .args = copy_args(launch),
+                                      .touches = record_retain(launch->touches),
                                       .dimensions = launch->dimensions,
                                       .wants_footprints = true};
     memcpy(command->launch.offset, launch->offset, sizeof launch->offset);
@@ -158,6 +160,7 @@ void command_list_bytes(struct command *command) {
 void command_admit_doubt(struct command *command, const struct use *use) {
     if (!use->is_vague || !(options()->checks & KIND_BIT(KIND_COMMAND_RACE))) return;
     if (atomic_exchange(&command->has_admitted_doubt, true)) return;
+    twin_note_doubt(&command->launch);
     report_unchecked(command->launch.kernel->name, KIND_BIT(KIND_COMMAND_RACE),
                      "it shares memory with a mapping or with a command that nothing orders it with, and not all the "
                      "bytes that it touches are known");
@@ -172,4 +175,17 @@ void command_describe(const struct command *command, bool writes, struct finding
     if (side != &finding->access) return;
     finding->called_from = side->host;
     if (kernel) launch_describe(&command->launch, finding);
+}
+
+bool command_may_clash(const struct use *use, const struct command *earlier, const struct use *its_use) {
+    return use_may_clash(use, its_use) && (!earlier->is_buffered || its_use->writes);
+}
+
+void command_report_race(struct command *const commands[2], const struct use *const uses[2], struct range bytes,
+                         enum misuse misuse) {
+    struct finding finding = {.kind = KIND_COMMAND_RACE, .misuse = commands[1]->is_buffered ? MISUSE_BUFFERED : misuse};
+    command_describe(commands[0], uses[0]->writes, &finding, &finding.access);
+    command_describe(commands[1], uses[1]->writes, &finding, &finding.other);
+    use_describe(uses[0], bytes, &finding);
+    report_finding(&finding);
 }

@@ -35,3 +35,9 @@ void command_admit_doubt(struct command *command, const struct use *use);
 
 /* Makes the command one side of a finding; the first side also gives the finding its kernel and its host's place. */
 void command_describe(const struct command *command, bool writes, struct finding *finding, struct access *side);
+
+/* Whether a use of a later command's could race with one of `earlier`'s, going by their hulls. */
+bool command_may_clash(const struct use *use, const struct command *earlier, const struct use *its_use);
+/* The later command comes first. */
+void command_report_race(struct command *const commands[2], const struct use *const uses[2], struct range bytes,
+                         enum misuse misuse);

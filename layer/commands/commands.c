@@ -5,6 +5,7 @@
 #include "layer/commands/backings.h"
 #include "layer/commands/bounds.h"
 #include "layer/commands/doomed.h"
+#include "layer/commands/doubts.h"
 #include "layer/commands/endless.h"
 #include "layer/commands/loans.h"
 #include "layer/commands/mappings.h"
@@ -171,6 +172,7 @@ void commands_see_status(ticket command, cl_int status) {
 void commands_see_ended(const struct tickets *commands) {
     order_end(commands);
     loans_settle();
+    doubts_review();
 }
 
 void commands_open_gate(cl_event event, cl_int status) {

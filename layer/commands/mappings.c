@@ -1,4 +1,5 @@
 #include "layer/commands/mappings.h"
+#include "layer/commands/doubts.h"
 
 #include <utlist.h>
 
@@ -77,6 +78,7 @@ static void add(const struct transfer *map, const struct command *command) {
 }
 
 void mappings_open(const struct transfer *map, const struct command *command) {
+    command->uses->memory->root->was_mapped = true;
     lock_take(&lock);
     struct mapping *mapping = find(map);
     if (mapping) narrow(&mapping->use, command->uses);
@@ -119,23 +121,18 @@ static bool copy_candidate(const struct use *use, size_t index, struct mapping *
     return found;
 }
 
-static void compare(struct command *command, const struct use *use, struct mapping *mapping) {
+static void compare(struct command *command, const struct use *use, const struct mapping *mapping) {
+    struct command *map =
+        command_of_unmap(&(struct transfer){.call = mapping->call, .callers = mapping->callers}, &mapping->use);
+    if (!map) return;
     struct range bytes;
     command_list_bytes(command);
-    use_list_block(&mapping->use);
-    if (ranges_meet(&use->bytes, &mapping->use.bytes, &bytes)) {
-        struct finding finding = {.kind = KIND_COMMAND_RACE,
-                                  .misuse = MISUSE_MAPPED,
-                                  .other = {.operation = mapping->use.writes ? OPERATION_WRITE : OPERATION_READ,
-                                            .call = mapping->call,
-                                            .host = callers_place(&mapping->callers)}};
-        command_describe(command, use->writes, &finding, &finding.access);
-        use_describe(use, bytes, &finding);
-        report_finding(&finding);
-    } else {
-        command_admit_doubt(command, use);
-    }
-    ranges_clear(&mapping->use.bytes);
+    command_list_bytes(map);
+    if (ranges_meet(&use->bytes, &map->uses->bytes, &bytes))
+        command_report_race((struct command *[]){command, map}, (const struct use *[]){use, map->uses}, bytes,
+                            MISUSE_MAPPED);
+    else if (use->is_vague) doubts_add(command, map, MISUSE_MAPPED);
+    record_release(map);
 }
 
 void mappings_check(struct command *command) {

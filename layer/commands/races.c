@@ -1,6 +1,7 @@
 #include "layer/commands/races.h"
 
 #include "common/options.h"
+#include "layer/commands/doubts.h"
 
 enum { SUSPECTS_KEPT = 256 };
 
@@ -20,7 +21,7 @@ static bool find_clash(struct command *later, struct command *earlier, struct cl
     bool is_in_doubt = false;
     for (const struct use *a = later->uses; a < later->uses + later->use_count; a++) {
         for (const struct use *b = earlier->uses; b < earlier->uses + earlier->use_count; b++) {
-            if (!use_may_clash(a, b) || (earlier->is_buffered && !b->writes)) continue;
+            if (!command_may_clash(a, earlier, b)) continue;
             command_list_bytes(later);
             command_list_bytes(earlier);
             struct range shared;
@@ -35,16 +36,8 @@ static bool find_clash(struct command *later, struct command *earlier, struct cl
 }
 
 static void report_clash(const struct clash *clash) {
-    if (!clash->bytes.end) {
-        for (size_t i = 0; i < 2; i++) command_admit_doubt(clash->commands[i], clash->uses[i]);
-        return;
-    }
-    struct finding finding = {.kind = KIND_COMMAND_RACE,
-                              .misuse = clash->commands[1]->is_buffered ? MISUSE_BUFFERED : MISUSE_UNORDERED};
-    command_describe(clash->commands[0], clash->uses[0]->writes, &finding, &finding.access);
-    command_describe(clash->commands[1], clash->uses[1]->writes, &finding, &finding.other);
-    use_describe(clash->uses[0], clash->bytes, &finding);
-    report_finding(&finding);
+    if (clash->bytes.end) command_report_race(clash->commands, clash->uses, clash->bytes, MISUSE_UNORDERED);
+    else doubts_add(clash->commands[0], clash->commands[1], MISUSE_UNORDERED);
 }
 
 static void release_clash(const struct clash *clash) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/ranges.h"
+#include "layer/launch/touches.h"
 #include "layer/objects/order.h"
 #include "layer/objects/records.h"
 #include "report/report.h"
@@ -28,6 +29,8 @@ struct launch {
     struct memory **indirect;
 
     bool wants_footprints; /* it is a copy of a past launch, which is only being asked what it touched */
+
+    struct touches *touches; /* a reference, if its twin notes them */
 
     _Atomic ticket ticket; /* 0 until it is enqueued */
     enum coverage coverage;

@@ -201,6 +201,7 @@ void pending_destroy(void *record) {
     record_release(pending->shown);
     record_release(pending->allocations);
     record_release(pending->arguments);
+    record_release(launch->touches);
     record_release(launch->kernel);
     record_release(launch->queue);
 }

@@ -18,6 +18,7 @@ typedef uint64_t ticket;
 struct context {
     struct record record;
     cl_context handle;
+    atomic_uint queue_count; /* changes: those that the application holds */
 };
 
 struct queue {
@@ -55,6 +56,7 @@ struct memory {
     bool fine_grained;          /* the host may use this allocation without mapping it */
     atomic_bool released;       /* changes: the application has released or freed it, and all that was made from it */
     atomic_uint users;          /* changes: 1 for the application, and 1 for each unreleased object made from it */
+    atomic_bool was_mapped;     /* changes: on a root */
     atomic_bool is_quarantined; /* changes: it is freed, but its addresses cannot be in other use */
     struct callers created, ended; /* `ended` is set before `released` */
 };

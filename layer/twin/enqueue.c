@@ -4,6 +4,7 @@
 #include "layer/objects/written.h"
 #include "layer/process/reasons.h"
 #include "layer/twin/execution.h"
+#include "layer/twin/touches.h"
 #include "layer/twin/widths.h"
 
 /* What the votes of the state machine, and the padding of each local array, may take. */
@@ -11,9 +12,9 @@ enum { LOCAL_SLACK = 128 };
 
 static struct execution *execution_new(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey,
                                        struct strategy *strategy) {
-    size_t arguments = launch->kernel->arg_count;
+    size_t arguments = launch->kernel->arg_count, sites = launch->touches ? kernel->facts.site_count : 0;
     struct execution *execution = calloc(1, sizeof *execution + arguments * (sizeof *execution->maps + 1) +
-                                                survey->count * (sizeof *survey->objects + 1));
+                                                survey->count * (sizeof *survey->objects + 1) + sites);
     if (!execution) return NULL;
     *execution = (struct execution){
         .launch = launch, .kernel = kernel, .survey = *survey, .strategy = record_retain(strategy), .is_whole = true};
@@ -21,6 +22,8 @@ static struct execution *execution_new(struct launch *launch, struct twin_kernel
     execution->maps = (struct map_use *)(execution->survey.objects + survey->count);
     execution->needs = memcpy(execution->maps + arguments, strategy->needs, survey->count);
     execution->wanted = (struct switches){.checks = strategy->checks, .maps = execution->needs + survey->count};
+    if (sites) execution->wanted.checks = memcpy(execution->wanted.maps + arguments, strategy->checks, sites);
+    touches_switch_on(launch, kernel, execution->wanted.checks);
     for (size_t i = 0; i < survey->count; i++) {
         if (!survey->objects[i].is_unknown) continue;
         execution->needs[i] = 0;
@@ -99,6 +102,7 @@ static bool make_plan(struct execution *execution, const struct built_kernel *bu
     if (!plan_make(execution->launch, execution->kernel, &execution->survey, execution->needs, &built->switches,
                    execution->strategy->one_group, &execution->plan))
         return false;
+    touches_add_to_plan(execution->launch, &execution->plan);
     if (widths_choose(execution->launch, execution->kernel, has_cells, execution->plan.header)) return true;
     give_up_cells(execution, "the launch has too many work-items for a race cell to tell apart");
     for (size_t i = 0; i < execution->survey.count; i++)

@@ -3,6 +3,7 @@
 #include "common/options.h"
 #include "layer/objects/written.h"
 #include "layer/twin/findings.h"
+#include "layer/twin/touches.h"
 
 _Static_assert(sizeof(struct clsan_results) + CLSAN_MOST_RECORDS * sizeof(struct clsan_record) <= CLSAN_RESULTS_STRIDE,
                "one launch's results do not reach the next's");
@@ -16,6 +17,7 @@ static void release_maps(struct execution *execution) {
 }
 
 void execution_free(struct execution *execution) {
+    touches_collect(execution->launch, &execution->survey, execution->has_completed ? execution->results : NULL);
     release_maps(execution);
     for (cl_uint i = 0; i < execution->launch->kernel->arg_count; i++) free(execution->maps[i].copy);
     workspace_leave(execution->workspace, execution->launch, execution->has_completed);

@@ -21,8 +21,9 @@ struct strategy {
     bool one_group;     /* the first group's local memory stands for all */
     bool is_repeatable; /* no check depends on data, so one clean launch clears all that are like it */
 
-    atomic_bool is_clean;   /* changes */
-    atomic_bool is_applied; /* changes: written.h knows of the proof's ranges */
+    uint64_t noted_launches; /* changes, under the lock of `rewritten`: see touches.h */
+    atomic_bool is_clean;    /* changes */
+    atomic_bool is_applied;  /* changes: written.h knows of the proof's ranges */
 };
 
 /* Returns a reference, or NULL if memory ran out. The caller holds the lock of the kernel's `rewritten`. */

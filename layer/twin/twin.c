@@ -8,6 +8,7 @@
 #include "layer/process/reasons.h"
 #include "layer/twin/dump.h"
 #include "layer/twin/enqueue.h"
+#include "layer/twin/touches.h"
 #include "layer/twin/variables.h"
 
 /* What the twin cannot follow counts as written, and is said. */
@@ -45,9 +46,12 @@ static enum twin_outcome check(struct launch *launch, struct twin_kernel *kernel
     }
     enum twin_outcome outcome = TWIN_NOT_NEEDED;
     bool is_proved = !strategy->needs_twin && !strategy->may_diverge;
-    if (kernel->rewritten->has_program_variables || !(is_proved || strategy->is_clean))
+    bool twin_runs = kernel->rewritten->has_program_variables || !(is_proved || strategy->is_clean);
+    touches_choose(launch, kernel, survey, strategy, twin_runs);
+    if (twin_runs || launch->touches)
         outcome = enqueue_twin(launch, kernel, survey, strategy) ? TWIN_ENQUEUED : TWIN_FAILED;
     else launch->coverage = is_proved ? COVERAGE_PROVED : COVERAGE_REMEMBERED;
+    if (outcome != TWIN_ENQUEUED) touches_collect(launch, survey, NULL);
     dump_decision(launch, kernel, survey, strategy, outcome);
     if (outcome != TWIN_FAILED) {
         strategy_apply(strategy, launch, survey);
@@ -88,6 +92,12 @@ void twin_find_footprints(struct launch *launch, struct footprint *footprints) {
     if (!note_broken(kernel) && strategy) strategy_footprints(strategy, launch, &survey, footprints);
     record_release(strategy);
     free(survey.objects);
+}
+
+void twin_note_doubt(struct launch *launch) {
+    const char *why;
+    struct twin_kernel *kernel = rewritten_kernel(launch, &why);
+    if (kernel) kernel->was_in_doubt = true;
 }
 
 const struct twin_description *twin_describe(struct launch *launch) {

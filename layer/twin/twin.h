@@ -16,6 +16,9 @@ enum twin_outcome twin_launch(struct launch *launch);
  * be long past, and its arguments released. */
 void twin_find_footprints(struct launch *launch, struct footprint *footprints);
 
+/* Its footprints were too vague to judge a race by, so later launches of the kernel note what they touch. */
+void twin_note_doubt(struct launch *launch);
+
 /* Whether the launch must go to twin_launch even if it is filtered out, as when its program has writable variables. */
 bool twin_is_required(struct launch *launch);
 

@@ -81,9 +81,10 @@ class Commands(harness.TestCase):
             two_reads_into_one_array={"buffer": None, "size": 1024},
         )
 
-    def test_unknown_bytes_are_a_gap(self):
+    def test_bytes_that_only_a_twin_knows(self):
         self.silent("bytes_that_depend_on_data")
-        done = self.expect(harness.run([PROGRAM, "bytes_that_depend_on_data", "faulty"], []))
+        self.assertEqual(self.found("bytes_that_depend_on_data")["other"]["kernel"], "step_up")
+        done = self.expect(harness.run([PROGRAM, "bytes_that_depend_on_data", "faulty"], ["--only=command-race"]))
         self.assertEqual([gap["kinds"] for gap in done.of_type("unchecked")], [["command-race"]])
 
     def test_mappings(self):

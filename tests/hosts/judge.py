@@ -50,7 +50,7 @@ def fault(source):
         if mark and not any(says(finding, mark[1], number, mark[2]) for finding in done.of_type("finding")):
             return f"line {number} does not give {mark[2]!r}\n{done.err}"
     repair = checked(source, 1, ["--check=all"])
-    if repair.kinds() or repair.status or "right" not in repair.out.split():
+    if repair.kinds() or repair.of_type("unchecked") or repair.status or "right" not in repair.out.split():
         return f"the repair gives status {repair.status}, {repair.out.strip()!r}\n{repair.err}"
     return None
 
