@@ -10,6 +10,8 @@ struct heap_hooks {
     size_t (*room_at)(uintptr_t address);
     /* Has `on_free` called for the block that holds `address`, if any. */
     void (*mark)(uintptr_t address);
+    /* Once the block that holds `address` is freed, keeps it from the allocator for a while. */
+    void (*hold_back)(uintptr_t address);
     /* The library sets it. It returns true to keep the block allocated. */
     bool (*_Atomic on_free)(uintptr_t start, size_t size);
 };

@@ -55,7 +55,6 @@ enum refusal_cause {
     REFUSAL_PATTERN,      /* given */
     REFUSAL_NOT_MAPPED,
     REFUSAL_SET_TWICE,
-    REFUSAL_NO_PROFILING,
     REFUSAL_CAUSES
 };
 

@@ -65,9 +65,8 @@ static void word_short_array(json_t *record, const struct finding *finding) {
         phrase_count(finding->access.size, "byte").text, storages[array->storage]);
     if (array->name) say(record, "message", " '%.200s'", array->name);
     say(record, "message", " has %s %" PRIu64 " from there on", array->is_at_most ? "at most" : "only", array->room);
-    say(record, "why",
-        "The driver cannot know where the array ends, and would go on into what lies behind it. clsan returned an "
-        "error in its place.");
+    say(record, "why", "The driver cannot know where the array ends, and goes on into what lies behind it.%s",
+        finding->access.operation == OPERATION_WRITE ? " clsan returned CL_INVALID_VALUE in its place." : "");
     say(record, "fix", "Take the array's size and the call's from one expression. Both count bytes.");
 }
 

@@ -64,9 +64,7 @@ static const struct {
     [REFUSAL_PATTERN] = {"pattern", "the pattern has $g bytes", "Use a pattern of 1, 2, 4, 8, 16, 32, 64 or 128."},
     [REFUSAL_NOT_MAPPED] = {"not-mapped", "the pointer is not one that is mapped from this object",
                             "Unmap once, with the very pointer that the map returned."},
-    [REFUSAL_SET_TWICE] = {"set-twice", "the event's status has been set before", "Make a user event for each use."},
-    [REFUSAL_NO_PROFILING] = {"no-profiling", "the command's queue does not profile",
-                              "Make the queue with CL_QUEUE_PROFILING_ENABLE."}};
+    [REFUSAL_SET_TWICE] = {"set-twice", "the event's status has been set before", "Make a user event for each use."}};
 
 static struct phrase phrase_number(const struct refusal *refusal, uint64_t number) {
     return refusal->cause == REFUSAL_IMAGE_FORMAT ? phrase("0x%" PRIX64, number) : phrase("%" PRIu64, number);

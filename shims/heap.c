@@ -12,8 +12,8 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-enum { GRAIN = 16, STRETCH = 1 << 14, AREA = 1 << 26, AREAS = 1 << 21 };
-static const uint32_t MARKED = 1U << 31;
+enum { GRAIN = 16, STRETCH = 1 << 14, AREA = 1 << 26, AREAS = 1 << 21, HELD_BLOCKS = 4096, LARGEST_HELD = 1 << 14 };
+static const uint32_t MARKED = 1U << 31, HELD = 1U << 30, SIZE_BITS = (1U << 30) - 1;
 
 struct area {
     _Atomic uint32_t sizes[AREA / GRAIN];       /* of the block that starts here */
@@ -69,7 +69,7 @@ static uint32_t entry_of(uintptr_t start) {
 static void *note(void *block, size_t size) {
     uintptr_t start = (uintptr_t)block;
     if (!next.is_libc || !block || start % GRAIN || !make_area(start)) return block;
-    if (size >= MARKED) size = 0;
+    if (size > SIZE_BITS) size = 0;
     atomic_store_explicit(size_of(start), (uint32_t)size, memory_order_relaxed);
     for (uintptr_t at = start / STRETCH * STRETCH + STRETCH; at < start + size && make_area(at); at += STRETCH)
         atomic_store_explicit(&area_at(at)->crossing[at % AREA / STRETCH], start, memory_order_relaxed);
@@ -83,11 +83,11 @@ static uintptr_t start_of(uintptr_t address) {
     uintptr_t start = address / GRAIN * GRAIN;
     while (start % STRETCH && !entry_of(start)) start -= GRAIN;
     if (!entry_of(start)) start = area->crossing[start % AREA / STRETCH];
-    return address - start < (entry_of(start) & ~MARKED) ? start : 0;
+    return address - start < (entry_of(start) & SIZE_BITS) ? start : 0;
 }
 
 static size_t room_at(uintptr_t address) {
-    uintptr_t start = start_of(address), end = start + (entry_of(start) & ~MARKED);
+    uintptr_t start = start_of(address), end = start + (entry_of(start) & SIZE_BITS);
     return start && end > address ? end - address : 0;
 }
 
@@ -96,11 +96,23 @@ static void mark(uintptr_t address) {
     if (start) *size_of(start) |= MARKED;
 }
 
-EXPORTED struct heap_hooks clsan_heap_hooks = {.room_at = room_at, .mark = mark};
+static void hold_back(uintptr_t address) {
+    uintptr_t start = start_of(address);
+    if (start && (entry_of(start) & SIZE_BITS) <= LARGEST_HELD) *size_of(start) |= HELD;
+}
+
+/* Returns the block that has been held the longest, or NULL. */
+static void *exchange_held(void *block) {
+    static void *_Atomic held[HELD_BLOCKS];
+    static atomic_size_t count;
+    return atomic_exchange(&held[count++ % HELD_BLOCKS], block);
+}
+
+EXPORTED struct heap_hooks clsan_heap_hooks = {.room_at = room_at, .mark = mark, .hold_back = hold_back};
 
 /* Returns the block's size, and whether it must stay allocated. */
 static size_t forget(void *block, bool *stays) {
-    uint32_t entry = entry_of((uintptr_t)block), size = entry & ~MARKED;
+    uint32_t entry = entry_of((uintptr_t)block), size = entry & SIZE_BITS;
     *stays = entry & MARKED && clsan_heap_hooks.on_free && clsan_heap_hooks.on_free((uintptr_t)block, size);
     if (entry) atomic_store_explicit(size_of((uintptr_t)block), 0, memory_order_relaxed);
     return size;
@@ -123,8 +135,9 @@ EXPORTED int posix_memalign(void **block, size_t unit, size_t size) {
 }
 
 EXPORTED void free(void *block) {
-    bool stays = false;
+    bool stays = false, is_held = entry_of((uintptr_t)block) & HELD;
     forget(block, &stays);
+    if (is_held && !stays) block = exchange_held(block);
     if (block && !stays && find_next()) next.free(block);
 }
 

@@ -55,9 +55,9 @@
 static cl_int begin(const struct call *call) {
     traps_enter_call();
     loans_review();
+    if (call->makes == HANDLE_MEMORY) host_pointers_check(call);
     report_clear_recent();
-    cl_int status = lifetimes_admit(call);
-    return status == CL_SUCCESS && call->makes == HANDLE_MEMORY ? host_pointers_admit(call) : status;
+    return lifetimes_admit(call);
 }
 
 static cl_int end(const struct call *call, cl_int status) {

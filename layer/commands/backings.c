@@ -91,7 +91,13 @@ void backings_add(struct memory *memory) {
 }
 
 bool backings_addresses(const struct use *use, struct range *addresses) {
-    if (!backing_of(use->memory) || mappings_any(use->memory)) return false;
+    const struct memory *memory = use->memory;
+    bool is_shared = memory->kind == MEMORY_SVM || (memory->address && memory->fine_grained);
+    if (is_shared && use->arg >= 0 && options()->intrudes && !mappings_any(memory)) {
+        *addresses = (struct range){(uintptr_t)memory->address, (uintptr_t)memory->address + memory->size};
+        return true;
+    }
+    if (!backing_of(memory) || mappings_any(memory)) return false;
     *addresses = addresses_of(use->memory);
     /* An image's bytes are counted as if it had no pitch, so only a launch's use of all of it has addresses. */
     if (use->memory->kind == MEMORY_IMAGE) return use->arg >= 0;

@@ -10,7 +10,7 @@ void backings_add(struct memory *memory);
 cl_int backings_admit_transfer(const struct transfer *transfer);
 cl_int backings_admit_launch(struct launch *launch);
 
-/* The host's addresses that a use comes to. False if its memory has none. */
+/* The host's addresses that a use comes to. False if its memory has none that is worth watching. */
 bool backings_addresses(const struct use *use, struct range *addresses);
 /* Whether only the host can have changed what lies under the object. A driver that has written to a copy of its own may
  * bring that back at any time. */

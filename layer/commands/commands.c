@@ -66,7 +66,7 @@ static bool overruns_host(const struct transfer *transfer, const struct side *si
         return false;
     if (!use.writes) loans_recall(use.hull, false);
     if (use_of_side(transfer, other, &opposite) && !use_fits(&opposite)) return false;
-    return arrays_check(transfer->call, use.hull, use.writes);
+    return arrays_check(transfer->call, use.hull, use.writes) && use.writes;
 }
 
 static cl_int admit_host_memory(const struct transfer *transfer) {

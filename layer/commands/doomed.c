@@ -1,5 +1,6 @@
 #include "layer/commands/doomed.h"
 
+#include "layer/commands/loans.h"
 #include "layer/objects/allocations.h"
 
 #include <utlist.h>
@@ -23,6 +24,7 @@ static bool is_held_up(ticket command) {
 void doomed_add(struct memory *memory, ticket command) {
     if (!memory || memory->released) return;
     callers_capture(&memory->ended);
+    loans_recall((struct range){(uintptr_t)memory->address, (uintptr_t)memory->address + memory->size}, true);
     struct doomed *doomed = is_held_up(command) ? malloc(sizeof *doomed) : NULL;
     if (!doomed) {
         allocation_end(memory);

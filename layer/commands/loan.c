@@ -68,7 +68,7 @@ static bool concerns_command(const struct loan *loan) {
     if (!loan->command->launch.kernel || !loan->touch.address) return true;
     command_list_bytes(loan->command);
     uint64_t byte = loan->touch.address - loan->addresses.begin + use->hull.begin;
-    return use->is_vague || ranges_cover(&use->bytes, (struct range){byte, byte + 1});
+    return (use->is_vague && !use->memory->address) || ranges_cover(&use->bytes, (struct range){byte, byte + 1});
 }
 
 static bool report_verdict(const struct loan *loan) {

@@ -113,10 +113,11 @@ static bool complete(cl_command_queue queue) {
     return status == CL_COMPLETE;
 }
 
-/* Launches in a row that read one buffer share a loan, which lasts until the latest has ended. */
+/* Launches in a row on one buffer share a loan, which lasts until the latest has ended. */
 static bool extend(const struct loan *wanted, struct command **replaced) {
-    for (struct loan *loan = loans; wanted->use->memory && !wanted->may_change && loan; loan = loan->next) {
-        if (!loan->command || loan->use->memory != wanted->use->memory || loan->may_change ||
+    for (struct loan *loan = loans; wanted->use->memory && loan; loan = loan->next) {
+        if (!loan->command || loan->use->memory != wanted->use->memory || loan->may_change != wanted->may_change ||
+            loan->command->is_mapping || wanted->command->is_mapping ||
             memcmp(&loan->addresses, &wanted->addresses, sizeof loan->addresses) != 0)
             continue;
         *replaced = loan->command;

@@ -48,15 +48,6 @@ uint64_t device_number(cl_device_id device, cl_device_info name) {
     return size == sizeof answer.narrow ? answer.narrow : answer.wide;
 }
 
-bool causes_lacks_profiling(const struct call *call) {
-    cl_event event = call_handle(call, HANDLE_EVENT);
-    cl_command_queue queue = NULL;
-    cl_command_queue_properties properties = 0;
-    return event && !driver.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, NULL) &&
-           queue && !driver.clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL) &&
-           !(properties & CL_QUEUE_PROFILING_ENABLE);
-}
-
 static bool find_bad_handle(const struct call *call, size_t index, struct diagnosis *diagnosis) {
     struct handle_list list = call_handles_at(call, index);
     struct parameter_name name = call_name_at(call, index);
@@ -128,10 +119,6 @@ static bool find_in_setting(const struct call *call, const struct kernel *kernel
 }
 
 void causes_find(const struct call *call, const struct kernel *kernel, struct diagnosis *diagnosis) {
-    if (call->purpose == PURPOSE_QUERY) {
-        diagnose(diagnosis, (struct refusal){.cause = REFUSAL_NO_PROFILING});
-        return;
-    }
     for (size_t i = 0; i < call->count; i++)
         if (find_bad_handle(call, i, diagnosis)) return;
     if (find_stranger(call, diagnosis) || find_empty(call, diagnosis) || find_in_setting(call, kernel, diagnosis))

@@ -13,8 +13,6 @@ struct diagnosis {
 
 /* `kernel` is the record of the call's, or NULL. */
 void causes_find(const struct call *call, const struct kernel *kernel, struct diagnosis *diagnosis);
-/* Whether the call's event is of a queue that does not profile. */
-bool causes_lacks_profiling(const struct call *call);
 /* Whether the kernel, with its arguments as they are, needs more local memory than the device has. */
 bool causes_lacks_local_memory(cl_kernel kernel, cl_device_id device, struct refusal *refusal);
 

@@ -27,7 +27,7 @@ bool failures_preempt(const char *call, const char *kernel, struct refusal refus
 /* It asks what the platform has, or gives back nothing. */
 static bool does_no_work(const struct call *call, cl_int status) {
     switch (call->purpose) {
-    case PURPOSE_QUERY: return status != CL_PROFILING_INFO_NOT_AVAILABLE || !causes_lacks_profiling(call);
+    case PURPOSE_QUERY: return true;
     case PURPOSE_RETAIN:
     case PURPOSE_RELEASE: return !call->words[0] || call->roles[0] == HANDLE_DEVICE;
     default:

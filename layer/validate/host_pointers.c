@@ -50,13 +50,13 @@ static size_t image_size(const struct call *call, const cl_image_format *format)
     return (slices - 1) * slice_pitch + (rows - 1) * row_pitch + row;
 }
 
-cl_int host_pointers_admit(const struct call *call) {
+void host_pointers_check(const struct call *call) {
     /* Wherever there is a host pointer, it comes just before `errcode_ret`. */
     uintptr_t pointer = call->words[call->count - 2];
-    if (!pointer || call_index_of(call, "host_ptr") == call->count) return CL_SUCCESS;
-    if (!(call_word(call, "flags") & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR))) return CL_SUCCESS;
+    if (!pointer || call_index_of(call, "host_ptr") == call->count) return;
+    if (!(call_word(call, "flags") & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR))) return;
     const cl_image_format *format = call_pointer(call, "image_format");
     struct range addresses = {pointer, pointer + (format ? image_size(call, format) : call_word(call, "size"))};
     loans_recall(addresses, false);
-    return arrays_check(call->name, addresses, false) ? CL_INVALID_HOST_PTR : CL_SUCCESS;
+    arrays_check(call->name, addresses, false);
 }

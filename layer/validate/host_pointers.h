@@ -3,5 +3,5 @@
 
 #include "layer/validate/call.h"
 
-/* Before a call that makes a memory object. Returns an error if the host's array is too short for it. */
-cl_int host_pointers_admit(const struct call *call);
+/* Before a call that makes a memory object. Reports a host array that is too short for it. */
+void host_pointers_check(const struct call *call);

@@ -65,15 +65,19 @@ static void count_allocation(void *record) {
           &origins);
 }
 
-/* Stacks that differ only further out end at one line, and the user wants one finding for that. */
+static bool same_text(const char *a, const char *b) { return a && b ? !strcmp(a, b) : a == b; }
+
+/* Stacks that differ only further out end at one place, which is one finding. */
 static bool same_place(struct host_place a, struct host_place b) {
-    return a.line && a.line == b.line && a.file && b.file && !strcmp(a.file, b.file);
+    return a.line == b.line && same_text(a.file, b.file) && same_text(a.function, b.function) &&
+           same_text(a.module, b.module);
 }
 
 static void absorb_later(struct origin *origin) {
     struct host_place place = callers_place(&origin->first.created);
     for (struct origin *later = origin->hh.next; later; later = later->hh.next) {
-        if (later->first.made_by != origin->first.made_by || !same_place(place, callers_place(&later->first.created)))
+        if (strcmp(later->first.made_by, origin->first.made_by) != 0 ||
+            !same_place(place, callers_place(&later->first.created)))
             continue;
         origin->sum.objects += later->sum.objects;
         origin->sum.references += later->sum.references;

@@ -6,6 +6,7 @@
 #include "layer/objects/handles.h"
 #include "layer/process/peek.h"
 #include "layer/validate/failures.h"
+#include "layer/watch/heap.h"
 
 static cl_int error_for(const struct call *call, size_t index) {
     static const cl_int errors[HANDLE_TYPES] = {[HANDLE_DEVICE] = CL_INVALID_DEVICE,
@@ -69,6 +70,7 @@ cl_int lifetimes_admit(const struct call *call) {
     if (call->purpose == PURPOSE_RELEASE && call->words[0]) {
         const void *handle = call_pointer_at(call, 0);
         bool is_stale = !handles_release((enum handle_type)call->roles[0], handle);
+        if (!is_stale) heap_hold_back(handle);
         return is_stale && report_stale(call->name, handle, NULL, true) ? error_for(call, 0) : CL_SUCCESS;
     }
     for (size_t i = 0; i < call->count; i++) {

@@ -44,3 +44,7 @@ void heap_watch(uint64_t address, bool (*on_free)(struct range block, bool is_ma
     }
     if (hooks) hooks->mark(address);
 }
+
+void heap_hold_back(const void *handle) {
+    if (hooks) hooks->hold_back((uintptr_t)handle);
+}

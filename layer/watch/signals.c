@@ -36,6 +36,7 @@ static struct interruption describe(const siginfo_t *info, const ucontext_t *con
     const char *code = (const char *)registers[REG_RIP];
     struct interruption where = {(uintptr_t)info->si_addr, registers[REG_ERR] & PAGE_WAS_WRITTEN, code, is_fault,
                                  .is_in_libc = is_in_libc(code)};
+    where.is_cramped = context->uc_stack.ss_size && context->uc_stack.ss_size < STACK_SIZE;
     const void *function = where.is_in_libc ? _Unwind_FindEnclosingFunction((void *)code) : NULL;
     for (size_t i = 0; function && i < sizeof block_functions / sizeof *block_functions; i++) {
         if (function != block_functions[i]) continue;
@@ -103,8 +104,8 @@ static void drop_stack(void *stack) {
 
 static bool provide_stack(void) {
     stack_t now;
-    if (sigaltstack(NULL, &now) || now.ss_flags & SS_ONSTACK) return false;
-    if (!(now.ss_flags & SS_DISABLE) && now.ss_size >= STACK_SIZE) return true;
+    if (sigaltstack(NULL, &now)) return false;
+    if (!(now.ss_flags & SS_DISABLE)) return true;
     void *stack = pthread_getspecific(stack_key);
     if (!stack) stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     return stack != MAP_FAILED && !pthread_setspecific(stack_key, stack) &&

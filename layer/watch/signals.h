@@ -12,6 +12,7 @@ struct interruption {
     const char *code;     /* where the thread goes on */
     bool is_before;       /* the access is that instruction's, not the one's before it */
     bool is_in_libc;      /* or in the dynamic linker, so it may hold their locks */
+    bool is_cramped;      /* the handler is on a small stack of the application's */
     uint64_t operands[2]; /* in memcpy, memset or memcmp: about where that works; otherwise 0 */
 };
 

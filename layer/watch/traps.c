@@ -3,7 +3,9 @@
 #include "layer/watch/traps.h"
 
 #include "layer/watch/signals.h"
+#include "report/report.h"
 
+#include <errno.h>
 #include <linux/hw_breakpoint.h>
 #include <linux/perf_event.h>
 #include <pthread.h>
@@ -75,7 +77,7 @@ static void spring(struct trap *trap, const struct interruption *where, uint64_t
     trap->touch = (struct touch){address, writes, signals_callers(where)};
     sprung_count++;
     trap->state = STATE_SPRUNG;
-    if (where->is_in_libc) return;
+    if (where->is_in_libc || where->is_cramped) return;
     call_depth++;
     tell();
     call_depth--;
@@ -138,6 +140,11 @@ static void set_point(struct trap *trap, struct point *point, uint64_t address) 
                                      .remove_on_exec = 1,
                                      .sig_data = SIGNALS_TAG};
     point->descriptor = (int)syscall(SYS_perf_event_open, &wanted, 0, -1, -1, PERF_FLAG_FD_CLOEXEC) + 1;
+    static bool has_told;
+    if (point->descriptor || errno == ENOSPC || has_told) return;
+    has_told = true;
+    report_notice("host-race sees reads only of whole pages here, because perf_event_open gives no watchpoint: %s",
+                  strerror(errno));
 }
 
 /* Older traps keep their first word. A change is found by a hash too, so for reads they give up even that. */

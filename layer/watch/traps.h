@@ -22,7 +22,7 @@ enum trap_reach {
 struct trap;
 
 /* NULL if there are too many. `on_sprung` is always the same function. It is called from the signal's handler, but
- * only if that has interrupted the application's own code. */
+ * only if that has interrupted the application's own code, and has the stack for it. */
 struct trap *trap_arm(struct range addresses, enum trap_reach reach, void (*on_sprung)(void));
 bool trap_is_sprung(const struct trap *trap);
 bool traps_any_sprung(void);

@@ -25,8 +25,11 @@ static void stale(void) {
     if (clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL)) exit(3); // expect: use-after-release "a program"
     if (clReleaseMemObject(buffer) != CL_INVALID_MEM_OBJECT) exit(3); // expect: use-after-release "a memory object"
     clReleaseKernel(kernel), clReleaseMemObject(part);
+    cl_mem newer[16];
+    for (int i = 0; i < 16; i++) newer[i] = buffer_of(NULL, 4);
     if (clRetainKernel(kernel) != CL_INVALID_KERNEL) exit(3); // expect: use-after-release "a kernel"
     if (clRetainMemObject(part) != CL_INVALID_MEM_OBJECT) exit(3); // expect: use-after-release "buffer"
+    for (int i = 0; i < 16; i++) clReleaseMemObject(newer[i]);
 }
 
 static void on_end(cl_event event, cl_int status, void *seen) {

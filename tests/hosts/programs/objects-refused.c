@@ -29,15 +29,10 @@ static void buffers(cl_mem buffer) {
 }
 
 static void strangers(void) {
-    cl_ulong time;
-    cl_event done;
+    cl_ulong value;
     cl_context other = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     cl_mem foreign = clCreateBuffer(other, 0, 8, NULL, NULL);
-    clEnqueueReadBuffer(queue, foreign, CL_TRUE, 0, 8, &time, 0, NULL, NULL); // expect: failed-call "'buffer' belongs to another context than 'queue'"
-    clEnqueueMarkerWithWaitList(queue, 0, NULL, &done);
-    clFinish(queue);
-    clGetEventProfilingInfo(done, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL); // expect: failed-call "does not profile"
-    clReleaseEvent(done);
+    clEnqueueReadBuffer(queue, foreign, CL_TRUE, 0, 8, &value, 0, NULL, NULL); // expect: failed-call "'buffer' belongs to another context than 'queue'"
     clReleaseMemObject(foreign);
     clReleaseContext(other);
 }

@@ -24,7 +24,6 @@ int main(void) {
     clReleaseEvent(gate);
     clWaitForEvents(1, &marker); // expect: command-race "it was released, without a status"
     clFinish(queue); // expect: command-race "clFinish waits"
-    if (!FIXED) _Exit(0);
     clReleaseEvent(marker);
     return finish(seen == 3, NULL, buffer);
 }
