@@ -8,7 +8,7 @@
 
 #include <utlist.h>
 
-enum { SHARDS = 32, REMAINS_KEPT = 256 /* in each shard */ };
+enum { SHARDS = 32, REMAINS_KEPT = 128 /* in each shard */ };
 
 struct entry {
     const void *handle, *owner;

@@ -214,9 +214,18 @@ static size_t heap_after_commands(struct stage *s, int count) {
     return mallinfo2().uordblks;
 }
 
+/* clsan remembers a fixed number of released handles, which a driver that reuses addresses is slow to reach. */
+static void fill_memory_of_released(struct stage *s) {
+    static cl_event events[8000];
+    for (size_t i = 0; i < sizeof events / sizeof(cl_event); i++) OK(clEnqueueMarker(s->queue, &events[i]));
+    OK(clFinish(s->queue));
+    for (size_t i = 0; i < sizeof events / sizeof(cl_event); i++) OK(clReleaseEvent(events[i]));
+}
+
 SCENARIO(many_commands) {
     struct stage *s = stage_open(argument, 0);
-    size_t warm = heap_after_commands(s, 20000);
-    CHECK(heap_after_commands(s, 40000) < warm + 200000);
+    fill_memory_of_released(s);
+    size_t warm = heap_after_commands(s, 2000);
+    CHECK(heap_after_commands(s, 50000) < warm + 200000);
     stage_close(s);
 }
