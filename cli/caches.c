@@ -10,7 +10,7 @@
 static const struct {
     const char *name, *value; /* NULL stands for the run's own folder */
 } switches[] = {{"PYOPENCL_NO_CACHE", "1"},
-                {"OPENCV_OPENCL_CACHE_ENABLE", "0"},
+                {"OPENCV_OPENCL_CACHE_DIR", NULL},
                 {"AF_JIT_KERNEL_CACHE_DIRECTORY", NULL},
                 {OWN_CACHES_VARIABLE, NULL}};
 

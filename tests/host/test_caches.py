@@ -6,14 +6,14 @@ from pathlib import Path
 from harness import run
 from scenario import SCENARIOS, ScenarioTest
 
-SWITCHES = ["sh", "-c", 'echo "$PYOPENCL_NO_CACHE $OPENCV_OPENCL_CACHE_ENABLE $XDG_CACHE_HOME"']
+SWITCHES = ["sh", "-c", 'echo "$PYOPENCL_NO_CACHE ${OPENCV_OPENCL_CACHE_DIR##*/} $XDG_CACHE_HOME"']
 
 
 class Caches(ScenarioTest):
     def test_only_switches_that_the_user_left_unset(self):
         env = {"XDG_CACHE_HOME": "/mine"}
-        self.assertEqual(run(SWITCHES, [], env).out, "1 0 /mine\n")
-        self.assertEqual(run(SWITCHES, [], {**env, "OPENCV_OPENCL_CACHE_ENABLE": "1"}).out, "1 1 /mine\n")
+        self.assertEqual(run(SWITCHES, [], env).out, "1 caches /mine\n")
+        self.assertEqual(run(SWITCHES, [], {**env, "OPENCV_OPENCL_CACHE_DIR": "/own"}).out, "1 own /mine\n")
 
     def test_hashcat_alone_gets_a_folder_for_the_run(self):
         program = shutil.copy(SCENARIOS, self.tmp / "hashcat")
