@@ -10,7 +10,7 @@ kernel void k(global const int *a, global int *out) {
     sum += a[halves.y - 1]; // expect: out-of-bounds
     sum += a[signs.x]; // expect: out-of-bounds
     sum += a[i * 3LL]; // expect: out-of-bounds
-    sum += a[_Generic(i, float: 0, int: i + 5, default: 1)]; // expect: out-of-bounds
+    sum += a[_Generic(0, float: 0, int: i + 5, default: 1)]; // expect: out-of-bounds
     sum += a[(i ?: 9) - 1]; // expect: out-of-bounds
     sum += a[__builtin_constant_p(i -= 4) + i + 5]; // expect: out-of-bounds
     switch (i) {

@@ -1,4 +1,5 @@
 // Correct: many sites between barriers, in the largest group that PoCL has, whose stack must hold them all.
+//! driver pocl
 //! kernel turn
 //! global 4096
 //! local 4096
