@@ -54,6 +54,7 @@ const char *type_qualified(const struct type *type) {
 const char *type_pointer_to(const struct type *target) {
     if (target->kind != TYPE_ARRAY) return g_strconcat(type_qualified(target), " *", NULL);
     GString *lengths = g_string_new("");
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the rewriter frees nothing.
     for (; target->kind == TYPE_ARRAY; target = type_decayed(target)->element)
         g_string_append_printf(lengths, "[%d]", (int)target->count);
     return g_strdup_printf("__typeof__(%s (*)%s)", type_qualified(target), lengths->str);

@@ -25,7 +25,12 @@ class Docs(TestCase):
         self.assertEqual(outline(report), outline(shown))
 
     def test_links_lead_somewhere(self):
-        pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tests/**/README.md"), *ROOT.glob("checks/*/*.md")]
+        pages = [
+            ROOT / "README.md",
+            *ROOT.glob("docs/*.md"),
+            *ROOT.glob("tests/**/README.md"),
+            *ROOT.glob("checks/*/*.md"),
+        ]
         links = [(page, link) for page in pages for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())]
         self.assertGreater(len(links), 10)
         self.assertEqual([(page.name, link) for page, link in links if not (page.parent / link).exists()], [])
