@@ -3,6 +3,11 @@ clsan_test_program(runcase SOURCES runcase.c LIBRARIES OpenCL)
 # rusticl silently ends a loop after 65,535 rounds.
 set(beyond_rusticl tricky/race-after-many-barriers tricky/seventy-thousand-barriers)
 
+# Without the shortcuts less of the host's code runs, so a sanitizer has nothing more to see.
+if(NOT CLSAN_SANITIZE)
+  set(both --both)
+endif()
+
 # A case needs no entry here. Its "//! driver NAME" line, if it has one, picks another driver than PoCL. One test runs it
 # with and without the shortcuts, as the driver then builds only once a twin that both need.
 file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cl)
@@ -11,7 +16,7 @@ foreach(case ${cases})
   file(STRINGS ${case} driver REGEX "^//! driver ")
   string(REPLACE "//! driver " "" driver "${driver}")
   set(judge ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/judge ${case})
-  clsan_test(cases/${name} DRIVER ${driver} COMMAND ${judge} --both)
+  clsan_test(cases/${name} DRIVER ${driver} COMMAND ${judge} ${both})
   if(driver)
     continue()
   endif()

@@ -5,6 +5,8 @@ clsan_test_program(scenarios LIBRARIES scenario_parts OpenCL)
 set_target_properties(scenarios PROPERTIES ENABLE_EXPORTS ON)
 clsan_test_program(scenarios_opened SOURCES opener.c LIBRARIES scenario_parts ${CMAKE_DL_LIBS})
 clsan_test_program(scenarios_faulty SOURCES faulty_driver.c LIBRARIES scenario_parts ${CMAKE_DL_LIBS})
+# Its malloc must end in a jump, or LeakSanitizer does not know the dynamic linker's blocks for what they are.
+target_compile_options(scenarios_faulty PRIVATE -O2)
 
 # One that opens the loader although it is linked against it too.
 clsan_test_program(scenarios_mixed SOURCES opener.c LIBRARIES scenario_parts ${CMAKE_DL_LIBS} -Wl,--no-as-needed OpenCL)

@@ -1,7 +1,7 @@
 # The functions that add tests. tests/README.md describes them.
 find_program(CLSAN_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(CLSAN_TEST_TOOLS ${PROJECT_BINARY_DIR}/tools CACHE PATH "Where scripts/install-test-tools put its downloads")
-set(CLSAN_TEST_DRIVER_CACHES ${PROJECT_BINARY_DIR}/tests/cache CACHE PATH "Where drivers keep what they build for tests")
+set(CLSAN_TEST_CACHES ${PROJECT_BINARY_DIR}/tests/cache CACHE PATH "Where clsan and drivers keep what they build for tests")
 set(CLSAN_TEST_BIN ${PROJECT_BINARY_DIR}/tests/bin)
 
 set(CLSAN_ICD_pocl /etc/OpenCL/vendors/pocl.icd)
@@ -39,9 +39,9 @@ function(clsan_test name)
   endif()
   set(environment
       CLSAN=${CLSAN_BIN}/clsan CLSAN_LIBRARY=${CLSAN_LIB}/libclsan.so CLSAN_BUILD=${PROJECT_BINARY_DIR}
-      CLSAN_TEST_TOOLS=${CLSAN_TEST_TOOLS} CLSAN_OPTIONS= CLSAN_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache/clsan
+      CLSAN_TEST_TOOLS=${CLSAN_TEST_TOOLS} CLSAN_OPTIONS= CLSAN_CACHE_DIR=${CLSAN_TEST_CACHES}/clsan
       OCL_ICD_VENDORS=${CLSAN_ICD_${ARG_DRIVER}} RUSTICL_ENABLE=llvmpipe
-      POCL_CACHE_DIR=${CLSAN_TEST_DRIVER_CACHES}/${ARG_DRIVER} MESA_SHADER_CACHE_DIR=${CLSAN_TEST_DRIVER_CACHES}/mesa
+      POCL_CACHE_DIR=${CLSAN_TEST_CACHES}/${ARG_DRIVER} MESA_SHADER_CACHE_DIR=${CLSAN_TEST_CACHES}/mesa
       PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support PYTHONDONTWRITEBYTECODE=1
       ${CLSAN_ENVIRONMENT_${ARG_DRIVER}} ${ARG_ENVIRONMENT})
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/with-driver ${program} ${ARG_COMMAND}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import textwrap
 
 from harness import Run, TestCase, run
@@ -33,7 +34,8 @@ def read(buffer):
 class ApplicationTest(TestCase):
     def application(self, script: str, *flags: str, **env: str) -> Run:
         path = self.write("application.py", PRELUDE + textwrap.dedent(script))
-        env = {"PYOPENCL_NO_CACHE": "1", **env}
+        # Python does not free all that it has, which matters if clsan is built with AddressSanitizer.
+        env = {"PYOPENCL_NO_CACHE": "1", "ASAN_OPTIONS": f"{os.environ.get('ASAN_OPTIONS', '')}:detect_leaks=0", **env}
         return self.expect(run(["/usr/bin/python3", path], ["--error-exitcode=0", *flags], env, self.tmp))
 
     def expect_findings(self, done: Run, *expected: tuple[str, str, int]) -> None:
