@@ -28,7 +28,7 @@ static struct reach reach_of(const struct command *command, const struct use *us
         ranges_add(&reach.sure, use->bytes.at[i]);
         ranges_add(&reach.possible, use->bytes.at[i]);
     }
-    struct range span = reach.is_noted ? touches->arguments[use->arg].spans[use->writes] : use->hull;
+    struct range span = touches && reach.is_noted ? touches->arguments[use->arg].spans[use->writes] : use->hull;
     if (!use->is_vague || span.begin >= span.end) return reach;
     ranges_add(&reach.possible, span);
     if (reach.is_noted) ranges_add(&reach.sure, (struct range){span.begin, span.begin + 1});

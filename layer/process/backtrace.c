@@ -11,6 +11,7 @@ enum { KEPT_STACKS = 64, LARGEST_FRAME = 1 << 28 };
 struct stack {
     const void *frame; /* of current_stack */
     int depth;
+    unsigned successor; /* the stack that came after it the last time */
     struct callers callers;
     void *const *words[CALLER_DEPTH]; /* where x86-64 keeps each return address; elsewhere no stack is known again */
 };
@@ -33,17 +34,23 @@ __attribute__((no_sanitize("address"))) static bool is_current(const struct stac
     return same && same == stack->depth;
 }
 
-/* A loop makes its calls in the same order each time, so the search starts at the stack that was found last. */
+/* A loop makes its calls in the same order each time, so the first guess is nearly always right. */
 __attribute__((noinline)) static const struct stack *current_stack(void) {
-    static _Thread_local struct stack kept[KEPT_STACKS];
-    static _Thread_local unsigned latest, oldest;
+    static _Thread_local struct {
+        struct stack stacks[KEPT_STACKS];
+        unsigned latest, oldest;
+    } kept;
     const void *frame = __builtin_frame_address(0);
-    for (unsigned i = 0, at = latest; i < KEPT_STACKS; i++, at = (at + 1) % KEPT_STACKS)
-        if (is_current(&kept[at], frame)) return &kept[latest = at];
-    struct stack *stack = &kept[latest = oldest++ % KEPT_STACKS];
-    *stack = (struct stack){.frame = frame};
-    _Unwind_Backtrace(note_frame, stack);
-    return stack;
+    struct stack *stacks = kept.stacks, *latest = &stacks[kept.latest];
+    unsigned at = latest->successor, tries = 0;
+    while (tries < KEPT_STACKS && !is_current(&stacks[at], frame)) at = (at + 1) % KEPT_STACKS, tries++;
+    if (tries == KEPT_STACKS) {
+        at = kept.oldest++ % KEPT_STACKS;
+        stacks[at] = (struct stack){.frame = frame};
+        _Unwind_Backtrace(note_frame, &stacks[at]);
+    }
+    kept.latest = latest->successor = at;
+    return &stacks[at];
 }
 
 void callers_capture(struct callers *callers) { *callers = current_stack()->callers; }

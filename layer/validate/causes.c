@@ -54,7 +54,7 @@ static bool find_bad_handle(const struct call *call, size_t index, struct diagno
     bool is_events = call->roles[index] == (HANDLE_EVENT | ROLE_LIST);
     if (is_events && !call->words[index - 1] != !list.at)
         return diagnose(diagnosis, (struct refusal){.cause = REFUSAL_WAIT_COUNT, .given = call->words[index - 1]});
-    for (size_t n = 0; n < list.count; n++) {
+    for (size_t n = 0; list.at && n < list.count; n++) {
         enum handle_type type = list.at[n] ? handles_type(list.at[n]) : HANDLE_NONE;
         if (list.at[n] && (!type || type == list.type)) continue;
         if (is_events) return diagnose(diagnosis, (struct refusal){.cause = REFUSAL_WAIT_ENTRY, .index = (unsigned)n});

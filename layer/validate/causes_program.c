@@ -25,7 +25,7 @@ static char *first_error(char *log) {
 static void drop_folder(char *line) {
     char *path = strncmp(line, "error: /", strlen("error: /")) ? line : line + strlen("error: ");
     char *name = *path == '/' ? memrchr(path, '/', strcspn(path, ":")) : NULL;
-    if (name) memmove(path, name + 1, strlen(name));
+    if (name) memmove(path, name + 1, strlen(name + 1) + 1);
 }
 
 static bool quote_log(cl_program program, enum refusal_cause cause, struct diagnosis *diagnosis) {

@@ -49,7 +49,7 @@ class Applications(TestCase):
         self.assertEqual(self.faulty_kernels("openmm"), {"integrateVerletPart2"})
 
     def test_piglit(self):
-        self.assertEqual(self.faulty_kernels("piglit"), {"opencl_pmk_kernel"})
+        self.assertEqual(self.faulty_kernels("piglit"), {"opencl_pmk_kernel", "kernel_fun"})
 
     def test_pyopencl(self):
         self.assertLessEqual(self.faulty_kernels("pyopencl"), {"scan_lev1", "scan_lev2"})

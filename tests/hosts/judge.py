@@ -7,10 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-sys.dont_write_bytecode = True
-sys.path.insert(0, str(HERE.parent / "support"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from harness import run
+
+HERE = Path(__file__).resolve().parent
 
 
 def flags_for(tool, text):

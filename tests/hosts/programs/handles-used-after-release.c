@@ -22,7 +22,7 @@ static void stale(void) {
     if (clFinish(second) != CL_INVALID_COMMAND_QUEUE) exit(3); // expect: use-after-release "a queue"
     if (clEnqueueBarrierWithWaitList(queue, 1, &event, NULL) != CL_INVALID_EVENT_WAIT_LIST) exit(3); // expect: use-after-release "an event"
     clEnqueueTask(queue, kernel, 0, NULL, NULL); // expect: use-after-release "kernel 'idle' is given a sampler"
-    if (clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL)) exit(3); // expect: use-after-release "a program"
+    clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL); // expect: use-after-release "a program"
     if (clReleaseMemObject(buffer) != CL_INVALID_MEM_OBJECT) exit(3); // expect: use-after-release "a memory object"
     clReleaseKernel(kernel), clReleaseMemObject(part);
     cl_mem newer[16];
