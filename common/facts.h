@@ -2,13 +2,22 @@
  * struct here is a plain row of words, so that it travels as a JSON array of integers (see wire.h). */
 #pragma once
 
+#include "common/abi.h"
+
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 typedef int64_t word;
 
-/* The first five agree with `enum space` in the report. */
-enum address_space { AS_NONE, AS_GLOBAL, AS_LOCAL, AS_CONSTANT, AS_PRIVATE, AS_GENERIC };
+enum address_space {
+    AS_NONE = CLSAN_NO_SPACE,
+    AS_GLOBAL = CLSAN_GLOBAL,
+    AS_LOCAL = CLSAN_LOCAL,
+    AS_CONSTANT = CLSAN_CONSTANT,
+    AS_PRIVATE = CLSAN_PRIVATE_SPACE,
+    AS_GENERIC = CLSAN_GENERIC
+};
 
 enum site_kind {
     SITE_LOAD,
@@ -85,9 +94,20 @@ struct kernel_traits {
     word slice_root, slice_variables; /* slice_root is -1 if the kernel has no slice */
 };
 
+/* Whether it reads or writes memory through a pointer. */
+static inline bool site_is_access(const struct site_facts *site) {
+    return site->kind == SITE_LOAD || site->kind == SITE_STORE || site->kind == SITE_UPDATE ||
+           site->kind == SITE_ATOMIC;
+}
+
+/* Whether the race check takes it for an atomic. */
+static inline bool site_counts_as_atomic(const struct site_facts *site) {
+    return site->kind == SITE_ATOMIC || site->seeds_swap;
+}
+
 /* No launch can show more about such a site, so the slice leaves it out. */
-static inline int site_is_settled(const struct site_facts *site) {
-    return site->kind < SITE_IMAGE && site->in_bounds && !site->alignment &&
+static inline bool site_is_settled(const struct site_facts *site) {
+    return site_is_access(site) && site->in_bounds && !site->alignment &&
            (site->space == AS_PRIVATE || site->space == AS_CONSTANT) && !site->target_count;
 }
 
@@ -171,3 +191,11 @@ struct kernel_facts {
     word *targets; /* indices of objects */
     struct step *steps;
 };
+
+/* Of the tables that the facts have indices into. */
+struct table_sizes {
+    size_t targets, strings, files;
+};
+
+/* Whether every index is in its table, and every step has the operands and the type that it needs. */
+bool facts_are_valid(const struct kernel_facts *facts, struct table_sizes sizes);

@@ -2,52 +2,6 @@
 
 enum { CLSAN_DROP, CLSAN_GO, CLSAN_GO_UNALIGNED };
 
-CLSAN_INLINE bool clsan_inside(clsan_context *clsan, clsan_object object, ulong address, uint size, uint site) {
-    if (__builtin_expect(clsan_holds(object, address, size), 1)) return true;
-    clsan_report(clsan->reporter, CLSAN_FAULT_BOUNDS, site, object.id, address - object.base, 0);
-    clsan->overruns++;
-    return false;
-}
-
-enum { CLSAN_MOST_OVERRUNS = 1 << 16 };
-
-/* Whether the work-item has overrun so often that its loops are taken to be endless. */
-CLSAN_INLINE bool clsan_gives_up(const clsan_context *clsan) {
-    uint overruns = clsan->overruns;
-#pragma unroll
-    for (uint i = 0; i < CLSAN_STRAYS; i++) overruns |= clsan->strays[i].count;
-    return overruns >= CLSAN_MOST_OVERRUNS;
-}
-
-/* A call in a loop keeps the compiler from issuing its loads together. So a load may only note that it strayed, in
- * registers, and the work-item reports that when it ends. */
-CLSAN_INLINE bool clsan_inside_for_now(clsan_context *clsan, clsan_object object, ulong address, clsan_site site) {
-    clsan_strays *strays = &clsan->strays[(site.checks >> CLSAN_CHECK_BITS) - 1];
-    bool is_inside = clsan_holds(object, address, site.size);
-    long offset = (long)(address - object.base);
-    strays->lowest = is_inside ? strays->lowest : min(strays->lowest, offset);
-    strays->highest = is_inside ? strays->highest : max(strays->highest, offset);
-    strays->count += !is_inside;
-    return is_inside;
-}
-
-/* The map has a byte for each byte, so that work-items need no atomics to mark it. */
-CLSAN_INLINE void clsan_check_written(clsan_context *clsan, clsan_object object, ulong offset, clsan_site site) {
-    __global uchar *marks = object.map + offset;
-    if (site.traits & CLSAN_NEEDS_VALUE) {
-        bool is_written = true;
-        for (uint i = 0; i < site.size; i++) is_written &= marks[i] || !clsan_is_data(site, i);
-        /* Another work-item may just have marked it, and this one's cache not know. */
-        for (uint i = 0; !is_written && i < site.size; i++) {
-            if (((volatile __global uchar *)marks)[i] || !clsan_is_data(site, i)) continue;
-            clsan_report(clsan->reporter, CLSAN_FAULT_UNWRITTEN, site.index, object.id, offset, 0);
-            break;
-        }
-    }
-    for (uint i = 0; (site.traits & CLSAN_WRITES) && i < site.size; i++)
-        if (!(site.traits & CLSAN_HAS_HOLES) || clsan_is_data(site, i)) marks[i] = 1;
-}
-
 CLSAN_INLINE void clsan_check_history(clsan_context *clsan, clsan_object object, ulong offset, clsan_site site,
                                       const uchar *value, ulong item) {
     if ((site.checks & CLSAN_CHECK_WRITTEN) && (object.flags & CLSAN_HAS_MAP))
@@ -124,43 +78,4 @@ CLSAN_INLINE int clsan_access_as(clsan_context *clsan, clsan_object object, ulon
 CLSAN_INLINE int clsan_access(clsan_context *clsan, clsan_object object, ulong address, clsan_site site,
                               const uchar *value) {
     return clsan_access_as(clsan, object, address, site, value, clsan->visit.item);
-}
-
-/* The object that holds `size` bytes at the address, among those that a pointer of unknown origin may lead to. */
-CLSAN_INLINE bool clsan_seek(clsan_context *clsan, ulong address, ulong size, uint space, clsan_object *found) {
-    bool is_generic = space == CLSAN_GENERIC;
-    for (uint i = 0; i < CLSAN_LOOKUPS; i++) {
-        *found = clsan->known[i];
-        if ((is_generic || found->space == space) && clsan_holds(*found, address, size)) return true;
-    }
-    for (uint id = clsan->plan->first_indirect, end = id + clsan->plan->indirect_count; id < end; id++) {
-        *found = clsan_shared(clsan, 0, 0, id, CLSAN_GLOBAL, 0, 0, 0);
-        found->shift = found->flags >> CLSAN_FLAG_BITS;
-        found->id = CLSAN_FIRST_INDIRECT + id - clsan->plan->first_indirect;
-        found->base = clsan_entry_of(clsan, id)->start;
-        if ((is_generic || space == CLSAN_GLOBAL) && clsan_holds(*found, address, size)) return true;
-    }
-    return false;
-}
-
-/* An access that is in no object overruns the one that its pointer pointed into. It cannot be judged if there is none
- * and the pointer may be foreign, or if the pointer was in one object and the access is in another: that is an overrun
- * of the first, or a pointer that was kept outside the second. */
-CLSAN_INLINE clsan_object clsan_look_up(clsan_context *clsan, clsan_object object, ulong address, uint size, uint space,
-                                        bool may_be_foreign) {
-    if (object.id != CLSAN_NO_OBJECT - 1) return object;
-    clsan_object found, pointed;
-    bool is_found = clsan_seek(clsan, address, size, space, &found);
-    if (is_found && object.base - found.base <= found.size) return found;
-    bool was_inside = clsan_seek(clsan, object.base, 1, space, &pointed);
-    if (is_found && was_inside && !clsan_holds(pointed, address, size)) clsan_gap(clsan->reporter, CLSAN_GAP_POINTER);
-    if (is_found || was_inside) return is_found ? found : pointed;
-    if (!may_be_foreign || !object.base) return clsan_null();
-    clsan_gap(clsan->reporter, CLSAN_GAP_POINTER);
-    return clsan_nameless();
-}
-
-CLSAN_INLINE void clsan_know(clsan_context *clsan, uint place, clsan_object object, uint space) {
-    object.space = space;
-    clsan->known[place] = object;
 }

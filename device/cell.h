@@ -198,59 +198,85 @@ static inline enum clsan_fault clsan_judge(const struct clsan_state *state, cons
                                                                                : CLSAN_FAULT_SAME_VALUE;
 }
 
-/* Where this access or all earlier ones are atomic loads, and none is a plain write, notes the loads as watchers.
- * Returns whether that is all there is to do. */
-static inline bool clsan_watch(struct clsan_state *state, const struct clsan_visit *visit) {
-    bool in_group = clsan_in_group(state, visit), in_sub_group = clsan_in_sub_group(state, visit);
-    bool is_ordered = state->time < visit->barrier_time ||
-                      (in_sub_group && state->scope <= CLSAN_SUB_GROUP && state->time < visit->sub_group_time);
+/* Whether a barrier of the group's, or of a sub-group that holds all of `now`, lies between `now` and the visit. */
+static inline bool clsan_barrier_between(const struct clsan_state *state, const struct clsan_visit *visit) {
+    return state->time < visit->barrier_time;
+}
+
+static inline bool clsan_sub_group_barrier_between(const struct clsan_state *state, const struct clsan_visit *visit) {
+    return clsan_in_sub_group(state, visit) && state->scope <= CLSAN_SUB_GROUP && state->time < visit->sub_group_time;
+}
+
+/* Whether the visit is unordered with another work-item's accesses, and one side is all atomic loads, and neither has a
+ * plain write. */
+static inline bool clsan_only_watches(const struct clsan_state *state, const struct clsan_visit *visit) {
+    bool in_group = clsan_in_group(state, visit);
+    bool is_ordered = clsan_barrier_between(state, visit) || clsan_sub_group_barrier_between(state, visit);
     if (state->scope == CLSAN_GRID || state->item == visit->item || (in_group && is_ordered)) return false;
-    uint earlier = in_group ? clsan_join(state->now, in_sub_group ? 0 : state->near)
+    uint earlier = in_group ? clsan_join(state->now, clsan_in_sub_group(state, visit) ? 0 : state->near)
                             : clsan_join(clsan_join(state->now, state->near), state->past);
-    if (earlier == CLSAN_WRITE || state->loose == CLSAN_WRITE ||
-        (visit->kind != CLSAN_ATOMIC_LOAD && earlier != CLSAN_ATOMIC_LOAD))
-        return false;
-    uint scope = !in_group ? CLSAN_GRID : in_sub_group ? CLSAN_SUB_GROUP : CLSAN_GROUP;
+    if (earlier == CLSAN_WRITE || state->loose == CLSAN_WRITE) return false;
+    return visit->kind == CLSAN_ATOMIC_LOAD || earlier == CLSAN_ATOMIC_LOAD;
+}
+
+/* Notes the side that is all atomic loads as watchers. If that is the earlier one, the visit takes over the cell. */
+static inline void clsan_watch(struct clsan_state *state, const struct clsan_visit *visit) {
+    bool in_group = clsan_in_group(state, visit);
+    uint scope = !in_group ? CLSAN_GRID : clsan_in_sub_group(state, visit) ? CLSAN_SUB_GROUP : CLSAN_GROUP;
     if (scope > state->watchers) {
         state->watchers = scope;
         if (state->scope == CLSAN_ITEM) state->peer = visit->kind == CLSAN_ATOMIC_LOAD ? visit->site : state->site;
     }
-    if (visit->kind == CLSAN_ATOMIC_LOAD) return true;
+    if (visit->kind == CLSAN_ATOMIC_LOAD) return;
     if (!in_group) state->past = state->loose = state->near = 0;
     state->scope = CLSAN_ITEM;
     clsan_name(state, visit);
-    return false;
+}
+
+/* No barrier orders anything between groups. */
+static inline enum clsan_fault clsan_step_across_groups(struct clsan_state *state, const struct clsan_visit *visit) {
+    enum clsan_fault fault = clsan_judge(state, visit, clsan_join(clsan_join(state->now, state->near), state->past));
+    clsan_gain(state, visit, CLSAN_GRID, !clsan_in_group(state, visit));
+    return fault;
+}
+
+static inline void clsan_leave_sub_group_barrier(struct clsan_state *state, const struct clsan_visit *visit) {
+    if (state->now == CLSAN_WRITE || state->near != CLSAN_WRITE) state->past_site = state->site;
+    state->near = clsan_join(state->near, state->now);
+    if (state->watchers == CLSAN_SUB_GROUP) state->watchers = CLSAN_ITEM;
+    clsan_restart(state, visit);
+}
+
+static inline enum clsan_fault clsan_step_unordered(struct clsan_state *state, const struct clsan_visit *visit) {
+    uint scope = clsan_in_sub_group(state, visit) && state->scope != CLSAN_GROUP ? CLSAN_SUB_GROUP : CLSAN_GROUP;
+    enum clsan_fault fault =
+        clsan_judge(state, visit, scope == CLSAN_GROUP ? clsan_join(state->now, state->near) : state->now);
+    clsan_gain(state, visit, scope, state->item != visit->item);
+    return fault;
+}
+
+static inline enum clsan_fault clsan_step_in_group(struct clsan_state *state, const struct clsan_visit *visit) {
+    enum clsan_fault fault = CLSAN_FAULT_NONE;
+    /* A sub-group's own barriers may have fenced what the group's did not. */
+    bool is_fenced = clsan_in_sub_group(state, visit) && visit->sub_group_time > visit->fenced_time;
+    if ((CLSAN_KEPT & CLSAN_KEEPS_PAST) && (clsan_barrier_between(state, visit) || !state->now))
+        clsan_pass_barrier(state, visit);
+    else if (clsan_sub_group_barrier_between(state, visit)) clsan_leave_sub_group_barrier(state, visit);
+    else if (state->scope == CLSAN_ITEM && state->item == visit->item) clsan_gain(state, visit, CLSAN_ITEM, false);
+    else fault = clsan_step_unordered(state, visit);
+    bool is_loose = (state->loose_shared || state->item != visit->item) && !is_fenced;
+    return !fault && is_loose && clsan_clash(visit->kind, state->loose) ? CLSAN_FAULT_MISSING_FENCE : fault;
 }
 
 /* Moves a cell of this launch on by one access, and says whether that races with an earlier one. */
 static inline enum clsan_fault clsan_step(struct clsan_state *state, const struct clsan_visit *visit) {
-    enum clsan_fault fault = CLSAN_FAULT_NONE;
     if (visit->kind == CLSAN_WRITE) clsan_count_watchers(state);
-    else if ((CLSAN_KEPT & CLSAN_KEEPS_WATCHERS) && clsan_watch(state, visit)) return fault;
-    bool in_group = clsan_in_group(state, visit), in_sub_group = clsan_in_sub_group(state, visit);
-    if (state->scope == CLSAN_GRID || !in_group) {
-        fault = clsan_judge(state, visit, clsan_join(clsan_join(state->now, state->near), state->past));
-        clsan_gain(state, visit, CLSAN_GRID, !in_group);
-        return fault;
+    else if ((CLSAN_KEPT & CLSAN_KEEPS_WATCHERS) && clsan_only_watches(state, visit)) {
+        clsan_watch(state, visit);
+        if (visit->kind == CLSAN_ATOMIC_LOAD) return CLSAN_FAULT_NONE;
     }
-    if ((CLSAN_KEPT & CLSAN_KEEPS_PAST) && (state->time < visit->barrier_time || !state->now)) {
-        clsan_pass_barrier(state, visit);
-    } else if (in_sub_group && state->scope <= CLSAN_SUB_GROUP && state->time < visit->sub_group_time) {
-        if (state->now == CLSAN_WRITE || state->near != CLSAN_WRITE) state->past_site = state->site;
-        state->near = clsan_join(state->near, state->now);
-        if (state->watchers == CLSAN_SUB_GROUP) state->watchers = CLSAN_ITEM;
-        clsan_restart(state, visit);
-    } else if (state->scope == CLSAN_ITEM && state->item == visit->item) {
-        clsan_gain(state, visit, CLSAN_ITEM, false);
-    } else {
-        uint scope = in_sub_group && state->scope != CLSAN_GROUP ? CLSAN_SUB_GROUP : CLSAN_GROUP;
-        fault = clsan_judge(state, visit, scope == CLSAN_GROUP ? clsan_join(state->now, state->near) : state->now);
-        clsan_gain(state, visit, scope, state->item != visit->item);
-    }
-    /* A sub-group's own barriers may have fenced what the group's did not. */
-    bool is_loose = (state->loose_shared || state->item != visit->item) &&
-                    !(in_sub_group && visit->sub_group_time > visit->fenced_time);
-    return !fault && is_loose && clsan_clash(visit->kind, state->loose) ? CLSAN_FAULT_MISSING_FENCE : fault;
+    bool is_in_one_group = state->scope != CLSAN_GRID && clsan_in_group(state, visit);
+    return is_in_one_group ? clsan_step_in_group(state, visit) : clsan_step_across_groups(state, visit);
 }
 
 #endif

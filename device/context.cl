@@ -65,8 +65,6 @@ typedef struct {
     uint count;
 } clsan_strays;
 
-enum { CLSAN_MOST_COPIES = 32 };
-
 /* One side of an asynchronous copy that is in flight. */
 typedef struct {
     clsan_object object;

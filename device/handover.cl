@@ -2,8 +2,6 @@
  * of that fence under the class of the atomic's address, for itself and for its group. One that does a fence after an
  * atomic has acquired that class. Two addresses of one class, or two notes in one word, can only hide a race. */
 
-/* The high classes are for atomics that reach no further than the work-group. */
-enum { CLSAN_CLASSES = 32, CLSAN_GRID_CLASSES = 24 };
 enum { CLSAN_BY_ITEM, CLSAN_BY_GROUP };
 
 /* Spaces are numbered from 0 here: global, then local. */

@@ -4,11 +4,10 @@
 #define CLSAN_LAYOUT_H
 
 #ifndef CLSAN_ON_DEVICE
+#include "common/abi.h"
+
 #include <sys/types.h>
 #endif
-
-/* As enum address_space. */
-enum { CLSAN_GLOBAL = 1, CLSAN_LOCAL = 2, CLSAN_CONSTANT = 3, CLSAN_GENERIC = 5 };
 
 /* What the twin does at one site. */
 enum {
@@ -72,8 +71,10 @@ enum clsan_fault {
 /* Why a twin stopped checking something. */
 enum { CLSAN_GAP_TIME = 1, CLSAN_GAP_RECORDS = 2, CLSAN_GAP_POINTER = 4, CLSAN_GAP_COPIES = 8 };
 
-#define CLSAN_RECORD_KEY(fault, site, variant) ((uint)(fault) | (uint)(variant) << 4 | (uint)(site) << 12)
-enum { CLSAN_MOST_COUNTED = 1 << 24, CLSAN_AT_EXIT = 0x7fffffff, CLSAN_SITE_MASK = (1 << 19) - 1 };
+/* A fault is known by its kind, its site, and which of a race's other sides it has. */
+enum { CLSAN_KEY_KIND_BITS = 4, CLSAN_KEY_SITE_SHIFT = 12, CLSAN_MOST_COUNTED = 1 << 24 };
+#define CLSAN_RECORD_KEY(fault, site, other)                                                                           \
+    ((uint)(fault) | (uint)(other) << CLSAN_KEY_KIND_BITS | (uint)(site) << CLSAN_KEY_SITE_SHIFT)
 
 /* In a race's `detail`: how the accessor that the cell names stands to this one. The site of the last barrier is above.
  */
@@ -104,5 +105,16 @@ struct clsan_results {
 
 /* The results buffer has a part for each tag. */
 enum { CLSAN_MOST_RECORDS = 1024, CLSAN_RESULTS_STRIDE = 512 + CLSAN_MOST_RECORDS * sizeof(struct clsan_record) };
+
+#ifndef CLSAN_ON_DEVICE
+_Static_assert(CLSAN_FAULTS <= 1 << CLSAN_KEY_KIND_BITS, "a fault's kind must fit its key");
+_Static_assert(CLSAN_KEY_SITE_SHIFT + CLSAN_SITE_INDEX_BITS <= 32, "a site must fit a fault's key");
+_Static_assert((CLSAN_MOST_SUSPEND_POINTS + 1L) << CLSAN_SITE_INDEX_BITS < CLSAN_AT_EXIT,
+               "no suspend point is the exit");
+_Static_assert(sizeof(struct clsan_plan) >= CLSAN_LONGEST_DEFERRED_LOAD, "a load that overruns reads the plan");
+_Static_assert(CLSAN_CHECK_ALL == (1 << CLSAN_CHECK_BITS) - 1,
+               "each check's bit must lie below a deferred report's number");
+_Static_assert(CLSAN_CHECK_WRITTEN << 1 == 1 << CLSAN_CHECK_BITS, "the last check's bit must be the highest");
+#endif
 
 #endif

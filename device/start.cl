@@ -38,6 +38,8 @@ CLSAN_INLINE void clsan_number_item(clsan_context *clsan) {
     clsan->reporter.results->item_stride = visit->group_size;
 }
 
+#define CLSAN_BUFFER_PARAMETER(type, name) __global type clsan_##name,
+
 CLSAN_INLINE void clsan_start(clsan_context *clsan, __global const struct clsan_plan *plan, __global uchar *results,
                               __global ulong *shadow, __global uint *scratch, uint tag) {
     clsan->reporter.results = (__global struct clsan_results *)(results + (tag - 1) * CLSAN_RESULTS_STRIDE);

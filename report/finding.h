@@ -1,6 +1,7 @@
 /* A finding, as the checks hand it to the report. It borrows all that it points to, for the length of that call. */
 #pragma once
 
+#include "common/abi.h"
 #include "common/kinds.h"
 #include "report/host_faults.h"
 
@@ -14,7 +15,14 @@ enum operation {
     OPERATION_BARRIER,
     OPERATION_COMPUTE
 };
-enum space { SPACE_NONE, SPACE_GLOBAL, SPACE_LOCAL, SPACE_CONSTANT, SPACE_PRIVATE, SPACE_IMAGE };
+enum space {
+    SPACE_NONE = CLSAN_NO_SPACE,
+    SPACE_GLOBAL = CLSAN_GLOBAL,
+    SPACE_LOCAL = CLSAN_LOCAL,
+    SPACE_CONSTANT = CLSAN_CONSTANT,
+    SPACE_PRIVATE = CLSAN_PRIVATE_SPACE,
+    SPACE_IMAGE
+};
 
 struct place {
     const char *file;      /* NULL: the text that the application handed over */

@@ -34,7 +34,7 @@ static struct site_facts describe_site(const struct kernel *kernel, const struct
     facts.target_count = targets->len - facts.first_target;
 
     const struct node *shown = site->node;
-    if (!shown->is_lvalue && facts.kind <= SITE_ATOMIC) shown = shown->parent;
+    if (!shown->is_lvalue && site_is_access(&facts)) shown = shown->parent;
     struct source_place place = source_place(site->function->unit->source, shown->first, shown->last);
     facts.file = file_index(files, place.file);
     facts.line = place.line;

@@ -8,7 +8,6 @@
 
 /* An optimiser's time grows much faster than the function, so past so many sites the long checks are calls. */
 enum { MOST_STRAYS = 4, MOST_INLINED_SITES = 300 };
-_Static_assert(CLSAN_CHECK_ALL < 1 << CLSAN_CHECK_BITS, "the number of a site's strays lies above its checks");
 
 /* The stream keeps its errors until it is closed. */
 #define PUT(...) (void)fprintf(out, __VA_ARGS__)

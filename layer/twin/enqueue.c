@@ -128,7 +128,8 @@ static bool prepare(struct execution *execution, const struct built_kernel *buil
 
 static cl_int enqueue(struct execution *execution, const struct built_kernel *built, struct chain *chain) {
     const struct work_arguments *work = &execution->arguments;
-    const cl_mem buffers[] = {work->plan, work->results, work->shadow, work->scratch};
+#define BUFFER_OF_WORK(type, name) work->name,
+    const cl_mem buffers[] = {CLSAN_HIDDEN_BUFFERS(BUFFER_OF_WORK)};
     cl_uint count = execution->launch->kernel->arg_count, next = count;
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; !status && i < count; i++) status = arg_apply(&execution->launch->args[i], built->handle, i);

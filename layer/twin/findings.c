@@ -1,42 +1,10 @@
 #include "layer/twin/findings.h"
 
-#include "common/options.h"
+#include "layer/twin/faults.h"
+#include "layer/twin/overruns.h"
 #include "layer/twin/partner.h"
 
-enum { MANY_HITS = 4, USUAL_GROUP = 256 };
-
-/* With no default, so that a new fault without a kind does not compile. */
-static enum kind kind_of(const struct outcome *outcome, const struct clsan_record *record) {
-    switch (record_fault(record)) {
-    case CLSAN_FAULT_BOUNDS: return KIND_OUT_OF_BOUNDS;
-    case CLSAN_FAULT_ALIGNMENT: return KIND_MISALIGNED_ACCESS;
-    case CLSAN_FAULT_FLAGS: return KIND_ACCESS_FLAGS;
-    case CLSAN_FAULT_UNWRITTEN: return KIND_UNINITIALIZED_READ;
-    case CLSAN_FAULT_RACE: return KIND_DATA_RACE;
-    case CLSAN_FAULT_SAME_VALUE: return KIND_SAME_VALUE_RACE;
-    case CLSAN_FAULT_MISSING_FENCE: return KIND_MISSING_FENCE;
-    case CLSAN_FAULT_LANES: return KIND_VECTOR_LANE_SHARING;
-    case CLSAN_FAULT_DIVERGENCE: return KIND_BARRIER_DIVERGENCE;
-    case CLSAN_FAULT_VALUE: return (enum kind)outcome->kernel->facts.sites[record_site(record)].check;
-    case CLSAN_FAULT_NONE:
-    case CLSAN_FAULTS: break;
-    }
-    return KIND_COUNT;
-}
-
-static bool is_race(const struct clsan_record *record) {
-    return record_fault(record) >= CLSAN_FAULT_RACE && record_fault(record) <= CLSAN_FAULT_LANES;
-}
-
-/* A wild store of an unchecked kernel's could have left anything here. */
-static bool is_sound(const struct outcome *outcome, const struct clsan_record *record) {
-    return record_fault(record) && record_fault(record) < CLSAN_FAULTS &&
-           record_site(record) < outcome->kernel->facts.site_count;
-}
-
-static const struct site_facts *site_at(const struct outcome *outcome, uint64_t index) {
-    return index < outcome->kernel->facts.site_count ? &outcome->kernel->facts.sites[index] : NULL;
-}
+enum { MANY_HITS = 4 };
 
 static struct place place_of(const struct outcome *outcome, const struct site_facts *site) {
     const struct twin_file *file = &outcome->kernel->rewritten->files[site->file];
@@ -65,19 +33,11 @@ static struct access access_at(const struct outcome *outcome, const struct site_
                            .by_async_copy = site->is_async_copy};
 }
 
-static const struct surveyed *surveyed_of(const struct outcome *outcome, const struct clsan_record *record) {
-    size_t shared = shared_count(&outcome->kernel->facts);
-    size_t index =
-        record->object < CLSAN_FIRST_INDIRECT ? record->object : record->object - CLSAN_FIRST_INDIRECT + shared;
-    bool is_listed = record->object < CLSAN_FIRST_INDIRECT ? index < shared : index < outcome->survey->count;
-    return is_listed ? &outcome->survey->objects[index] : NULL;
-}
-
 static enum address_space describe_subject(const struct outcome *outcome, const struct clsan_record *record,
                                            struct finding *finding) {
     const struct kernel_facts *facts = &outcome->kernel->facts;
     const struct object_facts *object = record->object < facts->object_count ? &facts->objects[record->object] : NULL;
-    const struct surveyed *surveyed = surveyed_of(outcome, record);
+    const struct surveyed *surveyed = fault_object(outcome, record);
     if (!object && !surveyed) return AS_NONE;
     bool is_argument = record->object < facts->traits.parameter_count;
     finding->has_subject = finding->has_offset = true;
@@ -106,24 +66,6 @@ static void describe_span(const struct clsan_record *record, struct finding *fin
     finding->span[1] += (int64_t)finding->access.size;
 }
 
-static enum cause overrun_cause(const struct launch *launch, const struct finding *finding) {
-    uint64_t size = finding->subject.size, needed = (uint64_t)finding->span[1], width = finding->access.size;
-    if (!finding->has_span || finding->span[0] < 0 || !size || finding->access.space == SPACE_PRIVATE)
-        return CAUSE_NONE;
-    if ((uint64_t)finding->span[0] > size + width) return CAUSE_NONE;
-    if (needed == 2 * size) return CAUSE_HALF_SIZE;
-    /* The last access to a float3 may be to any of its three components. */
-    if (size % 12 == 0 && needed <= size / 3 * 4 && needed + 12 >= size / 3 * 4 && needed > size + 12)
-        return CAUSE_THREE_QUARTERS;
-    uint64_t items = launch->global_size[0] * launch->global_size[1] * launch->global_size[2], each = needed / items;
-    uint64_t group = launch->local_size[0] ? launch->local_size[0] : USUAL_GROUP;
-    bool is_rounded =
-        each && needed % items == 0 && size % each == 0 && items == launch->global_size[0] && items % group == 0;
-    return is_rounded && finding->access.space == SPACE_GLOBAL && items - size / each < group && items - size / each > 1
-               ? CAUSE_ROUNDED_UP
-               : CAUSE_NONE;
-}
-
 static bool reaches(const struct outcome *outcome, const struct site_facts *site, uint object) {
     for (word i = 0; i < site->target_count; i++)
         if (outcome->kernel->facts.targets[site->first_target + i] == object) return true;
@@ -138,7 +80,7 @@ static void describe_race(const struct outcome *outcome, const struct clsan_reco
     if (partner.site) finding->other = access_at(outcome, partner.site, space);
     finding->other.has_global_id = partner.has_global_id;
     memcpy(finding->other.global_id, partner.global_id, sizeof partner.global_id);
-    const struct site_facts *barrier = site_at(outcome, record->detail >> CLSAN_DETAIL_BITS);
+    const struct site_facts *barrier = outcome_site(outcome, record->detail >> CLSAN_DETAIL_BITS);
     if (finding->kind == KIND_MISSING_FENCE && barrier) finding->barrier = place_of(outcome, barrier);
     bool is_one_slot = finding->has_span && (uint64_t)(finding->span[1] - finding->span[0]) == finding->access.size;
     if (partner.site && !reaches(outcome, partner.site, record->object)) finding->cause = CAUSE_ALIASED_ARGUMENTS;
@@ -146,47 +88,19 @@ static void describe_race(const struct outcome *outcome, const struct clsan_reco
         finding->cause = CAUSE_ONE_SLOT;
 }
 
-static bool same_family(const struct outcome *outcome, const struct clsan_record *a, const struct clsan_record *b) {
-    const struct surveyed *first = surveyed_of(outcome, a), *second = surveyed_of(outcome, b);
-    return first && second && first->family == second->family;
-}
-
-/* Whether `other` makes the record needless or doubtful. What a race leaves in memory and in its cell depends on the
- * schedule, and would make the list of findings do so too. */
-static bool is_explained_by(const struct outcome *outcome, const struct clsan_record *record,
-                            const struct clsan_record *other) {
-    if (other == record || !is_sound(outcome, other) || !is_race(other) || !same_family(outcome, record, other))
-        return false;
-    if (!(options()->checks & KIND_BIT(kind_of(outcome, other)))) return false;
-    if (record_fault(record) == CLSAN_FAULT_UNWRITTEN)
-        return record_fault(other) == CLSAN_FAULT_RACE || record_fault(other) == CLSAN_FAULT_MISSING_FENCE;
-    const struct site_facts *site = site_at(outcome, record_site(record)),
-                            *others_partner = partner_of(outcome, other).site;
-    if (!site->writes && !partner_of(outcome, record).site && others_partner) return true;
-    bool is_milder = record_fault(record) != CLSAN_FAULT_RACE && record_fault(other) == CLSAN_FAULT_RACE;
-    return is_milder && (record_site(other) == record_site(record) || others_partner == site);
-}
-
-static bool is_explained(const struct outcome *outcome, const struct clsan_record *record) {
-    for (size_t i = 0;
-         (is_race(record) || record_fault(record) == CLSAN_FAULT_UNWRITTEN) && i <= outcome->plan->record_mask; i++)
-        if (is_explained_by(outcome, record, &outcome_records(outcome)[i])) return true;
-    return false;
-}
-
 /* An update such as += is described as a write, unless its read is the half at fault. */
 static bool faults_as_read(const struct outcome *outcome, const struct clsan_record *record,
                            const struct site_facts *site) {
-    const struct surveyed *surveyed = surveyed_of(outcome, record);
+    const struct surveyed *surveyed = fault_object(outcome, record);
     if (!site->reads || site->kind == SITE_ATOMIC) return false;
     if (record_fault(record) == CLSAN_FAULT_FLAGS) return surveyed && surveyed->flags & CLSAN_NO_READS;
     return record_fault(record) == CLSAN_FAULT_UNWRITTEN;
 }
 
 static void report_record(const struct outcome *outcome, const struct clsan_record *record) {
-    const struct site_facts *site = site_at(outcome, record_site(record));
+    const struct site_facts *site = outcome_site(outcome, record_site(record));
     struct finding finding = {
-        .kind = kind_of(outcome, record), .count = record->count, .alignment = (unsigned)site->alignment};
+        .kind = fault_finding_kind(outcome, record), .count = record->count, .alignment = (unsigned)site->alignment};
     const struct twin_file *file = &outcome->kernel->rewritten->files[site->file];
     if (!file->name) finding.source = file->text;
     finding.count_saturated = finding.count >= CLSAN_MOST_COUNTED;
@@ -198,14 +112,14 @@ static void report_record(const struct outcome *outcome, const struct clsan_reco
     finding.access.has_global_id = !site->is_async_copy;
     record_global_id(outcome, record, finding.access.global_id);
     describe_span(record, &finding);
-    if (is_race(record)) describe_race(outcome, record, space, &finding);
+    if (fault_is_race(record)) describe_race(outcome, record, space, &finding);
     if (finding.kind == KIND_OUT_OF_BOUNDS) finding.cause = overrun_cause(outcome->launch, &finding);
     finding.value = (int64_t)record->offset;
     finding.range[0] = site->least;
     finding.range[1] = site->most;
     if (finding.kind == KIND_BARRIER_DIVERGENCE && record->extra != CLSAN_AT_EXIT &&
-        site_at(outcome, record->extra & CLSAN_SITE_MASK))
-        finding.other = access_at(outcome, site_at(outcome, record->extra & CLSAN_SITE_MASK), AS_NONE);
+        outcome_site(outcome, record->extra & CLSAN_SITE_MASK))
+        finding.other = access_at(outcome, outcome_site(outcome, record->extra & CLSAN_SITE_MASK), AS_NONE);
     launch_report(outcome->launch, &finding);
 }
 
@@ -215,8 +129,8 @@ static int by_place(const void *a, const void *b, void *data) {
     uint64_t ranks[2];
     for (size_t i = 0; i < 2; i++) {
         const struct clsan_record *record = *(const struct clsan_record *const *)(i ? b : a);
-        const struct site_facts *site = site_at(outcome, record_site(record));
-        ranks[i] = (uint64_t)site->line << 32 | (record->key & ~15U) | record_fault(record);
+        const struct site_facts *site = outcome_site(outcome, record_site(record));
+        ranks[i] = (uint64_t)site->line << 32 | record->key;
     }
     return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
 }
@@ -226,7 +140,7 @@ void findings_report(const struct outcome *outcome) {
     size_t count = 0;
     for (size_t i = 0; i <= outcome->plan->record_mask; i++) {
         const struct clsan_record *record = &outcome_records(outcome)[i];
-        if (is_sound(outcome, record) && !is_explained(outcome, record)) chosen[count++] = record;
+        if (fault_is_sound(outcome, record) && !fault_is_explained(outcome, record)) chosen[count++] = record;
     }
     qsort_r(chosen, count, sizeof(const struct clsan_record *), by_place, (void *)outcome);
     for (size_t i = 0; i < count; i++) report_record(outcome, chosen[i]);

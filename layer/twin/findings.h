@@ -18,6 +18,6 @@ static inline const struct clsan_record *outcome_records(const struct outcome *o
     return (const struct clsan_record *)(outcome->results + 1);
 }
 static inline enum clsan_fault record_fault(const struct clsan_record *record) {
-    return (enum clsan_fault)(record->key & 15);
+    return (enum clsan_fault)(record->key & ((1 << CLSAN_KEY_KIND_BITS) - 1));
 }
-static inline size_t record_site(const struct clsan_record *record) { return record->key >> 12; }
+static inline size_t record_site(const struct clsan_record *record) { return record->key >> CLSAN_KEY_SITE_SHIFT; }

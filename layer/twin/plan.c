@@ -7,9 +7,8 @@ enum {
     VOTE_CELLS = 4,
     SLOTS_PER_UNIT = 32, /* the most groups that a compute unit of any device runs at once */
     MOST_SLOT_BYTES = 512 << 20,
-    RELEASE_WORDS = 128, /* for each work-item: see handover.cl */
+    RELEASE_WORDS = 4 * CLSAN_CLASSES, /* for each work-item: see handover.cl */
     MOST_RELEASE_WORDS = 1 << 22,
-    CLASSES = 32,
     RECORDS_PER_SITE = 8,
     LEAST_RECORDS = 64
 };
@@ -135,7 +134,7 @@ static void lay_out_scratch(const struct launch *launch, const struct twin_kerne
         uint64_t items = groups * (launch->local_size[0] ? launch_group_size(launch, target) : 1);
         header->release_mask = (uint)power_of_two(items * RELEASE_WORDS, MOST_RELEASE_WORDS) - 1;
         header->releases = take(&words, header->release_mask + 1);
-        header->carried = take(&words, CLASSES);
+        header->carried = take(&words, CLSAN_CLASSES);
         header->group_masks = take(&words, kernel->facts.traits.barrier_bound ? 3 * groups : 0);
     }
     plan->cleared_size = 4 * words;

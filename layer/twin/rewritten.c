@@ -59,7 +59,7 @@ static bool describe(struct twin_kernel *kernel) {
     return parameters != NULL;
 }
 
-static bool load_kernel(struct twin_kernel *kernel, const json_t *answer) {
+static bool load_kernel(struct twin_kernel *kernel, const json_t *answer, size_t file_count) {
     struct kernel_facts *facts = &kernel->facts;
     size_t count = 0;
     struct kernel_traits *traits = wire_to_rows(json_object_get(answer, "traits"), &count, sizeof *traits);
@@ -73,8 +73,9 @@ static bool load_kernel(struct twin_kernel *kernel, const json_t *answer) {
     kernel->name = wire_to_text(json_object_get(answer, "name"));
     kernel->strings = texts_from(json_object_get(answer, "strings"));
     for (size_t i = 0; i < facts->site_count; i++) kernel->varies |= (uint64_t)facts->sites[i].varies;
+    struct table_sizes sizes = {count, json_array_size(json_object_get(answer, "strings")), file_count};
     return has_traits && facts->sites && facts->objects && facts->steps && facts->targets && kernel->name &&
-           kernel->strings && describe(kernel);
+           kernel->strings && facts_are_valid(facts, sizes) && describe(kernel);
 }
 
 static bool load(struct rewritten *rewritten, const json_t *answer) {
@@ -87,7 +88,7 @@ static bool load(struct rewritten *rewritten, const json_t *answer) {
     while (is_whole && rewritten->kernel_count < json_array_size(kernels)) {
         struct twin_kernel *kernel = &rewritten->kernels[rewritten->kernel_count];
         kernel->rewritten = rewritten;
-        is_whole = load_kernel(kernel, json_array_get(kernels, rewritten->kernel_count++));
+        is_whole = load_kernel(kernel, json_array_get(kernels, rewritten->kernel_count++), json_array_size(files));
     }
     while (is_whole && rewritten->file_count < json_array_size(files)) {
         const json_t *pair = json_array_get(files, rewritten->file_count);

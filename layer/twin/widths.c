@@ -17,8 +17,7 @@ enum {
     LEAST_TIME_BITS = 14,
     OPEN_BARRIER_BITS = 20, /* for a count that has no known bound */
     OPEN_FENCE_BITS = 10,
-    SUB_GROUP_SLACK_BITS = 6, /* a driver may leave sub-groups partly empty */
-    MOST_COPIES = 32
+    SUB_GROUP_SLACK_BITS = 6 /* a driver may leave sub-groups partly empty */
 };
 
 static int bits_for(uint64_t most) { return most ? 64 - __builtin_clzll(most) : 0; }
@@ -56,7 +55,7 @@ static ulong pack(const struct cell_bits *cell, unsigned parts) {
 
 static int item_bits(const struct launch *launch, const struct twin_kernel *kernel, bool is_local) {
     const struct kernel_traits *traits = &kernel->facts.traits;
-    uint64_t copies = traits->has_async_copies ? MOST_COPIES : 0,
+    uint64_t copies = traits->has_async_copies ? CLSAN_MOST_COPIES : 0,
              stride = launch_group_size(launch, &kernel->rewritten->target) + copies;
     /* Where the driver chooses, the groups are many or large, but not both. It may round each of three sizes up. */
     uint64_t items = launch_groups(launch) * (launch->local_size[0] ? stride : (1 + copies) << launch->dimensions);
@@ -72,7 +71,7 @@ static unsigned parts_of(const struct kernel_traits *traits, bool is_local) {
 
 static bool has_atomic_loads(const struct kernel_facts *facts) {
     for (size_t i = 0; i < facts->site_count; i++)
-        if (facts->sites[i].seeds_swap || (facts->sites[i].kind == SITE_ATOMIC && !facts->sites[i].writes)) return true;
+        if (site_counts_as_atomic(&facts->sites[i]) && !facts->sites[i].writes) return true;
     return false;
 }
 

@@ -26,7 +26,6 @@ void choose_names(struct kernel *kernel);
 bool is_moved_out(const struct kernel *kernel, const struct node *declaration);
 /* Whether callers pass the object that this argument came from. */
 bool takes_object(const struct function *function, const struct variable *parameter);
-struct site *add_site(struct kernel *kernel, struct function *function, struct node *node, struct site site);
 void note_assembly(struct kernel *kernel, const struct function *function, const struct node *node);
 bool takes_foreign_addresses(const struct kernel *kernel);
 /* Each of `a` and `b` is a pointer or an lvalue. */

@@ -2,12 +2,10 @@
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/builtins.h"
 
-enum { MOST_STOPS = 2000 };
-
 static int64_t count_stops(const struct function *function) {
     int64_t count = 0;
     EACH (struct node, node, function->nodes)
-        if ((node->has_barriers || node->kind == NODE_LABEL) && count <= MOST_STOPS)
+        if ((node->has_barriers || node->kind == NODE_LABEL) && count <= CLSAN_MOST_SUSPEND_POINTS)
             count += node->kind == NODE_CALL && is_stop(node)
                          ? count_stops(node->callee)
                          : is_stop(node) || node->kind == NODE_LOOP || node->kind == NODE_LABEL;
@@ -49,7 +47,7 @@ void find_obstacles(struct kernel *kernel) {
         return;
     }
     if (kernel->entry->unit->is_cpp) kernel->no_meeting = "C++ lets no jump pass a declaration";
-    if (count_stops(kernel->entry) > MOST_STOPS) kernel->no_meeting = "it has too many barriers";
+    if (count_stops(kernel->entry) > CLSAN_MOST_SUSPEND_POINTS) kernel->no_meeting = "it has too many barriers";
     EACH_NODE (node, kernel)
         if (!kernel->no_meeting) kernel->no_meeting = obstacle_in(kernel, function, node);
 }

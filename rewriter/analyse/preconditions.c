@@ -1,6 +1,6 @@
 #include "rewriter/analyse/preconditions.h"
 
-#include "rewriter/analyse/analyse.h"
+#include "rewriter/analyse/sites.h"
 
 #define FINDER_OF_VALUE(symbol) find_##symbol
 #define FINDER_OF_MEMORY(symbol) NULL

@@ -23,7 +23,7 @@ struct hole *site_holes(const struct printer *printer, const struct site *site) 
                                  NUMBER("race_code", facts->race_code),
                                  NUMBER("reads", facts->reads),
                                  NUMBER("writes", facts->writes),
-                                 NUMBER("is_atomic", facts->kind == SITE_ATOMIC || facts->seeds_swap),
+                                 NUMBER("is_atomic", site_counts_as_atomic(facts)),
                                  NUMBER("needs_value", facts->needs_value),
                                  NUMBER("has_holes", facts->has_holes),
                                  NUMBER("vector_size", site->vector_size),

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { SITE_BITS = 19 };
-
 struct machine {
     GArray *stops; /* of int: a barrier's site, with its number here above it */
     int inlinings;
@@ -14,7 +12,7 @@ struct machine {
 #define STATEMENT(hole, value) PRINTED(hole, put_machine_statement, value)
 
 static int add_stop(struct machine *machine, int site) {
-    int stop = (int)(machine->stops->len + 1) << SITE_BITS | site;
+    int stop = (int)(machine->stops->len + 1) << CLSAN_SITE_INDEX_BITS | site;
     g_array_append_val(machine->stops, stop);
     return stop;
 }

@@ -21,8 +21,7 @@ $opening
 //: opening
 CLSAN_KERNEL_ATTRIBUTES $head
     , //? has_parameters
-    __global const struct clsan_plan *__restrict clsan_plan, __global uchar *clsan_results, __global ulong *clsan_shadow,
-    __global uint *clsan_scratch, uint clsan_tag CLSAN_MAPS$kernel
+    CLSAN_HIDDEN_BUFFERS(CLSAN_BUFFER_PARAMETER) uint clsan_tag CLSAN_MAPS$kernel
 $tail {
     $pragmas
     CLSAN_DECLARE_CONTEXT;

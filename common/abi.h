@@ -1,0 +1,30 @@
+/* What the library, the rewriter and the code on the device must agree on. Compiled as C and as OpenCL C. */
+#ifndef CLSAN_ABI_H
+#define CLSAN_ABI_H
+
+/* Numbered as clang does. */
+enum clsan_space { CLSAN_NO_SPACE, CLSAN_GLOBAL, CLSAN_LOCAL, CLSAN_CONSTANT, CLSAN_PRIVATE_SPACE, CLSAN_GENERIC };
+
+/* A site's index shares a word with a fault's kind in the table of faults, and with the number of a suspend point. */
+enum {
+    CLSAN_SITE_INDEX_BITS = 19,
+    CLSAN_MOST_SITES = 1 << CLSAN_SITE_INDEX_BITS,
+    CLSAN_SITE_MASK = CLSAN_MOST_SITES - 1
+};
+enum { CLSAN_MOST_SUSPEND_POINTS = 2000, CLSAN_AT_EXIT = 0x7fffffff };
+
+/* Atomics are told apart by classes of address. The high ones are for those that reach only the work-group. */
+enum { CLSAN_CLASSES = 32, CLSAN_GRID_CLASSES = 24 };
+/* The sides of asynchronous copies that a work-group can have in flight. */
+enum { CLSAN_MOST_COPIES = 32 };
+/* The most bytes that a load whose report is deferred reads from the plan instead. */
+enum { CLSAN_LONGEST_DEFERRED_LOAD = 64 };
+
+/* The parameters that a twin has after the application's, as BUFFER(type, name). A tag and the maps follow them. */
+#define CLSAN_HIDDEN_BUFFERS(BUFFER)                                                                                   \
+    BUFFER(const struct clsan_plan *__restrict, plan)                                                                  \
+    BUFFER(uchar *, results)                                                                                           \
+    BUFFER(ulong *, shadow)                                                                                            \
+    BUFFER(uint *, scratch)
+
+#endif

@@ -1,0 +1,74 @@
+#include "layer/twin/faults.h"
+
+#include "common/options.h"
+#include "layer/twin/partner.h"
+
+/* With no default, so that a new fault without a kind does not compile. */
+enum kind fault_finding_kind(const struct outcome *outcome, const struct clsan_record *record) {
+    switch (record_fault(record)) {
+    case CLSAN_FAULT_BOUNDS: return KIND_OUT_OF_BOUNDS;
+    case CLSAN_FAULT_ALIGNMENT: return KIND_MISALIGNED_ACCESS;
+    case CLSAN_FAULT_FLAGS: return KIND_ACCESS_FLAGS;
+    case CLSAN_FAULT_UNWRITTEN: return KIND_UNINITIALIZED_READ;
+    case CLSAN_FAULT_RACE: return KIND_DATA_RACE;
+    case CLSAN_FAULT_SAME_VALUE: return KIND_SAME_VALUE_RACE;
+    case CLSAN_FAULT_MISSING_FENCE: return KIND_MISSING_FENCE;
+    case CLSAN_FAULT_LANES: return KIND_VECTOR_LANE_SHARING;
+    case CLSAN_FAULT_DIVERGENCE: return KIND_BARRIER_DIVERGENCE;
+    case CLSAN_FAULT_VALUE: return (enum kind)outcome->kernel->facts.sites[record_site(record)].check;
+    case CLSAN_FAULT_NONE:
+    case CLSAN_FAULTS: break;
+    }
+    return KIND_COUNT;
+}
+
+bool fault_is_race(const struct clsan_record *record) {
+    return record_fault(record) >= CLSAN_FAULT_RACE && record_fault(record) <= CLSAN_FAULT_LANES;
+}
+
+bool fault_is_sound(const struct outcome *outcome, const struct clsan_record *record) {
+    return record_fault(record) && record_fault(record) < CLSAN_FAULTS &&
+           record_site(record) < outcome->kernel->facts.site_count;
+}
+
+const struct site_facts *outcome_site(const struct outcome *outcome, uint64_t index) {
+    return index < outcome->kernel->facts.site_count ? &outcome->kernel->facts.sites[index] : NULL;
+}
+
+const struct surveyed *fault_object(const struct outcome *outcome, const struct clsan_record *record) {
+    size_t shared = shared_count(&outcome->kernel->facts);
+    size_t index =
+        record->object < CLSAN_FIRST_INDIRECT ? record->object : record->object - CLSAN_FIRST_INDIRECT + shared;
+    bool is_listed = record->object < CLSAN_FIRST_INDIRECT ? index < shared : index < outcome->survey->count;
+    return is_listed ? &outcome->survey->objects[index] : NULL;
+}
+
+static bool same_family(const struct outcome *outcome, const struct clsan_record *a, const struct clsan_record *b) {
+    const struct surveyed *first = fault_object(outcome, a), *second = fault_object(outcome, b);
+    return first && second && first->family == second->family;
+}
+
+/* Whether `other` makes the record needless or doubtful. What a race leaves in memory and in its cell depends on the
+ * schedule, and would make the list of findings do so too. */
+static bool is_explained_by(const struct outcome *outcome, const struct clsan_record *record,
+                            const struct clsan_record *other) {
+    if (other == record || !fault_is_sound(outcome, other) || !fault_is_race(other) ||
+        !same_family(outcome, record, other))
+        return false;
+    if (!(options()->checks & KIND_BIT(fault_finding_kind(outcome, other)))) return false;
+    if (record_fault(record) == CLSAN_FAULT_UNWRITTEN)
+        return record_fault(other) == CLSAN_FAULT_RACE || record_fault(other) == CLSAN_FAULT_MISSING_FENCE;
+    const struct site_facts *site = outcome_site(outcome, record_site(record)),
+                            *others_partner = partner_of(outcome, other).site;
+    if (!site->writes && !partner_of(outcome, record).site && others_partner) return true;
+    bool is_milder = record_fault(record) != CLSAN_FAULT_RACE && record_fault(other) == CLSAN_FAULT_RACE;
+    return is_milder && (record_site(other) == record_site(record) || others_partner == site);
+}
+
+bool fault_is_explained(const struct outcome *outcome, const struct clsan_record *record) {
+    for (size_t i = 0;
+         (fault_is_race(record) || record_fault(record) == CLSAN_FAULT_UNWRITTEN) && i <= outcome->plan->record_mask;
+         i++)
+        if (is_explained_by(outcome, record, &outcome_records(outcome)[i])) return true;
+    return false;
+}

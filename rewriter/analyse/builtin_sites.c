@@ -1,0 +1,74 @@
+/* The sites of a call of a built-in. */
+#include "rewriter/analyse/builtins.h"
+#include "rewriter/analyse/sites.h"
+
+#include <string.h>
+
+static bool result_is_unused(const struct node *node) {
+    const struct node *parent = node->parent;
+    if (parent->kind == NODE_IF || parent->kind == NODE_SWITCH) return node != parent->kids[0];
+    if (parent->kind == NODE_LOOP) return node != parent->test;
+    return parent->kind == NODE_BLOCK || parent->kind == NODE_CASE || parent->kind == NODE_LABEL ||
+           parent->type->kind == TYPE_VOID;
+}
+
+static void add_argument(struct kernel *kernel, struct function *function, struct node *call, int position,
+                         enum site_kind kind) {
+    const struct builtin *builtin = call->builtin;
+    struct node *pointer = call->kids[position];
+    const struct type *type = pointer->type->element;
+    bool is_exchange =
+        strstr(call->name, "_xchg") || strstr(call->name, "atomic_exchange") || strstr(call->name, "lock_test");
+    bool is_copy = builtin->kind == BUILTIN_COPY;
+    struct site site = {.facts = {.kind = kind,
+                                  .space = type->space,
+                                  .size = builtin->size,
+                                  .alignment = builtin->alignment,
+                                  .reads = kind == SITE_ATOMIC ? builtin->reads : kind != SITE_STORE,
+                                  .writes = kind == SITE_ATOMIC ? builtin->writes : kind != SITE_LOAD,
+                                  .needs_value = !is_exchange || !result_is_unused(call),
+                                  .is_async_copy = is_copy},
+                        .type = type,
+                        .granule = builtin->alignment,
+                        .mask = UINT64_MAX};
+    if (builtin->offset < 0) {
+        site.mask = data_mask(type_layout(function->unit, type), type->size);
+        site.facts.in_bounds = !is_copy && room_of(pointer) >= builtin->size;
+    }
+    add_access(kernel, function, pointer, site, is_copy || kind == SITE_ATOMIC);
+}
+
+static void add_image(struct kernel *kernel, struct function *function, struct node *call) {
+    bool reads = call->builtin->kind == BUILTIN_IMAGE_READ;
+    struct site site = {.facts = {.kind = SITE_IMAGE, .reads = reads, .writes = !reads},
+                        .origins = origins_of(call->kids[0])};
+    add_site(kernel, function, call, site);
+}
+
+void add_builtin(struct kernel *kernel, struct function *function, struct node *call) {
+    const struct builtin *builtin = call->builtin;
+    switch (builtin->kind) {
+    case BUILTIN_VECTOR_LOAD: add_argument(kernel, function, call, builtin->pointer, SITE_LOAD); return;
+    case BUILTIN_COPY: add_argument(kernel, function, call, 1, SITE_LOAD); /* fall through */
+    case BUILTIN_VECTOR_STORE:
+    case BUILTIN_SECOND_RESULT: add_argument(kernel, function, call, builtin->pointer, SITE_STORE); return;
+    case BUILTIN_ATOMIC:
+        add_argument(kernel, function, call, 0, builtin->is_plain ? SITE_STORE : SITE_ATOMIC);
+        if (builtin->expects_by_pointer) add_argument(kernel, function, call, 1, SITE_UPDATE);
+        return;
+    case BUILTIN_BARRIER: add_site(kernel, function, call, (struct site){.facts.kind = SITE_BARRIER}); return;
+    case BUILTIN_IMAGE_READ:
+    case BUILTIN_IMAGE_WRITE: add_image(kernel, function, call); return;
+    case BUILTIN_UNSEEN:
+        kernel->unseen = g_strdup_printf("'%s' uses memory in a way that clsan does not follow", call->name);
+        return;
+    case BUILTIN_PURE:
+    case BUILTIN_OBSERVER:
+    case BUILTIN_QUERY:
+    case BUILTIN_SUB_GROUP_BARRIER:
+    case BUILTIN_FENCE:
+    case BUILTIN_COLLECTIVE:
+    case BUILTIN_WAIT:
+    case BUILTIN_SAME_POINTER: return;
+    }
+}

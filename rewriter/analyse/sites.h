@@ -1,0 +1,15 @@
+/* Finds the accesses to memory, and the barriers, that the twin may have to check. */
+#pragma once
+
+#include "rewriter/analyse/analyse.h"
+
+struct site *add_site(struct kernel *kernel, struct function *function, struct node *node, struct site site);
+/* Unless `always`, keeps the access only if something about it could be wrong. */
+void add_access(struct kernel *kernel, struct function *function, struct node *node, struct site site, bool always);
+/* See `mask` in struct site. A bit is set only if all of the bytes that it stands for hold data. */
+uint64_t data_mask(const char *layout, int64_t size);
+
+void add_lvalue(struct kernel *kernel, struct function *function, struct node *lvalue, enum site_kind kind);
+void add_builtin(struct kernel *kernel, struct function *function, struct node *call);
+
+static inline int64_t lowest_bit(int64_t value) { return value & -value; }
