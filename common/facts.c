@@ -15,7 +15,7 @@ static bool site_is_valid(const struct kernel_facts *facts, const struct site_fa
         HOLDS(!site_is_access(site) || site->size > 0) &&
         HOLDS(site->first_target >= 0 && is_below(site->target_count, sizes.targets + 1) &&
               is_below(site->first_target + site->target_count, sizes.targets + 1)) &&
-        HOLDS(!site->may_report_late || site->target_count == 1) &&
+        HOLDS(!site->may_defer_report || site->target_count == 1) &&
         HOLDS(site->kind != SITE_VALUE || (is_below(site->check, KIND_COUNT) &&
                                            (KIND_BIT(site->check) & KINDS_OF_VALUE) && site->least <= site->most));
     for (word i = 0; is_valid && i < site->target_count; i++)
@@ -28,7 +28,7 @@ static bool object_is_valid(const struct object_facts *object, struct table_size
            HOLDS(object->space >= AS_NONE && object->space < AS_GENERIC) &&
            HOLDS(is_below(object->name, sizes.strings)) &&
            HOLDS(is_none_or_below(object->type, sizes.strings) && is_none_or_below(object->layout, sizes.strings)) &&
-           HOLDS(is_below(object->shift, 64) && is_below(object->lane_shift, 64));
+           HOLDS(is_below(object->cell_log2, 64) && is_below(object->lane_cell_log2, 64));
 }
 
 static bool has_width(const struct step *step) {
@@ -51,7 +51,7 @@ static bool has_what_it_needs(const struct kernel_facts *facts, const struct ste
     case STEP_SET: return is_below(step->value, variables);
     case STEP_OBJECT: return is_below(step->value, facts->object_count);
     case STEP_QUERY: return is_below(step->value, QUERY_DIMENSIONS + 1);
-    case STEP_WIDEN:
+    case STEP_EXTEND:
     case STEP_FIT: return has_width(step) && step->a;
     case STEP_ADD:
     case STEP_SUBTRACT:
@@ -101,12 +101,12 @@ static bool step_is_valid(const struct kernel_facts *facts, size_t index) {
 
 bool facts_are_valid(const struct kernel_facts *facts, struct table_sizes sizes) {
     const struct kernel_traits *traits = &facts->traits;
-    bool is_valid =
-        HOLDS(traits->parameter_count >= 0 && traits->shared_count >= 0 &&
-              is_below(traits->parameter_count + traits->shared_count, facts->object_count + 1)) &&
-        HOLDS(facts->site_count <= CLSAN_MOST_SITES) &&
-        HOLDS(is_none_or_below(traits->slice_root, facts->step_count) && traits->slice_variables >= 0) &&
-        HOLDS(is_none_or_below(traits->unseen, sizes.strings) && is_none_or_below(traits->no_meeting, sizes.strings));
+    bool is_valid = HOLDS(traits->parameter_count >= 0 && traits->shared_count >= 0 &&
+                          is_below(traits->parameter_count + traits->shared_count, facts->object_count + 1)) &&
+                    HOLDS(facts->site_count <= CLSAN_MOST_SITES) &&
+                    HOLDS(is_none_or_below(traits->slice_root, facts->step_count) && traits->slice_variables >= 0) &&
+                    HOLDS(is_none_or_below(traits->unseen, sizes.strings) &&
+                          is_none_or_below(traits->machine_obstacle, sizes.strings));
     for (size_t i = 0; is_valid && i < facts->site_count; i++) is_valid = site_is_valid(facts, &facts->sites[i], sizes);
     for (size_t i = 0; is_valid && i < facts->object_count; i++) is_valid = object_is_valid(&facts->objects[i], sizes);
     for (size_t i = 1; is_valid && i < facts->step_count; i++) is_valid = step_is_valid(facts, i);

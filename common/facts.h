@@ -45,9 +45,9 @@ struct site_facts {
     word is_lane_store; /* to some components of a vector */
     word is_async_copy;
     word needs_value;                /* the bytes that it reads must have been written */
-    word looks_up;                   /* its pointer may be of unknown origin */
+    word looks_up;                   /* its pointer may be of unknown provenance */
     word race_code;                  /* the short name that race cells know it by; 0 if it cannot race */
-    word may_report_late;            /* a load in a loop from one global buffer, whose bounds need no branch */
+    word may_defer_report;           /* a load in a loop from one global buffer, whose bounds need no branch */
     word seeds_swap;                 /* the plain load that starts a compare-and-swap loop, which counts as atomic */
     word check;                      /* of a SITE_VALUE: its enum kind */
     word least, most, excludes;      /* the range that its operand must be in or, if it excludes, out of */
@@ -62,11 +62,11 @@ enum object_kind { OBJECT_VALUE, OBJECT_MEMORY, OBJECT_IMAGE, OBJECT_SAMPLER };
  * then private and constant ones. */
 struct object_facts {
     word kind, space;
-    word name;       /* in the table of strings */
-    word size;       /* of a variable */
-    word alignment;  /* of a variable, or of what a parameter points to */
-    word shift;      /* a race cell covers 1 << shift bytes */
-    word lane_shift; /* likewise for the cells of whole vectors; 0 if no component is stored alone */
+    word name;           /* in the table of strings */
+    word size;           /* of a variable */
+    word alignment;      /* of a variable, or of what a parameter points to */
+    word cell_log2;      /* a race cell covers 1 << shift bytes */
+    word lane_cell_log2; /* likewise for the cells of whole vectors; 0 if no component is stored alone */
     word read, written, has_stores;
     word type, layout, element_size; /* of a parameter; see twin_parameter. layout is -1 if there is none */
     word members;                    /* likewise */
@@ -78,19 +78,19 @@ struct kernel_traits {
     word weak_barriers;             /* the FENCES_ that some barrier may lack */
     word uses_groups;               /* it can tell how work-items are grouped */
     word barrier_bound;             /* the most barriers that a work-item can pass; -1 if there is no telling */
-    word has_sub_group_barriers, has_handovers, has_async_copies;
+    word has_sub_group_barriers, has_release_acquire, has_async_copies;
     word has_narrow_fences; /* some reach no further than the work-group */
     word has_ragged_exits;  /* only some work-items jump out of code that has barriers */
     word uses_atomics, uses_printf, uses_reals, uses_sub_groups;
-    word looks_up;       /* some pointer is of unknown origin */
-    word hides_objects;  /* and may lead to memory that is no argument */
-    word lookup_shift;   /* the `shift` of such memory */
-    word most_passed;    /* objects, in one call */
-    word lookup_count;   /* of the objects that look-ups know */
-    word borrowed_count; /* of the local variables of kernels that it calls */
-    word unseen;         /* a string: what touches memory without a site; or -1 */
-    word unseen_orders;  /* that may also order accesses */
-    word no_meeting;     /* a string: why the form that survives divergent barriers could not be written; or -1 */
+    word looks_up;                    /* some pointer is of unknown provenance */
+    word hides_objects;               /* and may lead to memory that is no argument */
+    word lookup_cell_log2;            /* the `shift` of such memory */
+    word most_passed;                 /* objects, in one call */
+    word lookup_count;                /* of the objects that look-ups know */
+    word borrowed_count;              /* of the local variables of kernels that it calls */
+    word unseen;                      /* a string: what touches memory without a site; or -1 */
+    word unseen_orders;               /* that may also order accesses */
+    word machine_obstacle;            /* a string: why the state machine could not be written; or -1 */
     word slice_root, slice_variables; /* slice_root is -1 if the kernel has no slice */
 };
 
@@ -122,7 +122,7 @@ enum step_op {
     STEP_SET,    /* variable `value` = a */
     STEP_OBJECT, /* the address of object `value` */
     STEP_QUERY,  /* `value` is an enum query, a the dimension */
-    STEP_WIDEN,  /* a, which is of this step's type, for use in a wider one */
+    STEP_EXTEND, /* a, which is of this step's type, for use in a wider one */
     STEP_FIT,    /* a if it fits in `value` bits, else unknown */
     STEP_ADD,
     STEP_SUBTRACT,

@@ -15,8 +15,8 @@ CLSAN_INLINE void clsan_check_history(clsan_context *clsan, clsan_object object,
 // clang-format off
 #define CLSAN_HISTORY_ARGUMENTS(ONE) \
     ONE(clsan_cell, object, cells) ONE(clsan_cell, object, lane_cells) ONE(__global uchar *, object, map) \
-    ONE(uint, object, id) ONE(uint, object, flags) ONE(uint, object, space) ONE(uint, object, shift) \
-    ONE(uint, object, lane_shift) ONE(uint, site, checks) ONE(uint, site, index) ONE(uint, site, code) \
+    ONE(uint, object, id) ONE(uint, object, flags) ONE(uint, object, space) ONE(uint, object, cell_log2) \
+    ONE(uint, object, lane_cell_log2) ONE(uint, site, checks) ONE(uint, site, index) ONE(uint, site, code) \
     ONE(uint, site, size) ONE(uint, site, traits) ONE(uint, site, vector_size) ONE(ulong, site, mask)
 // clang-format on
 

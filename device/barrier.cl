@@ -9,7 +9,7 @@ CLSAN_INLINE void clsan_tick(clsan_context *clsan, uint low_bits, uint bits) {
 }
 
 CLSAN_INLINE void clsan_release_fence(clsan_context *clsan, uint flags, bool is_narrow) {
-    if (CLSAN_HANDOVERS && clsan->has_accessed) clsan_tick(clsan, 0, clsan->plan->fence_bits);
+    if (CLSAN_RELEASE_ACQUIRE && clsan->has_accessed) clsan_tick(clsan, 0, clsan->plan->fence_bits);
     clsan_note_fence(clsan, flags, is_narrow);
 }
 
@@ -20,7 +20,7 @@ CLSAN_INLINE void clsan_pass_sub_group_barrier(clsan_context *clsan, uint flags)
         if (flags & clsan_space_fence(space)) clsan->sub_group_time[space] = clsan->visit.time;
 }
 
-/* The twin's own records are in global memory, so its barriers fence that too. */
+/* The twin's own shadow is in global memory, so its barriers fence that too. */
 #define CLSAN_BARRIER_FLAGS (CLSAN_RACES || CLSAN_SLOTS ? CLK_GLOBAL_MEM_FENCE : 0)
 
 CLSAN_INLINE void clsan_leave_barrier(clsan_context *clsan, uint flags, uint site) {
@@ -63,20 +63,20 @@ typedef volatile __local uint *clsan_ballot;
 #endif
 
 CLSAN_INLINE void clsan_open_votes(clsan_context *clsan, clsan_ballot votes) {
-    for (uint i = 0; !clsan->lane && i < CLSAN_VOTES; i++) votes[i] = 0;
+    for (uint i = 0; !clsan->local_id && i < CLSAN_VOTES; i++) votes[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 /* `place` is a barrier's site with a number for the call above it, or CLSAN_AT_EXIT. Returns whether any work-item has
  * yet to leave. */
-CLSAN_INLINE bool clsan_meet(clsan_context *clsan, clsan_ballot votes, uint round, uint place) {
+CLSAN_INLINE bool clsan_rendezvous(clsan_context *clsan, clsan_ballot votes, uint round, uint place) {
     clsan_ballot pair = votes + 2 * round;
     if (pair[0] < place) atomic_max(pair, place);
     if (pair[1] < ~place) atomic_max(pair + 1, ~place);
     clsan_pool(clsan, false);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE | CLSAN_IMAGE_FENCE);
     uint highest = pair[0], lowest = ~pair[1];
-    if (!clsan->lane) votes[2 * ((round + 2) % 3)] = votes[2 * ((round + 2) % 3) + 1] = 0;
+    if (!clsan->local_id) votes[2 * ((round + 2) % 3)] = votes[2 * ((round + 2) % 3) + 1] = 0;
     if (highest != lowest && place != CLSAN_AT_EXIT)
         clsan_report(clsan->reporter, CLSAN_FAULT_DIVERGENCE, place & CLSAN_SITE_MASK, CLSAN_NO_OBJECT, 0,
                      place == highest ? lowest : highest);
@@ -96,12 +96,12 @@ CLSAN_INLINE bool clsan_meet(clsan_context *clsan, clsan_ballot votes, uint roun
     goto clsan_next; \
 clsan_begin:
 
-#define CLSAN_RESUME(stop) case stop: goto clsan_stop##stop;
+#define CLSAN_RESUME(point) case point: goto clsan_resume_at##point;
 
 #define CLSAN_CLOSE_MACHINE(RESUMPTIONS) \
     clsan_place = CLSAN_AT_EXIT; \
-clsan_meeting: \
-    if (!clsan_meet(clsan, clsan_votes, clsan_round, clsan_place)) { \
+clsan_all_arrive: \
+    if (!clsan_rendezvous(clsan, clsan_votes, clsan_round, clsan_place)) { \
         clsan_end(clsan); \
         return; \
     } \
@@ -114,5 +114,5 @@ clsan_resume: \
     case 0: goto clsan_begin; \
     RESUMPTIONS \
     } \
-    goto clsan_meeting
+    goto clsan_all_arrive
 // clang-format on

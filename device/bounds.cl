@@ -13,18 +13,18 @@ enum { CLSAN_MOST_OVERRUNS = 1 << 16 };
 CLSAN_INLINE bool clsan_gives_up(const clsan_context *clsan) {
     uint overruns = clsan->overruns;
 #pragma unroll
-    for (uint i = 0; i < CLSAN_STRAYS; i++) overruns |= clsan->strays[i].count;
+    for (uint i = 0; i < CLSAN_DEFERRED_REPORTS; i++) overruns |= clsan->deferred[i].count;
     return overruns >= CLSAN_MOST_OVERRUNS;
 }
 
-/* A call in a loop keeps the compiler from issuing its loads together. So a load may only note that it strayed, in
+/* A call in a loop keeps the compiler from issuing its loads together. So a load may only note that it overran, in
  * registers, and the work-item reports that when it ends. */
 CLSAN_INLINE bool clsan_inside_for_now(clsan_context *clsan, clsan_object object, ulong address, clsan_site site) {
-    clsan_strays *strays = &clsan->strays[(site.checks >> CLSAN_CHECK_BITS) - 1];
+    clsan_deferred_report *deferred = &clsan->deferred[(site.checks >> CLSAN_CHECK_BITS) - 1];
     bool is_inside = clsan_holds(object, address, site.size);
     long offset = (long)(address - object.base);
-    strays->lowest = is_inside ? strays->lowest : min(strays->lowest, offset);
-    strays->highest = is_inside ? strays->highest : max(strays->highest, offset);
-    strays->count += !is_inside;
+    deferred->lowest = is_inside ? deferred->lowest : min(deferred->lowest, offset);
+    deferred->highest = is_inside ? deferred->highest : max(deferred->highest, offset);
+    deferred->count += !is_inside;
     return is_inside;
 }

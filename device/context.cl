@@ -31,7 +31,7 @@ typedef struct {
     ulong base, size;
     clsan_cell cells, lane_cells;
     __global uchar *map;
-    uint id, flags, space, shift, lane_shift;
+    uint id, flags, space, cell_log2, lane_cell_log2;
 } clsan_object;
 
 enum { CLSAN_READS = 1, CLSAN_WRITES = 2, CLSAN_IS_ATOMIC = 4, CLSAN_NEEDS_VALUE = 8, CLSAN_HAS_HOLES = 16 };
@@ -47,7 +47,7 @@ typedef struct {
 typedef struct {
     __global struct clsan_results *results;
     ulong who; /* on a CPU, whose drivers inline any function that asks for an id */
-    uint record_mask;
+    uint entry_mask;
 } clsan_reporter;
 
 typedef struct {
@@ -57,13 +57,13 @@ typedef struct {
     uint touched;     /* the classes of address that it, or its group, did atomics on */
     uint acquired[2]; /* those of them that a fence on global or local memory followed */
     uint fenced_at[2], acquired_at;
-} clsan_handovers;
+} clsan_ordering;
 
 /* The offsets at which one site has loaded out of bounds. */
 typedef struct {
     long lowest, highest;
     uint count;
-} clsan_strays;
+} clsan_deferred_report;
 
 /* One side of an asynchronous copy that is in flight. */
 typedef struct {
@@ -80,16 +80,16 @@ typedef struct {
     clsan_word scratch, slot;
     uint tag, slot_index;
     ulong group;
-    uint lane, lanes; /* its linear local id, and the size of its group */
+    uint local_id, local_count; /* its linear local id, and the size of its group */
     struct clsan_visit visit;
     uint fenced_time[2], sub_group_time[2], narrowly_fenced_at[2], last_barrier;
     uint overruns;
     uint lonely_rounds; /* barriers since some of its group left */
     bool has_accessed;  /* since its time last grew */
-    clsan_handovers handovers;
+    clsan_ordering ordering;
     clsan_object returned, passed[CLSAN_PASSED + 1];
     clsan_object known[CLSAN_LOOKUPS + 1];
-    clsan_strays strays[CLSAN_STRAYS + 1];
+    clsan_deferred_report deferred[CLSAN_DEFERRED_REPORTS + 1];
     __local uchar *borrowed[CLSAN_BORROWED + 1]; /* the local variables of kernels that this one calls */
     uint events, copy_places; /* how many of each have been used */
     clsan_copy *copies;       /* apart from the context, which would otherwise have to live in memory too */
@@ -119,10 +119,10 @@ CLSAN_INLINE clsan_object clsan_unknown(ulong address) { return clsan_variable(a
 
 /* `size` is 0 for an argument, whose size only the launch knows. */
 CLSAN_INLINE clsan_object clsan_shared(const clsan_context *clsan, ulong address, ulong size, uint id, uint space,
-                                       uint shift, uint lane_shift, __global uchar *map) {
+                                       uint cell_log2, uint lane_cell_log2, __global uchar *map) {
     __global const struct clsan_entry *entry = clsan_entry_of(clsan, id);
     clsan_object object = {address, size ? size : entry->size, 0,     0,     map,
-                           id,      (uint)entry->flags,        space, shift, lane_shift};
+                           id,      (uint)entry->flags,        space, cell_log2, lane_cell_log2};
     clsan_cell cells = clsan->shadow;
     if (space == CLSAN_LOCAL) {
         cells = (clsan_cell)clsan->slot;
@@ -130,7 +130,7 @@ CLSAN_INLINE clsan_object clsan_shared(const clsan_context *clsan, ulong address
         if (clsan->group >= clsan->plan->slot_groups) object.flags = 0;
     } else if (CLSAN_IRREGULAR) {
         object.base -= entry->start;
-        object.shift = object.flags >> CLSAN_FLAG_BITS;
+        object.cell_log2 = object.flags >> CLSAN_FLAG_BITS;
     }
     object.cells = cells + entry->cells;
     object.lane_cells = cells + entry->lane_cells;

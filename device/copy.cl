@@ -45,12 +45,12 @@ static void clsan_retire(clsan_cell cell, ulong layout, uint tag) {
 CLSAN_INLINE void clsan_revisit_copy(clsan_context *clsan, uint place, bool retires) {
     clsan_copy copy = clsan->copies[place];
     copy.site.vector_size = 0; /* known, so that the check of components is compiled out */
-    for (ulong i = clsan->lane; (copy.object.flags & CLSAN_HAS_CELLS) && i < copy.count; i += clsan->lanes) {
+    for (ulong i = clsan->local_id; (copy.object.flags & CLSAN_HAS_CELLS) && i < copy.count; i += clsan->local_count) {
         ulong address = copy.address + i * copy.stride, offset = address - copy.object.base;
         if (!clsan_holds(copy.object, address, copy.site.size)) continue;
         if (!retires) clsan_check_races(clsan, copy.object, offset, copy.site, 0, clsan_copy_item(clsan, place));
-        for (uint at = 0; retires && at < copy.site.size; at += 1U << copy.object.shift)
-            clsan_retire(copy.object.cells + ((offset + at) >> copy.object.shift),
+        for (uint at = 0; retires && at < copy.site.size; at += 1U << copy.object.cell_log2)
+            clsan_retire(copy.object.cells + ((offset + at) >> copy.object.cell_log2),
                          clsan->plan->cell_layout[copy.object.space == CLSAN_LOCAL], clsan->tag);
     }
 }

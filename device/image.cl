@@ -10,7 +10,7 @@ CLSAN_INLINE clsan_object clsan_image(const clsan_context *clsan, uint id) {
 CLSAN_INLINE clsan_object clsan_sampler(uint bits) {
     clsan_object sampler = clsan_nameless();
     uint modes = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_ADDRESS_CLAMP | CLK_ADDRESS_REPEAT | CLK_ADDRESS_MIRRORED_REPEAT;
-    if ((bits & modes) == CLK_ADDRESS_NONE) sampler.flags |= CLSAN_SAMPLER_STRAYS;
+    if ((bits & modes) == CLK_ADDRESS_NONE) sampler.flags |= CLSAN_SAMPLER_UNBOUNDED;
     if (bits & CLK_NORMALIZED_COORDS_TRUE) sampler.flags |= CLSAN_SAMPLER_NORMALISES;
     return sampler;
 }

@@ -17,7 +17,7 @@ enum {
     CLSAN_CHECK_RACES = 8,
     CLSAN_CHECK_WRITTEN = 16, /* a read tests the map of written bytes, and a write marks it */
     CLSAN_CHECK_ALL = 31,
-    CLSAN_CHECK_BITS = 5 /* above them, if not 0, which clsan_strays a load has, counting from 1 */
+    CLSAN_CHECK_BITS = 5 /* above them, if not 0, which clsan_deferred_report a load has, counting from 1 */
 };
 
 enum {
@@ -26,8 +26,8 @@ enum {
     CLSAN_HAS_CELLS = 4,
     CLSAN_HAS_LANE_CELLS = 8,
     CLSAN_HAS_MAP = 16,
-    CLSAN_IS_NOTED = 32,       /* in the results' `touched` */
-    CLSAN_SAMPLER_STRAYS = 64, /* it leaves coordinates outside the image undefined */
+    CLSAN_IS_NOTED = 32,          /* in the results' `touched` */
+    CLSAN_SAMPLER_UNBOUNDED = 64, /* it leaves coordinates outside the image undefined */
     CLSAN_SAMPLER_NORMALISES = 128,
     CLSAN_FLAG_BITS = 8 /* above them, the shift of the object's cells */
 };
@@ -50,7 +50,7 @@ struct clsan_plan {
     uint slot_count, slot_words, slot_groups; /* only the first slot_groups work-groups get a slot */
     uint slot_users, group_slots, slots;
     uint releases, release_mask, group_masks, carried;
-    uint record_mask, first_indirect, indirect_count, unused;
+    uint entry_mask, first_indirect, indirect_count, unused;
 };
 
 enum clsan_fault {
@@ -69,19 +69,19 @@ enum clsan_fault {
 };
 
 /* Why a twin stopped checking something. */
-enum { CLSAN_GAP_TIME = 1, CLSAN_GAP_RECORDS = 2, CLSAN_GAP_POINTER = 4, CLSAN_GAP_COPIES = 8 };
+enum { CLSAN_GAP_TIME = 1, CLSAN_GAP_ENTRIES = 2, CLSAN_GAP_POINTER = 4, CLSAN_GAP_COPIES = 8 };
 
 /* A fault is known by its kind, its site, and which of a race's other sides it has. */
-enum { CLSAN_KEY_KIND_BITS = 4, CLSAN_KEY_SITE_SHIFT = 12, CLSAN_MOST_COUNTED = 1 << 24 };
-#define CLSAN_RECORD_KEY(fault, site, other)                                                                           \
-    ((uint)(fault) | (uint)(other) << CLSAN_KEY_KIND_BITS | (uint)(site) << CLSAN_KEY_SITE_SHIFT)
+enum { CLSAN_KEY_KIND_BITS = 4, CLSAN_KEY_SITE_PLACE = 12, CLSAN_MOST_COUNTED = 1 << 24 };
+#define CLSAN_FAULT_KEY(fault, site, other)                                                                            \
+    ((uint)(fault) | (uint)(other) << CLSAN_KEY_KIND_BITS | (uint)(site) << CLSAN_KEY_SITE_PLACE)
 
 /* In a race's `detail`: how the accessor that the cell names stands to this one. The site of the last barrier is above.
  */
 enum { CLSAN_OTHER_ITEM = 1, CLSAN_OTHER_GROUP = 2, CLSAN_LOCAL_CELL = 4, CLSAN_DETAIL_BITS = 3 };
 
 /* The first fault of its key describes it; the later ones only count, and widen the span. */
-struct clsan_record {
+struct clsan_fault_entry {
     uint key, count;
     uint below, above; /* the span of offsets, as distances from the far ends of an int's range */
     uint object, detail;
@@ -96,7 +96,7 @@ struct clsan_span {
 };
 enum { CLSAN_NOTED_ARGUMENTS = 24 };
 
-/* Followed by the records. */
+/* Followed by the table of faults. */
 struct clsan_results {
     uint gaps, any;
     uint local_size[3], item_stride;
@@ -104,11 +104,11 @@ struct clsan_results {
 };
 
 /* The results buffer has a part for each tag. */
-enum { CLSAN_MOST_RECORDS = 1024, CLSAN_RESULTS_STRIDE = 512 + CLSAN_MOST_RECORDS * sizeof(struct clsan_record) };
+enum { CLSAN_MOST_ENTRIES = 1024, CLSAN_RESULTS_STRIDE = 512 + CLSAN_MOST_ENTRIES * sizeof(struct clsan_fault_entry) };
 
 #ifndef CLSAN_ON_DEVICE
 _Static_assert(CLSAN_FAULTS <= 1 << CLSAN_KEY_KIND_BITS, "a fault's kind must fit its key");
-_Static_assert(CLSAN_KEY_SITE_SHIFT + CLSAN_SITE_INDEX_BITS <= 32, "a site must fit a fault's key");
+_Static_assert(CLSAN_KEY_SITE_PLACE + CLSAN_SITE_INDEX_BITS <= 32, "a site must fit a fault's key");
 _Static_assert((CLSAN_MOST_SUSPEND_POINTS + 1L) << CLSAN_SITE_INDEX_BITS < CLSAN_AT_EXIT,
                "no suspend point is the exit");
 _Static_assert(sizeof(struct clsan_plan) >= CLSAN_LONGEST_DEFERRED_LOAD, "a load that overruns reads the plan");

@@ -1,6 +1,6 @@
 /* Finds the object of a pointer that went through memory or an integer, by its address. */
 
-/* The object that holds `size` bytes at the address, among those that a pointer of unknown origin may lead to. */
+/* The object that holds `size` bytes at the address, among those that a pointer of unknown provenance may lead to. */
 CLSAN_INLINE bool clsan_seek(clsan_context *clsan, ulong address, ulong size, uint space, clsan_object *found) {
     bool is_generic = space == CLSAN_GENERIC;
     for (uint i = 0; i < CLSAN_LOOKUPS; i++) {
@@ -9,7 +9,7 @@ CLSAN_INLINE bool clsan_seek(clsan_context *clsan, ulong address, ulong size, ui
     }
     for (uint id = clsan->plan->first_indirect, end = id + clsan->plan->indirect_count; id < end; id++) {
         *found = clsan_shared(clsan, 0, 0, id, CLSAN_GLOBAL, 0, 0, 0);
-        found->shift = found->flags >> CLSAN_FLAG_BITS;
+        found->cell_log2 = found->flags >> CLSAN_FLAG_BITS;
         found->id = CLSAN_FIRST_INDIRECT + id - clsan->plan->first_indirect;
         found->base = clsan_entry_of(clsan, id)->start;
         if ((is_generic || space == CLSAN_GLOBAL) && clsan_holds(*found, address, size)) return true;

@@ -21,7 +21,7 @@ CLSAN_INLINE bool clsan_swap(clsan_cell cell, ulong expected, ulong wanted) {
 }
 #endif
 
-/* What a race's record needs besides the cell. */
+/* What a race's entry needs besides the cell. */
 typedef struct {
     clsan_reporter reporter;
     ulong layout, offset;
@@ -42,12 +42,12 @@ CLSAN_INLINE void clsan_report_race(const clsan_scene *scene, const struct clsan
     bool names_peer = standing != CLSAN_OTHER_GROUP && (!standing || state.scope == CLSAN_GRID);
     uint variant = names_peer ? 4 : clsan_clash(visit->kind, state.now) ? state.site % 4 : 5;
     uint detail = standing | (scene->space ? CLSAN_LOCAL_CELL : 0) | scene->last_barrier << CLSAN_DETAIL_BITS;
-    clsan_record(scene->reporter.results, scene->reporter.record_mask, scene->reporter.who,
-                 CLSAN_RECORD_KEY(fault, scene->site, variant), scene->object, detail, scene->offset, word, 1);
+    clsan_enter_fault(scene->reporter.results, scene->reporter.entry_mask, scene->reporter.who,
+                 CLSAN_FAULT_KEY(fault, scene->site, variant), scene->object, detail, scene->offset, word, 1);
 }
 
 CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan_scene scene,
-                                clsan_handovers handovers) {
+                                clsan_ordering ordering) {
     enum clsan_fault fault;
     ulong word;
     for (bool is_done = false; !is_done;) {
@@ -59,10 +59,10 @@ CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan
             fault = clsan_step(&state, &visit);
             struct clsan_state before = clsan_unpack(scene.layout, word);
             if (visit.kind == CLSAN_WRITE) clsan_count_watchers(&before);
-            bool is_handed_over =
-                CLSAN_HANDOVERS && fault && clsan_handed_over(&handovers, &before, &visit, scene.space);
-            if (is_handed_over) fault = CLSAN_FAULT_NONE;
-            if (!is_handed_over || visit.kind != CLSAN_WRITE) wanted = clsan_pack(scene.layout, &state);
+            bool is_ordered =
+                CLSAN_RELEASE_ACQUIRE && fault && clsan_happens_before(&ordering, &before, &visit, scene.space);
+            if (is_ordered) fault = CLSAN_FAULT_NONE;
+            if (!is_ordered || visit.kind != CLSAN_WRITE) wanted = clsan_pack(scene.layout, &state);
         }
         is_done = clsan_swap(cell, word, wanted);
     }
@@ -79,9 +79,9 @@ CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan
     ONE(uint, visit, site) ONE(uint, visit, mixed) ONE(uint, visit, value) ONE(ulong, scene, layout) \
     ONE(ulong, scene, offset) ONE(uint, scene, tag) ONE(uint, scene, site) ONE(uint, scene, object) \
     ONE(uint, scene, space) ONE(uint, scene, last_barrier) ONE(bool, scene, is_lane) \
-    ONE(__global struct clsan_results *, reporter, results) ONE(ulong, reporter, who) ONE(uint, reporter, record_mask) \
-    ONE(ulong, handovers, group_first) ONE(uint, handovers, acquired_at) ONE(clsan_word, handovers, scratch) \
-    ONE(__global const struct clsan_plan *, handovers, plan)
+    ONE(__global struct clsan_results *, reporter, results) ONE(ulong, reporter, who) ONE(uint, reporter, entry_mask) \
+    ONE(ulong, ordering, group_first) ONE(uint, ordering, acquired_at) ONE(clsan_word, ordering, scratch) \
+    ONE(__global const struct clsan_plan *, ordering, plan)
 // clang-format on
 #define CLSAN_PARAMETER(type, owner, field) , type owner##_##field
 #define CLSAN_RESTORE(type, owner, field) owner.field = owner##_##field;
@@ -91,13 +91,13 @@ CLSAN_COLD void clsan_revisit_slowly(clsan_cell cell, uint acquired CLSAN_SLOW_A
     struct clsan_visit visit;
     clsan_scene scene;
     clsan_reporter reporter;
-    clsan_handovers handovers = {.acquired = {acquired, acquired}};
+    clsan_ordering ordering = {.acquired = {acquired, acquired}};
     CLSAN_SLOW_ARGUMENTS(CLSAN_RESTORE)
     scene.reporter = reporter;
     /* Saying again what is constant lets the compiler drop the cases that cannot arise, and so use fewer registers. */
     if (!CLSAN_TIME) visit.time = visit.barrier_time = visit.fenced_time = 0;
     if (!CLSAN_SUB_GROUPS) visit.sub_group_first = visit.sub_group_size = visit.sub_group_time = 0;
-    clsan_revisit(cell, visit, scene, handovers);
+    clsan_revisit(cell, visit, scene, ordering);
 }
 
 /* Most visits are a location's first, or repeat it. */
@@ -107,9 +107,9 @@ CLSAN_INLINE void clsan_visit_cell(clsan_context *clsan, clsan_cell cell, struct
         if (word == first || ((word & CLSAN_TAG_MASK) != scene.tag && clsan_swap(cell, word, first))) return;
     }
     clsan_reporter reporter = scene.reporter;
-    clsan_handovers handovers = clsan->handovers;
-    clsan_revisit_slowly(cell, scene.space ? handovers.acquired[1]
-                                           : handovers.acquired[0] CLSAN_SLOW_ARGUMENTS(CLSAN_ARGUMENT));
+    clsan_ordering ordering = clsan->ordering;
+    clsan_revisit_slowly(cell, scene.space ? ordering.acquired[1]
+                                           : ordering.acquired[0] CLSAN_SLOW_ARGUMENTS(CLSAN_ARGUMENT));
 }
 
 CLSAN_INLINE bool clsan_is_data(clsan_site site, uint byte) { return site.mask >> byte / ((site.size + 63) / 64) & 1; }
@@ -166,16 +166,16 @@ CLSAN_INLINE void clsan_check_races(clsan_context *clsan, clsan_object object, u
     visit.kind = clsan_kind(site);
     visit.site = site.code;
     visit.mixed = !value;
-    uint value_bits = clsan_width(scene.layout, CLSAN_VALUE_BITS), granule = 1U << object.shift;
+    uint value_bits = clsan_width(scene.layout, CLSAN_VALUE_BITS), granule = 1U << object.cell_log2;
     for (uint at = 0; at < site.size; at += granule) {
         if ((site.traits & CLSAN_HAS_HOLES) && !clsan_is_data(site, at)) continue;
         visit.value = value ? clsan_fingerprint(clsan_fold(site, value, at, min(granule, site.size)), value_bits) : 0;
-        clsan_visit_cell(clsan, object.cells + ((offset + at) >> object.shift), visit, scene);
+        clsan_visit_cell(clsan, object.cells + ((offset + at) >> object.cell_log2), visit, scene);
     }
     if (!site.vector_size || !(object.flags & CLSAN_HAS_LANE_CELLS)) return;
     scene.is_lane = true;
     visit.mixed = 0;
     ulong skip = offset % site.vector_size;
     visit.value = clsan_fingerprint((skip << 8 | site.size) ^ ~site.mask << 16, value_bits);
-    clsan_visit_cell(clsan, object.lane_cells + ((offset - skip) >> object.lane_shift), visit, scene);
+    clsan_visit_cell(clsan, object.lane_cells + ((offset - skip) >> object.lane_cell_log2), visit, scene);
 }

@@ -6,16 +6,16 @@ CLSAN_INLINE void clsan_take_slot(clsan_context *clsan) {
     __global const struct clsan_plan *plan = clsan->plan;
     bool has_slot = clsan->group < plan->slot_groups;
     clsan_word taken = clsan->scratch + plan->group_slots + clsan->group;
-    if (has_slot && !clsan->lane) {
+    if (has_slot && !clsan->local_id) {
         uint slot = (uint)(clsan->group % plan->slot_count);
-        while (atomic_cmpxchg(clsan->scratch + plan->slot_users + slot, 0, clsan->lanes))
+        while (atomic_cmpxchg(clsan->scratch + plan->slot_users + slot, 0, clsan->local_count))
             slot = (slot + 1) % plan->slot_count;
         *taken = slot;
     }
     barrier(CLK_GLOBAL_MEM_FENCE);
     clsan->slot_index = has_slot ? *taken : 0;
     clsan->slot = clsan->scratch + plan->slots + (ulong)clsan->slot_index * plan->slot_words;
-    for (uint i = clsan->lane; has_slot && i < plan->slot_words / 2; i += clsan->lanes)
+    for (uint i = clsan->local_id; has_slot && i < plan->slot_words / 2; i += clsan->local_count)
         ((__global ulong *)clsan->slot)[i] = 0;
     barrier(CLK_GLOBAL_MEM_FENCE);
 }
@@ -31,7 +31,7 @@ CLSAN_INLINE void clsan_number_item(clsan_context *clsan) {
     number = visit->sub_group_first + get_sub_group_local_id();
 #endif
     if (CLSAN_COPIES) visit->group_size += CLSAN_MOST_COPIES;
-    visit->group_first = clsan->handovers.group_first = clsan->group * visit->group_size;
+    visit->group_first = clsan->ordering.group_first = clsan->group * visit->group_size;
     visit->item = visit->group_first + number;
     if (visit->item) return;
     for (uint i = 0; i < 3; i++) clsan->reporter.results->local_size[i] = (uint)clsan_local_size(i);
@@ -43,28 +43,28 @@ CLSAN_INLINE void clsan_number_item(clsan_context *clsan) {
 CLSAN_INLINE void clsan_start(clsan_context *clsan, __global const struct clsan_plan *plan, __global uchar *results,
                               __global ulong *shadow, __global uint *scratch, uint tag) {
     clsan->reporter.results = (__global struct clsan_results *)(results + (tag - 1) * CLSAN_RESULTS_STRIDE);
-    clsan->reporter.record_mask = plan->record_mask;
+    clsan->reporter.entry_mask = plan->entry_mask;
     if (CLSAN_ON_CPU) clsan->reporter.who = CLSAN_LINEAR(clsan_place_in_launch, get_global_size);
-    clsan->plan = clsan->handovers.plan = plan;
+    clsan->plan = clsan->ordering.plan = plan;
     clsan->shadow = shadow;
-    clsan->scratch = clsan->handovers.scratch = scratch;
+    clsan->scratch = clsan->ordering.scratch = scratch;
     clsan->tag = tag;
     clsan->group = CLSAN_LINEAR(get_group_id, get_num_groups);
-    clsan->lane = (uint)CLSAN_LINEAR(get_local_id, get_local_size);
-    clsan->lanes = (uint)CLSAN_VOLUME(get_local_size);
+    clsan->local_id = (uint)CLSAN_LINEAR(get_local_id, get_local_size);
+    clsan->local_count = (uint)CLSAN_VOLUME(get_local_size);
 #pragma unroll
-    for (uint i = 0; i < CLSAN_STRAYS; i++) {
-        clsan->strays[i].lowest = LONG_MAX;
-        clsan->strays[i].highest = LONG_MIN;
+    for (uint i = 0; i < CLSAN_DEFERRED_REPORTS; i++) {
+        clsan->deferred[i].lowest = LONG_MAX;
+        clsan->deferred[i].highest = LONG_MIN;
     }
     if (CLSAN_RACES) clsan_number_item(clsan);
     if (CLSAN_SLOTS) clsan_take_slot(clsan);
 }
 
-#define CLSAN_STRAY(index, site, object) clsan_report_strays(clsan->reporter, clsan->strays[index], site, object);
+#define CLSAN_DEFERRED(index, site, object) clsan_report_deferred(clsan->reporter, clsan->deferred[index], site, object);
 
 CLSAN_INLINE void clsan_end(clsan_context *clsan) {
-    CLSAN_EACH_STRAY
+    CLSAN_EACH_DEFERRED
     if (!CLSAN_SLOTS || clsan->group >= clsan->plan->slot_groups) return;
     /* Its marks must land before the slot's next user clears it. */
     write_mem_fence(CLK_GLOBAL_MEM_FENCE);

@@ -26,7 +26,7 @@ static struct site_facts describe_site(const struct kernel *kernel, const struct
                                        json_t *files) {
     struct site_facts facts = site->facts;
     facts.first_target = targets->len;
-    EACH_ORIGIN (object, site->origins) {
+    EACH_POINTEE (object, site->points_to) {
         word index = object->object;
         if (index >= 0 && index < kernel->traits.parameter_count + kernel->traits.shared_count)
             g_array_append_val(targets, index);
@@ -91,7 +91,7 @@ json_t *answer_for(struct kernel *kernel, json_t *files) {
         g_array_append_val(objects, facts);
     }
     kernel->traits.unseen = add_string(strings, kernel->unseen);
-    kernel->traits.no_meeting = add_string(strings, kernel->no_meeting);
+    kernel->traits.machine_obstacle = add_string(strings, kernel->machine_obstacle);
     return json_pack("{s:s,s:o,s:o,s:o,s:o,s:o,s:o}", "name", kernel->entry->declaration->name, "traits",
                      wire_from_rows(&kernel->traits, 1, sizeof kernel->traits), "sites", rows(sites), "targets",
                      rows(targets), "objects", rows(objects), "steps",

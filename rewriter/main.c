@@ -26,8 +26,8 @@ static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct 
     struct kernel *kernel = tree_build(units, unit, declaration);
     EACH (struct function, function, kernel->functions) unit_require_parsed(function->unit, function->declaration);
     classify_builtins(kernel);
-    trace_origins(kernel);
-    measure_room(kernel);
+    trace_provenance(kernel);
+    measure_bytes_remaining(kernel);
     find_accesses(kernel);
     find_preconditions(kernel, kinds);
     sum_up_uses(kernel);

@@ -69,13 +69,13 @@ bool access_stays_in(struct trace *trace, const struct access *access, const str
 }
 
 static bool follows_own_store(struct trace *trace, const struct access *load) {
-    struct form offset = form_current(&trace->work, load->bytes.offset);
+    struct affine offset = affine_current(&trace->work, load->bytes.offset);
     for (const struct access *store = load; store > trace->accesses && load - store < MOST_RECALLED;) {
         store--;
         work_spend(&trace->work, 1);
         if (store->object != load->object || !is_sure_store(store)) continue;
-        struct form gap = form_add(&trace->work, offset, -1, store->bytes.offset);
-        if (form_is_constant(gap) && gap.constant >= 0 && gap.constant <= store->bytes.size - load->bytes.size &&
+        struct affine gap = affine_add(&trace->work, offset, -1, store->bytes.offset);
+        if (affine_is_constant(gap) && gap.constant >= 0 && gap.constant <= store->bytes.size - load->bytes.size &&
             path_passes(load->path, store->path))
             return true;
     }

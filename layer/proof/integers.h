@@ -1,6 +1,6 @@
-/* OpenCL C's integer operators, on forms.
+/* OpenCL C's integer operators, on affine expressions.
  *
- * A form is only congruent to its value, modulo 2 to the type's width. Sums and products keep that, so whether
+ * An expression is only congruent to its value, modulo 2 to the type's width. Sums and products keep that, so whether
  * something wrapped is asked only where it matters, and by then a guard may have ruled it out. */
 #pragma once
 
@@ -23,12 +23,12 @@ static inline struct integer_type type_of(const struct step *step) {
 }
 
 int64_t integer_wrap(uint64_t value, struct integer_type type);
-struct form integer_unknown(struct work *work, struct integer_type type, bool varies);
-/* A form that equals the value. A ulong above INT64_MAX has none. */
-struct form integer_exact(const struct reckoning *at, struct form form, struct integer_type type);
+struct affine integer_unknown(struct work *work, struct integer_type type, bool varies);
+/* An expression that equals the value. A ulong above INT64_MAX has none. */
+struct affine integer_exact(const struct reckoning *at, struct affine affine, struct integer_type type);
 /* The value if it also fits `narrow`, or else anything. */
-struct form integer_if_fits(const struct reckoning *at, struct form form, struct integer_type type,
-                            struct integer_type narrow);
+struct affine integer_if_fits(const struct reckoning *at, struct affine affine, struct integer_type type,
+                              struct integer_type narrow);
 /* `op` is from STEP_ADD to STEP_MAX. */
-struct form integer_apply(const struct reckoning *at, enum step_op op, struct integer_type type, struct form a,
-                          struct form b);
+struct affine integer_apply(const struct reckoning *at, enum step_op op, struct integer_type type, struct affine a,
+                            struct affine b);

@@ -8,7 +8,7 @@
 
 enum { MOST_UNKNOWNS = 128, MOST_ROWS = 96, MOST_FACTS = 20, MOST_SWEEPS = 8, MOST_CASES = 200, MOST_DEPTH = 48 };
 enum { FIRST, SECOND, DIFFERENCE, NONE = -1 };
-#define UNBOUNDED (4 * FORM_LIMIT)
+#define UNBOUNDED (4 * AFFINE_LIMIT)
 
 struct entry {
     int unknown;
@@ -24,7 +24,7 @@ struct row {
 
 struct system {
     struct trace *trace;
-    const struct meeting *meeting;
+    const struct pair *pair;
     struct span ranges[MOST_UNKNOWNS];
     bool is_identity[MOST_UNKNOWNS]; /* a difference of ids; one of these must not be 0 */
     struct row rows[MOST_ROWS];      /* the first is that of the addresses, by falling factor */
@@ -62,11 +62,10 @@ static int new_sum(struct system *system, int a, int sign, int b) {
 }
 
 /* A phase that lies wholly inside a round is in the same round for all of the group. */
-static bool is_shared(const struct meeting *meeting, const struct symbol *symbol) {
-    if (meeting->pairing != PAIR_IN_ONE_GROUP) return false;
-    const struct phase *head = symbol->rounds && meeting->phase ? symbol->rounds->head[meeting->space] : NULL;
-    return symbol->role == ROLE_GROUP_ID ||
-           (head && phase_find(symbol->rounds->head[meeting->space]) != meeting->phase);
+static bool is_shared(const struct pair *pair, const struct symbol *symbol) {
+    if (pair->pairing != PAIR_IN_ONE_GROUP) return false;
+    const struct phase *head = symbol->rounds && pair->phase ? symbol->rounds->head[pair->space] : NULL;
+    return symbol->role == ROLE_GROUP_ID || (head && phase_find(symbol->rounds->head[pair->space]) != pair->phase);
 }
 
 static int unknown_for(struct system *system, struct symbol *symbol, int copy) {
@@ -74,7 +73,7 @@ static int unknown_for(struct system *system, struct symbol *symbol, int copy) {
         symbol->mark = system->trace->marks;
         symbol->columns[FIRST] = symbol->columns[SECOND] = symbol->columns[DIFFERENCE] = NONE;
     }
-    if (is_shared(system->meeting, symbol)) copy = FIRST;
+    if (is_shared(system->pair, symbol)) copy = FIRST;
     if (symbol->columns[copy] != NONE) return symbol->columns[copy];
     if (copy != DIFFERENCE) return symbol->columns[copy] = new_unknown(system, (struct span){0, symbol->most});
     int first = unknown_for(system, symbol, FIRST), second = unknown_for(system, symbol, SECOND);
@@ -82,26 +81,26 @@ static int unknown_for(struct system *system, struct symbol *symbol, int copy) {
 }
 
 /* The first work-item's `a` less the second's `b` lies in `span`. */
-static void fill_difference(struct system *system, struct row *row, struct form a, struct form b) {
+static void fill_difference(struct system *system, struct row *row, struct affine a, struct affine b) {
     row->span.least -= a.constant - b.constant;
     row->span.most -= a.constant - b.constant;
     for (int i = 0; i < a.count; i++) {
         struct term term = a.terms[i];
-        int64_t other = form_factor_of(b, term.symbol);
-        if (is_shared(system->meeting, term.symbol)) term.factor -= other;
+        int64_t other = affine_factor_of(b, term.symbol);
+        if (is_shared(system->pair, term.symbol)) term.factor -= other;
         bool cancels = other == a.terms[i].factor;
         if (term.factor) add_entry(row, unknown_for(system, term.symbol, cancels ? DIFFERENCE : FIRST), term.factor);
     }
     for (int i = 0; i < b.count; i++) {
         struct term term = b.terms[i];
-        int64_t other = form_factor_of(a, term.symbol);
-        if (other != term.factor && !(other && is_shared(system->meeting, term.symbol)))
+        int64_t other = affine_factor_of(a, term.symbol);
+        if (other != term.factor && !(other && is_shared(system->pair, term.symbol)))
             add_entry(row, unknown_for(system, term.symbol, SECOND), -term.factor);
     }
 }
 
-static void add_identity(struct system *system, struct form id) {
-    id = form_current(&system->trace->work, id);
+static void add_identity(struct system *system, struct affine id) {
+    id = affine_current(&system->trace->work, id);
     for (int i = 0; i < id.count; i++) system->is_identity[unknown_for(system, id.terms[i].symbol, DIFFERENCE)] = true;
 }
 
@@ -124,9 +123,9 @@ static void order_addresses(struct system *system) {
     row->count = kept;
 }
 
-static bool is_relevant(const struct system *system, struct form form) {
-    for (int i = 0; i < form.count; i++)
-        if (form.terms[i].symbol->mark == system->trace->marks) return true;
+static bool is_relevant(const struct system *system, struct affine affine) {
+    for (int i = 0; i < affine.count; i++)
+        if (affine.terms[i].symbol->mark == system->trace->marks) return true;
     return false;
 }
 
@@ -134,17 +133,18 @@ static void add_facts(struct system *system, struct path *path, int copy, const 
     struct work *work = &system->trace->work;
     for (int count = 0; path && count < MOST_FACTS; path = path->before) {
         work_spend(work, 1);
-        struct form form = path->form = form_current(work, path->form);
-        if (!is_relevant(system, form)) continue;
-        if (system->row_count + form.count + 2 > MOST_ROWS || system->unknown_count + 3 * form.count > MOST_UNKNOWNS)
+        struct affine affine = path->affine = affine_current(work, path->affine);
+        if (!is_relevant(system, affine)) continue;
+        if (system->row_count + affine.count + 2 > MOST_ROWS ||
+            system->unknown_count + 3 * affine.count > MOST_UNKNOWNS)
             return;
         count++;
-        struct row *row =
-            new_row(system, form.count, (struct span){-form.constant, path->is_equality ? -form.constant : UNBOUNDED});
-        for (int i = 0; i < form.count; i++)
-            add_entry(row, unknown_for(system, form.terms[i].symbol, copy), form.terms[i].factor);
+        struct row *row = new_row(system, affine.count,
+                                  (struct span){-affine.constant, path->is_equality ? -affine.constant : UNBOUNDED});
+        for (int i = 0; i < affine.count; i++)
+            add_entry(row, unknown_for(system, affine.terms[i].symbol, copy), affine.terms[i].factor);
         if (copy == FIRST && path->is_equality && path_passes(other, path))
-            fill_difference(system, new_row(system, form.count, (struct span){0, 0}), form, form);
+            fill_difference(system, new_row(system, affine.count, (struct span){0, 0}), affine, affine);
     }
 }
 
@@ -260,31 +260,31 @@ static bool may_hold(struct system *system, struct span *ranges, int depth) {
     return false;
 }
 
-static struct form address_of(struct work *work, const struct access *access, int64_t distance) {
-    struct form address = form_current(work, form_plus(access->claim.offset, distance));
-    return form_is_constant(address) && (address.constant < -FORM_LIMIT || address.constant > FORM_LIMIT) ? form_wild()
-                                                                                                          : address;
+static struct affine address_of(struct work *work, const struct access *access, int64_t distance) {
+    struct affine address = affine_current(work, affine_plus(access->claim.offset, distance));
+    return affine_is_constant(address) && (address.constant < -AFFINE_LIMIT || address.constant > AFFINE_LIMIT)
+               ? affine_top()
+               : address;
 }
 
-bool may_overlap(struct trace *trace, const struct meeting *meeting) {
-    struct form a = address_of(&trace->work, meeting->a, meeting->distance),
-                b = address_of(&trace->work, meeting->b, 0);
-    if (form_is_wild(a) || form_is_wild(b)) a = b = form_constant(0);
+bool may_overlap(struct trace *trace, const struct pair *pair) {
+    struct affine a = address_of(&trace->work, pair->a, pair->distance), b = address_of(&trace->work, pair->b, 0);
+    if (affine_is_top(a) || affine_is_top(b)) a = b = affine_constant(0);
     struct system system;
     system.trace = trace;
-    system.meeting = meeting;
+    system.pair = pair;
     system.unknown_count = system.row_count = system.cases = 0;
     trace->marks++;
 
-    struct span overlaps = {1 - meeting->a->claim.size, meeting->b->claim.size - 1};
+    struct span overlaps = {1 - pair->a->claim.size, pair->b->claim.size - 1};
     fill_difference(&system, new_row(&system, a.count + b.count, overlaps), a, b);
     for (int dimension = 0; dimension < 3; dimension++) {
-        if (meeting->pairing != PAIR_ACROSS_GROUPS) add_identity(&system, trace->local_ids[dimension]);
-        if (meeting->pairing != PAIR_IN_ONE_GROUP) add_identity(&system, trace->group_ids[dimension]);
+        if (pair->pairing != PAIR_ACROSS_GROUPS) add_identity(&system, trace->local_ids[dimension]);
+        if (pair->pairing != PAIR_IN_ONE_GROUP) add_identity(&system, trace->group_ids[dimension]);
     }
     order_addresses(&system);
     if (!strides_allow(&system.rows[0], system.ranges) || !narrow(&system, system.ranges)) return false;
-    add_facts(&system, meeting->a->path, FIRST, meeting->b->path);
-    add_facts(&system, meeting->b->path, SECOND, meeting->a->path);
+    add_facts(&system, pair->a->path, FIRST, pair->b->path);
+    add_facts(&system, pair->b->path, SECOND, pair->a->path);
     return may_hold(&system, system.ranges, 0);
 }

@@ -16,8 +16,8 @@ struct path *path_extend(struct work *work, struct path *path, struct path fact)
     fact.last_varying = fact.varies ? fact.depth : path->last_varying;
     fact.last_gap = fact.kind == FACT_GAP ? fact.depth : path->last_gap;
     fact.last_narrowing = fact.kind == FACT_GAP || fact.kind == FACT_CONDITION ? fact.depth : path->last_narrowing;
-    fact.form = form_current(work, fact.form);
-    for (int i = 0; i < fact.form.count; i++) fact.form.terms[i].symbol->is_constrained = true;
+    fact.affine = affine_current(work, fact.affine);
+    for (int i = 0; i < fact.affine.count; i++) fact.affine.terms[i].symbol->is_constrained = true;
     struct path *longer = work_take(work, sizeof *longer);
     *longer = fact;
     return longer;
@@ -32,61 +32,65 @@ struct path *path_repeat(struct work *work, struct path *path, const struct path
     return end == base ? path : path_extend(work, path_repeat(work, path, base, end->before), *end);
 }
 
-/* A form with the same sign, in lowest terms. It leaves out the terms that vary within a group if they cannot tip it:
- * a limit on the global id that falls between two groups is a limit on the group. */
-static struct form simplest_with_sign(struct work *work, struct form form) {
+/* An expression with the same sign, in lowest terms. It leaves out the terms that vary within a group if they cannot
+ * tip it: a limit on the global id that falls between two groups is a limit on the group. */
+static struct affine simplest_with_sign(struct work *work, struct affine affine) {
     struct term terms[MOST_TERMS];
     int count = 0;
     int64_t stride = 0;
-    struct span rest = {form.constant, form.constant};
-    for (int i = 0; i < form.count; i++) {
-        struct term term = form.terms[i];
+    struct span rest = {affine.constant, affine.constant};
+    for (int i = 0; i < affine.count; i++) {
+        struct term term = affine.terms[i];
         if (!term.symbol->varies) stride = common_divisor(term.factor, stride);
         else if (term.factor < 0) rest.least += term.factor * term.symbol->most;
         else rest.most += term.factor * term.symbol->most;
     }
     bool is_uniform = stride && floor_divide(rest.least, stride) == floor_divide(rest.most, stride);
-    if (!is_uniform) stride = form_stride(form);
-    if (stride <= 1) return form;
-    for (int i = 0; i < form.count; i++)
-        if (!is_uniform || !form.terms[i].symbol->varies)
-            terms[count++] = (struct term){form.terms[i].symbol, form.terms[i].factor / stride};
-    return form_from(work, floor_divide(form.constant, stride), terms, count);
+    if (!is_uniform) stride = affine_stride(affine);
+    if (stride <= 1) return affine;
+    for (int i = 0; i < affine.count; i++)
+        if (!is_uniform || !affine.terms[i].symbol->varies)
+            terms[count++] = (struct term){affine.terms[i].symbol, affine.terms[i].factor / stride};
+    return affine_from(work, floor_divide(affine.constant, stride), terms, count);
 }
 
-static struct path *with_condition(struct work *work, struct path *path, struct form form, bool is_equality) {
-    if (form_is_wild(form)) return path_with_gap(work, path, true);
-    if (!is_equality) form = simplest_with_sign(work, form_current(work, form));
-    struct path fact = {.kind = FACT_CONDITION, .form = form, .is_equality = is_equality, .varies = form_varies(form)};
+static struct path *with_condition(struct work *work, struct path *path, struct affine affine, bool is_equality) {
+    if (affine_is_top(affine)) return path_with_gap(work, path, true);
+    if (!is_equality) affine = simplest_with_sign(work, affine_current(work, affine));
+    struct path fact = {
+        .kind = FACT_CONDITION, .affine = affine, .is_equality = is_equality, .varies = affine_varies(affine)};
     return path_extend(work, path, fact);
 }
 
-static struct form opposite(struct work *work, struct form form) { return form_add(work, form_constant(-1), -1, form); }
+static struct affine opposite(struct work *work, struct affine affine) {
+    return affine_add(work, affine_constant(-1), -1, affine);
+}
 
-void path_part_by_sign(struct work *work, struct path *path, struct form form, struct path *parts[2]) {
+void path_part_by_sign(struct work *work, struct path *path, struct affine affine, struct path *parts[2]) {
     parts[0] = parts[1] = NULL;
-    struct span span = form_span(form);
+    struct span span = affine_span(affine);
     if (span.least >= 0 || span.most < 0) parts[span.least >= 0] = path;
-    else if (bound_below(work, path, form, 0) >= 0) parts[1] = path;
-    else if (bound_above(work, path, form, -1) < 0) parts[0] = path;
+    else if (bound_below(work, path, affine, 0) >= 0) parts[1] = path;
+    else if (bound_above(work, path, affine, -1) < 0) parts[0] = path;
     else {
-        parts[0] = with_condition(work, path, opposite(work, form), false);
-        parts[1] = with_condition(work, path, form, false);
+        parts[0] = with_condition(work, path, opposite(work, affine), false);
+        parts[1] = with_condition(work, path, affine, false);
     }
 }
 
-void path_part_by_zero(struct work *work, struct path *path, struct form form, struct path *parts[2]) {
-    struct span span = bounds_of(work, path, form);
+void path_part_by_zero(struct work *work, struct path *path, struct affine affine, struct path *parts[2]) {
+    struct span span = bounds_of(work, path, affine);
     parts[0] = parts[1] = NULL;
-    if (span.least > 0 || span.most < 0 || (form.count > 0 && form.constant % form_stride(form))) parts[0] = path;
+    if (span.least > 0 || span.most < 0 || (affine.count > 0 && affine.constant % affine_stride(affine)))
+        parts[0] = path;
     else if (span.least == span.most) parts[1] = path;
     else if (!span.least || !span.most) {
-        struct form at_most_zero = span.most ? form_times(work, form, -1) : form;
+        struct affine at_most_zero = span.most ? affine_times(work, affine, -1) : affine;
         parts[0] = with_condition(work, path, opposite(work, at_most_zero), false);
         parts[1] = with_condition(work, path, at_most_zero, false);
     } else {
-        parts[0] = path_with_gap(work, path, form_varies(form));
-        parts[1] = with_condition(work, path, form, true);
+        parts[0] = path_with_gap(work, path, affine_varies(affine));
+        parts[1] = with_condition(work, path, affine, true);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "layer/proof/pattern.h"
 
 enum { MOST_ROWS = 16, MOST_COLUMNS = MOST_TERMS };
-#define UNBOUNDED (4 * FORM_LIMIT)
+#define UNBOUNDED (4 * AFFINE_LIMIT)
 
 enum scope { SCOPE_AT_MOST, SCOPE_LAUNCH, SCOPE_GROUP };
 
@@ -30,10 +30,10 @@ static bool takes_every_value(const struct table *table, const struct symbol *sy
     }
 }
 
-static bool is_usable(const struct table *table, struct form form) {
-    for (int i = 0; i < form.count; i++)
-        if (!takes_every_value(table, form.terms[i].symbol)) return false;
-    return !form_is_wild(form);
+static bool is_usable(const struct table *table, struct affine affine) {
+    for (int i = 0; i < affine.count; i++)
+        if (!takes_every_value(table, affine.terms[i].symbol)) return false;
+    return !affine_is_top(affine);
 }
 
 static int column_of(const struct table *table, const struct symbol *symbol) {
@@ -42,21 +42,21 @@ static int column_of(const struct table *table, const struct symbol *symbol) {
     return column;
 }
 
-static bool add_row(struct table *table, struct form form, bool is_equality) {
-    if (!is_usable(table, form) || table->row_count == MOST_ROWS || table->column_count + form.count > MOST_COLUMNS)
+static bool add_row(struct table *table, struct affine affine, bool is_equality) {
+    if (!is_usable(table, affine) || table->row_count == MOST_ROWS || table->column_count + affine.count > MOST_COLUMNS)
         return false;
     int row = table->row_count++;
-    table->spans[row] = (struct span){-form.constant, is_equality ? -form.constant : UNBOUNDED};
+    table->spans[row] = (struct span){-affine.constant, is_equality ? -affine.constant : UNBOUNDED};
     for (int column = 0; column < table->column_count; column++) table->factors[row][column] = 0;
-    for (int i = 0; i < form.count; i++) {
-        int column = column_of(table, form.terms[i].symbol);
+    for (int i = 0; i < affine.count; i++) {
+        int column = column_of(table, affine.terms[i].symbol);
         if (column == table->column_count) {
-            table->symbols[table->column_count++] = form.terms[i].symbol;
-            table->most[column] = form.terms[i].symbol->most;
-            table->is_defined[column] = form.terms[i].symbol->role != ROLE_DEFINED;
+            table->symbols[table->column_count++] = affine.terms[i].symbol;
+            table->most[column] = affine.terms[i].symbol->most;
+            table->is_defined[column] = affine.terms[i].symbol->role != ROLE_DEFINED;
             for (int other = 0; other < row; other++) table->factors[other][column] = 0;
         }
-        table->factors[row][column] = form.terms[i].factor;
+        table->factors[row][column] = affine.terms[i].factor;
     }
     return true;
 }
@@ -66,7 +66,7 @@ static bool claim_columns(struct table *table, const struct division *division) 
     bool any = false;
     for (int column = 0; column < table->column_count; column++) {
         const struct symbol *root = table->symbols[column]->root;
-        if (!form_factor_of(division->quotient, root) && !form_factor_of(division->remainder, root)) continue;
+        if (!affine_factor_of(division->quotient, root) && !affine_factor_of(division->remainder, root)) continue;
         table->is_defined[column] = any = true;
     }
     return any;
@@ -76,15 +76,16 @@ static bool claim_columns(struct table *table, const struct division *division) 
 static bool add_facts(struct table *table, struct path *path, const struct path **anchor) {
     for (*anchor = NULL; path->before; path = path->before) {
         work_spend(&table->trace->work, 2);
-        struct form form = path->form = form_current(&table->trace->work, path->form);
+        struct affine affine = path->affine = affine_current(&table->trace->work, path->affine);
         bool is_condition = path->kind == FACT_CONDITION;
         if (table->scope == SCOPE_AT_MOST) {
-            if (is_condition) add_row(table, form, path->is_equality);
+            if (is_condition) add_row(table, affine, path->is_equality);
         } else if (path->kind == FACT_DEFINITION) {
             if (claim_columns(table, path->division) &&
-                !(add_row(table, form, true) && claim_columns(table, path->division)))
+                !(add_row(table, affine, true) && claim_columns(table, path->division)))
                 return false;
-        } else if (path->kind != FACT_KNOWN && !*anchor && !(is_condition && add_row(table, form, path->is_equality))) {
+        } else if (path->kind != FACT_KNOWN && !*anchor &&
+                   !(is_condition && add_row(table, affine, path->is_equality))) {
             if (table->scope == SCOPE_LAUNCH || path->last_varying) return false;
             *anchor = path;
         }
@@ -221,9 +222,9 @@ static bool find(struct trace *trace, const struct access *access, enum scope sc
     table.scope = scope;
     table.row_count = table.column_count = 0;
     table.is_empty = false;
-    struct form offset = form_current(&trace->work, access->bytes.offset);
+    struct affine offset = affine_current(&trace->work, access->bytes.offset);
     table.first = offset.constant;
-    if (offset.constant < -FORM_LIMIT || offset.constant > FORM_LIMIT) return false;
+    if (offset.constant < -AFFINE_LIMIT || offset.constant > AFFINE_LIMIT) return false;
     if (!add_row(&table, offset, false) || !add_facts(&table, access->path, &validity->anchor)) return false;
     for (int column = 0; column < table.column_count; column++) {
         const struct rounds *rounds = table.symbols[column]->rounds;

@@ -40,15 +40,15 @@ static void prove_unreached(void *data) {
 
 static bool is_in_bounds(struct trace *trace, const struct access *access) {
     uint64_t size = trace->launch->objects[access->object].size;
-    return size <= FORM_LIMIT && bounds_within(&trace->work, access->path, access->bytes.offset,
-                                               (struct span){0, (int64_t)size - access->bytes.size});
+    return size <= AFFINE_LIMIT && bounds_within(&trace->work, access->path, access->bytes.offset,
+                                                 (struct span){0, (int64_t)size - access->bytes.size});
 }
 
 static bool is_aligned(const struct trace *trace, const struct access *access) {
     uint64_t bits = trace->launch->objects[access->object].alignment;
-    struct form offset = access->start;
-    if (!bits || form_is_wild(offset)) return false;
-    bits |= (uint64_t)offset.constant | (uint64_t)form_stride(offset);
+    struct affine offset = access->start;
+    if (!bits || affine_is_top(offset)) return false;
+    bits |= (uint64_t)offset.constant | (uint64_t)affine_stride(offset);
     return bits % (uint64_t)access->site->alignment == 0;
 }
 

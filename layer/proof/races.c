@@ -32,11 +32,12 @@ static bool kinds_clash(const struct site_facts *a, const struct site_facts *b) 
     return a->writes || b->writes;
 }
 
-static bool lie_apart(const struct meeting *meeting) {
-    struct span a = form_span(form_plus(meeting->a->claim.offset, meeting->distance));
-    struct span b = form_span(meeting->b->claim.offset);
-    if (a.least < -FORM_LIMIT || a.most > FORM_LIMIT || b.least < -FORM_LIMIT || b.most > FORM_LIMIT) return false;
-    return a.most + meeting->a->claim.size <= b.least || b.most + meeting->b->claim.size <= a.least;
+static bool lie_apart(const struct pair *pair) {
+    struct span a = affine_span(affine_plus(pair->a->claim.offset, pair->distance));
+    struct span b = affine_span(pair->b->claim.offset);
+    if (a.least < -AFFINE_LIMIT || a.most > AFFINE_LIMIT || b.least < -AFFINE_LIMIT || b.most > AFFINE_LIMIT)
+        return false;
+    return a.most + pair->a->claim.size <= b.least || b.most + pair->b->claim.size <= a.least;
 }
 
 static bool runs_into(struct trace *trace, struct phase *from, const struct phase *to) {
@@ -54,44 +55,44 @@ static bool runs_into(struct trace *trace, struct phase *from, const struct phas
     return to->mark == trace->marks;
 }
 
-static bool overlaps_as(const struct pass *pass, struct meeting meeting, enum pairing pairing) {
-    meeting.pairing = pairing;
-    return pass->trace->work.budget < pass->spare || may_overlap(pass->trace, &meeting);
+static bool overlaps_as(const struct pass *pass, struct pair pair, enum pairing pairing) {
+    pair.pairing = pairing;
+    return pass->trace->work.budget < pass->spare || may_overlap(pass->trace, &pair);
 }
 
 static bool can_race(const struct pass *pass, const struct access *a, const struct access *b) {
     struct trace *trace = pass->trace;
     const struct proof_object *objects = trace->launch->objects;
     bool is_local = trace->kernel->objects[a->object].space == AS_LOCAL;
-    struct meeting meeting = {a, b, (int64_t)(objects[a->object].origin - objects[b->object].origin),
-                              .space = is_local ? FENCED_LOCAL : FENCED_GLOBAL};
+    struct pair pair = {a, b, (int64_t)(objects[a->object].origin - objects[b->object].origin),
+                        .space = is_local ? FENCED_LOCAL : FENCED_GLOBAL};
     bool are_ordered = false;
-    if (trace->barriers_order && a->phases[meeting.space] && b->phases[meeting.space]) {
-        struct phase *own = phase_find(a->phases[meeting.space]), *other = phase_find(b->phases[meeting.space]);
-        if (own == other) meeting.phase = own;
+    if (trace->barriers_order && a->phases[pair.space] && b->phases[pair.space]) {
+        struct phase *own = phase_find(a->phases[pair.space]), *other = phase_find(b->phases[pair.space]);
+        if (own == other) pair.phase = own;
         else are_ordered = !runs_into(trace, own, other) && !runs_into(trace, other, own);
     }
-    if ((is_local && are_ordered) || lie_apart(&meeting)) return false;
+    if ((is_local && are_ordered) || lie_apart(&pair)) return false;
     /* An access that is not modelled may be a whole group's, and so race even with the work-item that made it. */
-    if (!a->phases[meeting.space] || !b->phases[meeting.space]) return true;
-    if (is_local) return overlaps_as(pass, meeting, PAIR_IN_ONE_GROUP);
-    if (are_ordered) return overlaps_as(pass, meeting, PAIR_ACROSS_GROUPS);
-    if (!overlaps_as(pass, meeting, PAIR_ANY)) return false;
-    return !trace->passage_count || overlaps_as(pass, meeting, PAIR_IN_ONE_GROUP) ||
-           overlaps_as(pass, meeting, PAIR_ACROSS_GROUPS);
+    if (!a->phases[pair.space] || !b->phases[pair.space]) return true;
+    if (is_local) return overlaps_as(pass, pair, PAIR_IN_ONE_GROUP);
+    if (are_ordered) return overlaps_as(pass, pair, PAIR_ACROSS_GROUPS);
+    if (!overlaps_as(pass, pair, PAIR_ANY)) return false;
+    return !trace->passage_count || overlaps_as(pass, pair, PAIR_IN_ONE_GROUP) ||
+           overlaps_as(pass, pair, PAIR_ACROSS_GROUPS);
 }
 
 static bool are_alike(const struct access *a, const struct access *b) {
     return a->path == b->path && a->object == b->object && a->phases[FENCED_LOCAL] == b->phases[FENCED_LOCAL] &&
            a->phases[FENCED_GLOBAL] == b->phases[FENCED_GLOBAL] && a->claim.size == b->claim.size &&
            a->claim.offset.constant == b->claim.offset.constant &&
-           (form_has_same_terms(a->claim.offset, b->claim.offset) ||
-            (form_is_wild(a->claim.offset) && form_is_wild(b->claim.offset)));
+           (affine_has_same_terms(a->claim.offset, b->claim.offset) ||
+            (affine_is_top(a->claim.offset) && affine_is_top(b->claim.offset)));
 }
 
 static void add_use(struct pass *pass, struct access *access) {
     struct work *work = &pass->trace->work;
-    access->claim.offset = form_current(work, access->claim.offset);
+    access->claim.offset = affine_current(work, access->claim.offset);
     struct place *place = pass->places + pass->place_count, *same = NULL;
     for (int i = 0; i < MOST_RECALLED && place > pass->places && !same; i++)
         if (are_alike((--place)->access, access)) same = place;

@@ -1,9 +1,9 @@
-#include "layer/proof/machine.h"
+#include "layer/proof/interpreter.h"
 
-static struct machine machine_for(struct trace *trace) {
+static struct interpreter interpreter_for(struct trace *trace) {
     trace->access_count = trace->passage_count = 0;
     trace->barriers_order = false;
-    return (struct machine){
+    return (struct interpreter){
         .trace = trace, .work = &trace->work, .steps = trace->kernel->steps, .now.path = path_start(&trace->work)};
 }
 
@@ -11,17 +11,17 @@ void trace_run(void *data) {
     struct trace *trace = data;
     const struct kernel_facts *kernel = trace->kernel;
     struct work *work = &trace->work;
-    struct machine machine = machine_for(trace);
+    struct interpreter interpreter = interpreter_for(trace);
     if (kernel->traits.slice_root < 0) work_abandon(work);
 
-    machine.hunches = work_take_zeroed(work, kernel->step_count * sizeof *machine.hunches);
-    machine.now.variables = work_take(work, (size_t)kernel->traits.slice_variables * sizeof(struct value));
-    machine.now.owns_variables = true;
-    for (word i = 0; i < kernel->traits.slice_variables; i++) machine.now.variables[i] = value_unknown();
+    interpreter.guesses = work_take_zeroed(work, kernel->step_count * sizeof *interpreter.guesses);
+    interpreter.now.variables = work_take(work, (size_t)kernel->traits.slice_variables * sizeof(struct value));
+    interpreter.now.owns_variables = true;
+    for (word i = 0; i < kernel->traits.slice_variables; i++) interpreter.now.variables[i] = value_unknown();
     for (int space = 0; space < FENCED_SPACES; space++)
-        machine.now.phases[space] = work_take_zeroed(work, sizeof(struct phase));
-    queries_start(&machine);
-    evaluate(&machine, kernel->traits.slice_root);
+        interpreter.now.phases[space] = work_take_zeroed(work, sizeof(struct phase));
+    queries_start(&interpreter);
+    evaluate(&interpreter, kernel->traits.slice_root);
 
     trace->barriers_order = trace->launch->local_size[0] != 0;
     for (size_t i = 0; i < trace->passage_count; i++)
@@ -30,7 +30,7 @@ void trace_run(void *data) {
 
 void trace_assume_worst(void *data) {
     struct trace *trace = data;
-    struct machine machine = machine_for(trace);
+    struct interpreter interpreter = interpreter_for(trace);
     for (size_t i = 0; i < trace->kernel->site_count; i++)
-        if (!site_is_settled(&trace->kernel->sites[i])) record_unmodelled(&machine, (word)i);
+        if (!site_is_settled(&trace->kernel->sites[i])) note_unmodelled(&interpreter, (word)i);
 }

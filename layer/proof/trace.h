@@ -1,4 +1,5 @@
-/* What all the work-items of a launch do, from one run of the kernel's slice on forms in place of numbers. */
+/* What all the work-items of a launch do, from one run of the kernel's slice on affine expressions in place of numbers.
+ */
 #pragma once
 
 #include "layer/proof/path.h"
@@ -26,18 +27,18 @@ struct rounds {
     struct phase *head[FENCED_SPACES];
     size_t end;       /* the first access after them */
     bool are_sure;    /* a round runs whenever its test would pass */
-    bool are_blurred; /* something is not affine in the counter */
+    bool are_widened; /* something is not affine in the counter */
 };
 
 struct extent {
-    struct form offset;
+    struct affine offset;
     int64_t size;
 };
 
 struct access {
     const struct site_facts *site;
     int object;
-    struct form start; /* what must be aligned: for a lane, its vector */
+    struct affine start; /* what must be aligned: for a lane, its vector */
     struct extent bytes;
     struct extent claim; /* for races: a store to one lane claims the whole vector */
     struct path *path;
@@ -56,8 +57,8 @@ struct trace {
     struct work work;
     const struct kernel_facts *kernel;
     const struct proof_launch *launch;
-    struct form local_ids[3], group_ids[3]; /* if the driver forms the groups, the launch counts as one */
-    struct access *accesses;                /* in program order */
+    struct affine local_ids[3], group_ids[3]; /* if the driver forms the groups, the launch counts as one */
+    struct access *accesses;                  /* in program order */
     struct passage *passages;
     size_t access_count, passage_count;
     struct sequel *sequels;

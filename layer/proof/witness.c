@@ -11,8 +11,8 @@ struct witness {
     struct work *work;
     size_t load_index;
     struct path *path; /* the load's */
-    struct form conditions[MOST_CONDITIONS];
-    struct form offset, digits[MOST_TERMS]; /* one for each of the offset's terms */
+    struct affine conditions[MOST_CONDITIONS];
+    struct affine offset, digits[MOST_TERMS]; /* one for each of the offset's terms */
     int condition_count;
 };
 
@@ -30,9 +30,10 @@ static bool gather_conditions(struct witness *witness, const struct path *path) 
         if (path->kind == FACT_GAP && (path->varies || !path_passes(witness->path, path))) return false;
         if (path->kind != FACT_CONDITION) continue;
         if (witness->condition_count + 2 > MOST_CONDITIONS) return false;
-        struct form form = form_current(witness->work, path->form);
-        witness->conditions[witness->condition_count++] = form;
-        if (path->is_equality) witness->conditions[witness->condition_count++] = form_times(witness->work, form, -1);
+        struct affine affine = affine_current(witness->work, path->affine);
+        witness->conditions[witness->condition_count++] = affine;
+        if (path->is_equality)
+            witness->conditions[witness->condition_count++] = affine_times(witness->work, affine, -1);
     }
     return true;
 }
@@ -41,59 +42,60 @@ static bool gather_conditions(struct witness *witness, const struct path *path) 
 static int next_term(const struct witness *witness) {
     int next = -1;
     for (int i = 0; i < witness->offset.count; i++)
-        if (form_is_wild(witness->digits[i]) &&
+        if (affine_is_top(witness->digits[i]) &&
             (next < 0 || witness->offset.terms[i].factor > witness->offset.terms[next].factor))
             next = i;
     return next;
 }
 
-/* Returns what is left of `target` once all digits are taken out; wild if there are no such digits. */
-static struct form find_digits(struct witness *witness, struct form target) {
+/* Returns what is left of `target` once all digits are taken out; top if there are no such digits. */
+static struct affine find_digits(struct witness *witness, struct affine target) {
     static const struct integer_type offset_type = {64, true};
     struct reckoning at = {witness->work, &witness->path, false};
-    target = form_plus(target, -witness->offset.constant);
+    target = affine_plus(target, -witness->offset.constant);
     for (int i = 0; i < witness->offset.count; i++) {
         struct term term = witness->offset.terms[i];
         bool is_shared =
             term.symbol->role == ROLE_GROUP_ID || (term.symbol->rounds && !is_past_counter(witness, term.symbol));
-        if (!is_shared && (term.factor < 0 || !may_be_chosen(witness, term.symbol))) return form_wild();
-        witness->digits[i] = is_shared ? form_from(witness->work, 0, &(struct term){term.symbol, 1}, 1) : form_wild();
-        if (is_shared) target = form_add(witness->work, target, -term.factor, witness->digits[i]);
+        if (!is_shared && (term.factor < 0 || !may_be_chosen(witness, term.symbol))) return affine_top();
+        witness->digits[i] =
+            is_shared ? affine_from(witness->work, 0, &(struct term){term.symbol, 1}, 1) : affine_top();
+        if (is_shared) target = affine_add(witness->work, target, -term.factor, witness->digits[i]);
     }
     for (int i; (i = next_term(witness)) >= 0;) {
         struct term term = witness->offset.terms[i];
-        witness->digits[i] = integer_apply(&at, STEP_DIVIDE, offset_type, target, form_constant(term.factor));
+        witness->digits[i] = integer_apply(&at, STEP_DIVIDE, offset_type, target, affine_constant(term.factor));
         if (!bounds_within(witness->work, witness->path, witness->digits[i], (struct span){0, term.symbol->most}))
-            return form_wild();
-        target = integer_apply(&at, STEP_REMAINDER, offset_type, target, form_constant(term.factor));
+            return affine_top();
+        target = integer_apply(&at, STEP_REMAINDER, offset_type, target, affine_constant(term.factor));
     }
     return target;
 }
 
 /* Where the offset leaves it open, the witness has the loader's local id, and is in a loop's first round. */
-static struct form value_for(const struct witness *witness, struct symbol *symbol) {
+static struct affine value_for(const struct witness *witness, struct symbol *symbol) {
     for (int i = 0; i < witness->offset.count; i++)
         if (witness->offset.terms[i].symbol == symbol) return witness->digits[i];
-    if (is_past_counter(witness, symbol)) return form_constant(0);
-    if (symbol->varies && symbol->role != ROLE_LOCAL_ID) return form_wild();
-    return form_from(witness->work, 0, &(struct term){symbol, 1}, 1);
+    if (is_past_counter(witness, symbol)) return affine_constant(0);
+    if (symbol->varies && symbol->role != ROLE_LOCAL_ID) return affine_top();
+    return affine_from(witness->work, 0, &(struct term){symbol, 1}, 1);
 }
 
-static bool meets(const struct witness *witness, struct form condition) {
-    struct form value = form_constant(condition.constant);
+static bool meets(const struct witness *witness, struct affine condition) {
+    struct affine value = affine_constant(condition.constant);
     for (int i = 0; i < condition.count; i++)
         value =
-            form_add(witness->work, value, condition.terms[i].factor, value_for(witness, condition.terms[i].symbol));
-    return !form_is_wild(condition) && bound_below(witness->work, witness->path, value, 0) >= 0;
+            affine_add(witness->work, value, condition.terms[i].factor, value_for(witness, condition.terms[i].symbol));
+    return !affine_is_top(condition) && bound_below(witness->work, witness->path, value, 0) >= 0;
 }
 
 bool store_is_witness(struct trace *trace, const struct access *store, const struct access *load) {
     struct witness witness = {.work = &trace->work,
                               .load_index = (size_t)(load - trace->accesses),
                               .path = load->path,
-                              .offset = form_current(&trace->work, store->bytes.offset)};
-    if (form_is_wild(witness.offset) || !gather_conditions(&witness, store->path)) return false;
-    struct form rest = find_digits(&witness, load->bytes.offset);
+                              .offset = affine_current(&trace->work, store->bytes.offset)};
+    if (affine_is_top(witness.offset) || !gather_conditions(&witness, store->path)) return false;
+    struct affine rest = find_digits(&witness, load->bytes.offset);
     if (!bounds_within(&trace->work, witness.path, rest, (struct span){0, store->bytes.size - load->bytes.size}))
         return false;
     for (int i = 0; i < witness.condition_count; i++)

@@ -54,7 +54,7 @@ static unsigned cells_needed(const struct decision *decision, size_t index, unsi
     const struct kernel_facts *facts = &decision->kernel->facts;
     bool may_race = (uses & USE_STORE) || ((uses & USE_ATOMIC) && (uses & USE_READ));
     if (!may_race || !(decision->kinds & KINDS_OF_RACE)) return 0;
-    bool has_lane_stores = (uses & USE_LANES) && index < shared_count(facts) && facts->objects[index].lane_shift;
+    bool has_lane_stores = (uses & USE_LANES) && index < shared_count(facts) && facts->objects[index].lane_cell_log2;
     return NEEDS_CELLS | (has_lane_stores ? NEEDS_LANE_CELLS : 0);
 }
 

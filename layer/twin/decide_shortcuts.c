@@ -44,7 +44,8 @@ static bool one_group_stands_for_all(const struct decision *decision) {
 void decide_shortcuts(const struct decision *decision) {
     const struct kernel_traits *traits = &decision->kernel->facts.traits;
     /* Whether these order two accesses is not told by the sites. */
-    if (options()->no_shortcuts || traits->has_handovers || traits->has_sub_group_barriers || traits->has_async_copies)
+    if (options()->no_shortcuts || traits->has_release_acquire || traits->has_sub_group_barriers ||
+        traits->has_async_copies)
         return;
     decision->strategy->is_repeatable = is_repeatable(decision);
     decision->strategy->one_group = one_group_stands_for_all(decision);

@@ -7,13 +7,13 @@
 #include <sys/param.h>
 
 /* An optimiser's time grows much faster than the function, so past so many sites the long checks are calls. */
-enum { MOST_STRAYS = 4, MOST_INLINED_SITES = 300 };
+enum { MOST_DEFERRED = 4, MOST_INLINED_SITES = 300 };
 
 /* The stream keeps its errors until it is closed. */
 #define PUT(...) (void)fprintf(out, __VA_ARGS__)
 
 static void define_kernel(FILE *out, size_t kernel, const struct kernel_facts *facts, const struct switches *switches) {
-    PUT("#define CLSAN_MEETS%zu %d\n", kernel, !!(switches->traits & SWITCH_MEETS));
+    PUT("#define CLSAN_STATE_MACHINE%zu %d\n", kernel, !!(switches->traits & SWITCH_STATE_MACHINE));
     PUT("#define CLSAN_MAPS%zu", kernel);
     for (int i = 0; i < facts->traits.parameter_count; i++)
         if (switches->maps[i]) PUT(" , __global uchar *clsan_map%d", i);
@@ -24,22 +24,23 @@ static void define_kernel(FILE *out, size_t kernel, const struct kernel_facts *f
     }
 }
 
-/* Returns how many sites report late, of at most `most_strays`. */
+/* Returns how many sites report late, of at most `most_deferred`. */
 static int define_sites(FILE *out, size_t kernel, const struct kernel_facts *facts, const struct switches *switches,
-                        int most_strays) {
-    size_t strays[MOST_STRAYS];
+                        int most_deferred) {
+    size_t deferred[MOST_DEFERRED];
     int count = 0;
     for (size_t i = 0; i < facts->site_count; i++) {
         int checks = switches->checks[i];
-        if (checks == CLSAN_CHECK_BOUNDS && facts->sites[i].may_report_late && count < most_strays) {
-            strays[count++] = i;
+        if (checks == CLSAN_CHECK_BOUNDS && facts->sites[i].may_defer_report && count < most_deferred) {
+            deferred[count++] = i;
             checks |= count << CLSAN_CHECK_BITS;
         }
         PUT("#define CLSAN_S%zu_%zu %d\n", kernel, i, checks);
     }
-    PUT("#define CLSAN_EACH_STRAY");
+    PUT("#define CLSAN_EACH_DEFERRED");
     for (int i = 0; i < count; i++)
-        PUT(" CLSAN_STRAY(%d, %zu, %d)", i, strays[i], (int)facts->targets[facts->sites[strays[i]].first_target]);
+        PUT(" CLSAN_DEFERRED(%d, %zu, %d)", i, deferred[i],
+            (int)facts->targets[facts->sites[deferred[i]].first_target]);
     PUT("\n");
     return count;
 }
@@ -47,7 +48,7 @@ static int define_sites(FILE *out, size_t kernel, const struct kernel_facts *fac
 /* The most that any of the kernels asks of the device code, which they share. */
 struct demands {
     bool barriers, sub_group_barriers, narrow_fences, async_copies, sub_groups;
-    int passed, borrowed, lookups, strays, long_sites;
+    int passed, borrowed, lookups, deferred, long_sites;
     unsigned kept;
 };
 
@@ -67,21 +68,21 @@ static void add_demands(struct demands *most, const struct kernel_facts *facts, 
 }
 
 static void define_machinery(FILE *out, const struct target *target, unsigned on, const struct demands *most) {
-    bool races = on & SWITCH_RACES, handovers = on & SWITCH_HANDOVERS;
+    bool races = on & SWITCH_RACES, ordering = on & SWITCH_RELEASE_ACQUIRE;
     PUT("#define CLSAN_ON_DEVICE 1\n");
     PUT("#define CLSAN_RACES %d\n", races);
-    PUT("#define CLSAN_HANDOVERS %d\n", handovers);
+    PUT("#define CLSAN_RELEASE_ACQUIRE %d\n", ordering);
     PUT("#define CLSAN_SLOTS %d\n", !!(on & SWITCH_SLOTS));
     PUT("#define CLSAN_IRREGULAR %d\n", !!(on & SWITCH_IRREGULAR));
     PUT("#define CLSAN_VOTES_IN_SLOT %d\n", !!(on & SWITCH_VOTES_IN_SLOT));
-    PUT("#define CLSAN_TIME %d\n", races && (most->barriers || most->sub_group_barriers || handovers));
+    PUT("#define CLSAN_TIME %d\n", races && (most->barriers || most->sub_group_barriers || ordering));
     PUT("#define CLSAN_SUB_GROUPS %d\n", races && most->sub_group_barriers);
     PUT("#define CLSAN_COPIES %d\n", races && most->async_copies);
     PUT("#define CLSAN_NARROW_FENCES %d\n", most->narrow_fences);
     PUT("#define CLSAN_BORROWED %d\n", most->borrowed);
     PUT("#define CLSAN_SPLITS_AT_BARRIERS %d\n", target->splits_at_barriers);
     PUT("#define CLSAN_LOOKUPS %d\n", most->lookups);
-    PUT("#define CLSAN_STRAYS %d\n", most->strays);
+    PUT("#define CLSAN_DEFERRED_REPORTS %d\n", most->deferred);
     PUT("#define CLSAN_KEPT %u\n", most->kept);
     PUT("#define CLSAN_ON_CPU %d\n", target->is_cpu);
     PUT("#define CLSAN_ONE_DIMENSION %d\n", !(on & SWITCH_DIMENSIONS));
@@ -109,10 +110,11 @@ char *definitions_of(const struct rewritten *rewritten, const struct built_kerne
     for (size_t i = 0; i < rewritten->kernel_count; i++) {
         const struct kernel_facts *facts = &rewritten->kernels[i].facts;
         define_kernel(out, i, facts, &kernels[i].switches);
-        most.strays = define_sites(out, i, facts, &kernels[i].switches, rewritten->kernel_count == 1 ? MOST_STRAYS : 0);
+        most.deferred =
+            define_sites(out, i, facts, &kernels[i].switches, rewritten->kernel_count == 1 ? MOST_DEFERRED : 0);
         add_demands(&most, facts, &kernels[i].switches);
     }
-    /* The kernels of one variant have the same traits, but for SWITCH_MEETS. */
+    /* The kernels of one variant have the same traits, but for SWITCH_STATE_MACHINE. */
     define_machinery(out, &rewritten->target, kernels[0].switches.traits, &most);
     define_attributes(out, kernels[0].switches.local_size,
                       rewritten->target.has_fragile_vectoriser && !most.sub_groups);

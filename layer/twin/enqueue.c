@@ -45,28 +45,30 @@ static void choose_switches(struct execution *execution) {
     uint64_t local_memory = LOCAL_SLACK;
     for (size_t i = 0; i < execution->survey.count; i++) {
         bool is_local = execution->survey.objects[i].space == AS_LOCAL;
-        if (execution->needs[i] & NEEDS_CELLS) on |= SWITCH_RACES | (traits->has_handovers ? SWITCH_HANDOVERS : 0);
+        if (execution->needs[i] & NEEDS_CELLS)
+            on |= SWITCH_RACES | (traits->has_release_acquire ? SWITCH_RELEASE_ACQUIRE : 0);
         if (is_local && execution->needs[i]) on |= SWITCH_SLOTS;
         if (is_local) local_memory += execution->survey.objects[i].size + LOCAL_SLACK;
         else if (execution->needs[i] & NEEDS_MAP) execution->wanted.maps[i] = true;
     }
-    if ((execution->strategy->may_diverge || must_meet(execution->kernel)) && can_meet(execution->kernel))
-        on |= SWITCH_MEETS;
-    if ((on & SWITCH_MEETS) && local_memory > execution->kernel->rewritten->target.local_memory)
+    if ((execution->strategy->may_diverge || must_be_state_machine(execution->kernel)) &&
+        can_be_state_machine(execution->kernel))
+        on |= SWITCH_STATE_MACHINE;
+    if ((on & SWITCH_STATE_MACHINE) && local_memory > execution->kernel->rewritten->target.local_memory)
         on |= SWITCH_VOTES_IN_SLOT | SWITCH_SLOTS;
     execution->wanted.traits = on;
 }
 
 static const char *obstacle_of(const struct twin_kernel *kernel) {
-    word obstacle = kernel->facts.traits.no_meeting;
+    word obstacle = kernel->facts.traits.machine_obstacle;
     return obstacle >= 0 ? kernel_string(kernel, obstacle) : "the driver could not build that form";
 }
 
 static const struct built_kernel *choose_variant(struct execution *execution) {
     const char *why = NULL;
     const struct built_kernel *built = NULL;
-    for (int attempt = 0; !built && (!attempt || (attempt == 1 && execution->kernel->meeting_fails)); attempt++) {
-        if (must_meet(execution->kernel) && !can_meet(execution->kernel) &&
+    for (int attempt = 0; !built && (!attempt || (attempt == 1 && execution->kernel->machine_fails)); attempt++) {
+        if (must_be_state_machine(execution->kernel) && !can_be_state_machine(execution->kernel) &&
             !execution->kernel->rewritten->has_program_variables) {
             launch_unchecked(execution->launch, KINDS_IN_KERNEL,
                              "PoCL may compile the instrumented kernel wrongly, as only some work-items jump past its "
@@ -205,7 +207,7 @@ bool enqueue_twin(struct launch *launch, struct twin_kernel *kernel, const struc
     if (execution) execution->workspace = workspace_take(launch, &chain);
     if (!execution || !execution->workspace) launch_unchecked(launch, KINDS_IN_KERNEL, REASON_NO_MEMORY);
     const struct built_kernel *built = execution && execution->workspace ? start(execution, &chain) : NULL;
-    if (built && strategy->may_diverge && !(built->switches.traits & SWITCH_MEETS)) {
+    if (built && strategy->may_diverge && !(built->switches.traits & SWITCH_STATE_MACHINE)) {
         execution->is_whole = false;
         launch_unchecked(launch, KIND_BIT(KIND_BARRIER_DIVERGENCE),
                          "the kernel's barriers may diverge, and cannot be made to meet: %s", obstacle_of(kernel));

@@ -5,9 +5,11 @@
 #include "layer/twin/findings.h"
 #include "layer/twin/touches.h"
 
-_Static_assert(sizeof(struct clsan_results) + CLSAN_MOST_RECORDS * sizeof(struct clsan_record) <= CLSAN_RESULTS_STRIDE,
+_Static_assert(sizeof(struct clsan_results) + CLSAN_MOST_ENTRIES * sizeof(struct clsan_fault_entry) <=
+                   CLSAN_RESULTS_STRIDE,
                "one launch's results do not reach the next's");
-_Static_assert(sizeof(struct clsan_results) % _Alignof(struct clsan_record) == 0, "the records follow with no padding");
+_Static_assert(sizeof(struct clsan_results) % _Alignof(struct clsan_fault_entry) == 0,
+               "the records follow with no padding");
 
 static void release_maps(struct execution *execution) {
     for (cl_uint i = 0; i < execution->launch->kernel->arg_count; i++) {
@@ -38,7 +40,7 @@ static void report_gaps(struct execution *execution) {
         execution_leave_out(execution, KINDS_OF_RACE,
                             "a work-item passed more barriers or fences than this launch's race cells can count");
     if (gaps & CLSAN_GAP_TIME) execution->kernel->needs_time = true;
-    if (gaps & CLSAN_GAP_RECORDS)
+    if (gaps & CLSAN_GAP_ENTRIES)
         execution_leave_out(execution, KINDS_IN_KERNEL, "the launch has faults at more places than can be listed");
     if (gaps & CLSAN_GAP_POINTER)
         execution_leave_out(execution, KINDS_IN_KERNEL,
@@ -49,9 +51,9 @@ static void report_gaps(struct execution *execution) {
 
 /* One group's stores may agree where another's do not. */
 static void doubt_one_group(struct execution *execution, const struct outcome *outcome) {
-    for (size_t i = 0; execution->strategy->one_group && i <= execution->plan.header->record_mask; i++) {
-        const struct clsan_record *record = &outcome_records(outcome)[i];
-        if (record_fault(record) != CLSAN_FAULT_SAME_VALUE || !(record->detail & CLSAN_LOCAL_CELL)) continue;
+    for (size_t i = 0; execution->strategy->one_group && i <= execution->plan.header->entry_mask; i++) {
+        const struct clsan_fault_entry *record = &outcome_entries(outcome)[i];
+        if (fault_of(record) != CLSAN_FAULT_SAME_VALUE || !(record->detail & CLSAN_LOCAL_CELL)) continue;
         execution->kernel->needs_all_groups = true;
         execution_leave_out(
             execution, KIND_BIT(KIND_DATA_RACE),
@@ -63,8 +65,8 @@ static void doubt_one_group(struct execution *execution, const struct outcome *o
 /* A read of unwritten bytes has been reported, and the original may make it as safely as the twin. Replay must go on
  * knowing of it. */
 static bool may_forgive(const struct outcome *outcome) {
-    for (size_t i = 0; i <= outcome->plan->record_mask; i++) {
-        enum clsan_fault fault = record_fault(&outcome_records(outcome)[i]);
+    for (size_t i = 0; i <= outcome->plan->entry_mask; i++) {
+        enum clsan_fault fault = fault_of(&outcome_entries(outcome)[i]);
         if (fault && fault != CLSAN_FAULT_UNWRITTEN) return false;
     }
     return !options()->replay;
@@ -103,7 +105,8 @@ static void read_maps(struct execution *execution, struct chain *chain) {
 }
 
 void execution_finish(struct execution *execution, struct chain *chain) {
-    size_t size = sizeof *execution->results + (execution->plan.header->record_mask + 1) * sizeof(struct clsan_record);
+    size_t size =
+        sizeof *execution->results + (execution->plan.header->entry_mask + 1) * sizeof(struct clsan_fault_entry);
     execution->pinned = workspace_pinned(execution->workspace);
     execution->results =
         pinned_take(execution->pinned, execution->launch->queue->context, &execution->kernel->rewritten->target, size);

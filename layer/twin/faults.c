@@ -4,8 +4,8 @@
 #include "layer/twin/partner.h"
 
 /* With no default, so that a new fault without a kind does not compile. */
-enum kind fault_finding_kind(const struct outcome *outcome, const struct clsan_record *record) {
-    switch (record_fault(record)) {
+enum kind fault_finding_kind(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
+    switch (fault_of(entry)) {
     case CLSAN_FAULT_BOUNDS: return KIND_OUT_OF_BOUNDS;
     case CLSAN_FAULT_ALIGNMENT: return KIND_MISALIGNED_ACCESS;
     case CLSAN_FAULT_FLAGS: return KIND_ACCESS_FLAGS;
@@ -15,60 +15,58 @@ enum kind fault_finding_kind(const struct outcome *outcome, const struct clsan_r
     case CLSAN_FAULT_MISSING_FENCE: return KIND_MISSING_FENCE;
     case CLSAN_FAULT_LANES: return KIND_VECTOR_LANE_SHARING;
     case CLSAN_FAULT_DIVERGENCE: return KIND_BARRIER_DIVERGENCE;
-    case CLSAN_FAULT_VALUE: return (enum kind)outcome->kernel->facts.sites[record_site(record)].check;
+    case CLSAN_FAULT_VALUE: return (enum kind)outcome->kernel->facts.sites[fault_site(entry)].check;
     case CLSAN_FAULT_NONE:
     case CLSAN_FAULTS: break;
     }
     return KIND_COUNT;
 }
 
-bool fault_is_race(const struct clsan_record *record) {
-    return record_fault(record) >= CLSAN_FAULT_RACE && record_fault(record) <= CLSAN_FAULT_LANES;
+bool fault_is_race(const struct clsan_fault_entry *entry) {
+    return fault_of(entry) >= CLSAN_FAULT_RACE && fault_of(entry) <= CLSAN_FAULT_LANES;
 }
 
-bool fault_is_sound(const struct outcome *outcome, const struct clsan_record *record) {
-    return record_fault(record) && record_fault(record) < CLSAN_FAULTS &&
-           record_site(record) < outcome->kernel->facts.site_count;
+bool fault_is_sound(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
+    return fault_of(entry) && fault_of(entry) < CLSAN_FAULTS && fault_site(entry) < outcome->kernel->facts.site_count;
 }
 
 const struct site_facts *outcome_site(const struct outcome *outcome, uint64_t index) {
     return index < outcome->kernel->facts.site_count ? &outcome->kernel->facts.sites[index] : NULL;
 }
 
-const struct surveyed *fault_object(const struct outcome *outcome, const struct clsan_record *record) {
+const struct surveyed *fault_object(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
     size_t shared = shared_count(&outcome->kernel->facts);
-    size_t index =
-        record->object < CLSAN_FIRST_INDIRECT ? record->object : record->object - CLSAN_FIRST_INDIRECT + shared;
-    bool is_listed = record->object < CLSAN_FIRST_INDIRECT ? index < shared : index < outcome->survey->count;
+    size_t index = entry->object < CLSAN_FIRST_INDIRECT ? entry->object : entry->object - CLSAN_FIRST_INDIRECT + shared;
+    bool is_listed = entry->object < CLSAN_FIRST_INDIRECT ? index < shared : index < outcome->survey->count;
     return is_listed ? &outcome->survey->objects[index] : NULL;
 }
 
-static bool same_family(const struct outcome *outcome, const struct clsan_record *a, const struct clsan_record *b) {
+static bool same_family(const struct outcome *outcome, const struct clsan_fault_entry *a,
+                        const struct clsan_fault_entry *b) {
     const struct surveyed *first = fault_object(outcome, a), *second = fault_object(outcome, b);
     return first && second && first->family == second->family;
 }
 
-/* Whether `other` makes the record needless or doubtful. What a race leaves in memory and in its cell depends on the
+/* Whether `other` makes the entry needless or doubtful. What a race leaves in memory and in its cell depends on the
  * schedule, and would make the list of findings do so too. */
-static bool is_explained_by(const struct outcome *outcome, const struct clsan_record *record,
-                            const struct clsan_record *other) {
-    if (other == record || !fault_is_sound(outcome, other) || !fault_is_race(other) ||
-        !same_family(outcome, record, other))
+static bool is_explained_by(const struct outcome *outcome, const struct clsan_fault_entry *entry,
+                            const struct clsan_fault_entry *other) {
+    if (other == entry || !fault_is_sound(outcome, other) || !fault_is_race(other) ||
+        !same_family(outcome, entry, other))
         return false;
     if (!(options()->checks & KIND_BIT(fault_finding_kind(outcome, other)))) return false;
-    if (record_fault(record) == CLSAN_FAULT_UNWRITTEN)
-        return record_fault(other) == CLSAN_FAULT_RACE || record_fault(other) == CLSAN_FAULT_MISSING_FENCE;
-    const struct site_facts *site = outcome_site(outcome, record_site(record)),
+    if (fault_of(entry) == CLSAN_FAULT_UNWRITTEN)
+        return fault_of(other) == CLSAN_FAULT_RACE || fault_of(other) == CLSAN_FAULT_MISSING_FENCE;
+    const struct site_facts *site = outcome_site(outcome, fault_site(entry)),
                             *others_partner = partner_of(outcome, other).site;
-    if (!site->writes && !partner_of(outcome, record).site && others_partner) return true;
-    bool is_milder = record_fault(record) != CLSAN_FAULT_RACE && record_fault(other) == CLSAN_FAULT_RACE;
-    return is_milder && (record_site(other) == record_site(record) || others_partner == site);
+    if (!site->writes && !partner_of(outcome, entry).site && others_partner) return true;
+    bool is_milder = fault_of(entry) != CLSAN_FAULT_RACE && fault_of(other) == CLSAN_FAULT_RACE;
+    return is_milder && (fault_site(other) == fault_site(entry) || others_partner == site);
 }
 
-bool fault_is_explained(const struct outcome *outcome, const struct clsan_record *record) {
+bool fault_is_explained(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
     for (size_t i = 0;
-         (fault_is_race(record) || record_fault(record) == CLSAN_FAULT_UNWRITTEN) && i <= outcome->plan->record_mask;
-         i++)
-        if (is_explained_by(outcome, record, &outcome_records(outcome)[i])) return true;
+         (fault_is_race(entry) || fault_of(entry) == CLSAN_FAULT_UNWRITTEN) && i <= outcome->plan->entry_mask; i++)
+        if (is_explained_by(outcome, entry, &outcome_entries(outcome)[i])) return true;
     return false;
 }

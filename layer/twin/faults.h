@@ -5,12 +5,12 @@
 
 /* A stray store of an unchecked kernel's could have left anything in the table. The rest needs an entry that is sound.
  */
-bool fault_is_sound(const struct outcome *outcome, const struct clsan_record *record);
+bool fault_is_sound(const struct outcome *outcome, const struct clsan_fault_entry *entry);
 /* Whether a race in the table makes the entry needless or doubtful. */
-bool fault_is_explained(const struct outcome *outcome, const struct clsan_record *record);
+bool fault_is_explained(const struct outcome *outcome, const struct clsan_fault_entry *entry);
 
-enum kind fault_finding_kind(const struct outcome *outcome, const struct clsan_record *record);
-bool fault_is_race(const struct clsan_record *record);
+enum kind fault_finding_kind(const struct outcome *outcome, const struct clsan_fault_entry *entry);
+bool fault_is_race(const struct clsan_fault_entry *entry);
 /* Either is NULL if there is none. */
 const struct site_facts *outcome_site(const struct outcome *outcome, uint64_t index);
-const struct surveyed *fault_object(const struct outcome *outcome, const struct clsan_record *record);
+const struct surveyed *fault_object(const struct outcome *outcome, const struct clsan_fault_entry *entry);

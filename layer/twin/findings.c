@@ -33,17 +33,17 @@ static struct access access_at(const struct outcome *outcome, const struct site_
                            .by_async_copy = site->is_async_copy};
 }
 
-static enum address_space describe_subject(const struct outcome *outcome, const struct clsan_record *record,
+static enum address_space describe_subject(const struct outcome *outcome, const struct clsan_fault_entry *entry,
                                            struct finding *finding) {
     const struct kernel_facts *facts = &outcome->kernel->facts;
-    const struct object_facts *object = record->object < facts->object_count ? &facts->objects[record->object] : NULL;
-    const struct surveyed *surveyed = fault_object(outcome, record);
+    const struct object_facts *object = entry->object < facts->object_count ? &facts->objects[entry->object] : NULL;
+    const struct surveyed *surveyed = fault_object(outcome, entry);
     if (!object && !surveyed) return AS_NONE;
-    bool is_argument = record->object < facts->traits.parameter_count;
+    bool is_argument = entry->object < facts->traits.parameter_count;
     finding->has_subject = finding->has_offset = true;
-    finding->offset = (int64_t)record->offset;
+    finding->offset = (int64_t)entry->offset;
     finding->subject = (struct subject){.name = object ? kernel_string(outcome->kernel, object->name) : NULL,
-                                        .arg = is_argument ? (int)record->object : -1,
+                                        .arg = is_argument ? (int)entry->object : -1,
                                         .has_size = true,
                                         .size = surveyed ? surveyed->size : (uint64_t)object->size};
     if (!surveyed) return (enum address_space)object->space;
@@ -53,15 +53,15 @@ static enum address_space describe_subject(const struct outcome *outcome, const 
     if (!object || object->kind != OBJECT_IMAGE || !surveyed->memory) return surveyed->space;
     finding->has_offset = false;
     for (size_t i = 0; i < 3; i++) finding->subject.extent[i] = surveyed->memory->extent[i];
-    finding->coordinate[0] = (int64_t)record->offset;
-    finding->coordinate[1] = (int32_t)record->extra;
-    finding->coordinate[2] = (int32_t)(record->extra >> 32);
+    finding->coordinate[0] = (int64_t)entry->offset;
+    finding->coordinate[1] = (int32_t)entry->extra;
+    finding->coordinate[2] = (int32_t)(entry->extra >> 32);
     return AS_NONE;
 }
 
-static void describe_span(const struct clsan_record *record, struct finding *finding) {
-    finding->span[0] = (int32_t)(~record->below ^ 0x80000000U);
-    finding->span[1] = (int32_t)(record->above ^ 0x80000000U);
+static void describe_span(const struct clsan_fault_entry *entry, struct finding *finding) {
+    finding->span[0] = (int32_t)(~entry->below ^ 0x80000000U);
+    finding->span[1] = (int32_t)(entry->above ^ 0x80000000U);
     finding->has_span = finding->has_offset && finding->span[0] > INT32_MIN && finding->span[1] < INT32_MAX;
     finding->span[1] += (int64_t)finding->access.size;
 }
@@ -72,76 +72,76 @@ static bool reaches(const struct outcome *outcome, const struct site_facts *site
     return site->looks_up;
 }
 
-static void describe_race(const struct outcome *outcome, const struct clsan_record *record, enum address_space space,
-                          struct finding *finding) {
-    struct partner partner = partner_of(outcome, record);
+static void describe_race(const struct outcome *outcome, const struct clsan_fault_entry *entry,
+                          enum address_space space, struct finding *finding) {
+    struct partner partner = partner_of(outcome, entry);
     finding->relation = partner.relation;
     finding->kernel_uses_atomics = outcome->kernel->facts.traits.uses_atomics;
     if (partner.site) finding->other = access_at(outcome, partner.site, space);
     finding->other.has_global_id = partner.has_global_id;
     memcpy(finding->other.global_id, partner.global_id, sizeof partner.global_id);
-    const struct site_facts *barrier = outcome_site(outcome, record->detail >> CLSAN_DETAIL_BITS);
+    const struct site_facts *barrier = outcome_site(outcome, entry->detail >> CLSAN_DETAIL_BITS);
     if (finding->kind == KIND_MISSING_FENCE && barrier) finding->barrier = place_of(outcome, barrier);
     bool is_one_slot = finding->has_span && (uint64_t)(finding->span[1] - finding->span[0]) == finding->access.size;
-    if (partner.site && !reaches(outcome, partner.site, record->object)) finding->cause = CAUSE_ALIASED_ARGUMENTS;
+    if (partner.site && !reaches(outcome, partner.site, entry->object)) finding->cause = CAUSE_ALIASED_ARGUMENTS;
     else if (is_one_slot && finding->count >= MANY_HITS * finding->access.size / 4 && finding->count >= MANY_HITS)
         finding->cause = CAUSE_ONE_SLOT;
 }
 
 /* An update such as += is described as a write, unless its read is the half at fault. */
-static bool faults_as_read(const struct outcome *outcome, const struct clsan_record *record,
+static bool faults_as_read(const struct outcome *outcome, const struct clsan_fault_entry *entry,
                            const struct site_facts *site) {
-    const struct surveyed *surveyed = fault_object(outcome, record);
+    const struct surveyed *surveyed = fault_object(outcome, entry);
     if (!site->reads || site->kind == SITE_ATOMIC) return false;
-    if (record_fault(record) == CLSAN_FAULT_FLAGS) return surveyed && surveyed->flags & CLSAN_NO_READS;
-    return record_fault(record) == CLSAN_FAULT_UNWRITTEN;
+    if (fault_of(entry) == CLSAN_FAULT_FLAGS) return surveyed && surveyed->flags & CLSAN_NO_READS;
+    return fault_of(entry) == CLSAN_FAULT_UNWRITTEN;
 }
 
-static void report_record(const struct outcome *outcome, const struct clsan_record *record) {
-    const struct site_facts *site = outcome_site(outcome, record_site(record));
+static void report_record(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
+    const struct site_facts *site = outcome_site(outcome, fault_site(entry));
     struct finding finding = {
-        .kind = fault_finding_kind(outcome, record), .count = record->count, .alignment = (unsigned)site->alignment};
+        .kind = fault_finding_kind(outcome, entry), .count = entry->count, .alignment = (unsigned)site->alignment};
     const struct twin_file *file = &outcome->kernel->rewritten->files[site->file];
     if (!file->name) finding.source = file->text;
     finding.count_saturated = finding.count >= CLSAN_MOST_COUNTED;
     if (finding.count_saturated) finding.count = CLSAN_MOST_COUNTED;
     for (size_t i = 0; i < 3; i++) finding.local_size[i] = outcome->results->local_size[i];
-    enum address_space space = describe_subject(outcome, record, &finding);
+    enum address_space space = describe_subject(outcome, entry, &finding);
     finding.access = access_at(outcome, site, space);
-    if (faults_as_read(outcome, record, site)) finding.access.operation = OPERATION_READ;
+    if (faults_as_read(outcome, entry, site)) finding.access.operation = OPERATION_READ;
     finding.access.has_global_id = !site->is_async_copy;
-    record_global_id(outcome, record, finding.access.global_id);
-    describe_span(record, &finding);
-    if (fault_is_race(record)) describe_race(outcome, record, space, &finding);
+    fault_global_id(outcome, entry, finding.access.global_id);
+    describe_span(entry, &finding);
+    if (fault_is_race(entry)) describe_race(outcome, entry, space, &finding);
     if (finding.kind == KIND_OUT_OF_BOUNDS) finding.cause = overrun_cause(outcome->launch, &finding);
-    finding.value = (int64_t)record->offset;
+    finding.value = (int64_t)entry->offset;
     finding.range[0] = site->least;
     finding.range[1] = site->most;
-    if (finding.kind == KIND_BARRIER_DIVERGENCE && record->extra != CLSAN_AT_EXIT &&
-        outcome_site(outcome, record->extra & CLSAN_SITE_MASK))
-        finding.other = access_at(outcome, outcome_site(outcome, record->extra & CLSAN_SITE_MASK), AS_NONE);
+    if (finding.kind == KIND_BARRIER_DIVERGENCE && entry->extra != CLSAN_AT_EXIT &&
+        outcome_site(outcome, entry->extra & CLSAN_SITE_MASK))
+        finding.other = access_at(outcome, outcome_site(outcome, entry->extra & CLSAN_SITE_MASK), AS_NONE);
     launch_report(outcome->launch, &finding);
 }
 
-/* In the order of the source, with a race's better described records first. */
+/* In the order of the source, with a race's better described entries first. */
 static int by_place(const void *a, const void *b, void *data) {
     const struct outcome *outcome = data;
     uint64_t ranks[2];
     for (size_t i = 0; i < 2; i++) {
-        const struct clsan_record *record = *(const struct clsan_record *const *)(i ? b : a);
-        const struct site_facts *site = outcome_site(outcome, record_site(record));
-        ranks[i] = (uint64_t)site->line << 32 | record->key;
+        const struct clsan_fault_entry *entry = *(const struct clsan_fault_entry *const *)(i ? b : a);
+        const struct site_facts *site = outcome_site(outcome, fault_site(entry));
+        ranks[i] = (uint64_t)site->line << 32 | entry->key;
     }
     return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
 }
 
 void findings_report(const struct outcome *outcome) {
-    const struct clsan_record *chosen[CLSAN_MOST_RECORDS];
+    const struct clsan_fault_entry *chosen[CLSAN_MOST_ENTRIES];
     size_t count = 0;
-    for (size_t i = 0; i <= outcome->plan->record_mask; i++) {
-        const struct clsan_record *record = &outcome_records(outcome)[i];
-        if (fault_is_sound(outcome, record) && !fault_is_explained(outcome, record)) chosen[count++] = record;
+    for (size_t i = 0; i <= outcome->plan->entry_mask; i++) {
+        const struct clsan_fault_entry *entry = &outcome_entries(outcome)[i];
+        if (fault_is_sound(outcome, entry) && !fault_is_explained(outcome, entry)) chosen[count++] = entry;
     }
-    qsort_r(chosen, count, sizeof(const struct clsan_record *), by_place, (void *)outcome);
+    qsort_r(chosen, count, sizeof(const struct clsan_fault_entry *), by_place, (void *)outcome);
     for (size_t i = 0; i < count; i++) report_record(outcome, chosen[i]);
 }

@@ -1,4 +1,4 @@
-/* Turns the records that a twin left into findings. */
+/* Turns the entries that a twin left into findings. */
 #pragma once
 
 #include "layer/twin/plan.h"
@@ -9,15 +9,15 @@ struct outcome {
     struct twin_kernel *kernel;
     const struct survey *survey;
     const struct clsan_plan *plan;
-    const struct clsan_results *results; /* and the records after them */
+    const struct clsan_results *results; /* and the entries after them */
 };
 
 void findings_report(const struct outcome *outcome);
 
-static inline const struct clsan_record *outcome_records(const struct outcome *outcome) {
-    return (const struct clsan_record *)(outcome->results + 1);
+static inline const struct clsan_fault_entry *outcome_entries(const struct outcome *outcome) {
+    return (const struct clsan_fault_entry *)(outcome->results + 1);
 }
-static inline enum clsan_fault record_fault(const struct clsan_record *record) {
-    return (enum clsan_fault)(record->key & ((1 << CLSAN_KEY_KIND_BITS) - 1));
+static inline enum clsan_fault fault_of(const struct clsan_fault_entry *entry) {
+    return (enum clsan_fault)(entry->key & ((1 << CLSAN_KEY_KIND_BITS) - 1));
 }
-static inline size_t record_site(const struct clsan_record *record) { return record->key >> CLSAN_KEY_SITE_SHIFT; }
+static inline size_t fault_site(const struct clsan_fault_entry *entry) { return entry->key >> CLSAN_KEY_SITE_PLACE; }

@@ -10,7 +10,7 @@ struct partner {
     uint64_t global_id[3];
 };
 
-struct partner partner_of(const struct outcome *outcome, const struct clsan_record *record);
+struct partner partner_of(const struct outcome *outcome, const struct clsan_fault_entry *entry);
 
-/* The global id, offset included, of the work-item that left the record. */
-void record_global_id(const struct outcome *outcome, const struct clsan_record *record, uint64_t global_id[3]);
+/* The global id, offset included, of the work-item that left the entry. */
+void fault_global_id(const struct outcome *outcome, const struct clsan_fault_entry *entry, uint64_t global_id[3]);

@@ -7,10 +7,10 @@ enum {
     VOTE_CELLS = 4,
     SLOTS_PER_UNIT = 32, /* the most groups that a compute unit of any device runs at once */
     MOST_SLOT_BYTES = 512 << 20,
-    RELEASE_WORDS = 4 * CLSAN_CLASSES, /* for each work-item: see handover.cl */
+    RELEASE_WORDS = 4 * CLSAN_CLASSES, /* for each work-item: see release_acquire.cl */
     MOST_RELEASE_WORDS = 1 << 22,
-    RECORDS_PER_SITE = 8,
-    LEAST_RECORDS = 64
+    ENTRIES_PER_SITE = 8,
+    LEAST_ENTRIES = 64
 };
 
 static uint64_t power_of_two(uint64_t least, uint64_t most) {
@@ -25,15 +25,15 @@ _Static_assert(sizeof(uint) == sizeof(cl_uint) && sizeof(ulong) == sizeof(cl_ulo
                "the host lays out the plan as the device does");
 _Static_assert(sizeof(struct clsan_plan) % _Alignof(struct clsan_entry) == 0, "the entries follow with no padding");
 
-static word own_shift(const struct twin_kernel *kernel, size_t index, bool of_lanes) {
-    if (index >= shared_count(&kernel->facts)) return kernel->facts.traits.lookup_shift;
-    return of_lanes ? kernel->facts.objects[index].lane_shift : kernel->facts.objects[index].shift;
+static word own_cell_log2(const struct twin_kernel *kernel, size_t index, bool of_lanes) {
+    if (index >= shared_count(&kernel->facts)) return kernel->facts.traits.lookup_cell_log2;
+    return of_lanes ? kernel->facts.objects[index].lane_cell_log2 : kernel->facts.objects[index].cell_log2;
 }
 
 /* The bytes that a family's cells cover, and how many each does. */
 struct extent {
     uint64_t begin, end;
-    word shift;
+    word cell_log2;
 };
 
 static struct extent extent_of(const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs,
@@ -46,9 +46,9 @@ static struct extent extent_of(const struct twin_kernel *kernel, const struct su
         if (object->family != family || !(needs[i] & need)) continue;
         extent.begin = MIN(extent.begin, origin_of(object));
         extent.end = MAX(extent.end, origin_of(object) + object->size);
-        extent.shift = MIN(extent.shift, own_shift(kernel, i, need == NEEDS_LANE_CELLS));
+        extent.cell_log2 = MIN(extent.cell_log2, own_cell_log2(kernel, i, need == NEEDS_LANE_CELLS));
         if (need == NEEDS_CELLS)
-            extent.shift = MIN(extent.shift, __builtin_ctzll(object->start | origin_of(object) | 1 << 16));
+            extent.cell_log2 = MIN(extent.cell_log2, __builtin_ctzll(object->start | origin_of(object) | 1 << 16));
     }
     return extent;
 }
@@ -57,8 +57,8 @@ bool plan_is_irregular(const struct twin_kernel *kernel, const struct survey *su
     for (size_t i = 0; i < shared_count(&kernel->facts); i++) {
         if (survey->objects[i].start) return true;
         if ((needs[i] & NEEDS_CELLS) &&
-            extent_of(kernel, survey, needs, survey->objects[i].family, NEEDS_CELLS).shift !=
-                own_shift(kernel, i, false))
+            extent_of(kernel, survey, needs, survey->objects[i].family, NEEDS_CELLS).cell_log2 !=
+                own_cell_log2(kernel, i, false))
             return true;
     }
     return false;
@@ -81,17 +81,17 @@ static void place_cells(struct placing *placing, size_t family, unsigned need) {
     for (size_t i = family; i < end; i++) {
         if (survey->objects[i].family != family || !(placing->needs[i] & need)) continue;
         struct clsan_entry *entry = &placing->entries[i];
-        uint64_t first = *used + ((origin_of(&survey->objects[i]) - extent.begin) >> extent.shift);
+        uint64_t first = *used + ((origin_of(&survey->objects[i]) - extent.begin) >> extent.cell_log2);
         if (need == NEEDS_CELLS) {
             entry->cells = first;
-            entry->flags |= CLSAN_HAS_CELLS | (ulong)extent.shift << CLSAN_FLAG_BITS;
-        } else if (own_shift(placing->kernel, i, true) == extent.shift &&
-                   survey->objects[i].start % (1U << extent.shift) == 0) {
+            entry->flags |= CLSAN_HAS_CELLS | (ulong)extent.cell_log2 << CLSAN_FLAG_BITS;
+        } else if (own_cell_log2(placing->kernel, i, true) == extent.cell_log2 &&
+                   survey->objects[i].start % (1U << extent.cell_log2) == 0) {
             entry->lane_cells = first;
             entry->flags |= CLSAN_HAS_LANE_CELLS;
         }
     }
-    *used += ((extent.end - extent.begin - 1) >> extent.shift) + 1;
+    *used += ((extent.end - extent.begin - 1) >> extent.cell_log2) + 1;
 }
 
 static void place_object(struct placing *placing, size_t index) {
@@ -120,7 +120,7 @@ static uint take(uint64_t *words, uint64_t count) {
     return (uint)first;
 }
 
-static void lay_out_scratch(const struct launch *launch, const struct twin_kernel *kernel, bool has_handovers,
+static void lay_out_scratch(const struct launch *launch, const struct twin_kernel *kernel, bool has_release_acquire,
                             uint64_t slot_groups, struct plan *plan) {
     struct clsan_plan *header = plan->header;
     const struct target *target = &kernel->rewritten->target;
@@ -130,7 +130,7 @@ static void lay_out_scratch(const struct launch *launch, const struct twin_kerne
     header->slot_groups = (uint)slot_groups;
     header->slot_count = (uint)MIN(slots, slot_groups);
     header->slot_users = take(&words, header->slot_count);
-    if (has_handovers) {
+    if (has_release_acquire) {
         uint64_t items = groups * (launch->local_size[0] ? launch_group_size(launch, target) : 1);
         header->release_mask = (uint)power_of_two(items * RELEASE_WORDS, MOST_RELEASE_WORDS) - 1;
         header->releases = take(&words, header->release_mask + 1);
@@ -154,11 +154,11 @@ bool plan_make(const struct launch *launch, const struct twin_kernel *kernel, co
     header->slot_words = (uint)(placing.cells[1] * CELL_SIZE / 4);
     header->first_indirect = (uint)shared_count(&kernel->facts);
     header->indirect_count = (uint)(survey->count - header->first_indirect);
-    header->record_mask =
-        (uint)power_of_two(MAX(kernel->facts.site_count * RECORDS_PER_SITE, LEAST_RECORDS), CLSAN_MOST_RECORDS) - 1;
+    header->entry_mask =
+        (uint)power_of_two(MAX(kernel->facts.site_count * ENTRIES_PER_SITE, LEAST_ENTRIES), CLSAN_MOST_ENTRIES) - 1;
 
     bool votes_in_slot = switches->traits & SWITCH_VOTES_IN_SLOT, uses_slots = placing.cells[1] > VOTE_CELLS;
     uint64_t slot_groups = votes_in_slot || (uses_slots && !one_group) ? launch_groups(launch) : uses_slots;
-    lay_out_scratch(launch, kernel, switches->traits & SWITCH_HANDOVERS, slot_groups, plan);
+    lay_out_scratch(launch, kernel, switches->traits & SWITCH_RELEASE_ACQUIRE, slot_groups, plan);
     return true;
 }

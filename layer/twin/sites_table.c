@@ -66,7 +66,7 @@ static const char *why_checked(const struct twin_kernel *kernel, const struct st
         return "it marks the bytes that it writes";
     if (!strategy->has_proof || kernel->facts.traits.slice_root < 0) return "the prover does not model this kernel";
     if (!strategy->proof.is_traced) return "the prover ran out of its budget on this launch";
-    if (site->looks_up) return "its pointer is of unknown origin";
+    if (site->looks_up) return "its pointer is of unknown provenance";
     if (site->varies & VARIES_WITH_DATA) return "its address, or whether it runs, depends on data in memory";
     return "the prover could not show it safe for these sizes and arguments";
 }

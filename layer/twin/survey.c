@@ -45,7 +45,8 @@ static const char *survey_sampler(struct surveyed *object, const struct arg *arg
     if (!sampler || driver.clGetSamplerInfo(sampler, CL_SAMPLER_ADDRESSING_MODE, sizeof mode, &mode, NULL) ||
         driver.clGetSamplerInfo(sampler, CL_SAMPLER_NORMALIZED_COORDS, sizeof normalises, &normalises, NULL))
         return "the driver would not describe a sampler";
-    object->flags = (mode == CL_ADDRESS_NONE ? CLSAN_SAMPLER_STRAYS : 0) | (normalises ? CLSAN_SAMPLER_NORMALISES : 0);
+    object->flags =
+        (mode == CL_ADDRESS_NONE ? CLSAN_SAMPLER_UNBOUNDED : 0) | (normalises ? CLSAN_SAMPLER_NORMALISES : 0);
     return NULL;
 }
 
@@ -98,7 +99,7 @@ static void find_families(struct survey *survey, size_t argument_count) {
 static void sign(const struct launch *launch, const struct twin_kernel *kernel, struct survey *survey) {
     struct digest *signature = &survey->signature;
     uint64_t sizes[] = {launch->dimensions,     launch->wants_footprints, kernel->needs_all_groups,
-                        kernel->meeting_fails,  launch->offset[0],        launch->offset[1],
+                        kernel->machine_fails,  launch->offset[0],        launch->offset[1],
                         launch->offset[2],      launch->global_size[0],   launch->global_size[1],
                         launch->global_size[2], launch->local_size[0],    launch->local_size[1],
                         launch->local_size[2]};

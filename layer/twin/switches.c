@@ -13,7 +13,8 @@ bool switches_start(const struct twin_kernel *kernel, struct switches *switches)
 }
 
 bool switches_cover(const struct twin_kernel *kernel, const struct switches *has, const struct switches *wanted) {
-    if ((wanted->traits & ~has->traits) || ((has->traits & SWITCH_MEETS) && kernel->meeting_fails)) return false;
+    if ((wanted->traits & ~has->traits) || ((has->traits & SWITCH_STATE_MACHINE) && kernel->machine_fails))
+        return false;
     if (memcmp(has->local_size, wanted->local_size, sizeof has->local_size) != 0) return false;
     for (size_t i = 0; i < kernel->facts.site_count; i++)
         if (wanted->checks[i] & ~has->checks[i]) return false;
@@ -23,7 +24,7 @@ bool switches_cover(const struct twin_kernel *kernel, const struct switches *has
 }
 
 void switches_add(const struct twin_kernel *kernel, struct switches *to, const struct switches *more) {
-    to->traits |= more->traits & ~(can_meet(kernel) ? 0U : SWITCH_MEETS);
+    to->traits |= more->traits & ~(can_be_state_machine(kernel) ? 0U : SWITCH_STATE_MACHINE);
     for (size_t i = 0; i < kernel->facts.site_count; i++) to->checks[i] |= more->checks[i];
     for (word i = 0; i < kernel->facts.traits.parameter_count; i++) to->maps[i] |= more->maps[i];
 }
@@ -34,17 +35,19 @@ void switches_all_on(const struct twin_kernel *kernel, struct switches *switches
     if (is_only)
         switches->traits |= SWITCH_IRREGULAR | SWITCH_DIMENSIONS | (kinds & KINDS_OF_RACE ? SWITCH_RACES : 0) |
                             (facts->traits.local_codes ? SWITCH_SLOTS : 0);
-    if ((switches->traits & SWITCH_RACES) && facts->traits.has_handovers) switches->traits |= SWITCH_HANDOVERS;
+    if ((switches->traits & SWITCH_RACES) && facts->traits.has_release_acquire)
+        switches->traits |= SWITCH_RELEASE_ACQUIRE;
     unsigned seen = is_only ? CLSAN_CHECK_ALL : CLSAN_CHECK_BOUNDS;
     for (size_t i = 0; i < facts->site_count; i++) seen |= switches->checks[i];
     if (!(switches->traits & SWITCH_RACES)) seen &= ~(unsigned)CLSAN_CHECK_RACES;
     for (size_t i = 0; i < facts->site_count; i++) {
         switches->checks[i] = (uint8_t)seen;
-        if (is_only && site_may_diverge(&facts->sites[i]) && can_meet(kernel) &&
+        if (is_only && site_may_diverge(&facts->sites[i]) && can_be_state_machine(kernel) &&
             (kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE)))
-            switches->traits |= SWITCH_MEETS;
+            switches->traits |= SWITCH_STATE_MACHINE;
     }
-    if (is_only && must_meet(kernel) && can_meet(kernel)) switches->traits |= SWITCH_MEETS;
+    if (is_only && must_be_state_machine(kernel) && can_be_state_machine(kernel))
+        switches->traits |= SWITCH_STATE_MACHINE;
     for (word i = 0; i < facts->traits.parameter_count; i++)
         switches->maps[i] = (seen & CLSAN_CHECK_WRITTEN) && facts->objects[i].kind == OBJECT_MEMORY &&
                             facts->objects[i].space != AS_LOCAL;

@@ -7,9 +7,9 @@
 enum {
     SWITCH_RACES = 1,
     SWITCH_SLOTS = 2,
-    SWITCH_HANDOVERS = 4,
+    SWITCH_RELEASE_ACQUIRE = 4,
     SWITCH_IRREGULAR = 8,
-    SWITCH_MEETS = 16, /* the form that survives divergent barriers */
+    SWITCH_STATE_MACHINE = 16, /* the state machine */
     SWITCH_VOTES_IN_SLOT = 32,
     SWITCH_DIMENSIONS = 64 /* more than one */
 };
@@ -27,12 +27,12 @@ struct built_kernel {
     struct switches switches;
 };
 
-static inline bool can_meet(const struct twin_kernel *kernel) {
-    return kernel->facts.traits.no_meeting < 0 && !kernel->meeting_fails;
+static inline bool can_be_state_machine(const struct twin_kernel *kernel) {
+    return kernel->facts.traits.machine_obstacle < 0 && !kernel->machine_fails;
 }
 
 /* Whether the driver may compile any other form of the kernel wrongly. */
-static inline bool must_meet(const struct twin_kernel *kernel) {
+static inline bool must_be_state_machine(const struct twin_kernel *kernel) {
     return kernel->facts.traits.has_ragged_exits && kernel->rewritten->target.splits_at_barriers;
 }
 

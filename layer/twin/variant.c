@@ -43,7 +43,7 @@ static bool choose_switches(const struct twin_kernel *asking, const struct switc
         if (rewritten->has_program_variables || count >= MOST_NARROW_VARIANTS)
             switches_all_on(kernel, switches, rewritten->has_program_variables);
         memcpy(switches->local_size, wanted->local_size, sizeof switches->local_size);
-        shared_traits |= switches->traits & ~(unsigned)SWITCH_MEETS;
+        shared_traits |= switches->traits & ~(unsigned)SWITCH_STATE_MACHINE;
     }
     for (size_t i = 0; i < rewritten->kernel_count; i++) variant->kernels[i].switches.traits |= shared_traits;
     return true;
@@ -67,7 +67,7 @@ static struct variant *build_variant(struct twin_kernel *asking, const struct sw
         variant->kernels[i].handle = driver.clCreateKernel(variant->program, rewritten->kernels[i].name, NULL);
     claim_end(&rewritten->building, &rewritten->lock);
     for (size_t i = 0; !variant->program && i < rewritten->kernel_count; i++)
-        if (variant->kernels[i].switches.traits & SWITCH_MEETS) rewritten->kernels[i].meeting_fails = true;
+        if (variant->kernels[i].switches.traits & SWITCH_STATE_MACHINE) rewritten->kernels[i].machine_fails = true;
     LL_PREPEND(rewritten->variants, variant);
     return variant;
 }
@@ -91,7 +91,7 @@ const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct 
     *why = REASON_IN_CALLBACK;
     while (!found && rewritten->building.is_taken && collect_await(&rewritten->building, &rewritten->lock)) {
         /* The other thread's build has failed as this one's would, and the caller must choose again. */
-        if ((wanted->traits & SWITCH_MEETS) && !can_meet(kernel)) return NULL;
+        if ((wanted->traits & SWITCH_STATE_MACHINE) && !can_be_state_machine(kernel)) return NULL;
         found = look_up(kernel, wanted);
     }
     if (!found && !collect_may_block()) return NULL;
@@ -105,13 +105,14 @@ const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct 
 
 bool variants_build_fullest(struct twin_kernel *kernel, const char **why) {
     *why = "PoCL needs the form of the kernel whose barriers meet, and it has none";
-    if (must_meet(kernel) && !can_meet(kernel) && !kernel->rewritten->has_program_variables) return false;
+    if (must_be_state_machine(kernel) && !can_be_state_machine(kernel) && !kernel->rewritten->has_program_variables)
+        return false;
     struct switches all;
     *why = REASON_NO_MEMORY;
     if (!switches_start(kernel, &all)) return false;
     switches_all_on(kernel, &all, true);
     struct switches plain = all;
-    plain.traits &= ~(unsigned)SWITCH_MEETS;
+    plain.traits &= ~(unsigned)SWITCH_STATE_MACHINE;
     lock_take(&kernel->rewritten->lock);
     bool is_built = variant_for(kernel, &plain, why) && variant_for(kernel, &all, why);
     lock_drop(&kernel->rewritten->lock);

@@ -93,7 +93,7 @@ static bool choose_layout(const struct launch *launch, const struct twin_kernel 
     unsigned parts = widths_parts(&kernel->facts, is_local);
     int site_bits = bits_for((uint64_t)(is_local ? traits->local_codes : traits->global_codes));
     bool has_values = has_stores(&kernel->facts, is_local) || traits->has_async_copies;
-    bool has_open_time = traits->barrier_bound < 0 || traits->has_handovers || traits->has_sub_group_barriers;
+    bool has_open_time = traits->barrier_bound < 0 || traits->has_release_acquire || traits->has_sub_group_barriers;
     bool is_pressed = kernel->needs_time;
     struct cell_bits cell = {.left = CELL_BITS - CLSAN_FIXED_BITS - BITS_OF_A_PART * __builtin_popcount(parts)};
 
@@ -122,7 +122,7 @@ bool widths_choose(const struct launch *launch, const struct twin_kernel *kernel
     const struct kernel_traits *traits = &kernel->facts.traits;
     /* Time has up to three counts: of fences, of sub-group barriers and of the group's. Only the last can have a bound.
      */
-    int open_fences = traits->has_handovers != 0, open_sub_groups = traits->has_sub_group_barriers != 0,
+    int open_fences = traits->has_release_acquire != 0, open_sub_groups = traits->has_sub_group_barriers != 0,
         open_barriers = traits->barrier_bound < 0;
     int fixed = open_barriers ? 0 : bits_for((uint64_t)traits->barrier_bound), time_bits = WIDEST_FIELD;
     int wanted = fixed + (open_fences + open_sub_groups) * OPEN_FENCE_BITS + open_barriers * OPEN_BARRIER_BITS;

@@ -8,9 +8,9 @@ enum { WIDEST_GRANULE = 16 };
 
 void classify_builtins(struct kernel *kernel);
 /* Lists the kernel's objects, and finds which of them each pointer may have come from. */
-void trace_origins(struct kernel *kernel);
+void trace_provenance(struct kernel *kernel);
 /* Finds how many bytes surely lie ahead of each pointer variable. */
-void measure_room(struct kernel *kernel);
+void measure_bytes_remaining(struct kernel *kernel);
 void find_accesses(struct kernel *kernel);
 void find_preconditions(struct kernel *kernel, kind_set kinds);
 void sum_up_uses(struct kernel *kernel);
@@ -18,7 +18,7 @@ void find_swap_seeds(struct kernel *kernel);
 void find_ordering(struct kernel *kernel);
 void trace_dependences(struct kernel *kernel);
 void find_ragged_exits(struct kernel *kernel);
-/* Sets `no_meeting`, unless the kernel can be a state machine. */
+/* Sets `machine_obstacle`, unless the kernel can be a state machine. */
 void find_obstacles(struct kernel *kernel);
 void choose_names(struct kernel *kernel);
 
@@ -42,35 +42,35 @@ static inline bool variable_is_shared(const struct kernel *kernel, const struct 
 }
 
 /* Whether values of the type come from an object: pointers, images and samplers. */
-bool type_has_origin(const struct type *type);
-/* Whether the variable has a companion in the twin, which holds the object that its value came from. */
+bool type_has_provenance(const struct type *type);
+/* Whether the variable has a provenance variable in the twin, which holds the object that its value came from. */
 bool variable_is_tracked(const struct variable *variable);
 /* The variable that an lvalue is part of without any pointer being followed, or NULL. */
 struct variable *lvalue_variable(const struct node *lvalue);
 
 /* One step from a pointer or an lvalue towards its object. */
-enum origin_step {
-    ORIGIN_INNER,     /* that of `*inner` */
-    ORIGIN_OBJECT,    /* the node's variable is the object */
-    ORIGIN_COMPANION, /* that of `*inner`, a tracked variable's value */
-    ORIGIN_EITHER,    /* a conditional */
-    ORIGIN_RESULT,    /* what a call returns */
-    ORIGIN_NULL,
-    ORIGIN_NAMELESS,
-    ORIGIN_UNKNOWN
+enum provenance_step {
+    PROVENANCE_INNER,    /* that of `*inner` */
+    PROVENANCE_OBJECT,   /* the node's variable is the object */
+    PROVENANCE_VARIABLE, /* that of `*inner`, a tracked variable's value */
+    PROVENANCE_EITHER,   /* a conditional */
+    PROVENANCE_RESULT,   /* what a call returns */
+    PROVENANCE_NULL,
+    PROVENANCE_NAMELESS,
+    PROVENANCE_UNKNOWN
 };
-enum origin_step origin_step(const struct node *node, const struct node **inner);
-struct origins origins_of(const struct node *node);
+enum provenance_step provenance_step(const struct node *node, const struct node **inner);
+struct points_to points_to_of(const struct node *node);
 
 /* The bytes that surely lie between a pointer, or the start of an lvalue, and its object's end. 0 if not known. */
-int64_t room_of(const struct node *node);
+int64_t bytes_remaining_of(const struct node *node);
 /* The bytes that a chain of swizzles selects, a bit for each component, and the vector that they are of. */
 uint32_t swizzle_lanes(const struct node *swizzle, const struct node **vector);
 
-/* Runs the statement that follows with each object of a struct origins. */
-#define EACH_ORIGIN(name, origins) EACH (struct variable, name, origin_list(origins))
+/* Runs the statement that follows with each object of a struct points_to. */
+#define EACH_POINTEE(name, points_to) EACH (struct variable, name, pointees(points_to))
 
-static inline const GPtrArray *origin_list(struct origins origins) {
+static inline const GPtrArray *pointees(struct points_to points_to) {
     static const GPtrArray none;
-    return origins.objects ? origins.objects : &none;
+    return points_to.objects ? points_to.objects : &none;
 }

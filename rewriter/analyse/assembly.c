@@ -25,10 +25,10 @@ static char *template_of(const struct unit *unit, const struct node *node) {
 static bool is_own_storage(const struct kernel *kernel, const struct node *lvalue) {
     const struct node *whole = lvalue;
     if (lvalue->kind == NODE_SWIZZLE) swizzle_lanes(lvalue, &whole);
-    struct origins origins = origins_of(whole);
-    EACH_ORIGIN (object, origins)
+    struct points_to points_to = points_to_of(whole);
+    EACH_POINTEE (object, points_to)
         if (variable_is_shared(kernel, object)) return false;
-    return room_of(whole) >= whole->type->size;
+    return bytes_remaining_of(whole) >= whole->type->size;
 }
 
 void note_assembly(struct kernel *kernel, const struct function *function, const struct node *node) {

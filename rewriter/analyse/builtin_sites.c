@@ -33,7 +33,7 @@ static void add_argument(struct kernel *kernel, struct function *function, struc
                         .mask = UINT64_MAX};
     if (builtin->offset < 0) {
         site.mask = data_mask(type_layout(function->unit, type), type->size);
-        site.facts.in_bounds = !is_copy && room_of(pointer) >= builtin->size;
+        site.facts.in_bounds = !is_copy && bytes_remaining_of(pointer) >= builtin->size;
     }
     add_access(kernel, function, pointer, site, is_copy || kind == SITE_ATOMIC);
 }
@@ -41,7 +41,7 @@ static void add_argument(struct kernel *kernel, struct function *function, struc
 static void add_image(struct kernel *kernel, struct function *function, struct node *call) {
     bool reads = call->builtin->kind == BUILTIN_IMAGE_READ;
     struct site site = {.facts = {.kind = SITE_IMAGE, .reads = reads, .writes = !reads},
-                        .origins = origins_of(call->kids[0])};
+                        .points_to = points_to_of(call->kids[0])};
     add_site(kernel, function, call, site);
 }
 

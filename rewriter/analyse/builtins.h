@@ -51,7 +51,7 @@ static inline bool is_builtin(const struct node *node, enum builtin_kind kind) {
 }
 
 /* Where the state machine may have to wait. */
-static inline bool is_stop(const struct node *node) {
+static inline bool is_suspend_point(const struct node *node) {
     return is_builtin(node, BUILTIN_BARRIER) || (node->kind == NODE_CALL && node->callee->has_barriers);
 }
 

@@ -18,19 +18,19 @@ static void grow(struct walk *walk, uint64_t *set, uint64_t more) {
     *set |= more;
 }
 
-static struct origins targets_of(struct node *place) {
+static struct points_to targets_of(struct node *place) {
     if (!place->targets) {
-        struct origins origins = place->site ? place->site->origins : origins_of(place);
-        place->targets = g_memdup2(&origins, sizeof origins);
+        struct points_to points_to = place->site ? place->site->points_to : points_to_of(place);
+        place->targets = g_memdup2(&points_to, sizeof points_to);
     }
     return *place->targets;
 }
 
 static uint64_t contents(const struct walk *walk, struct node *place) {
-    struct origins origins = targets_of(place);
-    uint64_t varies = origins.unknown || origins.nameless ? VARIES_WITH_ANYTHING : 0;
+    struct points_to points_to = targets_of(place);
+    uint64_t varies = points_to.unknown || points_to.nameless ? VARIES_WITH_ANYTHING : 0;
     bool may_disagree = walk->kernel->orders_within_groups || (place->site && place->site->facts.seeds_swap);
-    EACH_ORIGIN (object, origins) {
+    EACH_POINTEE (object, points_to) {
         if (!variable_is_shared(walk->kernel, object)) varies |= object->varies;
         else if (may_disagree && object->facts.written) varies |= VARIES_WITH_ANYTHING;
         else varies |= VARIES_WITH_DATA | (object->facts.space == AS_LOCAL ? VARIES_WITH_GROUP : 0);
@@ -47,8 +47,9 @@ static uint64_t placement(const struct node *pointer) {
 }
 
 static const struct variable *only_object(const struct node *pointer) {
-    struct origins origins = origins_of(pointer);
-    return origin_list(origins)->len == 1 && !origins.unknown && !origins.nameless ? origins.objects->pdata[0] : NULL;
+    struct points_to points_to = points_to_of(pointer);
+    return pointees(points_to)->len == 1 && !points_to.unknown && !points_to.nameless ? points_to.objects->pdata[0]
+                                                                                      : NULL;
 }
 
 /* Of the operands of a node that makes a number of them. Offsets are enough to compare within one object. */
@@ -62,7 +63,7 @@ static uint64_t placements(const struct node *node) {
 }
 
 static void store(struct walk *walk, struct node *place, uint64_t varies) {
-    EACH_ORIGIN (object, targets_of(place)) grow(walk, &object->varies, varies);
+    EACH_POINTEE (object, targets_of(place)) grow(walk, &object->varies, varies);
 }
 
 static uint64_t visit_kids(struct walk *walk, struct node *node, int first, uint64_t control) {

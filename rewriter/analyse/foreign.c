@@ -1,4 +1,4 @@
-/* Whether a pointer of unknown origin may lead to memory that is none of the kernel's objects. It may, unless every
+/* Whether a pointer of unknown provenance may lead to memory that is none of the kernel's objects. It may, unless every
  * address that the kernel makes a pointer of is seen to come from a pointer of its own. */
 #include "rewriter/analyse/analyse.h"
 
@@ -60,12 +60,12 @@ static bool is_own_address(struct search *search, const struct node *node) {
 static bool may_be_the_hosts(const struct node *lvalue) {
     enum address_space space = lvalue->type->space;
     if (space == AS_PRIVATE || space == AS_LOCAL || space == AS_NONE) return false;
-    struct origins origins = origins_of(lvalue);
-    EACH_ORIGIN (object, origins)
+    struct points_to points_to = points_to_of(lvalue);
+    EACH_POINTEE (object, points_to)
         if (object->parameter >= 0 ? object->facts.space != AS_PRIVATE && object->facts.space != AS_LOCAL
                                    : object->facts.space == AS_GLOBAL)
             return true;
-    return origins.unknown || origins.nameless;
+    return points_to.unknown || points_to.nameless;
 }
 
 static bool makes_foreign_pointer(struct search *search, const struct function *function, const struct node *node) {

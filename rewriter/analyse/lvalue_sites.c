@@ -60,6 +60,6 @@ void add_lvalue(struct kernel *kernel, struct function *function, struct node *l
     if (lanes) select_lanes(&site, lanes);
     if (in_vector) site.facts.is_lane_store = site.facts.writes;
     if (site.facts.is_lane_store) site.vector_size = (in_vector ? whole->kids[0]->type : type)->size;
-    site.facts.in_bounds = room_of(whole) >= type->size;
+    site.facts.in_bounds = bytes_remaining_of(whole) >= type->size;
     add_access(kernel, function, lvalue, site, false);
 }

@@ -83,7 +83,7 @@ static GHashTable *users_of_words(struct kernel *kernel) {
     EACH (struct function, function, kernel->functions) {
         for (int at = function->declaration->first; function->has_barriers && at <= function->declaration->last; at++) {
             const struct token *token = unit_token(function->unit, at);
-            if (token->kind != TOKEN_WORD) continue;
+            if (token->kind != TOKEN_IDENTIFIER) continue;
             void *user = g_hash_table_lookup(users, token_text(token));
             g_hash_table_insert(users, token_text(token), !user || user == function ? (void *)function : kernel);
         }
@@ -112,6 +112,6 @@ void choose_names(struct kernel *kernel) {
     EACH (struct function, function, kernel->functions)
         if (function != kernel->entry && function->declaration->is_kernel) rename_in_called_kernel(kernel, function);
     rename_parameters_that_hide(kernel);
-    if (!kernel->no_meeting && !rename_shared_words(kernel))
-        kernel->no_meeting = "a helper with barriers and its caller use one name for two things";
+    if (!kernel->machine_obstacle && !rename_shared_words(kernel))
+        kernel->machine_obstacle = "a helper with barriers and its caller use one name for two things";
 }

@@ -2,17 +2,17 @@
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/builtins.h"
 
-static int64_t count_stops(const struct function *function) {
+static int64_t count_suspend_points(const struct function *function) {
     int64_t count = 0;
     EACH (struct node, node, function->nodes)
         if ((node->has_barriers || node->kind == NODE_LABEL) && count <= CLSAN_MOST_SUSPEND_POINTS)
-            count += node->kind == NODE_CALL && is_stop(node)
-                         ? count_stops(node->callee)
-                         : is_stop(node) || node->kind == NODE_LOOP || node->kind == NODE_LABEL;
+            count += node->kind == NODE_CALL && is_suspend_point(node)
+                         ? count_suspend_points(node->callee)
+                         : is_suspend_point(node) || node->kind == NODE_LOOP || node->kind == NODE_LABEL;
     return count;
 }
 
-/* Such a declaration is taken apart, and its stops come before its names. */
+/* Such a declaration is taken apart, and its suspend points come before its names. */
 static bool can_be_taken_apart(const struct unit *unit, const struct node *declaration) {
     for (int i = 0; i < declaration->count; i++) {
         const struct node *define = declaration->kids[i];
@@ -43,11 +43,12 @@ static const char *obstacle_in(const struct kernel *kernel, const struct functio
 
 void find_obstacles(struct kernel *kernel) {
     if (!kernel->entry->has_barriers) {
-        kernel->no_meeting = "it has no barrier";
+        kernel->machine_obstacle = "it has no barrier";
         return;
     }
-    if (kernel->entry->unit->is_cpp) kernel->no_meeting = "C++ lets no jump pass a declaration";
-    if (count_stops(kernel->entry) > CLSAN_MOST_SUSPEND_POINTS) kernel->no_meeting = "it has too many barriers";
+    if (kernel->entry->unit->is_cpp) kernel->machine_obstacle = "C++ lets no jump pass a declaration";
+    if (count_suspend_points(kernel->entry) > CLSAN_MOST_SUSPEND_POINTS)
+        kernel->machine_obstacle = "it has too many barriers";
     EACH_NODE (node, kernel)
-        if (!kernel->no_meeting) kernel->no_meeting = obstacle_in(kernel, function, node);
+        if (!kernel->machine_obstacle) kernel->machine_obstacle = obstacle_in(kernel, function, node);
 }

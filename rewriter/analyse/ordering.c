@@ -53,7 +53,7 @@ void find_ordering(struct kernel *kernel) {
         traits->weak_barriers |= ~(flags->is_constant ? flags->value : 0) & (FENCES_LOCAL | FENCES_GLOBAL);
         has_global_barriers |= !flags->is_constant || (flags->value & FENCES_GLOBAL);
     }
-    traits->has_handovers = (traits->uses_atomics && has_fences) || (has_global_atomics && has_global_barriers);
+    traits->has_release_acquire = (traits->uses_atomics && has_fences) || (has_global_atomics && has_global_barriers);
     kernel->orders_within_groups = (traits->uses_atomics && has_fences) || traits->has_sub_group_barriers;
     EACH (struct function, function, kernel->functions) {
         count_barriers(function);

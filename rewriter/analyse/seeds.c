@@ -26,8 +26,8 @@ static void follow_variable(struct search *search, struct variable *variable) {
 }
 
 static void follow_contents(struct search *search, const struct node *place) {
-    struct origins origins = origins_of(place);
-    EACH_ORIGIN (object, origins)
+    struct points_to points_to = points_to_of(place);
+    EACH_POINTEE (object, points_to)
         if (object->object < 0 || object->facts.space == AS_PRIVATE) follow_variable(search, object);
 }
 

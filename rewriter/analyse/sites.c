@@ -24,21 +24,21 @@ uint64_t data_mask(const char *layout, int64_t size) {
 }
 
 void add_access(struct kernel *kernel, struct function *function, struct node *node, struct site site, bool always) {
-    site.origins = origins_of(node);
-    site.facts.looks_up = site.origins.unknown;
+    site.points_to = points_to_of(node);
+    site.facts.looks_up = site.points_to.unknown;
     site.facts.needs_value &= site.facts.reads;
-    bool reaches_shared = site.origins.unknown;
-    EACH_ORIGIN (object, site.origins) reaches_shared |= variable_is_shared(kernel, object);
-    if (site.origins.nameless && !kernel->unseen) kernel->unseen = "a pointer comes from nothing that clsan follows";
-    if (site.facts.alignment == 1 || (!site.origins.misaligned && site.facts.space != AS_GLOBAL))
+    bool reaches_shared = site.points_to.unknown;
+    EACH_POINTEE (object, site.points_to) reaches_shared |= variable_is_shared(kernel, object);
+    if (site.points_to.nameless && !kernel->unseen) kernel->unseen = "a pointer comes from nothing that clsan follows";
+    if (site.facts.alignment == 1 || (!site.points_to.misaligned && site.facts.space != AS_GLOBAL))
         site.facts.alignment = 0;
     site.granule = MIN(lowest_bit(site.granule | site.facts.size), WIDEST_GRANULE);
     site.reaches_shared = reaches_shared;
-    bool has_one_origin =
-        origin_list(site.origins)->len == 1 && !site.origins.unknown && !site.origins.null && !site.origins.nameless;
-    site.facts.may_report_late = site.facts.kind == SITE_LOAD && site.facts.space == AS_GLOBAL && node->is_lvalue &&
-                                 has_one_origin && site.type->size <= CLSAN_LONGEST_DEFERRED_LOAD &&
-                                 (node_in_loop(node) || function != kernel->entry);
+    bool has_one_pointee = pointees(site.points_to)->len == 1 && !site.points_to.unknown && !site.points_to.null &&
+                           !site.points_to.nameless;
+    site.facts.may_defer_report = site.facts.kind == SITE_LOAD && site.facts.space == AS_GLOBAL && node->is_lvalue &&
+                                  has_one_pointee && site.type->size <= CLSAN_LONGEST_DEFERRED_LOAD &&
+                                  (node_in_loop(node) || function != kernel->entry);
     /* Helpers lose their parameters' typedefs in the twin, so only a site knows what those say. */
     if (always || reaches_shared || !site.facts.in_bounds || site.facts.alignment ||
         (site.type->has_attributes && node->is_lvalue))

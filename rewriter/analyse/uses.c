@@ -6,34 +6,34 @@ static bool may_reach(const struct site *site, const struct variable *object) {
            (site->facts.space == object->facts.space || site->facts.space == AS_GENERIC);
 }
 
-/* A pointer of unknown origin may lead to any object of its address space whose address was taken. */
+/* A pointer of unknown provenance may lead to any object of its address space whose address was taken. */
 static void add_lookups(struct kernel *kernel, struct site *site) {
     kernel->traits.looks_up = true;
-    kernel->traits.lookup_shift = MIN(kernel->traits.lookup_shift, __builtin_ctzll((uint64_t)site->granule));
-    if (!site->origins.objects) site->origins.objects = g_ptr_array_new();
+    kernel->traits.lookup_cell_log2 = MIN(kernel->traits.lookup_cell_log2, __builtin_ctzll((uint64_t)site->granule));
+    if (!site->points_to.objects) site->points_to.objects = g_ptr_array_new();
     EACH (struct variable, object, kernel->objects) {
         if (!may_reach(site, object) ||
             !(object->address_taken || !object->function || object->object < kernel->traits.parameter_count))
             continue;
         if (object->lookup < 0) object->lookup = (int)kernel->traits.lookup_count++;
-        if (!g_ptr_array_find(site->origins.objects, object, NULL)) g_ptr_array_add(site->origins.objects, object);
+        if (!g_ptr_array_find(site->points_to.objects, object, NULL)) g_ptr_array_add(site->points_to.objects, object);
     }
 }
 
 static void describe_objects(struct kernel *kernel) {
-    EACH (struct variable, object, kernel->objects) object->facts.shift = __builtin_ctz(WIDEST_GRANULE);
-    kernel->traits.lookup_shift = __builtin_ctz(WIDEST_GRANULE);
+    EACH (struct variable, object, kernel->objects) object->facts.cell_log2 = __builtin_ctz(WIDEST_GRANULE);
+    kernel->traits.lookup_cell_log2 = __builtin_ctz(WIDEST_GRANULE);
     EACH (struct site, site, kernel->sites) {
         if (site->facts.looks_up) add_lookups(kernel, site);
-        EACH_ORIGIN (object, site->origins) {
+        EACH_POINTEE (object, site->points_to) {
             struct object_facts *facts = &object->facts;
             facts->read |= site->facts.reads;
             facts->written |= site->facts.writes;
             facts->has_stores |= site->facts.kind == SITE_STORE;
-            if (site->granule) facts->shift = MIN(facts->shift, __builtin_ctzll((uint64_t)site->granule));
+            if (site->granule) facts->cell_log2 = MIN(facts->cell_log2, __builtin_ctzll((uint64_t)site->granule));
             if (!site->facts.is_lane_store) continue;
-            int64_t shift = __builtin_ctzll((uint64_t)site->vector_size);
-            facts->lane_shift = facts->lane_shift ? MIN(facts->lane_shift, shift) : shift;
+            int64_t cell_log2 = __builtin_ctzll((uint64_t)site->vector_size);
+            facts->lane_cell_log2 = facts->lane_cell_log2 ? MIN(facts->lane_cell_log2, cell_log2) : cell_log2;
         }
     }
     kernel->traits.hides_objects = kernel->traits.looks_up && takes_foreign_addresses(kernel);
@@ -52,7 +52,7 @@ static void number_races(struct kernel *kernel) {
 }
 
 bool takes_object(const struct function *function, const struct variable *parameter) {
-    return type_has_origin(parameter->type) && (function->has_sites || function->result->kind == TYPE_POINTER);
+    return type_has_provenance(parameter->type) && (function->has_sites || function->result->kind == TYPE_POINTER);
 }
 
 static void count_passed(struct kernel *kernel) {

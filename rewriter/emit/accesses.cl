@@ -35,15 +35,15 @@ typedef $whole clsan_alias$id __attribute__((may_alias));             //? is_pun
 $T clsan_z$id = $T_zero;
 // A load that reports late needs no branch: where it strays, it reads something harmless instead. That must not be
 // the plan, which is const and restrict: a compiler might then take the load for one of memory that never changes.
-$T clsan_y$id = !($switches >> CLSAN_CHECK_BITS) ? clsan_z$id :           //? may_report_late
-    (*(clsan_ok$id ? clsan_p$id : ($P)clsan->reporter.results))$swizzles; //? may_report_late
+$T clsan_y$id = !($switches >> CLSAN_CHECK_BITS) ? clsan_z$id :           //? may_defer_report
+    (*(clsan_ok$id ? clsan_p$id : ($P)clsan->reporter.results))$swizzles; //? may_defer_report
 
 //: is_unaligned
 ($switches & CLSAN_CHECK_ALIGNMENT) && clsan_ok$id == CLSAN_GO_UNALIGNED
 
 //: fetched
 !clsan_ok$id ? clsan_z$id :
-$switches >> CLSAN_CHECK_BITS ? clsan_y$id :         //? may_report_late
+$switches >> CLSAN_CHECK_BITS ? clsan_y$id :         //? may_defer_report
 $is_unaligned ? (*($Loose)clsan_p$id)$swizzles :     //? alignment
 (*clsan_p$id)$swizzles
 

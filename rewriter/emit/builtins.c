@@ -137,8 +137,8 @@ static void put_image_access(struct printer *printer, const struct node *call) {
     struct hole *of_site = site_holes(printer, call->site);
     put_part(printer, "image", call, NULL,
              HOLES(TEXT("Scalar", scalar->name), TEXT("lanes", lanes), PRINTED("coordinates", put_argument, at),
-                   TEXT("given_lanes", at->type->kind == TYPE_VECTOR ? lanes : ""), ORIGIN("image", image),
-                   ORIGIN("sampler", sampler), NUMBER("has_sampler", sampler != NULL),
+                   TEXT("given_lanes", at->type->kind == TYPE_VECTOR ? lanes : ""), PROVENANCE("image", image),
+                   PROVENANCE("sampler", sampler), NUMBER("has_sampler", sampler != NULL),
                    NUMBER("is_scaled", sampler && scalar->kind == TYPE_FLOAT),
                    TEXT("guard", g_strdup_printf("clsan_ok%d", call->id)), MORE(of_site)));
     g_free(of_site);

@@ -117,7 +117,7 @@ CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE
     if (!clsan_v$call) clsan_v$call = ++clsan->events;
     $open_source
     $open_target
-    for (ulong clsan_at = clsan->lane; clsan_at < $count; clsan_at += clsan->lanes) {
+    for (ulong clsan_at = clsan->local_id; clsan_at < $count; clsan_at += clsan->local_count) {
         $Element clsan_element = $Element_zero;
         $reach_source clsan_element = *clsan_p$source;
         $reach_target *clsan_p$id = clsan_element;
@@ -148,7 +148,7 @@ clsan_wait(clsan, ($count), ($events))
     ${Scalar}4 clsan_c$call = 0;
     clsan_c$call$lanes = $coordinates$given_lanes;
     bool clsan_ok$call = !$switches ||
-        !($sampler.flags & CLSAN_SAMPLER_STRAYS) || //? has_sampler
+        !($sampler.flags & CLSAN_SAMPLER_UNBOUNDED) || //? has_sampler
         clsan_in_image(clsan, $image,
             clsan_pixel($image, $sampler, clsan_c$call), //? is_scaled
             clsan_c$call,                                //? !is_scaled

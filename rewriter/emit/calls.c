@@ -16,7 +16,8 @@ static bool passes_objects(const struct node *call) {
 static int count_ahead(const struct node *call) {
     for (int i = passes_objects(call) ? call->count : 0; i > 0; i--) {
         const struct node *argument = call->kids[i - 1];
-        if (node_calls(argument) || (argument->type->kind == TYPE_POINTER && !origin_is_settled(argument))) return i;
+        if (node_calls(argument) || (argument->type->kind == TYPE_POINTER && !provenance_is_settled(argument)))
+            return i;
     }
     return 0;
 }
@@ -35,7 +36,7 @@ static void put_before(struct printer *printer, const struct node *call) {
     }
     for (int i = 0, place = 0; i < call->count; i++)
         if (takes_object(call->callee, call->callee->parameters->pdata[i]))
-            put_template(printer, "pass_object", HOLES(NUMBER("place", place++), ORIGIN("object", call->kids[i])));
+            put_template(printer, "pass_object", HOLES(NUMBER("place", place++), PROVENANCE("object", call->kids[i])));
 }
 
 static void put_argument(struct printer *printer, const struct node *call, int position) {
@@ -94,7 +95,7 @@ void put_return(struct printer *printer, const struct node *node) {
         return;
     }
     put_template(printer, printer->inlining ? "inlined_return" : "return",
-                 HOLES(TYPE("T", function->result), NODE("value", value), ORIGIN("object", value),
+                 HOLES(TYPE("T", function->result), NODE("value", value), PROVENANCE("object", value),
                        NUMBER("has_value", value != NULL),
                        NUMBER("has_result", value && function->result->kind != TYPE_VOID),
                        NUMBER("is_pointer", is_pointer), NUMBER("is_reference", function->result->is_reference),
@@ -109,12 +110,12 @@ void put_body(struct printer *printer) {
     int place = 0;
     EACH (struct variable, parameter, function->parameters) {
         bool is_passed = takes_object(function, parameter);
-        if (!type_has_origin(parameter->type)) continue;
+        if (!type_has_provenance(parameter->type)) continue;
         put_template(printer, "take_object",
                      HOLES(NUMBER("id", parameter->id), NUMBER("is_passed", is_passed), NUMBER("place", place)));
         place += is_passed;
     }
-    put_companions(printer, function);
+    put_provenance_variables(printer, function);
     put_node(printer, function->body);
     put(printer, function->synchronises ? " CLSAN_PIN; }" : " }");
 }

@@ -1,6 +1,6 @@
-/* The state machine cannot jump into an expression. So the stops in one are printed ahead of its statement, and with
- * them, in clang's order, whatever the expression evaluates first. Operators stay where they were, so that the compiler
- * converts and fuses as it did. */
+/* The state machine cannot jump into an expression. So the suspend points in one are printed ahead of its statement,
+ * and with them, in clang's order, whatever the expression evaluates first. Operators stay where they were, so that the
+ * compiler converts and fuses as it did. */
 #include "rewriter/emit/printer.h"
 
 const char *early_value(const struct printer *printer, const struct node *node) {
@@ -28,7 +28,7 @@ static const char *declare_early(struct printer *printer, const struct node *nod
 static void set_early(struct printer *printer, const struct node *node, const char *name, const struct node *value) {
     bool is_truth = node != value && node->kind == NODE_BINARY && node->op != CXBinaryOperator_Comma;
     put_for(printer, "set_early", node,
-            HOLES(TEXT("name", name), NODE("value", value), ORIGIN("object", value), NUMBER("is_truth", is_truth),
+            HOLES(TEXT("name", name), NODE("value", value), PROVENANCE("object", value), NUMBER("is_truth", is_truth),
                   PRINTED("ahead", put_ahead, node == value ? NULL : value)));
 }
 
@@ -113,6 +113,6 @@ void put_ahead(struct printer *printer, const struct node *node) {
             put_ahead(printer, operand_in_order(node, i));
             if (i < last) evaluate_now(printer, operand_in_order(node, i));
         }
-        if (is_stop(node)) put_stop(printer, node);
+        if (is_suspend_point(node)) put_suspend_point(printer, node);
     }
 }

@@ -4,17 +4,17 @@
 #include <string.h>
 
 struct machine {
-    GArray *stops; /* of int: a barrier's site, with its number here above it */
+    GArray *suspend_points; /* of int: a barrier's site, with its number here above it */
     int inlinings;
     struct inlining *callee; /* of the call whose arguments are being printed */
 };
 
 #define STATEMENT(hole, value) PRINTED(hole, put_machine_statement, value)
 
-static int add_stop(struct machine *machine, int site) {
-    int stop = (int)(machine->stops->len + 1) << CLSAN_SITE_INDEX_BITS | site;
-    g_array_append_val(machine->stops, stop);
-    return stop;
+static int add_suspend_point(struct machine *machine, int site) {
+    int point = (int)(machine->suspend_points->len + 1) << CLSAN_SITE_INDEX_BITS | site;
+    g_array_append_val(machine->suspend_points, point);
+    return point;
 }
 
 static struct inlining new_inlining(struct machine *machine) {
@@ -34,8 +34,8 @@ static void put_arguments(struct printer *printer, const struct node *call) {
                                 text_of(printer, put_node, call->kids[i]));
         put_template(printer, "inlined_argument",
                      HOLES(TYPE("T", parameter->type), NUMBER("id", parameter->id), NODE("value", call->kids[i]),
-                           ORIGIN("object", call->kids[i]), NUMBER("is_alias", is_alias(parameter)),
-                           NUMBER("has_origin", type_has_origin(parameter->type))));
+                           PROVENANCE("object", call->kids[i]), NUMBER("is_alias", is_alias(parameter)),
+                           NUMBER("has_provenance", type_has_provenance(parameter->type))));
     }
 }
 
@@ -48,7 +48,7 @@ static void put_parameters(struct printer *printer, const struct node *call) {
 static void put_callee(struct printer *printer, const struct node *call) {
     struct printer inner = {printer->out, printer->kernel, call->callee, printer->machine->callee, printer->machine,
                             NULL};
-    put_companions(&inner, call->callee);
+    put_provenance_variables(&inner, call->callee);
     put_machine_statement(&inner, call->callee->body);
 }
 
@@ -65,14 +65,14 @@ static void put_inlined(struct printer *printer, const struct node *call) {
     mark_early(printer, call, g_strdup_printf("clsan_result%d", inlining.number));
 }
 
-void put_stop(struct printer *printer, const struct node *call) {
+void put_suspend_point(struct printer *printer, const struct node *call) {
     if (call->kind == NODE_CALL) {
         put_inlined(printer, call);
         return;
     }
-    put_template(printer, "stop",
-                 HOLES(NUMBER("stop", add_stop(printer->machine, call->site->index)), NODE("flags", call->kids[0]),
-                       NODE("scope", call->kids[call->count - 1]),
+    put_template(printer, "suspend",
+                 HOLES(NUMBER("suspend_point", add_suspend_point(printer->machine, call->site->index)),
+                       NODE("flags", call->kids[0]), NODE("scope", call->kids[call->count - 1]),
                        NUMBER("has_scope", call->count > 1 && !has_narrow_scope(call))));
     mark_early(printer, call, NULL);
 }
@@ -91,7 +91,7 @@ static void put_contents_from(struct printer *printer, const struct node *block,
 
 static void put_loop(struct printer *printer, const struct node *loop) {
     put_template(printer, "machine_loop",
-                 HOLES(NUMBER("id", loop->id), NUMBER("stop", add_stop(printer->machine, 0)),
+                 HOLES(NUMBER("id", loop->id), NUMBER("suspend_point", add_suspend_point(printer->machine, 0)),
                        NUMBER("has_init", loop->init != NULL), STATEMENT("init", loop->init),
                        NUMBER("has_step", loop->step != NULL), STATEMENT("step", loop->step),
                        NUMBER("has_test", loop->test != NULL), NUMBER("tests_last", loop->tests_last),
@@ -131,10 +131,11 @@ static void put_declarations(struct printer *printer, const struct node *node) {
 void put_jump(struct printer *printer, const struct node *node) {
     char *label = token_text(unit_token(printer->function->unit, node->first + (node->kind == NODE_GOTO)));
     if (node->kind == NODE_LABEL)
-        g_hash_table_insert(printer->inlining->labels, label, GINT_TO_POINTER(add_stop(printer->machine, 0)));
-    put_template(printer, node->kind == NODE_GOTO ? "machine_goto" : "machine_label",
-                 HOLES(TEXT("label", label), NUMBER("inlining", printer->inlining->number),
-                       NUMBER("stop", GPOINTER_TO_INT(g_hash_table_lookup(printer->inlining->labels, label)))));
+        g_hash_table_insert(printer->inlining->labels, label, GINT_TO_POINTER(add_suspend_point(printer->machine, 0)));
+    put_template(
+        printer, node->kind == NODE_GOTO ? "machine_goto" : "machine_label",
+        HOLES(TEXT("label", label), NUMBER("inlining", printer->inlining->number),
+              NUMBER("suspend_point", GPOINTER_TO_INT(g_hash_table_lookup(printer->inlining->labels, label)))));
     if (node->kind == NODE_LABEL && !node->has_barriers) put_node(printer, node->kids[0]);
 }
 
@@ -179,12 +180,12 @@ static void put_contents(struct printer *printer, const struct node *body) {
 
 static void put_resumptions(struct printer *printer, const struct node *body) {
     (void)body;
-    for (unsigned i = 0; i < printer->machine->stops->len; i++)
-        put(printer, "\nCLSAN_RESUME(%d)", g_array_index(printer->machine->stops, int, i));
+    for (unsigned i = 0; i < printer->machine->suspend_points->len; i++)
+        put(printer, "\nCLSAN_RESUME(%d)", g_array_index(printer->machine->suspend_points, int, i));
 }
 
 void put_machine(struct printer *printer) {
-    struct machine machine = {.stops = g_array_new(false, false, sizeof(int))};
+    struct machine machine = {.suspend_points = g_array_new(false, false, sizeof(int))};
     struct inlining outermost = new_inlining(&machine);
     struct printer inner = {printer->out, printer->kernel, printer->function, &outermost, &machine, NULL};
     const struct node *body = printer->function->body;

@@ -8,14 +8,14 @@ $body
 clsan_done$inlining: CLSAN_CLOSE_MACHINE($resumptions);
 
 // The real barrier reaches only the work-group, so a wider scope gets fences of its own.
-//: stop
+//: suspend
 clsan_flags = ($flags);
-__auto_type clsan_scope$stop = ($scope);                                     //? has_scope
-atomic_work_item_fence(clsan_flags, memory_order_release, clsan_scope$stop); //? has_scope
-clsan_place = $stop;
-goto clsan_meeting;
-clsan_stop$stop:;
-atomic_work_item_fence(clsan_flags, memory_order_acquire, clsan_scope$stop); //? has_scope
+__auto_type clsan_scope$suspend_point = ($scope);                                     //? has_scope
+atomic_work_item_fence(clsan_flags, memory_order_release, clsan_scope$suspend_point); //? has_scope
+clsan_place = $suspend_point;
+goto clsan_all_arrive;
+clsan_resume_at$suspend_point:;
+atomic_work_item_fence(clsan_flags, memory_order_acquire, clsan_scope$suspend_point); //? has_scope
 
 //: inlined
 $T clsan_result$inlining;                    //? has_result
@@ -32,7 +32,7 @@ clsan_object clsan_result${inlining}_object; //? is_pointer
 
 //: inlined_argument
 $T clsan_in$id = ($value);           //? !is_alias
-clsan_object clsan_o$id = $object;   //? has_origin
+clsan_object clsan_o$id = $object;   //? has_provenance
 
 // Each round begins by way of the machine's switch, since a loop that is also entered in its middle breaks some
 // compilers. The step comes at the head of every round but the first, where `continue` leads to it.
@@ -40,8 +40,8 @@ clsan_object clsan_o$id = $object;   //? has_origin
 {
     $init //? has_init
     bool clsan_again$id = false;
-    clsan_stop$stop:
-    for (;; ({ clsan_again$id = true; clsan_place = $stop; goto clsan_resume; (void)0; })) {
+    clsan_resume_at$suspend_point:
+    for (;; ({ clsan_again$id = true; clsan_place = $suspend_point; goto clsan_resume; (void)0; })) {
         if (clsan_again$id) { $step }        //? has_step
         if (clsan_again$id)                  //? tests_last
         { $test_ahead if (!($test)) break; } //? has_test
@@ -52,11 +52,11 @@ clsan_object clsan_o$id = $object;   //? has_origin
 // A function that is printed in place twice must not have the same labels. A jump back makes a loop, and so goes by way
 // of the switch too.
 //: machine_label
-clsan_stop$stop: clsan_label${inlining}_$label:
+clsan_resume_at$suspend_point: clsan_label${inlining}_$label:
 
 //: machine_goto
-goto clsan_label${inlining}_$label                          //? !stop
-do { clsan_place = $stop; goto clsan_resume; } while (0) //? stop
+goto clsan_label${inlining}_$label                          //? !suspend_point
+do { clsan_place = $suspend_point; goto clsan_resume; } while (0) //? suspend_point
 
 //: machine_branch
 {

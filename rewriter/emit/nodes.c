@@ -37,7 +37,7 @@ static void put_early_value(struct printer *printer, const struct node *node) {
 }
 
 static void put_by_kind(struct printer *printer, const struct node *node) {
-    if (!put_origin_change(printer, node)) printer_for(printer, node)(printer, node);
+    if (!put_provenance_change(printer, node)) printer_for(printer, node)(printer, node);
 }
 
 static void put_unpinned(struct printer *printer, const struct node *node) {
@@ -57,7 +57,8 @@ static bool is_counted(const struct node *loop) {
            counter->kids[0]->variable && counter->kids[0]->variable == loop->step->kids[0]->variable;
 }
 
-/* A loop that ends on what it loads may never end on the zeros that stray loads give, and its finding never be read. */
+/* A loop that ends on what it loads may never end on the zeros that loads out of bounds give, and its finding never be
+ * read. */
 static bool may_run_away(const struct node *loop) {
     return loop->kind == NODE_LOOP && !loop->synchronises && !is_counted(loop);
 }

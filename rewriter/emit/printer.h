@@ -9,7 +9,7 @@
 struct inlining {
     int number;
     GHashTable *aliases; /* from image and sampler parameters to the text of their arguments */
-    GHashTable *labels;  /* from the labels that have been printed to their stops */
+    GHashTable *labels;  /* from the labels that have been printed to their suspend points */
     GHashTable *early;   /* from nodes that were evaluated ahead of their statement to the variable with their value */
 };
 
@@ -24,7 +24,7 @@ struct printer {
 
 // clang-format off
 #define NODE(hole, value) PRINTED(hole, put_node, value)
-#define ORIGIN(hole, value) PRINTED(hole, put_origin, value)
+#define PROVENANCE(hole, value) PRINTED(hole, put_provenance, value)
 #define TYPE(hole, type) TEXT(hole, (type)->name), TEXT(hole "_zero", zero_of(type))
 // clang-format on
 
@@ -45,22 +45,22 @@ node_printer put_node;
 /* calls.c */
 node_printer put_call, put_return, put_closure;
 char *function_name(const struct function *function);
-/* All of a function's body, with the companions of its parameters and variables. */
+/* All of a function's body, with the provenance variables of its parameters and variables. */
 void put_body(struct printer *printer);
 
-/* companions.c */
+/* provenance.c */
 /* The object that a pointer, an image or an lvalue came from. It is right once the node has been evaluated. */
-node_printer put_origin;
+node_printer put_provenance;
 /* An expression for the variable as a clsan_object. */
 void put_object(struct printer *printer, const struct variable *variable);
-/* Makes the variable one that pointers of unknown origin can be found in. */
+/* Makes the variable one that pointers of unknown provenance can be found in. */
 void put_known(struct printer *printer, const struct variable *variable);
-/* Whether put_origin is right even before the node has been evaluated. */
-bool origin_is_settled(const struct node *node);
-/* Declares the companions of the function's variables and its temporaries. */
-void put_companions(struct printer *printer, const struct function *function);
-/* Prints a node that sets a companion or a temporary, and returns false for any other. */
-bool put_origin_change(struct printer *printer, const struct node *node);
+/* Whether put_provenance is right even before the node has been evaluated. */
+bool provenance_is_settled(const struct node *node);
+/* Declares the provenance variables of the function's variables and its temporaries. */
+void put_provenance_variables(struct printer *printer, const struct function *function);
+/* Prints a node that sets a provenance variable or a temporary, and returns false for any other. */
+bool put_provenance_change(struct printer *printer, const struct node *node);
 node_printer put_temporary_object;
 
 /* accesses.c */
@@ -79,10 +79,10 @@ node_printer put_builtin;
 /* machine.c */
 /* The kernel's body, from after its prologue to its end. */
 void put_machine(struct printer *printer);
-node_printer put_machine_statement, put_stop, put_jump;
+node_printer put_machine_statement, put_suspend_point, put_jump;
 
 /* early.c */
-/* Prints the stops in an expression, and whatever is evaluated before them, so that the rest has none. */
+/* Prints the suspend points in an expression, and whatever is evaluated before them, so that the rest has none. */
 node_printer put_ahead;
 /* The variable that holds the node's value, if that was evaluated ahead; else NULL. */
 const char *early_value(const struct printer *printer, const struct node *node);

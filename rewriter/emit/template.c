@@ -64,7 +64,7 @@ static void put_line(struct printer *printer, const char *text, const struct hol
         const char *start = mark + 1 + is_braced;
         char name[32];
         size_t length = 0;
-        while (g_ascii_isalpha(start[length]) || start[length] == '_') length++;
+        while (g_ascii_isalnum(start[length]) || start[length] == '_') length++;
         g_strlcpy(name, start, MIN(length + 1, sizeof name));
         put_hole(printer, name, holes);
         text = start + length + is_braced;

@@ -151,7 +151,7 @@ static void put_objects(struct printer *printer, const struct node *body) {
         put_known(printer, object);
         put(printer, ";");
     }
-    put_companions(printer, entry);
+    put_provenance_variables(printer, entry);
 }
 
 static void put_inside_of(struct printer *printer, const struct node *body) {
@@ -166,12 +166,12 @@ static void put_machine_body(struct printer *printer, const struct node *body) {
     put_machine(printer);
 }
 
-static void put_kernel(struct printer *printer, bool meets) {
+static void put_kernel(struct printer *printer, bool is_state_machine) {
     const struct function *entry = printer->function;
     const struct node *body = entry->body;
-    put_template(printer, meets ? "meeting_kernel" : "kernel",
+    put_template(printer, is_state_machine ? "state_machine_kernel" : "kernel",
                  HOLES(NUMBER("kernel", printer->kernel->number), NUMBER("has_parameters", entry->parameters->len),
-                       PRINTED("prototypes", meets ? put_prototypes_of_inlined : put_prototypes, body),
+                       PRINTED("prototypes", is_state_machine ? put_prototypes_of_inlined : put_prototypes, body),
                        PRINTED("head", put_head, body), PRINTED("tail", put_tail, body),
                        PRINTED("pragmas", put_pragmas, body), PRINTED("objects", put_objects, body),
                        PRINTED("body", put_inside_of, body), PRINTED("machine_body", put_machine_body, body),
@@ -208,7 +208,7 @@ static void put_machines_after(GString *out, GPtrArray *kernels, const struct de
             if (function->has_barriers && (!last || function->declaration->first > last->first))
                 last = function->declaration;
         struct printer printer = {.out = out, .kernel = kernel, .function = kernel->entry};
-        if (last == declaration && !kernel->no_meeting) put_kernel(&printer, true);
+        if (last == declaration && !kernel->machine_obstacle) put_kernel(&printer, true);
     }
 }
 

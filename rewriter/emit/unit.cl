@@ -1,7 +1,7 @@
 // A kernel, in both of its forms. Its local variables must stay in its outermost block, so the body's own braces go.
 
 //: kernel
-#if !CLSAN_MEETS$kernel
+#if !CLSAN_STATE_MACHINE$kernel
 $prototypes
 $opening
     $body
@@ -10,8 +10,8 @@ $opening
 }
 #endif
 
-//: meeting_kernel
-#if CLSAN_MEETS$kernel
+//: state_machine_kernel
+#if CLSAN_STATE_MACHINE$kernel
 $prototypes
 $opening
     $machine_body

@@ -6,7 +6,7 @@
 struct node *build_leaf(struct builder *builder, struct node *node, struct syntax syntax) {
     (void)syntax;
     const struct token *token = unit_token(builder->unit, node->first);
-    const char *name = token->kind == TOKEN_WORD ? token_text(token) : "";
+    const char *name = token->kind == TOKEN_IDENTIFIER ? token_text(token) : "";
     node->kind = NODE_OPAQUE;
     node->is_null = !type_is_integer(node->type) && (!strcmp(name, "NULL") || !strcmp(name, "nullptr"));
     node->is_drivers_own =

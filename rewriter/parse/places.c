@@ -69,7 +69,7 @@ static bool keeps_pragma(const struct token *hash, unsigned count) {
     if (count < 3 || !token_is(hash + 1, "pragma")) return false;
     if (token_is(hash + 2, "clang") && count > 3 && token_is(hash + 3, "loop")) return false;
     for (unsigned i = 3; i < count && token_is(hash + 2, "unroll"); i++)
-        if (hash[i].kind == TOKEN_WORD) return false;
+        if (hash[i].kind == TOKEN_IDENTIFIER) return false;
     return true;
 }
 
@@ -127,7 +127,7 @@ static void pair_up(const struct token *made, size_t count, const struct token *
             from[i++] = written + j++;
             in_gap = false;
         } else if (j < written_count && best[i * width + j + 1] >= best[(i + 1) * width + j]) {
-            if (!in_gap && written[j].kind == TOKEN_WORD) macro = written + j, in_gap = true;
+            if (!in_gap && written[j].kind == TOKEN_IDENTIFIER) macro = written + j, in_gap = true;
             j++;
         } else from[i++] = macro;
     }

@@ -73,7 +73,7 @@ struct questions {
 static bool is_plain_value(const char *name, const char *value) {
     GArray *tokens = tokens_of(value);
     for (unsigned i = 0; i < tokens->len; i++)
-        if (TOKEN(tokens, i)->kind == TOKEN_WORD) return false;
+        if (TOKEN(tokens, i)->kind == TOKEN_IDENTIFIER) return false;
     return !g_str_has_prefix(name, "CLK_");
 }
 
@@ -159,7 +159,7 @@ static void read_directive(struct questions *questions, const struct token *hash
     GPtrArray *words = is_condition ? questions->tested : body_of(questions, token_text(hash + 2));
     for (const struct token *token = hash + 2; token < end; token++) {
         if (token_is(token, "#")) g_ptr_array_add(words, PASTES);
-        if (token->kind != TOKEN_WORD || (is_condition && token_is(token, "defined"))) continue;
+        if (token->kind != TOKEN_IDENTIFIER || (is_condition && token_is(token, "defined"))) continue;
         char *word = token_text(token);
         g_ptr_array_add(words, word);
         if (g_strv_contains(operators_on_text, word)) want_operator_on_text(questions, token, end);
@@ -183,7 +183,7 @@ void questions_read(struct questions *questions, const char *text) {
     GArray *tokens = tokens_of(plainly_spelt(text));
     for (unsigned i = 0, end; i < tokens->len; i = end) {
         for (end = i; end < tokens->len && (end == i || !TOKEN(tokens, end)->starts_line); end++)
-            if (TOKEN(tokens, end)->kind == TOKEN_WORD && is_drivers_name(TOKEN(tokens, end)))
+            if (TOKEN(tokens, end)->kind == TOKEN_IDENTIFIER && is_drivers_name(TOKEN(tokens, end)))
                 want_name(questions, token_text(TOKEN(tokens, end)));
         if (TOKEN(tokens, i)->in_directive) read_directive(questions, TOKEN(tokens, i), TOKEN(tokens, end));
     }
@@ -194,7 +194,7 @@ void questions_read(struct questions *questions, const char *text) {
 static void read_option(struct questions *questions, const char *option) {
     if (!g_str_has_prefix(option, "-D") && !g_str_has_prefix(option, "-U")) return;
     GArray *tokens = tokens_of(option + 2);
-    if (tokens->len && TOKEN(tokens, 0)->kind == TOKEN_WORD) want_name(questions, token_text(TOKEN(tokens, 0)));
+    if (tokens->len && TOKEN(tokens, 0)->kind == TOKEN_IDENTIFIER) want_name(questions, token_text(TOKEN(tokens, 0)));
     questions_read(questions, g_strconcat("#define ", option + 2, NULL));
 }
 

@@ -50,7 +50,7 @@ static enum token_kind scan(struct scanner *scanner) {
     }
     if (in_word(first)) {
         while (in_word(*scanner->at)) scanner->at++;
-        return TOKEN_WORD;
+        return TOKEN_IDENTIFIER;
     }
     if (first != '"' && first != '\'') return TOKEN_MARK;
     while (*scanner->at && *scanner->at != first && !line_break_length(scanner->at)) {

@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum token_kind { TOKEN_WORD, TOKEN_LITERAL, TOKEN_MARK, TOKEN_PRAGMA };
+enum token_kind { TOKEN_IDENTIFIER, TOKEN_LITERAL, TOKEN_MARK, TOKEN_PRAGMA };
 
 struct token {
     enum token_kind kind;

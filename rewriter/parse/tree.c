@@ -108,7 +108,8 @@ static bool may_be_constant(const struct node *node) {
 /* INT_MIN and NAN are one word in the source, whatever clang's header makes of them. */
 static bool is_header_macro(const struct builder *builder, const struct node *node, struct syntax syntax) {
     const struct token *token = unit_token(builder->unit, node->first);
-    if (!clang_isExpression(syntax.cursor.kind) || token->kind != TOKEN_WORD || unit_holds(syntax.cursor)) return false;
+    if (!clang_isExpression(syntax.cursor.kind) || token->kind != TOKEN_IDENTIFIER || unit_holds(syntax.cursor))
+        return false;
     if (node->type->kind == TYPE_SAMPLER) return false;
     if (node->last > node->first && !token_is(token + 1, ")")) return false;
     return !token_is(token + 1, "(") && !names_declaration(builder->unit, syntax.cursor, node->first);

@@ -46,7 +46,7 @@ enum node_kind {
 };
 
 /* The objects that a pointer, an image or a sampler may have come from. */
-struct origins {
+struct points_to {
     GPtrArray *objects; /* of struct variable, or NULL */
     bool unknown;       /* it went through memory or an integer */
     bool nameless;      /* something that is none of the kernel's objects */
@@ -66,8 +66,8 @@ struct variable {
     int parameter; /* its position, or -1 */
     bool address_taken, assigned;
     int borrowed; /* of a called kernel's local variable: its place among those that the entry declares; or -1 */
-    int64_t room; /* see room_of */
-    struct origins origins; /* of its value */
+    int64_t bytes_remaining;    /* see bytes_remaining_of */
+    struct points_to points_to; /* of its value */
     uint64_t varies;
     int object;              /* its index in the kernel's objects, or -1 */
     struct variable *target; /* of a kernel's parameter: the object that the application passed */
@@ -83,7 +83,7 @@ struct site {
     struct site *next; /* precondition on the same operand */
     int64_t replacement;
     struct function *function;
-    struct origins origins;
+    struct points_to points_to;
     const struct type *type; /* of what is accessed */
     int64_t skip;            /* bytes before the first component that is accessed */
     int64_t vector_size;     /* of the vector, for a store to some of its components */
@@ -119,8 +119,8 @@ struct node {
 
     const struct builtin *builtin;
     struct site *site, *preconditions;
-    struct origins *targets;  /* of an lvalue or a pointer, once asked for */
-    uint64_t varies, control; /* of its value, and of whether it runs */
+    struct points_to *targets; /* of an lvalue or a pointer, once asked for */
+    uint64_t varies, control;  /* of its value, and of whether it runs */
     bool has_barriers;
     bool synchronises; /* it holds a barrier, or a built-in that drivers make from one */
 };
@@ -134,7 +134,7 @@ struct function {
     GPtrArray *parameters, *variables;
     GPtrArray *nodes; /* kids before their parents */
     struct node *body;
-    struct origins returns;
+    struct points_to returns;
     uint64_t returns_vary, entry_varies;
     int64_t barrier_bound;
     bool takes_this;
@@ -148,7 +148,7 @@ struct kernel {
     GPtrArray *functions; /* callees before their callers, so the entry is last */
     GPtrArray *globals, *objects, *sites;
     struct kernel_traits traits;
-    const char *unseen, *no_meeting;
+    const char *unseen, *machine_obstacle;
     GHashTable *spellings;     /* from tokens to what the twin has in their place */
     bool orders_within_groups; /* by other means than barriers */
     bool has_static_literals;  /* pointers to literals that are none of its objects may be in memory */

@@ -35,7 +35,7 @@ CXCursor chosen_operand(struct builder *builder, struct syntax syntax) {
 /* Whether the node is all of `name(...)`, for a name that begins with `prefix`. */
 static bool is_call_of(const struct builder *builder, const struct node *node, const char *prefix) {
     const struct token *name = unit_token(builder->unit, node->first);
-    return name->kind == TOKEN_WORD && g_str_has_prefix(name->text, prefix) && token_is(name + 1, "(") &&
+    return name->kind == TOKEN_IDENTIFIER && g_str_has_prefix(name->text, prefix) && token_is(name + 1, "(") &&
            unit_closing(builder->unit, node->first + 1) <= node->last + 1 &&
            unit_closing(builder->unit, node->first + 1) >= node->last;
 }
@@ -70,7 +70,7 @@ static bool is_swizzle(const struct builder *builder, const struct node *node, C
     int first, last;
     unit_extent(builder->unit, operand, &first, &last);
     const struct token *name = unit_token(builder->unit, node->last);
-    return last < node->last && name->kind == TOKEN_WORD && (token_is(name - 1, ".") || token_is(name - 1, ">"));
+    return last < node->last && name->kind == TOKEN_IDENTIFIER && (token_is(name - 1, ".") || token_is(name - 1, ">"));
 }
 
 static int by_place(const void *a, const void *b, void *unit) {

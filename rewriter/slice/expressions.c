@@ -36,7 +36,7 @@ word lower_condition(struct slicer *slicer, const struct node *node) {
 
 word lower_converted(struct slicer *slicer, word value, const struct type *from, const struct type *to) {
     if (to->kind == TYPE_BOOL && from->kind != TYPE_BOOL) return emit_not(slicer, emit_is_zero(slicer, value, from));
-    return to->size > from->size ? emit_operator(slicer, STEP_WIDEN, from, value, 0) : value;
+    return to->size > from->size ? emit_operator(slicer, STEP_EXTEND, from, value, 0) : value;
 }
 
 static word lower_cast(struct slicer *slicer, const struct node *node) {

@@ -6,7 +6,7 @@ bool is_unsettled(const struct site *site) { return site && !site_is_settled(&si
 
 word emit_element(struct slicer *slicer, word pointer, word index, const struct type *index_type, int64_t stride) {
     if (!type_is_integer(index_type)) index = emit_then(slicer, index, emit(slicer, (struct step){.op = STEP_UNKNOWN}));
-    else if (index_type->size < 8) index = emit_operator(slicer, STEP_WIDEN, index_type, index, 0);
+    else if (index_type->size < 8) index = emit_operator(slicer, STEP_EXTEND, index_type, index, 0);
     if (stride != 1) index = emit_operator(slicer, STEP_MULTIPLY, NULL, index, emit_constant(slicer, stride));
     return pointer ? emit_operator(slicer, STEP_ADD, NULL, pointer, index) : index;
 }

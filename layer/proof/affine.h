@@ -1,14 +1,14 @@
-/* Affine forms over bounded symbols: what a proof knows of an integer.
+/* Affine expressions over bounded symbols: what a proof knows of an integer.
  *
- * A form that has terms never strays beyond FORM_LIMIT, whatever its symbols' values, so a few can be added without
- * overflow. One that would is wild: it may be anything. */
+ * An expression that has terms never goes beyond AFFINE_LIMIT, whatever its symbols' values, so a few can be added
+ * without overflow. One that would is top: it may be anything. */
 #pragma once
 
 #include "layer/proof/work.h"
 
 #include <stdint.h>
 
-#define FORM_LIMIT ((int64_t)1 << 59)
+#define AFFINE_LIMIT ((int64_t)1 << 59)
 enum { MOST_TERMS = 24 };
 
 enum role {
@@ -38,20 +38,20 @@ struct term {
     int64_t factor;
 };
 
-struct form {
+struct affine {
     int64_t constant;
     const struct term *terms; /* by rising id */
-    int count;                /* -1 if it is wild */
+    int count;                /* -1 if it is top */
 };
 
 struct span {
     int64_t least, most;
 };
 
-static inline struct form form_constant(int64_t value) { return (struct form){.constant = value}; }
-static inline struct form form_wild(void) { return (struct form){.count = -1}; }
-static inline bool form_is_constant(struct form form) { return form.count == 0; }
-static inline bool form_is_wild(struct form form) { return form.count < 0; }
+static inline struct affine affine_constant(int64_t value) { return (struct affine){.constant = value}; }
+static inline struct affine affine_top(void) { return (struct affine){.count = -1}; }
+static inline bool affine_is_constant(struct affine affine) { return affine.count == 0; }
+static inline bool affine_is_top(struct affine affine) { return affine.count < 0; }
 
 static inline int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t greater(int64_t a, int64_t b) { return a > b ? a : b; }
@@ -62,23 +62,23 @@ static inline int64_t ceiling_divide(int64_t a, int64_t divisor) { return a / di
 int64_t common_divisor(int64_t a, int64_t b);
 
 /* Any value in `span`, with a new symbol unless there is only one. */
-struct form form_fresh(struct work *work, struct span span, enum role role, bool varies);
+struct affine affine_fresh(struct work *work, struct span span, enum role role, bool varies);
 /* Copies the terms. */
-struct form form_from(struct work *work, int64_t constant, const struct term *terms, int count);
+struct affine affine_from(struct work *work, int64_t constant, const struct term *terms, int count);
 /* `radix` divides the number of the symbol's values. */
 void symbol_split(struct work *work, struct symbol *symbol, int64_t radix);
 /* The same value, in the digits of whichever symbols have been split. */
-struct form form_current(struct work *work, struct form form);
+struct affine affine_current(struct work *work, struct affine affine);
 
 /* a + factor * b */
-struct form form_add(struct work *work, struct form a, int64_t factor, struct form b);
-struct form form_times(struct work *work, struct form form, int64_t factor);
-struct form form_plus(struct form form, int64_t constant);
+struct affine affine_add(struct work *work, struct affine a, int64_t factor, struct affine b);
+struct affine affine_times(struct work *work, struct affine affine, int64_t factor);
+struct affine affine_plus(struct affine affine, int64_t constant);
 
-/* What the symbols' own ranges allow; all of int64_t if it is wild. */
-struct span form_span(struct form form);
-bool form_varies(struct form form);
-bool form_has_same_terms(struct form a, struct form b);
-int64_t form_factor_of(struct form form, const struct symbol *symbol);
+/* What the symbols' own ranges allow; all of int64_t if it is top. */
+struct span affine_span(struct affine affine);
+bool affine_varies(struct affine affine);
+bool affine_has_same_terms(struct affine a, struct affine b);
+int64_t affine_factor_of(struct affine affine, const struct symbol *symbol);
 /* The greatest common divisor of its factors; 0 for a constant. */
-int64_t form_stride(struct form form);
+int64_t affine_stride(struct affine affine);

@@ -1,15 +1,15 @@
-/* Fills in companions.cl. */
+/* Fills in provenance.cl. */
 #include "rewriter/emit/printer.h"
 
 static bool has_temporary(const struct node *node) {
     const struct node *inner;
-    if (node->is_lvalue || !type_has_origin(node->type)) return false;
-    enum origin_step step = origin_step(node, &inner);
-    if (step != ORIGIN_EITHER)
-        return step == ORIGIN_RESULT || (step == ORIGIN_UNKNOWN && node->type->kind == TYPE_POINTER);
+    if (node->is_lvalue || !type_has_provenance(node->type)) return false;
+    enum provenance_step step = provenance_step(node, &inner);
+    if (step != PROVENANCE_EITHER)
+        return step == PROVENANCE_RESULT || (step == PROVENANCE_UNKNOWN && node->type->kind == TYPE_POINTER);
     /* A choice between printf's strings stays as it was. */
-    struct origins origins = origins_of(node);
-    return origins.objects || origins.unknown || origins.null || !origins.nameless;
+    struct points_to points_to = points_to_of(node);
+    return points_to.objects || points_to.unknown || points_to.null || !points_to.nameless;
 }
 
 /* Outside a function's own flow, nothing may be added to an expression. */
@@ -30,8 +30,8 @@ void put_object(struct printer *printer, const struct variable *variable) {
                        TEXT("Pointer", variable->spelling ? "" : type_pointer_to(variable->type)),
                        NUMBER("id", variable->id), NUMBER("object", variable->object), NUMBER("size", facts->size),
                        TEXT("as_number", number_cast(printer, (enum address_space)facts->space)),
-                       NUMBER("space", facts->space), NUMBER("shift", facts->shift),
-                       NUMBER("lane_shift", facts->lane_shift), NUMBER("kernel", printer->kernel->number)));
+                       NUMBER("space", facts->space), NUMBER("cell_log2", facts->cell_log2),
+                       NUMBER("lane_cell_log2", facts->lane_cell_log2), NUMBER("kernel", printer->kernel->number)));
 }
 
 void put_known(struct printer *printer, const struct variable *variable) {
@@ -46,41 +46,42 @@ static void put_constant_sampler(struct printer *printer, int64_t bits) {
         bits & 1 ? "CLK_NORMALIZED_COORDS_TRUE" : "0");
 }
 
-void put_origin(struct printer *printer, const struct node *node) {
+void put_provenance(struct printer *printer, const struct node *node) {
     const struct node *inner;
-    enum origin_step step = origin_step(node, &inner);
+    enum provenance_step step = provenance_step(node, &inner);
     const char *early = early_value(printer, node);
     if (early) put(printer, "%s_object", early);
-    else if (step == ORIGIN_INNER) put_origin(printer, inner);
-    else if (step == ORIGIN_COMPANION) put(printer, "clsan_o%d", inner->variable->id);
-    else if (step == ORIGIN_NULL) put(printer, "clsan_null()");
-    else if (step == ORIGIN_OBJECT && node->variable->object >= 0) put_object(printer, node->variable);
+    else if (step == PROVENANCE_INNER) put_provenance(printer, inner);
+    else if (step == PROVENANCE_VARIABLE) put(printer, "clsan_o%d", inner->variable->id);
+    else if (step == PROVENANCE_NULL) put(printer, "clsan_null()");
+    else if (step == PROVENANCE_OBJECT && node->variable->object >= 0) put_object(printer, node->variable);
     else if (node->type->kind == TYPE_SAMPLER && node->is_constant) put_constant_sampler(printer, node->value);
     else if (has_temporary(node)) put(printer, "clsan_t%d", node->id);
     else put(printer, "clsan_nameless()");
 }
 
-bool origin_is_settled(const struct node *node) {
+bool provenance_is_settled(const struct node *node) {
     const struct node *inner;
-    enum origin_step step = origin_step(node, &inner);
+    enum provenance_step step = provenance_step(node, &inner);
     if (node->kind == NODE_ASSIGN || node->kind == NODE_TEMPORARY || is_sequenced(node)) return false;
-    return step == ORIGIN_INNER ? origin_is_settled(inner) : !has_temporary(node);
+    return step == PROVENANCE_INNER ? provenance_is_settled(inner) : !has_temporary(node);
 }
 
-static char *companion_name(const struct variable *variable) { return g_strdup_printf("clsan_o%d", variable->id); }
+static char *provenance_name(const struct variable *variable) { return g_strdup_printf("clsan_o%d", variable->id); }
 static char *temporary_name(const struct node *node) { return g_strdup_printf("clsan_t%d", node->id); }
 
-void put_companions(struct printer *printer, const struct function *function) {
+void put_provenance_variables(struct printer *printer, const struct function *function) {
     EACH (struct variable, variable, function->variables) {
         if (!variable->spelling)
             put_template(printer, "holder",
                          HOLES(NUMBER("id", variable->id), TYPE("T", variable->type),
                                NUMBER("has_room", function->unit->is_cpp && variable->type->kind != TYPE_ARRAY)));
         else if (variable_is_tracked(variable) && variable->parameter < 0)
-            put_template(printer, "companion", HOLES(TEXT("name", companion_name(variable))));
+            put_template(printer, "provenance_variable", HOLES(TEXT("name", provenance_name(variable))));
     }
     EACH (struct node, node, function->nodes)
-        if (has_temporary(node)) put_template(printer, "companion", HOLES(TEXT("name", temporary_name(node))));
+        if (has_temporary(node))
+            put_template(printer, "provenance_variable", HOLES(TEXT("name", temporary_name(node))));
 }
 
 static void put_known_temporary(struct printer *printer, const struct node *node) {
@@ -103,16 +104,16 @@ void put_temporary_object(struct printer *printer, const struct node *node) {
  * makes no use of what `name` held before. */
 static void put_noting(struct printer *printer, const struct node *value, const struct type *type, const char *name,
                        bool uses_old) {
-    put_template(printer, origin_is_settled(value) && !uses_old ? "noted_before" : "noted_after",
+    put_template(printer, provenance_is_settled(value) && !uses_old ? "noted_before" : "noted_after",
                  HOLES(TEXT("name", name), TYPE("T", type), NUMBER("id", value->id), NODE("value", value),
-                       ORIGIN("object", value), NUMBER("is_null", is_null_pointer(value))));
+                       PROVENANCE("object", value), NUMBER("is_null", is_null_pointer(value))));
 }
 
 static void put_value_noting(struct printer *printer, const struct node *node, const struct variable *variable) {
     const struct node *value = node->kids[node->count - 1];
     put_tokens(printer, printer->function->unit, node->first, value->first - 1);
     if (variable->type->is_reference) put(printer, "*");
-    put_noting(printer, value, variable->type, companion_name(variable), node_mentions(value, variable));
+    put_noting(printer, value, variable->type, provenance_name(variable), node_mentions(value, variable));
     put_tokens(printer, printer->function->unit, value->last + 1, node->last);
 }
 
@@ -150,14 +151,14 @@ static bool put_escape(struct printer *printer, const struct node *node) {
     return true;
 }
 
-bool put_origin_change(struct printer *printer, const struct node *node) {
-    if (!type_has_origin(node->type) || is_fixed(node)) return false;
+bool put_provenance_change(struct printer *printer, const struct node *node) {
+    if (!type_has_provenance(node->type) || is_fixed(node)) return false;
     const struct variable *variable = node->kind == NODE_DEFINE && node->count ? node->variable : NULL;
     if (node->kind == NODE_ASSIGN && node->kids[0]->kind == NODE_VARIABLE) variable = node->kids[0]->variable;
     if (!variable || !variable_is_tracked(variable))
         return node->kind != NODE_DEFINE && (put_temporary(printer, node) || put_escape(printer, node));
     if (node->kids[node->count - 1]->kind == NODE_LIST)
-        return false; /* `p = {}` is null, as its companion is at first */
+        return false; /* `p = {}` is null, as its provenance variable is at first */
     put_value_noting(printer, node, variable);
     return true;
 }

@@ -1,4 +1,4 @@
-/* Data handed over by a fence and an atomic on both sides. A work-item that does an atomic after a fence notes the time
+/* Release and acquire: data passed on by a fence and an atomic on both sides. A work-item that does an atomic after a fence notes the time
  * of that fence under the class of the atomic's address, for itself and for its group. One that does a fence after an
  * atomic has acquired that class. Two addresses of one class, or two notes in one word, can only hide a race. */
 
@@ -8,10 +8,10 @@ enum { CLSAN_BY_ITEM, CLSAN_BY_GROUP };
 CLSAN_INLINE uint clsan_space_fence(uint space) { return space ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE; }
 
 /* Holds one more than the time before which the party's accesses are released. */
-CLSAN_INLINE clsan_word clsan_release(const clsan_handovers *handovers, uint by, ulong party, uint space, uint bin) {
+CLSAN_INLINE clsan_word clsan_release(const clsan_ordering *ordering, uint by, ulong party, uint space, uint bin) {
     ulong index = ((party * 2 + by) * 2 + space) * CLSAN_CLASSES + bin;
-    return handovers->scratch + handovers->plan->releases +
-           ((index + (index >> 22) * 8191) & handovers->plan->release_mask);
+    return ordering->scratch + ordering->plan->releases +
+           ((index + (index >> 22) * 8191) & ordering->plan->release_mask);
 }
 
 /* The other side must be able to see the note before it sees the application's atomic, and no fence reaches that far on
@@ -30,73 +30,73 @@ CLSAN_INLINE uint clsan_narrowed(uint bin) { return CLSAN_GRID_CLASSES + bin % (
 
 CLSAN_INLINE void clsan_publish_fence(clsan_context *clsan, uint space, uint bin, uint fenced_at) {
     if (!fenced_at) return;
-    clsan_publish(clsan_release(&clsan->handovers, CLSAN_BY_ITEM, clsan->visit.item, space, bin), fenced_at);
-    clsan_publish(clsan_release(&clsan->handovers, CLSAN_BY_GROUP, clsan->group, space, bin),
+    clsan_publish(clsan_release(&clsan->ordering, CLSAN_BY_ITEM, clsan->visit.item, space, bin), fenced_at);
+    clsan_publish(clsan_release(&clsan->ordering, CLSAN_BY_GROUP, clsan->group, space, bin),
                   clsan->visit.barrier_time + 1);
 }
 
 CLSAN_INLINE void clsan_before_atomic(clsan_context *clsan, uint bin) {
-    clsan_handovers *handovers = &clsan->handovers;
-    for (uint space = 0; CLSAN_HANDOVERS && space < 2; space++) {
-        clsan_publish_fence(clsan, space, bin, handovers->fenced_at[space]);
+    clsan_ordering *ordering = &clsan->ordering;
+    for (uint space = 0; CLSAN_RELEASE_ACQUIRE && space < 2; space++) {
+        clsan_publish_fence(clsan, space, bin, ordering->fenced_at[space]);
         if (CLSAN_NARROW_FENCES) clsan_publish_fence(clsan, space, clsan_narrowed(bin), clsan->narrowly_fenced_at[space]);
     }
     /* What it has acquired passes on to whoever acquires this class. */
-    clsan_word carried = handovers->scratch + clsan->plan->carried + bin;
-    if (CLSAN_HANDOVERS && (handovers->acquired[0] & ~*carried))
-        handovers->touched |= atomic_or(carried, handovers->acquired[0]);
+    clsan_word carried = ordering->scratch + clsan->plan->carried + bin;
+    if (CLSAN_RELEASE_ACQUIRE && (ordering->acquired[0] & ~*carried))
+        ordering->touched |= atomic_or(carried, ordering->acquired[0]);
 }
 
 CLSAN_INLINE void clsan_after_atomic(clsan_context *clsan, uint bin) {
-    if (!CLSAN_HANDOVERS) return;
-    clsan->handovers.touched |= 1U << bin | clsan->handovers.scratch[clsan->plan->carried + bin];
-    if (CLSAN_NARROW_FENCES) clsan->handovers.touched |= 1U << clsan_narrowed(bin);
+    if (!CLSAN_RELEASE_ACQUIRE) return;
+    clsan->ordering.touched |= 1U << bin | clsan->ordering.scratch[clsan->plan->carried + bin];
+    if (CLSAN_NARROW_FENCES) clsan->ordering.touched |= 1U << clsan_narrowed(bin);
 }
 
 CLSAN_INLINE void clsan_acquire(clsan_context *clsan, uint flags, bool is_narrow) {
-    uint reached = clsan->handovers.touched & (is_narrow ? ~0U << CLSAN_GRID_CLASSES : ~0U);
-    for (uint space = 0; CLSAN_HANDOVERS && space < 2; space++)
-        if (flags & clsan_space_fence(space)) clsan->handovers.acquired[space] |= reached;
-    clsan->handovers.acquired_at = clsan->visit.time;
+    uint reached = clsan->ordering.touched & (is_narrow ? ~0U << CLSAN_GRID_CLASSES : ~0U);
+    for (uint space = 0; CLSAN_RELEASE_ACQUIRE && space < 2; space++)
+        if (flags & clsan_space_fence(space)) clsan->ordering.acquired[space] |= reached;
+    clsan->ordering.acquired_at = clsan->visit.time;
 }
 
 /* Called once the time has moved past all that is released. */
 CLSAN_INLINE void clsan_note_fence(clsan_context *clsan, uint flags, bool is_narrow) {
-    for (uint space = 0; CLSAN_HANDOVERS && space < 2; space++) {
+    for (uint space = 0; CLSAN_RELEASE_ACQUIRE && space < 2; space++) {
         if (!(flags & clsan_space_fence(space))) continue;
         clsan->narrowly_fenced_at[space] = clsan->visit.time + 1;
-        if (!is_narrow) clsan->handovers.fenced_at[space] = clsan->visit.time + 1;
+        if (!is_narrow) clsan->ordering.fenced_at[space] = clsan->visit.time + 1;
     }
 }
 
 /* At a barrier the group pools what its work-items have touched and acquired. */
 CLSAN_INLINE void clsan_pool(clsan_context *clsan, bool has_passed) {
-    if (!CLSAN_HANDOVERS) return;
-    clsan_handovers *handovers = &clsan->handovers;
-    clsan_word pool = handovers->scratch + clsan->plan->group_masks + 3 * clsan->group;
+    if (!CLSAN_RELEASE_ACQUIRE) return;
+    clsan_ordering *ordering = &clsan->ordering;
+    clsan_word pool = ordering->scratch + clsan->plan->group_masks + 3 * clsan->group;
     for (uint i = 0; i < 3; i++) {
-        uint mask = i == 2 ? handovers->touched : handovers->acquired[i];
+        uint mask = i == 2 ? ordering->touched : ordering->acquired[i];
         if (has_passed) mask |= pool[i];
         else if (mask & ~pool[i]) mask |= atomic_or(pool + i, mask);
-        if (i == 2) handovers->touched = mask;
-        else handovers->acquired[i] = mask;
+        if (i == 2) ordering->touched = mask;
+        else ordering->acquired[i] = mask;
     }
 }
 
-/* Whether a hand-over orders the access after those in the cell, as far as the cell still knows who made them. */
-CLSAN_INLINE bool clsan_handed_over(const clsan_handovers *handovers, const struct clsan_state *state,
+/* Whether a release and an acquire order the access after those in the cell, as far as the cell still knows who made them. */
+CLSAN_INLINE bool clsan_happens_before(const clsan_ordering *ordering, const struct clsan_state *state,
                                     const struct clsan_visit *visit, uint space) {
     bool in_group = clsan_in_group(state, visit);
     if (state->item == visit->item || (in_group && state->scope == CLSAN_GRID)) {
         if (visit->kind != CLSAN_WRITE && (state->now == CLSAN_WRITE || state->past == CLSAN_WRITE)) return true;
-        return handovers->acquired[space] && handovers->acquired_at > state->time;
+        return ordering->acquired[space] && ordering->acquired_at > state->time;
     }
-    ulong item = state->item + (space ? handovers->group_first : 0);
+    ulong item = state->item + (space ? ordering->group_first : 0);
     bool is_past = !clsan_clash(visit->kind, state->now);
     for (uint bin = 0; bin < (in_group ? CLSAN_CLASSES : CLSAN_GRID_CLASSES); bin++) {
-        if (!(handovers->acquired[space] >> bin & 1)) continue;
-        uint by_group = *clsan_release(handovers, CLSAN_BY_GROUP, item / visit->group_size, space, bin);
-        uint by_item = *clsan_release(handovers, CLSAN_BY_ITEM, item, space, bin);
+        if (!(ordering->acquired[space] >> bin & 1)) continue;
+        uint by_group = *clsan_release(ordering, CLSAN_BY_GROUP, item / visit->group_size, space, bin);
+        uint by_item = *clsan_release(ordering, CLSAN_BY_ITEM, item, space, bin);
         if (is_past ? by_group != 0 : max(by_group, by_item) > state->time + 1) return true;
     }
     return false;

@@ -25,39 +25,40 @@ static int64_t most(const struct node *node) {
     return UNBOUNDED;
 }
 
-static int64_t room_past(const struct node *node) {
+static int64_t bytes_remaining_past(const struct node *node) {
     const struct node *base = base_operand(node);
     int64_t index = most(index_operand(node));
-    return index == UNBOUNDED ? 0 : MAX(room_of(base) - index * base->type->element->size, 0);
+    return index == UNBOUNDED ? 0 : MAX(bytes_remaining_of(base) - index * base->type->element->size, 0);
 }
 
-int64_t room_of(const struct node *node) {
+int64_t bytes_remaining_of(const struct node *node) {
     const struct node *inner;
-    switch (origin_step(node, &inner)) {
-    case ORIGIN_OBJECT: return node->variable->type->size;
-    case ORIGIN_COMPANION: return node->kind == NODE_LOAD && !inner->variable->assigned ? inner->variable->room : 0;
-    case ORIGIN_INNER:
-        if (node->kind == NODE_MEMBER) return MAX(room_of(inner) - node->value, 0);
-        if (node->kind == NODE_BINARY) return node->op == CXBinaryOperator_Add ? room_past(node) : 0;
-        if (node->kind == NODE_SUBSCRIPT) return room_past(node);
-        return node->kind == NODE_BUILTIN ? 0 : room_of(inner);
+    switch (provenance_step(node, &inner)) {
+    case PROVENANCE_OBJECT: return node->variable->type->size;
+    case PROVENANCE_VARIABLE:
+        return node->kind == NODE_LOAD && !inner->variable->assigned ? inner->variable->bytes_remaining : 0;
+    case PROVENANCE_INNER:
+        if (node->kind == NODE_MEMBER) return MAX(bytes_remaining_of(inner) - node->value, 0);
+        if (node->kind == NODE_BINARY) return node->op == CXBinaryOperator_Add ? bytes_remaining_past(node) : 0;
+        if (node->kind == NODE_SUBSCRIPT) return bytes_remaining_past(node);
+        return node->kind == NODE_BUILTIN ? 0 : bytes_remaining_of(inner);
     default: return 0;
     }
 }
 
-void measure_room(struct kernel *kernel) {
+void measure_bytes_remaining(struct kernel *kernel) {
     EACH (struct function, function, kernel->functions)
         EACH (struct variable, parameter, function->parameters)
-            parameter->room = function == kernel->entry ? 0 : INT64_MAX;
+            parameter->bytes_remaining = function == kernel->entry ? 0 : INT64_MAX;
     for (unsigned callers_first = kernel->functions->len; callers_first--;) {
         const struct function *function = kernel->functions->pdata[callers_first];
         EACH (struct node, node, function->nodes) {
             if (node->kind == NODE_DEFINE && node->count && node->type->kind == TYPE_POINTER)
-                node->variable->room = room_of(node->kids[0]);
+                node->variable->bytes_remaining = bytes_remaining_of(node->kids[0]);
             for (int i = 0; node->kind == NODE_CALL && i < node->count; i++) {
                 struct variable *parameter = node->callee->parameters->pdata[i];
                 if (parameter->type->kind == TYPE_POINTER)
-                    parameter->room = MIN(parameter->room, room_of(node->kids[i]));
+                    parameter->bytes_remaining = MIN(parameter->bytes_remaining, bytes_remaining_of(node->kids[i]));
             }
         }
     }

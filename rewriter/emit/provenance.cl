@@ -1,11 +1,11 @@
-// Carries provenance through the twin. A tracked variable has a companion clsan_o<id>; a value whose object is only
+// Carries provenance through the twin. A tracked variable has a provenance variable clsan_o<id>; a value whose object is only
 // known once it has been evaluated has a temporary clsan_t<id>.
 
 //: argument_object
-clsan_shared(clsan, $as_number$name, 0, $object, $space, $shift, $lane_shift, CLSAN_MAP${kernel}_$object)
+clsan_shared(clsan, $as_number$name, 0, $object, $space, $cell_log2, $lane_cell_log2, CLSAN_MAP${kernel}_$object)
 
 //: shared_object
-clsan_shared(clsan, $as_number&$name, $size, $object, $space, $shift, $lane_shift, 0)
+clsan_shared(clsan, $as_number&$name, $size, $object, $space, $cell_log2, $lane_cell_log2, 0)
 
 //: own_object
 clsan_variable($as_number&$name, $size, $object)       //? !is_temporary
@@ -15,7 +15,7 @@ clsan_variable($as_number($Pointer)clsan_h$id, $size, $object) //? is_temporary
 clsan_image(clsan, $object)
 
 // A pointer that nothing has set leads nowhere.
-//: companion
+//: provenance_variable
 clsan_object $name = clsan_null();
 
 //: noted_before

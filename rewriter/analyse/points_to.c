@@ -3,7 +3,7 @@
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/builtins.h"
 
-bool type_has_origin(const struct type *type) {
+bool type_has_provenance(const struct type *type) {
     return type->kind == TYPE_POINTER || type->kind == TYPE_IMAGE || type->kind == TYPE_SAMPLER;
 }
 
@@ -32,97 +32,101 @@ struct variable *lvalue_variable(const struct node *lvalue) {
     }
 }
 
-static enum origin_step variable_step(const struct node *lvalue, const struct node **inner) {
+static enum provenance_step variable_step(const struct node *lvalue, const struct node **inner) {
     *inner = lvalue;
-    if (lvalue->kind != NODE_VARIABLE) return ORIGIN_UNKNOWN;
-    if (variable_is_tracked(lvalue->variable)) return ORIGIN_COMPANION;
-    if (lvalue->type->kind != TYPE_SAMPLER) return ORIGIN_UNKNOWN;
-    if (!lvalue->variable->initialiser) return ORIGIN_NAMELESS;
+    if (lvalue->kind != NODE_VARIABLE) return PROVENANCE_UNKNOWN;
+    if (variable_is_tracked(lvalue->variable)) return PROVENANCE_VARIABLE;
+    if (lvalue->type->kind != TYPE_SAMPLER) return PROVENANCE_UNKNOWN;
+    if (!lvalue->variable->initialiser) return PROVENANCE_NAMELESS;
     *inner = lvalue->variable->initialiser;
-    return ORIGIN_INNER;
+    return PROVENANCE_INNER;
 }
 
-enum origin_step origin_step(const struct node *node, const struct node **inner) {
+enum provenance_step provenance_step(const struct node *node, const struct node **inner) {
     *inner = node->count ? node->kids[0] : node;
-    if (node->is_null) return ORIGIN_NULL;
+    if (node->is_null) return PROVENANCE_NULL;
     switch (node->kind) {
     case NODE_VARIABLE:
-    case NODE_TEMPORARY: return ORIGIN_OBJECT;
-    case NODE_DEREFERENCE: return ORIGIN_INNER;
+    case NODE_TEMPORARY: return PROVENANCE_OBJECT;
+    case NODE_DEREFERENCE: return PROVENANCE_INNER;
     case NODE_MEMBER:
     case NODE_SWIZZLE:
-        return node->is_lvalue ? ORIGIN_INNER : node->type->kind == TYPE_POINTER ? ORIGIN_UNKNOWN : ORIGIN_NAMELESS;
-    case NODE_ADDRESS: return node->kids[0]->is_lvalue ? ORIGIN_INNER : ORIGIN_NAMELESS;
-    case NODE_SUBSCRIPT: *inner = base_operand(node); return node->is_lvalue ? ORIGIN_INNER : ORIGIN_NAMELESS;
+        return node->is_lvalue                    ? PROVENANCE_INNER
+               : node->type->kind == TYPE_POINTER ? PROVENANCE_UNKNOWN
+                                                  : PROVENANCE_NAMELESS;
+    case NODE_ADDRESS: return node->kids[0]->is_lvalue ? PROVENANCE_INNER : PROVENANCE_NAMELESS;
+    case NODE_SUBSCRIPT: *inner = base_operand(node); return node->is_lvalue ? PROVENANCE_INNER : PROVENANCE_NAMELESS;
     case NODE_LOAD:
     case NODE_ASSIGN:
     case NODE_UPDATE: return variable_step(node->kids[0], inner);
     case NODE_BINARY:
         *inner = node->op == CXBinaryOperator_Comma ? node->kids[1] : base_operand(node);
-        return ORIGIN_INNER;
+        return PROVENANCE_INNER;
     case NODE_CAST:
-        if (type_has_origin(node->kids[0]->type)) return ORIGIN_INNER;
-        if (node->type->kind != TYPE_POINTER) return ORIGIN_NAMELESS;
-        return is_null_pointer(node) ? ORIGIN_NULL : ORIGIN_UNKNOWN;
+        if (type_has_provenance(node->kids[0]->type)) return PROVENANCE_INNER;
+        if (node->type->kind != TYPE_POINTER) return PROVENANCE_NAMELESS;
+        return is_null_pointer(node) ? PROVENANCE_NULL : PROVENANCE_UNKNOWN;
     case NODE_CONDITIONAL:
-        return node->type->kind != TYPE_POINTER ? ORIGIN_NAMELESS : node->count == 3 ? ORIGIN_EITHER : ORIGIN_UNKNOWN;
-    case NODE_CALL: return ORIGIN_RESULT;
+        return node->type->kind != TYPE_POINTER ? PROVENANCE_NAMELESS
+               : node->count == 3               ? PROVENANCE_EITHER
+                                                : PROVENANCE_UNKNOWN;
+    case NODE_CALL: return PROVENANCE_RESULT;
     case NODE_BUILTIN:
-        return node->builtin->kind == BUILTIN_SAME_POINTER ? ORIGIN_INNER
-               : node->builtin->kind == BUILTIN_UNSEEN     ? ORIGIN_NAMELESS
-                                                           : ORIGIN_UNKNOWN;
-    default: return node->type->kind == TYPE_POINTER ? ORIGIN_UNKNOWN : ORIGIN_NAMELESS;
+        return node->builtin->kind == BUILTIN_SAME_POINTER ? PROVENANCE_INNER
+               : node->builtin->kind == BUILTIN_UNSEEN     ? PROVENANCE_NAMELESS
+                                                           : PROVENANCE_UNKNOWN;
+    default: return node->type->kind == TYPE_POINTER ? PROVENANCE_UNKNOWN : PROVENANCE_NAMELESS;
     }
 }
 
 /* Returns whether `to` grew. */
-static bool add_object(struct origins *to, struct variable *object) {
+static bool add_object(struct points_to *to, struct variable *object) {
     if (!to->objects) to->objects = g_ptr_array_new();
     if (g_ptr_array_find(to->objects, object, NULL)) return false;
     g_ptr_array_add(to->objects, object);
     return true;
 }
 
-static bool merge(struct origins *to, struct origins from) {
+static bool merge(struct points_to *to, struct points_to from) {
     bool grew = from.unknown > to->unknown || from.nameless > to->nameless || from.misaligned > to->misaligned ||
                 from.null > to->null;
     to->unknown |= from.unknown;
     to->nameless |= from.nameless;
     to->misaligned |= from.misaligned;
     to->null |= from.null;
-    EACH_ORIGIN (object, from) grew |= add_object(to, object);
+    EACH_POINTEE (object, from) grew |= add_object(to, object);
     return grew;
 }
 
-static bool gather(struct origins *to, const struct node *node) {
+static bool gather(struct points_to *to, const struct node *node) {
     const struct node *inner;
-    switch (origin_step(node, &inner)) {
-    case ORIGIN_INNER: {
+    switch (provenance_step(node, &inner)) {
+    case PROVENANCE_INNER: {
         bool tightens = node->kind == NODE_CAST && node->type->kind == TYPE_POINTER &&
                         inner->type->kind == TYPE_POINTER &&
                         node->type->element->named_alignment > inner->type->element->alignment;
         bool is_packed = node->kind == NODE_MEMBER && (node->value | inner->type->alignment) % node->type->alignment;
-        bool grew = merge(to, (struct origins){.misaligned = tightens || is_packed});
+        bool grew = merge(to, (struct points_to){.misaligned = tightens || is_packed});
         return gather(to, inner) || grew;
     }
-    case ORIGIN_OBJECT: return add_object(to, node->variable);
-    case ORIGIN_COMPANION: return merge(to, inner->variable->origins);
-    case ORIGIN_EITHER: return gather(to, node->kids[1]) + gather(to, node->kids[2]) > 0;
-    case ORIGIN_RESULT: return merge(to, node->callee->returns);
-    case ORIGIN_NULL: return merge(to, (struct origins){.null = true});
-    case ORIGIN_NAMELESS: return merge(to, (struct origins){.nameless = true});
-    default: return merge(to, (struct origins){.unknown = true, .misaligned = true});
+    case PROVENANCE_OBJECT: return add_object(to, node->variable);
+    case PROVENANCE_VARIABLE: return merge(to, inner->variable->points_to);
+    case PROVENANCE_EITHER: return gather(to, node->kids[1]) + gather(to, node->kids[2]) > 0;
+    case PROVENANCE_RESULT: return merge(to, node->callee->returns);
+    case PROVENANCE_NULL: return merge(to, (struct points_to){.null = true});
+    case PROVENANCE_NAMELESS: return merge(to, (struct points_to){.nameless = true});
+    default: return merge(to, (struct points_to){.unknown = true, .misaligned = true});
     }
 }
 
-struct origins origins_of(const struct node *node) {
-    struct origins origins = {0};
-    gather(&origins, node);
-    return origins;
+struct points_to points_to_of(const struct node *node) {
+    struct points_to points_to = {0};
+    gather(&points_to, node);
+    return points_to;
 }
 
 static bool flow(struct variable *variable, const struct node *value) {
-    return variable_is_tracked(variable) && gather(&variable->origins, value);
+    return variable_is_tracked(variable) && gather(&variable->points_to, value);
 }
 
 static bool flow_through(struct function *function, const struct node *node) {
@@ -130,7 +134,7 @@ static bool flow_through(struct function *function, const struct node *node) {
     if (node->kind == NODE_DEFINE && node->count) grew = flow(node->variable, node->kids[0]);
     if (node->kind == NODE_ASSIGN && node->kids[0]->kind == NODE_VARIABLE)
         grew = flow(node->kids[0]->variable, node->kids[1]);
-    if (node->kind == NODE_RETURN && node->count && type_has_origin(function->result))
+    if (node->kind == NODE_RETURN && node->count && type_has_provenance(function->result))
         grew = gather(&function->returns, node->kids[0]);
     for (int i = 0; node->kind == NODE_CALL && i < node->count; i++)
         grew |= flow(node->callee->parameters->pdata[i], node->kids[i]);
@@ -172,7 +176,7 @@ static void list_parameter(struct kernel *kernel, struct variable *parameter) {
                                                  : OBJECT_VALUE,
                     AS_NONE);
     if (type->kind == TYPE_POINTER) target->facts.alignment = type->element->alignment;
-    if (variable_is_tracked(parameter)) add_object(&parameter->origins, target);
+    if (variable_is_tracked(parameter)) add_object(&parameter->points_to, target);
 }
 
 static void list_variables(struct kernel *kernel, GPtrArray *variables, bool shared) {
@@ -187,7 +191,7 @@ static void list_variables(struct kernel *kernel, GPtrArray *variables, bool sha
     }
 }
 
-void trace_origins(struct kernel *kernel) {
+void trace_provenance(struct kernel *kernel) {
     EACH_NODE (node, kernel) note_use(node);
     EACH (struct variable, parameter, kernel->entry->parameters) list_parameter(kernel, parameter);
     kernel->traits.parameter_count = kernel->objects->len;

@@ -1,4 +1,4 @@
-/* The machine that runs a slice for all work-items at once. At a branch it follows both sides, and joins them. */
+/* The interpreter that runs a slice for all work-items at once. At a branch it follows both sides, and joins them. */
 #pragma once
 
 #include "layer/proof/integers.h"
@@ -6,7 +6,7 @@
 
 /* An integer, or an offset in an object. */
 struct value {
-    struct form form;
+    struct affine affine;
     int object;
 };
 
@@ -28,60 +28,60 @@ struct landing {
 };
 
 /* What the last run of a loop's step taught, as a guess for the next. */
-struct hunch {
+struct guess {
     int64_t stride;      /* of a carried variable */
     bool is_irregular;   /* it has none */
     bool changes_object; /* nor does it keep to one object */
     int unrolled;        /* of a loop: how many rounds are better run one by one */
 };
 
-struct machine {
+struct interpreter {
     struct trace *trace;
     struct work *work;
     const struct step *steps;
     struct state now;
     struct landing landings[JUMP_KINDS];
-    struct hunch *hunches; /* one for each step */
-    struct form queries[QUERY_DIMENSIONS][3];
+    struct guess *guesses; /* one for each step */
+    struct affine queries[QUERY_DIMENSIONS][3];
     size_t access_capacity, passage_capacity;
     int depth;
     bool is_guessing;
 };
 
-static inline struct value value_of(struct form form) { return (struct value){form, NO_OBJECT}; }
-static inline struct value value_unknown(void) { return value_of(form_wild()); }
+static inline struct value value_of(struct affine affine) { return (struct value){affine, NO_OBJECT}; }
+static inline struct value value_unknown(void) { return value_of(affine_top()); }
 
 /* evaluate.c. Each needs a state that something reaches. */
-struct value evaluate(struct machine *machine, word index);
+struct value evaluate(struct interpreter *interpreter, word index);
 /* Leaves where the condition holds as the state, and returns the rest. */
-struct state evaluate_condition(struct machine *machine, word index);
+struct state evaluate_condition(struct interpreter *interpreter, word index);
 
 /* loops.c */
-void run_loop(struct machine *machine, word index);
+void run_loop(struct interpreter *interpreter, word index);
 
 /* states.c */
-void state_set(struct machine *machine, struct state *state, word variable, struct value value);
+void state_set(struct interpreter *interpreter, struct state *state, word variable, struct value value);
 /* A second state like this one. */
 struct state state_fork(struct state *state);
-struct state state_join(struct machine *machine, struct state a, struct state b);
-struct value value_join(struct machine *machine, struct path *a_path, struct value a, struct path *b_path,
+struct state state_join(struct interpreter *interpreter, struct state a, struct state b);
+struct value value_join(struct interpreter *interpreter, struct path *a_path, struct value a, struct path *b_path,
                         struct value b);
 /* Sends `state` to wait at a landing. */
-void jump(struct machine *machine, enum jump kind, struct state state);
-int jumps_so_far(const struct machine *machine);
+void jump(struct interpreter *interpreter, enum jump kind, struct state state);
+int jumps_so_far(const struct interpreter *interpreter);
 /* If nobody has jumped away, all who were at `entry` are here again, however they came. */
-void regroup(struct machine *machine, struct path *entry, int jumps_at_entry);
+void regroup(struct interpreter *interpreter, struct path *entry, int jumps_at_entry);
 
 /* events.c */
 /* Fills in its path and its phases. */
-void record_access(struct machine *machine, struct access access);
-void record_unmodelled(struct machine *machine, word site);
-void record_passage(struct machine *machine, word site, bool is_proved);
-void record_barrier(struct machine *machine, word site, struct form flags);
+void note_access(struct interpreter *interpreter, struct access access);
+void note_unmodelled(struct interpreter *interpreter, word site);
+void note_passage(struct interpreter *interpreter, word site, bool is_proved);
+void note_barrier(struct interpreter *interpreter, word site, struct affine flags);
 /* The accesses from `first` to `middle` are one side's of a branch, which began on sides[0], and the rest the other's.
  */
-void record_common_stores(struct machine *machine, size_t first, size_t middle, struct path *const sides[2]);
+void note_common_stores(struct interpreter *interpreter, size_t first, size_t middle, struct path *const sides[2]);
 
 /* queries.c */
-void queries_start(struct machine *machine);
-struct form query_answer(struct machine *machine, enum query query, struct form dimension);
+void queries_start(struct interpreter *interpreter);
+struct affine query_answer(struct interpreter *interpreter, enum query query, struct affine dimension);

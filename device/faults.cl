@@ -1,0 +1,61 @@
+/* Writes faults down for the host, in a table with one entry for each kind and place, so that a noisy place never
+ * hides another. */
+
+CLSAN_INLINE void clsan_gap(clsan_reporter reporter, uint gap) {
+    clsan_word gaps = &reporter.results->gaps;
+    if (!(*gaps & gap)) atomic_or(gaps, gap);
+}
+
+CLSAN_INLINE void clsan_raise(clsan_word word, uint value) {
+    if (*word < value) atomic_max(word, value);
+}
+
+CLSAN_COLD void clsan_enter_fault(__global struct clsan_results *results, uint entry_mask, ulong who, uint key, uint object,
+                             uint detail, ulong offset, ulong extra, uint count) {
+    volatile __global struct clsan_fault_entry *entries = (volatile __global struct clsan_fault_entry *)(results + 1);
+    for (uint probe = 0, start = key * 0x9e3779b1U >> 16; probe <= entry_mask; probe++) {
+        volatile __global struct clsan_fault_entry *entry = entries + ((start + probe) & entry_mask);
+        uint found = entry->key;
+        if (!found) found = atomic_cmpxchg(&entry->key, 0, key);
+        if (found && found != key) continue;
+        if (!found) {
+            results->any = 1;
+            entry->object = object;
+            entry->detail = detail;
+#if !CLSAN_ON_CPU
+            who = CLSAN_LINEAR(clsan_place_in_launch, get_global_size);
+#endif
+            entry->who = who;
+            entry->offset = offset;
+            entry->extra = extra;
+        }
+        if (entry->count < CLSAN_MOST_COUNTED &&
+            (ulong)atomic_add(&entry->count, count) + count >= CLSAN_MOST_COUNTED)
+            atomic_max(&entry->count, CLSAN_MOST_COUNTED);
+        uint place = (uint)clamp((long)offset, -0x80000000L, 0x7fffffffL) ^ 0x80000000U;
+        clsan_raise(&entry->above, place);
+        clsan_raise(&entry->below, ~place);
+        return;
+    }
+    atomic_or(&results->gaps, CLSAN_GAP_ENTRIES);
+}
+
+CLSAN_INLINE void clsan_report(clsan_reporter reporter, enum clsan_fault fault, uint site, uint object, ulong offset,
+                               ulong extra) {
+    clsan_enter_fault(reporter.results, reporter.entry_mask, reporter.who, CLSAN_FAULT_KEY(fault, site, 0), object, 0,
+                 offset, extra, 1);
+}
+
+CLSAN_INLINE void clsan_report_deferred(clsan_reporter reporter, clsan_deferred_report deferred, uint site, uint object) {
+    uint key = CLSAN_FAULT_KEY(CLSAN_FAULT_BOUNDS, site, 0);
+    if (!deferred.count) return;
+    clsan_enter_fault(reporter.results, reporter.entry_mask, reporter.who, key, object, 0, deferred.lowest, 0, deferred.count);
+    clsan_enter_fault(reporter.results, reporter.entry_mask, reporter.who, key, object, 0, deferred.highest, 0, 0);
+}
+
+CLSAN_INLINE bool clsan_meets_precondition(clsan_context *clsan, uint site, ulong value, ulong least, ulong most,
+                                           bool excludes) {
+    bool holds = (value - least <= most - least) != excludes;
+    if (!holds) clsan_report(clsan->reporter, CLSAN_FAULT_VALUE, site, CLSAN_NO_OBJECT, value, 0);
+    return holds;
+}
