@@ -256,7 +256,7 @@ static void note_not_negative(const struct reckoning *at, struct affine affine) 
 static struct affine extreme(const struct reckoning *at, enum step_op op, struct integer_type type, struct affine a,
                              struct affine b) {
     struct work *work = at->work;
-    /* A wild ulong may be above the most that a span can say. */
+    /* A top ulong may be above the most that a span can say. */
     if (op == STEP_MAX && (affine_is_top(a) || affine_is_top(b))) return affine_top();
     struct affine excess = affine_add(work, a, -1, b);
     if (bound_below(work, *at->path, excess, 0) >= 0) return op == STEP_MIN ? b : a;

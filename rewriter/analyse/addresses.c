@@ -1,5 +1,5 @@
-/* Whether two expressions spell one address, through casts, variables that are set once, and helpers' parameters. It
- * compares their text, not their values: a variable may have changed between the two. */
+/* Whether two expressions spell one address, through casts, variables that are set once, and helpers' parameters. A
+ * variable that both use must not be set in the text between them. */
 #include "rewriter/analyse/analyse.h"
 
 #include <string.h>
@@ -38,6 +38,14 @@ static bool stands_for(const struct kernel *kernel, const struct node *a, const 
     return false;
 }
 
+static bool is_set_between(const struct variable *variable, int one, int other) {
+    EACH (struct node, node, variable->function->nodes)
+        if ((node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE) && lvalue_variable(node->kids[0]) == variable &&
+            node->first > MIN(one, other) && node->first < MAX(one, other))
+            return true;
+    return false;
+}
+
 static bool have_one_shape(const struct kernel *kernel, const struct node *a, const struct node *b, int depth) {
     if (a->is_constant || b->is_constant) return a->is_constant && b->is_constant && a->value == b->value;
     if (is_element(a) && is_element(b))
@@ -46,6 +54,8 @@ static bool have_one_shape(const struct kernel *kernel, const struct node *a, co
     if (a->kind != b->kind || a->op != b->op || a->count != b->count || a->variable != b->variable ||
         a->value != b->value || (a->kind != NODE_MEMBER && g_strcmp0(a->name, b->name) != 0))
         return false;
+    bool is_own = a->kind == NODE_VARIABLE && a->variable->function && !variable_is_shared(kernel, a->variable);
+    if (is_own && is_set_between(a->variable, a->first, b->first)) return false;
     for (int i = 0; i < a->count; i++)
         if (!are_alike(kernel, a->kids[i], b->kids[i], depth + 1)) return false;
     return true;

@@ -51,9 +51,18 @@ static void follow_value(struct search *search, const struct node *node) {
     for (int i = node->kind == NODE_ASSIGN; i < node->count; i++) follow_value(search, node->kids[i]);
 }
 
+static bool may_repeat(const struct kernel *kernel, const struct function *holder, const struct node *swap) {
+    if (node_in_loop(swap)) return true;
+    EACH_NODE (node, kernel) {
+        if (function == holder && node->kind == NODE_GOTO) return true;
+        if (node->kind == NODE_CALL && node->callee == holder && may_repeat(kernel, function, node)) return true;
+    }
+    return false;
+}
+
 void find_swap_seeds(struct kernel *kernel) {
     EACH_NODE (node, kernel) {
-        if (node->kind != NODE_BUILTIN || !node->builtin->is_swap) continue;
+        if (node->kind != NODE_BUILTIN || !node->builtin->is_swap || !may_repeat(kernel, function, node)) continue;
         struct search search = {kernel, node->kids[0]->site, g_hash_table_new(NULL, NULL)};
         (node->builtin->expects_by_pointer ? follow_contents : follow_value)(&search, node->kids[1]);
     }

@@ -17,6 +17,9 @@ void put_tokens(struct printer *printer, const struct unit *unit, int first, int
             g_string_append_c(printer->out, token->starts_line ? '\n' : ' ');
         if (token->tag) put(printer, " %s ", token->tag);
         if (spelling) g_string_append(printer->out, spelling);
+        /* NVIDIA converts no other pointer to one that is said to be private. */
+        else if (!unit->is_cpp && (token_is(token, "private") || token_is(token, "__private")))
+            put(printer, "CLSAN_PRIVATE");
         /* A helper has another name in the twin. */
         else if (printer->function && (token_is(token, "__func__") || token_is(token, "__FUNCTION__")))
             put(printer, "\"%s\"", printer->function->declaration->name);

@@ -21,6 +21,7 @@ struct node *build_parentheses(struct builder *builder, struct node *node, struc
 
 struct node *build_generic(struct builder *builder, struct node *node, struct syntax syntax) {
     (void)node;
+    builder->kernel->needs_drivers_word = true;
     return build(builder, chosen_operand(builder, syntax));
 }
 

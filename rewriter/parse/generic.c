@@ -23,13 +23,12 @@ static void append_question(GString *text, const struct unit *unit, int generic,
     int at = seek(unit, generic + 2, closing, ","), count = 0;
     for (int comma = at; comma < closing; comma = seek(unit, comma + 1, closing, ",")) count++;
     if (count >= MOST_ASSOCIATIONS) refuse("a _Generic has more than the limit of %d associations", MOST_ASSOCIATIONS);
-    g_string_append(text, ", ");
     append_tokens(text, unit, generic, at - 1);
     for (; at < closing; at = seek(unit, at + 1, closing, ",")) {
         append_tokens(text, unit, at, seek(unit, at, closing, ":"));
         g_string_append_printf(text, "%ldL", (long)generic * MOST_ASSOCIATIONS + count--);
     }
-    g_string_append(text, "))");
+    g_string_append(text, ")");
 }
 
 static void append_asking(GString *text, const struct unit *unit, int first, int last) {
@@ -43,7 +42,9 @@ static void append_asking(GString *text, const struct unit *unit, int first, int
         int closing = unit_closing(unit, at + 1);
         g_string_append(text, "__builtin_choose_expr(1 + 0 * sizeof \"clsan\", _Generic");
         append_asking(text, unit, at + 1, closing);
+        g_string_append(text, ", ");
         append_question(text, unit, at, closing);
+        g_string_append(text, ")");
         at = closing;
     }
 }
@@ -74,6 +75,17 @@ static enum CXChildVisitResult note_answer(CXCursor cursor, CXCursor parent, CXC
     return CXChildVisit_Recurse;
 }
 
+/* Compilers differ on whether a variable's address space is part of the type that selects. A twin does not build where
+ * the driver's choice is not clang's. */
+static void assert_choice(struct unit *unit, int generic, int choice) {
+    int closing = unit_closing(unit, generic + 1);
+    GString *text = g_string_new("__builtin_choose_expr(sizeof(struct { char the_driver_selects_otherwise[");
+    append_question(text, unit, generic, closing);
+    g_string_append_printf(text, " == %ldL ? 1 : -1]; }), _Generic", (long)generic * MOST_ASSOCIATIONS + choice);
+    unit_token(unit, generic)->replacement = text->str;
+    unit_token(unit, closing)->replacement = "), 0)";
+}
+
 int generic_choice_from_end(struct unit *unit, int token) {
     if (!unit->generic_choices) {
         unit->generic_choices = g_hash_table_new(NULL, NULL);
@@ -84,5 +96,6 @@ int generic_choice_from_end(struct unit *unit, int token) {
     }
     int choice = GPOINTER_TO_INT(g_hash_table_lookup(unit->generic_choices, GINT_TO_POINTER(token)));
     if (!choice) refuse("clsan cannot tell what a _Generic selects");
+    assert_choice(unit, token, choice);
     return choice;
 }

@@ -151,6 +151,7 @@ struct kernel {
     const char *unseen, *machine_obstacle;
     GHashTable *spellings;     /* from tokens to what the twin has in their place */
     bool orders_within_groups; /* by other means than barriers */
+    bool needs_drivers_word;   /* only building its twin shows that the driver reads it as clang does */
     bool has_static_literals;  /* pointers to literals that are none of its objects may be in memory */
     GArray *slice;
 };

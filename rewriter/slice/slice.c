@@ -68,6 +68,7 @@ static word with_unmodelled_sites(struct slicer *slicer, word root) {
 
 void slice_make(struct kernel *kernel) {
     kernel->traits.slice_root = -1;
+    if (kernel->needs_drivers_word) return;
     EACH_NODE (node, kernel)
         if (!is_modelled(node)) return;
     struct slicer slicer = {.kernel = kernel,

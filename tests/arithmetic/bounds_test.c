@@ -1,4 +1,4 @@
-/* The bounds of forms on paths, against the least and greatest values at the points that take the path. */
+/* The bounds of affine expressions on paths, against the least and greatest values at the points that take the path. */
 #include "layer/proof/bounds.h"
 #include "tests/arithmetic/grid.h"
 #include "tests/support/check.h"
@@ -13,10 +13,10 @@ struct tally {
     int tight;    /* and it was found */
 };
 
-static struct span true_span(const struct region *region, struct affine affine) {
+static struct span true_span(const struct region *region, struct linear linear) {
     struct span span = {INT64_MAX, INT64_MIN};
     for (int i = 0; i < grid.point_count; i++) {
-        int64_t value = (int64_t)affine_value(affine, grid.points[i]);
+        int64_t value = (int64_t)linear_value(linear, grid.points[i]);
         if (region->holds[i]) span = (struct span){lesser(span.least, value), greater(span.most, value)};
     }
     return span;
@@ -27,18 +27,18 @@ static void try_any_path(void *data) {
     struct region region;
     grid_start(&grid, &work, counts);
     region_draw(&region, &grid, 4);
-    struct affine affine = affine_draw(draw(-9, 9), 5);
-    struct form form = affine_form(&grid, affine);
+    struct linear linear = linear_draw(draw(-9, 9), 5);
+    struct affine affine = linear_form(&grid, linear);
     if (!draw(0, 3)) symbol_split(&work, grid.axes[0].terms[0].symbol, draw(2, 3));
 
-    struct span truth = true_span(&region, affine), found = bounds_of(&work, region.path, form);
+    struct span truth = true_span(&region, linear), found = bounds_of(&work, region.path, affine);
     EXPECT(found.least <= truth.least && found.most >= truth.most);
-    EXPECT(bound_above(&work, region.path, form, truth.most + draw(-2, 2)) >= truth.most);
-    EXPECT(bound_below(&work, region.path, form, truth.least + draw(-2, 2)) <= truth.least);
-    EXPECT(bounds_within(&work, region.path, form, found));
-    EXPECT(!bounds_within(&work, region.path, form, (struct span){truth.least + 1, INT64_MAX}));
-    EXPECT(!bounds_within(&work, region.path, form, (struct span){-INT64_MAX, truth.most - 1}));
-    if (truth.most == form_span(form).most) return;
+    EXPECT(bound_above(&work, region.path, affine, truth.most + draw(-2, 2)) >= truth.most);
+    EXPECT(bound_below(&work, region.path, affine, truth.least + draw(-2, 2)) <= truth.least);
+    EXPECT(bounds_within(&work, region.path, affine, found));
+    EXPECT(!bounds_within(&work, region.path, affine, (struct span){truth.least + 1, INT64_MAX}));
+    EXPECT(!bounds_within(&work, region.path, affine, (struct span){-INT64_MAX, truth.most - 1}));
+    if (truth.most == affine_span(affine).most) return;
     tally->narrowed++;
     tally->tight += found.most == truth.most;
 }
@@ -47,13 +47,13 @@ static void try_any_path(void *data) {
 static void try_guard(void *unused) {
     (void)unused;
     grid_start(&grid, &work, counts);
-    struct form id = form_add(&work, grid.axes[0], counts[0], grid.axes[2]);
+    struct affine id = affine_add(&work, grid.axes[0], counts[0], grid.axes[2]);
     int64_t limit = draw(1, (int64_t)counts[0] * counts[2] - 1), size = draw(1, 16);
     struct path *parts[2];
-    path_part_by_sign(&work, path_start(&work), form_plus(id, -limit), parts);
-    EXPECT(bounds_of(&work, parts[0], form_times(&work, id, size)).most == (limit - 1) * size);
-    EXPECT(bounds_of(&work, parts[1], form_times(&work, id, size)).least == limit * size);
-    EXPECT(!bounds_within(&work, parts[0], form_wild(), (struct span){INT64_MIN, INT64_MAX}));
+    path_part_by_sign(&work, path_start(&work), affine_plus(id, -limit), parts);
+    EXPECT(bounds_of(&work, parts[0], affine_times(&work, id, size)).most == (limit - 1) * size);
+    EXPECT(bounds_of(&work, parts[1], affine_times(&work, id, size)).least == limit * size);
+    EXPECT(!bounds_within(&work, parts[0], affine_top(), (struct span){INT64_MIN, INT64_MAX}));
 }
 
 int main(void) {

@@ -36,7 +36,7 @@ void grid_start(struct grid *grid, struct work *work, const int counts[AXES]) {
     grid->work = work;
     grid->point_count = 1;
     for (int axis = 0; axis < AXES; axis++) {
-        grid->axes[axis] = form_fresh(work, (struct span){0, counts[axis] - 1}, roles[axis], axis < 2);
+        grid->axes[axis] = affine_fresh(work, (struct span){0, counts[axis] - 1}, roles[axis], axis < 2);
         grid->point_count *= counts[axis];
     }
     EXPECT(grid->point_count <= MOST_POINTS);
@@ -52,22 +52,23 @@ void grid_visit(const struct grid *grid, struct point point) {
         if (grid->axes[axis].count) EXPECT(symbol_assign(grid->axes[axis].terms[0].symbol, point.at[axis]));
 }
 
-struct affine affine_draw(int64_t constant, int reach) {
-    struct affine affine = {.constant = constant};
-    for (int axis = 0; axis < AXES; axis++) affine.factors[axis] = draw(0, 2) ? draw(-reach, reach) : 0;
-    return affine;
+struct linear linear_draw(int64_t constant, int reach) {
+    struct linear linear = {.constant = constant};
+    for (int axis = 0; axis < AXES; axis++) linear.factors[axis] = draw(0, 2) ? draw(-reach, reach) : 0;
+    return linear;
 }
 
-wide affine_value(struct affine affine, struct point point) {
-    wide sum = affine.constant;
-    for (int axis = 0; axis < AXES; axis++) sum += (wide)affine.factors[axis] * point.at[axis];
+wide linear_value(struct linear linear, struct point point) {
+    wide sum = linear.constant;
+    for (int axis = 0; axis < AXES; axis++) sum += (wide)linear.factors[axis] * point.at[axis];
     return sum;
 }
 
-struct form affine_form(const struct grid *grid, struct affine affine) {
-    struct form form = form_constant(affine.constant);
-    for (int axis = 0; axis < AXES; axis++) form = form_add(grid->work, form, affine.factors[axis], grid->axes[axis]);
-    return form;
+struct affine linear_form(const struct grid *grid, struct linear linear) {
+    struct affine affine = affine_constant(linear.constant);
+    for (int axis = 0; axis < AXES; axis++)
+        affine = affine_add(grid->work, affine, linear.factors[axis], grid->axes[axis]);
+    return affine;
 }
 
 /* Each point must be admitted by its own part and, but for a gap, by no other. */
@@ -87,15 +88,15 @@ void region_draw(struct region *region, const struct grid *grid, int conditions)
     for (int i = 0; i < grid->point_count; i++) region->holds[i] = true;
     int kept = (int)draw(0, grid->point_count - 1);
     for (int left = (int)draw(0, conditions); left > 0; left--) {
-        struct affine test = affine_draw(0, 4);
-        test.constant = draw(-1, 1) - (int64_t)affine_value(test, grid->points[draw(0, grid->point_count - 1)]);
+        struct linear test = linear_draw(0, 4);
+        test.constant = draw(-1, 1) - (int64_t)linear_value(test, grid->points[draw(0, grid->point_count - 1)]);
         bool is_equality = !draw(0, 3), sides[MOST_POINTS] = {false};
         for (int i = 0; i < grid->point_count; i++) {
-            wide value = affine_value(test, grid->points[i]);
+            wide value = linear_value(test, grid->points[i]);
             sides[i] = is_equality ? value == 0 : value >= 0;
         }
         struct path *parts[2];
-        (is_equality ? path_part_by_zero : path_part_by_sign)(grid->work, region->path, affine_form(grid, test), parts);
+        (is_equality ? path_part_by_zero : path_part_by_sign)(grid->work, region->path, linear_form(grid, test), parts);
         check_parts(region, grid, parts, sides);
         region->path = parts[sides[kept]];
         for (int i = 0; i < grid->point_count; i++) region->holds[i] &= sides[i] == sides[kept];
@@ -109,15 +110,15 @@ bool symbol_assign(const struct symbol *symbol, wide value) {
                             symbol_assign(symbol->high, narrow / (symbol->low->most + 1)));
 }
 
-wide form_value(struct form form) {
-    wide sum = form.constant;
-    for (int i = 0; i < form.count; i++) sum += (wide)form.terms[i].factor * values[form.terms[i].symbol->id];
+wide affine_value(struct affine affine) {
+    wide sum = affine.constant;
+    for (int i = 0; i < affine.count; i++) sum += (wide)affine.terms[i].factor * values[affine.terms[i].symbol->id];
     return sum;
 }
 
 bool path_admits(const struct path *path) {
     for (const struct path *fact = path; fact; fact = fact->before) {
-        wide value = form_value(fact->form);
+        wide value = affine_value(fact->affine);
         if (value < 0 || (fact->is_equality && value)) return false;
     }
     return path != NULL;

@@ -1,4 +1,4 @@
-/* What the tests of the prover's arithmetic share: a few symbols with so few values that all can be tried, and affine
+/* What the tests of the prover's arithmetic share: a few symbols with so few values that all can be tried, and linear
  * expressions of them, which a test evaluates without the prover's help. */
 #pragma once
 
@@ -16,13 +16,13 @@ struct point {
     int64_t at[AXES];
 };
 
-struct affine {
+struct linear {
     int64_t constant, factors[AXES];
 };
 
 struct grid {
     struct work *work;
-    struct form axes[AXES];
+    struct affine axes[AXES];
     struct point points[MOST_POINTS];
     int point_count;
 };
@@ -45,9 +45,9 @@ void grid_start(struct grid *grid, struct work *work, const int counts[AXES]);
 void grid_visit(const struct grid *grid, struct point point);
 
 /* With factors from -reach to reach, of which many are 0. */
-struct affine affine_draw(int64_t constant, int reach);
-wide affine_value(struct affine affine, struct point point);
-struct form affine_form(const struct grid *grid, struct affine affine);
+struct linear linear_draw(int64_t constant, int reach);
+wide linear_value(struct linear linear, struct point point);
+struct affine linear_form(const struct grid *grid, struct linear linear);
 
 /* All of the grid, narrowed by up to `conditions` drawn ones. It has a point. */
 void region_draw(struct region *region, const struct grid *grid, int conditions);
@@ -55,6 +55,6 @@ void region_draw(struct region *region, const struct grid *grid, int conditions)
 /* Sets its digits too. False if the value is not one of the symbol's. */
 bool symbol_assign(const struct symbol *symbol, wide value);
 /* With the symbols' present values, and 0 for one that has none. */
-wide form_value(struct form form);
+wide affine_value(struct affine affine);
 /* Whether the symbols' present values meet every fact of the path. */
 bool path_admits(const struct path *path);

@@ -19,7 +19,7 @@ struct experiment {
 
 struct outcome {
     struct integer_type type;
-    struct form form;
+    struct affine affine;
     const struct path *path;
     const struct symbol *symbols[MOST_NEW_SYMBOLS]; /* by rising id, so each depends only on earlier ones */
     int symbol_count;
@@ -54,9 +54,9 @@ static bool compute(enum step_op op, struct integer_type type, wide a, wide b, w
     return true;
 }
 
-static void collect_symbols(struct outcome *outcome, struct form form) {
-    for (int i = 0; i < form.count; i++) {
-        const struct symbol *root = form.terms[i].symbol->root;
+static void collect_symbols(struct outcome *outcome, struct affine affine) {
+    for (int i = 0; i < affine.count; i++) {
+        const struct symbol *root = affine.terms[i].symbol->root;
         bool is_new = root->role == ROLE_UNKNOWN || root->role == ROLE_DEFINED;
         for (int j = 0; j < outcome->symbol_count; j++) is_new &= outcome->symbols[j] != root;
         if (!is_new) continue;
@@ -67,10 +67,10 @@ static void collect_symbols(struct outcome *outcome, struct form form) {
     }
 }
 
-static struct outcome outcome_of(struct integer_type type, struct form form, const struct path *path) {
-    struct outcome outcome = {.type = type, .form = form, .path = path};
-    collect_symbols(&outcome, form);
-    for (; path; path = path->before) collect_symbols(&outcome, path->form);
+static struct outcome outcome_of(struct integer_type type, struct affine affine, const struct path *path) {
+    struct outcome outcome = {.type = type, .affine = affine, .path = path};
+    collect_symbols(&outcome, affine);
+    for (; path; path = path->before) collect_symbols(&outcome, path->affine);
     return outcome;
 }
 
@@ -79,10 +79,10 @@ static wide value_by_definition(const struct path *path, const struct symbol *sy
     for (; path; path = path->before) {
         const struct division *division = path->division;
         if (!division) continue;
-        int64_t dividend = (int64_t)form_value(division->dividend), divisor = division->divisor;
-        int64_t rest = (dividend % divisor + divisor) % divisor, stride = form_factor_of(division->remainder, symbol);
+        int64_t dividend = (int64_t)affine_value(division->dividend), divisor = division->divisor;
+        int64_t rest = (dividend % divisor + divisor) % divisor, stride = affine_factor_of(division->remainder, symbol);
         if (stride) return (rest - division->remainder.constant) / stride;
-        if (form_factor_of(division->quotient, symbol))
+        if (affine_factor_of(division->quotient, symbol))
             return (dividend - rest) / divisor - division->quotient.constant;
     }
     return -1;
@@ -90,7 +90,7 @@ static wide value_by_definition(const struct path *path, const struct symbol *sy
 
 /* A new symbol is defined by a division, or stands for an operand that may have wrapped, or for the result. */
 static bool can_be_true(const struct outcome *outcome, int next) {
-    wide shortfall = (outcome->truth - form_value(outcome->form)) & (modulus(outcome->type) - 1);
+    wide shortfall = (outcome->truth - affine_value(outcome->affine)) & (modulus(outcome->type) - 1);
     if (next == outcome->symbol_count) return !shortfall && path_admits(outcome->path);
     const struct symbol *symbol = outcome->symbols[next];
     wide defined = value_by_definition(outcome->path, symbol), least = lowest(outcome->type);
@@ -105,18 +105,18 @@ static bool can_be_true(const struct outcome *outcome, int next) {
 static bool is_exact(const struct outcome *outcome) {
     for (int i = 0; i < outcome->symbol_count; i++)
         if (outcome->symbols[i]->role == ROLE_UNKNOWN) return false;
-    return !form_is_wild(outcome->form);
+    return !affine_is_top(outcome->affine);
 }
 
-/* Near zero, near where the type wraps, or near the limit of forms. */
-static struct affine draw_operand(struct integer_type type, bool is_constant) {
+/* Near zero, near where the type wraps, or near the limit of affine expressions. */
+static struct linear draw_operand(struct integer_type type, bool is_constant) {
     int64_t half = (int64_t)(((uint64_t)1 << (type.bits - 1)) - 1), whole = (int64_t)((uint64_t)half * 2 + 1);
-    const int64_t near[] = {0, 0, 0, 4, 8, 16, 24, 60, -16, half, -half, whole, half / 2, FORM_LIMIT};
+    const int64_t near[] = {0, 0, 0, 4, 8, 16, 24, 60, -16, half, -half, whole, half / 2, AFFINE_LIMIT};
     const int64_t strides[] = {1, 1, 1, 2, 4, 8, lesser(half / 16 + 1, 1L << 50), lesser(half / 128 + 1, 1L << 40)};
     int64_t constant = (int64_t)((uint64_t)ANY_OF(near) + (uint64_t)(draw(0, 1) ? draw(-9, 9) : 0));
-    struct affine affine = affine_draw(constant, is_constant ? 0 : 3);
-    for (int axis = 0; axis < AXES; axis++) affine.factors[axis] *= ANY_OF(strides);
-    return affine;
+    struct linear linear = linear_draw(constant, is_constant ? 0 : 3);
+    for (int axis = 0; axis < AXES; axis++) linear.factors[axis] *= ANY_OF(strides);
+    return linear;
 }
 
 static void try_operator(void *data) {
@@ -125,25 +125,25 @@ static void try_operator(void *data) {
     struct region region;
     grid_start(&grid, &work, counts);
     region_draw(&region, &grid, 2);
-    struct affine a = draw_operand(type, !draw(0, 5)), b = draw_operand(type, draw(0, 2));
-    struct form first = affine_form(&grid, a), second = affine_form(&grid, b);
+    struct linear a = draw_operand(type, !draw(0, 5)), b = draw_operand(type, draw(0, 2));
+    struct affine first = linear_form(&grid, a), second = linear_form(&grid, b);
     struct reckoning at = {.work = &work, .path = &region.path};
     /* The second time, a division is recalled and symbols have been split. */
     if (experiment->op < STEP_MIN && !draw(0, 3)) integer_apply(&at, experiment->op, type, first, second);
-    struct form result = integer_apply(&at, experiment->op, type, first, second);
-    if (form_is_wild(result)) return;
+    struct affine result = integer_apply(&at, experiment->op, type, first, second);
+    if (affine_is_top(result)) return;
 
     struct outcome outcome = outcome_of(type, result, region.path);
-    experiment->exact_count += is_exact(&outcome) && !form_is_constant(result);
+    experiment->exact_count += is_exact(&outcome) && !affine_is_constant(result);
     wide agreed = 0;
     int64_t group = -1;
     for (int i = 0; i < grid.point_count; i++) {
-        outcome.a = wrapped(affine_value(a, grid.points[i]), type);
-        outcome.b = wrapped(affine_value(b, grid.points[i]), type);
+        outcome.a = wrapped(linear_value(a, grid.points[i]), type);
+        outcome.b = wrapped(linear_value(b, grid.points[i]), type);
         if (!region.holds[i] || !compute(experiment->op, type, outcome.a, outcome.b, &outcome.truth)) continue;
         grid_visit(&grid, grid.points[i]);
         EXPECT(can_be_true(&outcome, 0));
-        EXPECT(form_varies(result) || group != grid.points[i].at[2] || outcome.truth == agreed);
+        EXPECT(affine_varies(result) || group != grid.points[i].at[2] || outcome.truth == agreed);
         group = grid.points[i].at[2];
         agreed = outcome.truth;
     }
@@ -156,20 +156,20 @@ static void try_conversion(void *data) {
     struct region region;
     grid_start(&grid, &work, counts);
     region_draw(&region, &grid, 2);
-    struct affine a = draw_operand(type, !draw(0, 5));
+    struct linear a = draw_operand(type, !draw(0, 5));
     struct reckoning at = {.work = &work, .path = &region.path};
-    struct form form = affine_form(&grid, a);
-    form = experiment->op == STEP_FIT ? integer_if_fits(&at, form, type, narrow) : integer_exact(&at, form, type);
-    if (form_is_wild(form)) return;
+    struct affine affine = linear_form(&grid, a);
+    affine = experiment->op == STEP_FIT ? integer_if_fits(&at, affine, type, narrow) : integer_exact(&at, affine, type);
+    if (affine_is_top(affine)) return;
 
-    struct outcome outcome = outcome_of(type, form, region.path);
-    experiment->exact_count += is_exact(&outcome) && !form_is_constant(form);
+    struct outcome outcome = outcome_of(type, affine, region.path);
+    experiment->exact_count += is_exact(&outcome) && !affine_is_constant(affine);
     for (int i = 0; i < grid.point_count; i++) {
         if (!region.holds[i]) continue;
-        wide value = affine_value(a, grid.points[i]);
+        wide value = linear_value(a, grid.points[i]);
         outcome.a = outcome.truth = wrapped(value, type);
         grid_visit(&grid, grid.points[i]);
-        EXPECT(can_be_true(&outcome, 0) && form_value(form) == outcome.truth);
+        EXPECT(can_be_true(&outcome, 0) && affine_value(affine) == outcome.truth);
         EXPECT(experiment->op != STEP_FIT || wrapped(outcome.truth, narrow) == outcome.truth);
         EXPECT(integer_wrap((uint64_t)value, type) == (int64_t)outcome.truth);
     }
@@ -178,12 +178,12 @@ static void try_conversion(void *data) {
 int main(void) {
     static const char *const names[] = {"widen", "fit", "+", "-", "*", "/",   "%",
                                         "<<",    ">>",  "&", "|", "^", "min", "max"};
-    _Static_assert(COUNT(names) == STEP_MAX - STEP_WIDEN + 1, "every operator is tried");
-    for (enum step_op op = STEP_WIDEN; op <= STEP_MAX; op++) {
+    _Static_assert(COUNT(names) == STEP_MAX - STEP_EXTEND + 1, "every operator is tried");
+    for (enum step_op op = STEP_EXTEND; op <= STEP_MAX; op++) {
         for (int i = 0; i < 8; i++) {
             struct experiment experiment = {.op = op, .type = {8 << i / 2, i % 2}};
             char name[32];
-            snprintf(name, sizeof name, "%s on %sint%d", names[op - STEP_WIDEN], i % 2 ? "" : "u", 8 << i / 2);
+            snprintf(name, sizeof name, "%s on %sint%d", names[op - STEP_EXTEND], i % 2 ? "" : "u", 8 << i / 2);
             run_trials(name, TRIALS, &work, op < STEP_ADD ? try_conversion : try_operator, &experiment);
             printf("%s: %d of %d exact\n", name, experiment.exact_count, TRIALS);
             /* Knowing nothing is always right. */

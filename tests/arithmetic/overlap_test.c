@@ -9,19 +9,19 @@ static struct trace trace;
 static struct grid grid;
 
 struct side {
-    struct affine offset;
+    struct linear offset;
     struct region region;
     struct access access;
 };
 
 struct tally {
-    int meeting, apart, proved_apart;
+    int pair, apart, proved_apart;
 };
 
 /* Mostly a layout that gives each work-item its own element, or nearly; else anything. */
-static struct affine draw_offset(const int counts[AXES], int64_t size) {
-    if (!draw(0, 3)) return affine_draw(draw(-8, 8), 12);
-    struct affine offset = {.constant = draw(0, 3) ? 0 : draw(-2, 2) * size};
+static struct linear draw_offset(const int counts[AXES], int64_t size) {
+    if (!draw(0, 3)) return linear_draw(draw(-8, 8), 12);
+    struct linear offset = {.constant = draw(0, 3) ? 0 : draw(-2, 2) * size};
     int64_t stride = size;
     for (int i = 0, first = (int)draw(0, AXES - 1); i < AXES; i++) {
         int axis = (first + i) % AXES;
@@ -31,24 +31,24 @@ static struct affine draw_offset(const int counts[AXES], int64_t size) {
     return offset;
 }
 
-static void draw_side(struct side *side, struct affine offset, int64_t size) {
+static void draw_side(struct side *side, struct linear offset, int64_t size) {
     side->offset = offset;
     region_draw(&side->region, &grid, 2);
-    side->access = (struct access){.claim = {affine_form(&grid, offset), size}, .path = side->region.path};
+    side->access = (struct access){.claim = {linear_form(&grid, offset), size}, .path = side->region.path};
 }
 
-static bool are_paired(const struct meeting *meeting, struct point p, struct point q) {
-    if (p.at[GROUP] != q.at[GROUP]) return meeting->pairing != PAIR_IN_ONE_GROUP;
-    if (meeting->pairing == PAIR_ACROSS_GROUPS || (meeting->phase && p.at[ROUND] != q.at[ROUND])) return false;
+static bool are_paired(const struct pair *pair, struct point p, struct point q) {
+    if (p.at[GROUP] != q.at[GROUP]) return pair->pairing != PAIR_IN_ONE_GROUP;
+    if (pair->pairing == PAIR_ACROSS_GROUPS || (pair->phase && p.at[ROUND] != q.at[ROUND])) return false;
     return p.at[LOCAL_X] != q.at[LOCAL_X] || p.at[LOCAL_Y] != q.at[LOCAL_Y];
 }
 
-static bool do_meet(const struct meeting *meeting, const struct side *a, const struct side *b) {
+static bool do_meet(const struct pair *pair, const struct side *a, const struct side *b) {
     for (int j = 0; j < grid.point_count; j++) {
-        wide start = affine_value(b->offset, grid.points[j]) - meeting->distance;
+        wide start = linear_value(b->offset, grid.points[j]) - pair->distance;
         for (int i = 0; i < grid.point_count && b->region.holds[j]; i++) {
-            if (!a->region.holds[i] || !are_paired(meeting, grid.points[i], grid.points[j])) continue;
-            wide gap = affine_value(a->offset, grid.points[i]) - start;
+            if (!a->region.holds[i] || !are_paired(pair, grid.points[i], grid.points[j])) continue;
+            wide gap = linear_value(a->offset, grid.points[i]) - start;
             if (gap > -a->access.claim.size && gap < b->access.claim.size) return true;
         }
     }
@@ -76,13 +76,13 @@ static void try_pair(void *data) {
     draw_side(&b, draw(0, 2) ? a.offset : draw_offset(counts, size), draw(0, 3) ? size : ANY_OF(sizes));
     if (!draw(0, 3)) b = a;
     if (!draw(0, 3)) symbol_split(&trace.work, grid.axes[LOCAL_X].terms[0].symbol, 2);
-    struct meeting meeting = {.a = &a.access, .b = &b.access, .pairing = ANY_OF(pairings)};
-    if (!draw(0, 3)) meeting.distance = draw(-8, 8);
-    if (meeting.pairing == PAIR_IN_ONE_GROUP && draw(0, 1)) meeting.phase = &inside;
+    struct pair pair = {.a = &a.access, .b = &b.access, .pairing = ANY_OF(pairings)};
+    if (!draw(0, 3)) pair.distance = draw(-8, 8);
+    if (pair.pairing == PAIR_IN_ONE_GROUP && draw(0, 1)) pair.phase = &inside;
 
-    bool may = may_overlap(&trace, &meeting), does = do_meet(&meeting, &a, &b);
+    bool may = may_overlap(&trace, &pair), does = do_meet(&pair, &a, &b);
     EXPECT(may || !does);
-    tally->meeting += does;
+    tally->pair += does;
     tally->apart += !does;
     tally->proved_apart += !may;
 }
@@ -90,8 +90,8 @@ static void try_pair(void *data) {
 int main(void) {
     struct tally tally = {0};
     run_trials("pairs of accesses", 20000, &trace.work, try_pair, &tally);
-    printf("%d pairs meet; of %d that do not, %d are proved apart\n", tally.meeting, tally.apart, tally.proved_apart);
-    CHECK(tally.meeting > tally.apart / 4);
+    printf("%d pairs meet; of %d that do not, %d are proved apart\n", tally.pair, tally.apart, tally.proved_apart);
+    CHECK(tally.pair > tally.apart / 4);
     CHECK(tally.proved_apart > tally.apart - tally.apart / 10);
     return 0;
 }

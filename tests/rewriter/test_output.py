@@ -58,7 +58,7 @@ def accesses(text: str) -> Counter:
 
 def form(twin: Twin, meets: bool) -> str:
     """The kernel as it is with its state machine, or without."""
-    return re.findall(rf"^#if {'' if meets else '!'}CLSAN_MEETS0$(.*?)^#endif", twin.text, re.MULTILINE | re.DOTALL)[0]
+    return re.findall(rf"^#if {'' if meets else '!'}CLSAN_STATE_MACHINE0$(.*?)^#endif", twin.text, re.MULTILINE | re.DOTALL)[0]
 
 
 class Output(TestCase):
@@ -120,8 +120,8 @@ class Output(TestCase):
         twin = self.twin(kernel(body))
         machine = form(twin, meets=True)
         self.assertNotRegex(machine, r"\bbarrier\(|_meet\(clsan,")
-        self.assertEqual(machine.count("goto clsan_meeting;"), 2)
-        stops = sorted(re.findall(r"clsan_stop(\d+):", machine))
+        self.assertEqual(machine.count("goto clsan_all_arrive;"), 2)
+        stops = sorted(re.findall(r"clsan_resume_at(\d+):", machine))
         self.assertEqual(len(stops), 3)  # the loop has one too
         self.assertEqual(sorted(re.findall(r"CLSAN_RESUME\((\d+)\)", machine)), stops)
         self.assertEqual(accesses(machine), accesses(twin.text))

@@ -10,7 +10,7 @@
 extern const char device_code[];
 
 enum { MOST_KERNELS = 16 };
-enum { MACHINERY = SWITCH_RACES | SWITCH_SLOTS | SWITCH_HANDOVERS | SWITCH_IRREGULAR | SWITCH_DIMENSIONS };
+enum { MACHINERY = SWITCH_RACES | SWITCH_SLOTS | SWITCH_RELEASE_ACQUIRE | SWITCH_IRREGULAR | SWITCH_DIMENSIONS };
 
 static const struct setting {
     const char *name;
@@ -22,8 +22,8 @@ static const struct setting {
     {"off", 0, 0, {.is_cpu = true, .has_wide_atomics = true}, 0},
     {"bounds", 0, CLSAN_CHECK_BOUNDS, {.has_wide_atomics = true}, 64},
     {"on", MACHINERY, CLSAN_CHECK_ALL, {.is_cpu = true, .has_wide_atomics = true, .splits_at_barriers = true}, 0},
-    {"meets", SWITCH_MEETS, 0, {.is_cpu = true, .has_wide_atomics = true, .splits_at_barriers = true}, 0},
-    {"all", MACHINERY | SWITCH_MEETS | SWITCH_VOTES_IN_SLOT, CLSAN_CHECK_ALL, {0}, 64},
+    {"meets", SWITCH_STATE_MACHINE, 0, {.is_cpu = true, .has_wide_atomics = true, .splits_at_barriers = true}, 0},
+    {"all", MACHINERY | SWITCH_STATE_MACHINE | SWITCH_VOTES_IN_SLOT, CLSAN_CHECK_ALL, {0}, 64},
 };
 
 static struct kernel_facts facts_from(const json_t *answer) {
@@ -41,7 +41,7 @@ static struct kernel_facts facts_from(const json_t *answer) {
 
 static struct switches switches_for(const struct twin_kernel *kernel, const struct setting *setting) {
     const struct kernel_facts *facts = &kernel->facts;
-    struct switches switches = {.traits = setting->traits & ~(can_meet(kernel) ? 0U : SWITCH_MEETS),
+    struct switches switches = {.traits = setting->traits & ~(can_be_state_machine(kernel) ? 0U : SWITCH_STATE_MACHINE),
                                 .checks = calloc(facts->site_count + (size_t)facts->traits.parameter_count + 1, 1),
                                 .local_size = {setting->local_size, 1, 1}};
     CHECK(switches.checks != NULL);

@@ -11,7 +11,7 @@ kernel void k(global long *out, global const int *to) {
     int i = get_global_id(0);
     global const int *p = i < 4 ? to + i : NULL;
     long sum = LONG_MIN + to[i] + as_uint(INT_MIN) + as_int(INFINITY) + (as_uint(NAN) > 0) + CHAR_MIN;
-    sum += twice(to + i) + apply(to[1]) + apply((float)to[i]) + sizeof only_measured(to[99]);
+    sum += twice(to + i) + apply(to[1] + 0) + apply((float)to[i]) + sizeof only_measured(to[99]);
     __typeof__(only_measured(0)) narrow = 70000 + to[i];
     char text[] = "abcdefgh";
     int table[8] = {[3] = to[i], [5 ... 6] = 2}, alone = {to[0]};
