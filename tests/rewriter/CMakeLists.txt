@@ -12,3 +12,7 @@ list(REMOVE_DUPLICATES folders)
 foreach(folder ${folders})
   clsan_test(rewriter/cases/${folder} COMMAND ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/compile_cases.py ${folder})
 endforeach()
+
+clsan_python_tests(test_unseen.py)
+clsan_test_program(decisions SOURCES decisions.c LIBRARIES clsan_rewriter)
+clsan_test(rewriter/decisions COMMAND decisions)

@@ -79,3 +79,15 @@ class Sources(ApplicationTest):
         done = self.launch(loud)
         self.assertEqual(done.kinds(), ["out-of-bounds"])
         self.assertIn("inline assembly uses memory", done.of_type("unchecked")[0]["reason"])
+
+    def test_an_allocations_address_may_travel_as_a_number(self):
+        done = self.application("""
+            shared = cl.fsvm_empty(context, 8, int32)
+            for way in ("global int *p = (global int *)address; if ((size_t)out & 3) return;",
+                        "union { ulong number; global int *p; } x = {address}; global int *p = x.p;"):
+                shared[:], out = range(1, 9), ints([0] * 8)
+                source = "kernel void k(global int *out, ulong address) { %s int i = get_global_id(0); out[i] = p[i]++; }"
+                build(source % way)["k"](queue, (8,), None, out, np.uint64(shared.ctypes.data))
+                assert read(out) == list(range(1, 9)) and list(shared) == list(range(2, 10))
+        """)
+        self.expect_findings(done)
