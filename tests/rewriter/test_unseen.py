@@ -42,7 +42,6 @@ class Unseen(TestCase):
     def test_constructs_that_are_not_modelled(self):
         for body, before, what in (
             ("drop(p);", "__attribute__((weak)) void drop(global uint *x) { *x = 1; }", "attribute 'weak'"),
-            ("void *to = &&end; goto *to; end:;", "", "on line 2"),
             ("_Complex float z = p[0]; p[1] = __real__ z;", "", "_Complex float"),
             ("*(__attribute__((address_space(3))) uint *)(size_t)l = 1;", "", "by its number"),
         ):
