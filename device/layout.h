@@ -69,7 +69,13 @@ enum clsan_fault {
 };
 
 /* Why a twin stopped checking something. */
-enum { CLSAN_GAP_TIME = 1, CLSAN_GAP_ENTRIES = 2, CLSAN_GAP_POINTER = 4, CLSAN_GAP_COPIES = 8 };
+enum {
+    CLSAN_GAP_TIME = 1,
+    CLSAN_GAP_ENTRIES = 2,
+    CLSAN_GAP_POINTER = 4,
+    CLSAN_GAP_COPIES = 8,
+    CLSAN_GAP_NEIGHBOUR = 16
+};
 
 /* A fault is known by its kind, its site, and which of a race's other sides it has. */
 enum { CLSAN_KEY_KIND_BITS = 4, CLSAN_KEY_SITE_PLACE = 12, CLSAN_MOST_COUNTED = 1 << 24 };

@@ -27,7 +27,10 @@ CLSAN_INLINE clsan_object clsan_look_up(clsan_context *clsan, clsan_object objec
     bool is_found = clsan_seek(clsan, address, size, space, &found);
     if (is_found && object.base - found.base <= found.size) return found;
     bool was_inside = clsan_seek(clsan, object.base, 1, space, &pointed);
-    if (is_found && was_inside && !clsan_holds(pointed, address, size)) clsan_gap(clsan->reporter, CLSAN_GAP_POINTER);
+    if (is_found && was_inside && !clsan_holds(pointed, address, size)) {
+        clsan_gap(clsan->reporter, CLSAN_GAP_NEIGHBOUR);
+        found.flags &= ~(uint)(CLSAN_HAS_CELLS | CLSAN_HAS_LANE_CELLS); /* an overrun is no race with its neighbour */
+    }
     if (is_found || was_inside) return is_found ? found : pointed;
     if (!may_be_foreign || !object.base) return clsan_null();
     clsan_gap(clsan->reporter, CLSAN_GAP_POINTER);

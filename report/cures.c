@@ -17,6 +17,8 @@ const struct cure cures[] = {
     {"earlier launch had to run on the original's", "Cure what is reported for that earlier launch."},
     {"wait for different things",
      "Wait for some launches before enqueueing more, chain them with events, or use an in-order queue."},
+    {"used to reach the next",
+     "This is probably an overrun: keep the pointer in a variable of its own to see its line."},
     {"did not see allocated|leads to nothing that the launch was given",
      "Give the kernel only buffers, images and memory from clSVMAlloc or the USM calls."},
     {"has been released", "Keep each argument alive until the launch is enqueued."},

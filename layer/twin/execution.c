@@ -45,6 +45,9 @@ static void report_gaps(struct execution *execution) {
     if (gaps & CLSAN_GAP_POINTER)
         execution_leave_out(execution, KINDS_IN_KERNEL,
                             "a pointer that was kept in memory leads to nothing that the launch was given");
+    if (gaps & CLSAN_GAP_NEIGHBOUR)
+        execution_leave_out(execution, KINDS_IN_KERNEL,
+                            "a pointer that was kept in memory points into one object and was used to reach the next");
     if (gaps & CLSAN_GAP_COPIES)
         execution_leave_out(execution, KINDS_OF_RACE, "more than 16 asynchronous copies were in flight at once");
 }

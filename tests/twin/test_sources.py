@@ -91,3 +91,16 @@ class Sources(ApplicationTest):
                 assert read(out) == list(range(1, 9)) and list(shared) == list(range(2, 10))
         """)
         self.expect_findings(done)
+
+    def test_an_overrun_into_a_neighbour_is_no_race(self):
+        done = self.application("""
+            whole = ints([0] * 2048)
+            source = '''kernel void k(global int *a, global int *b, int n) {
+                global int *kept[2] = {a, a};
+                b[get_global_id(0)] = kept[n][1025 + get_global_id(0)];
+            }'''
+            halves = whole.get_sub_region(0, 4096), whole.get_sub_region(4096, 4096)
+            build(source)["k"](queue, (8,), None, *halves, int32(1)).wait()
+        """)
+        self.assertEqual(done.kinds(), [])
+        self.assertIn("used to reach the next", done.of_type("unchecked")[0]["reason"])
