@@ -60,7 +60,11 @@ struct event_callback {
     cl_event event;
 };
 
+/* The driver orders a callback after its setting, but with locks that ThreadSanitizer cannot see. */
+static atomic_uint callbacks_set;
+
 static void call_back(cl_event event, cl_int status, void *data) {
+    (void)atomic_load(&callbacks_set);
     struct event_callback callback = *(struct event_callback *)data;
     free(data);
     collect_enter_callback();
@@ -78,6 +82,7 @@ cl_int wrap_clSetEventCallback(cl_event event, cl_int command_exec_callback_type
     *callback = (struct event_callback){pfn_notify, user_data, order_ticket(event), event};
     handles_pin(event);
     endless_count_callback(1);
+    atomic_fetch_add(&callbacks_set, 1);
     cl_int status = driver.clSetEventCallback(event, command_exec_callback_type, call_back, callback);
     if (status == CL_SUCCESS) return status;
     handles_unpin(event);
