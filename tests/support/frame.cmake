@@ -4,6 +4,9 @@ set(CLSAN_TEST_TOOLS ${PROJECT_BINARY_DIR}/tools CACHE PATH "Where scripts/insta
 set(CLSAN_TEST_CACHES ${PROJECT_BINARY_DIR}/tests/cache CACHE PATH "Where clsan and drivers keep what they build for tests")
 set(CLSAN_TEST_BIN ${PROJECT_BINARY_DIR}/tests/bin)
 
+file(STRINGS ${PROJECT_SOURCE_DIR}/tests/quick.txt CLSAN_QUICK_PATTERNS REGEX "^[^#]")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/quick.txt)
+
 set(CLSAN_ICD_pocl /etc/OpenCL/vendors/pocl.icd)
 set(CLSAN_ICD_rusticl /etc/OpenCL/vendors/rusticl.icd)
 set(CLSAN_ICD_pocl7 ${CLSAN_TEST_TOOLS}/pocl7/etc/OpenCL/vendors/pocl.icd)
@@ -46,7 +49,12 @@ function(clsan_test name)
       ${CLSAN_ENVIRONMENT_${ARG_DRIVER}} ${ARG_ENVIRONMENT})
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/with-driver ${program} ${ARG_COMMAND}
            CONFIGURATIONS ${ARG_TIER})
-  set_property(GLOBAL APPEND PROPERTY CLSAN_TESTS ${name})
+  foreach(pattern ${CLSAN_QUICK_PATTERNS})
+    if(name MATCHES "^${pattern}")
+      list(APPEND ARG_LABELS quick)
+      set_property(GLOBAL APPEND PROPERTY CLSAN_QUICK_PATTERNS_USED ${pattern})
+    endif()
+  endforeach()
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${ARG_DRIVER};${ARG_TIER};${ARG_LABELS}"
                        TIMEOUT 600 SKIP_RETURN_CODE 77)
 endfunction()
