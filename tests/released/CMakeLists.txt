@@ -1,0 +1,1 @@
+clsan_python_tests(test_released.py)
