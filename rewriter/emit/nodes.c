@@ -87,7 +87,8 @@ void put_node(struct printer *printer, const struct node *node) {
     bool may_pin = printer->function->synchronises && !printer->inlining;
     bool is_jump =
         may_pin && (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE) && jump_target(node)->synchronises;
-    if (may_pin && node->kind == NODE_CASE && node->parent && node->parent->kind == NODE_BLOCK && node->parent->synchronises)
+    if (may_pin && node->kind == NODE_CASE && node->parent && node->parent->kind == NODE_BLOCK &&
+        node->parent->synchronises)
         put(printer, " CLSAN_PIN;");
     if (!is_jump && !(may_pin && node->synchronises && is_arm(node))) put_unpinned(printer, node);
     else

@@ -23,7 +23,7 @@ class ScenarioTest(harness.TestCase):
         return harness.run([SCENARIOS, *words], ["--error-exitcode=0", *flags], env, timeout=120)
 
     def expect_overrun(self, done, launches=1):
-        """Each launch was checked once, and nothing was found but the overrun on line 4, and the calls that fail on purpose."""
+        """Each launch was checked once, and only the overrun on line 4 and calls that fail on purpose were found."""
         self.expect(done)
         self.assertIsNone(done.coverage_fault())
         self.assertEqual(sum(summary["launches"] for summary in done.of_type("summary")), launches)

@@ -58,7 +58,9 @@ def accesses(text: str) -> Counter:
 
 def form(twin: Twin, meets: bool) -> str:
     """The kernel as it is with its state machine, or without."""
-    return re.findall(rf"^#if {'' if meets else '!'}CLSAN_STATE_MACHINE0$(.*?)^#endif", twin.text, re.MULTILINE | re.DOTALL)[0]
+    return re.findall(
+        rf"^#if {'' if meets else '!'}CLSAN_STATE_MACHINE0$(.*?)^#endif", twin.text, re.MULTILINE | re.DOTALL
+    )[0]
 
 
 class Output(TestCase):

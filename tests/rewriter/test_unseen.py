@@ -37,7 +37,9 @@ class Unseen(TestCase):
         for text in ("ds_add_u32 %0, %0", "mov.u32 %0, 1; red.shared.add.u32 [%0], 1;", "an.unknown.one %0;"):
             self.assertIn("inline assembly", reason(f'uint x = 0; __asm volatile("{text}" : "+r"(x));'))
         self.assertIn("inline assembly", reason('uint x[2]; __asm("mov.u32 %0, 1;" : "=r"(x[p[0]]));'))
-        self.assertIsNone(reason('uint x[2]; __asm("{ .reg .u32 t; add.cc.u32 t, 1, 2; mov.u32 %0, t; }" : "=r"(x[1]));'))
+        self.assertIsNone(
+            reason('uint x[2]; __asm("{ .reg .u32 t; add.cc.u32 t, 1, 2; mov.u32 %0, t; }" : "=r"(x[1]));')
+        )
 
     def test_constructs_that_are_not_modelled(self):
         for body, before, what in (

@@ -86,7 +86,7 @@ class Sources(ApplicationTest):
             for way in ("global int *p = (global int *)address; if ((size_t)out & 3) return;",
                         "union { ulong number; global int *p; } x = {address}; global int *p = x.p;"):
                 shared[:], out = range(1, 9), ints([0] * 8)
-                source = "kernel void k(global int *out, ulong address) { %s int i = get_global_id(0); out[i] = p[i]++; }"
+                source = "kernel void k(global int *out, ulong address) {%s int i = get_global_id(0); out[i]=p[i]++;}"
                 build(source % way)["k"](queue, (8,), None, out, np.uint64(shared.ctypes.data))
                 assert read(out) == list(range(1, 9)) and list(shared) == list(range(2, 10))
         """)
