@@ -5,12 +5,12 @@ from scenario import ScenarioTest
 
 class Queues(ScenarioTest):
     def peak(self, way):
+        self.checked("in_flight", way)  # compiling takes memory of its own, and each way may need another twin
         done = self.expect(self.checked("in_flight", way))
         self.assertEqual(done.kinds(), [])
         return done, int(done.out.split()[0])
 
     def test_memory_stays_within_twice_that_of_an_in_order_queue(self):
-        self.peak("in-order")  # compiling takes memory of its own
         _, least = self.peak("in-order")
         for way in ("chained", "together"):
             done, peak = self.peak(way)
