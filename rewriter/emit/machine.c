@@ -128,9 +128,16 @@ static void put_declarations(struct printer *printer, const struct node *node) {
     }
 }
 
+/* Resuming there would give the loop a second entry, on which PoCL's compiler recurses for ever. */
+static bool is_in_plain_loop(const struct node *label) {
+    for (const struct node *outer = label->parent; outer; outer = outer->parent)
+        if (outer->kind == NODE_LOOP && !outer->has_barriers) return true;
+    return false;
+}
+
 void put_jump(struct printer *printer, const struct node *node) {
     char *label = token_text(unit_token(printer->function->unit, node->first + (node->kind == NODE_GOTO)));
-    if (node->kind == NODE_LABEL)
+    if (node->kind == NODE_LABEL && !is_in_plain_loop(node))
         g_hash_table_insert(printer->inlining->labels, label, GINT_TO_POINTER(add_suspend_point(printer->machine, 0)));
     put_template(
         printer, node->kind == NODE_GOTO ? "machine_goto" : "machine_label",

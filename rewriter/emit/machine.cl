@@ -50,9 +50,10 @@ clsan_object clsan_o$id = $object;   //? has_provenance
 }
 
 // A function that is printed in place twice must not have the same labels. A jump back makes a loop, and so goes by way
-// of the switch too.
+// of the switch too, unless it is inside a loop with no barrier.
 //: machine_label
-clsan_resume_at$suspend_point: clsan_label${inlining}_$label:
+clsan_resume_at$suspend_point: //? suspend_point
+clsan_label${inlining}_$label:
 
 //: machine_goto
 goto clsan_label${inlining}_$label                          //? !suspend_point
