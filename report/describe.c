@@ -219,7 +219,7 @@ static struct id place_id(const json_t *record, const json_t *side) {
     digest_fields(&digest, json_object_get(record, "buffer"), (const char *[]){"arg", NULL});
     if (has_field(record, "argument"))
         digest_fields(&digest, json_object_get(record, "argument"), (const char *[]){"index", NULL});
-    if (has_field(record, "status")) digest_fields(&digest, record, (const char *[]){"status", NULL});
+    if (has_field(record, "status")) digest_fields(&digest, record, (const char *[]){"status", "cause", NULL});
     if (get_flag(record, "guard_bands"))
         digest_add_text(&digest, get_number(record, "offset") < 0 ? "before" : "after");
     digest_fields(&digest, side, (const char *[]){"call", "kernel", NULL});

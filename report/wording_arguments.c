@@ -17,8 +17,8 @@ static struct phrase phrase_parameter(const struct misfit *misfit) {
     if (!misfit->name) return phrase("argument %u", misfit->index);
     if (!misfit->type) return phrase("argument %u ('%.100s')", misfit->index, misfit->name);
     bool is_pointer = misfit->wanted == CLASS_BUFFER || misfit->wanted == CLASS_LOCAL;
-    return phrase("argument %u ('%.100s', %.100s%s)", misfit->index, misfit->name, misfit->type,
-                  is_pointer ? " *" : "");
+    return phrase("argument %u ('%.100s', %s%.100s%s)", misfit->index, misfit->name,
+                  misfit->wanted == CLASS_LOCAL ? "local " : "", misfit->type, is_pointer ? " *" : "");
 }
 
 static const char *fix_for_class(const struct misfit *misfit) {

@@ -59,6 +59,12 @@ static const char *members_of(const struct type *type) {
     return g_string_free(list, false);
 }
 
+/* A struct with no tag has one in the twin, but users know it by its typedef. */
+static const char *shown_name(const struct type *type) {
+    if (!strstr(type->name, "clsan_tag")) return type->name;
+    return unit_string(clang_getTypeSpelling(clang_getUnqualifiedType(clang_getCanonicalType(type->clang))));
+}
+
 static struct object_facts describe_object(const struct kernel *kernel, const struct variable *object,
                                            json_t *strings) {
     struct object_facts facts = object->facts;
@@ -66,7 +72,7 @@ static struct object_facts describe_object(const struct kernel *kernel, const st
     facts.type = facts.members = -1;
     if (object->object >= kernel->traits.parameter_count) return facts;
     const struct type *type = object->type->kind == TYPE_POINTER ? object->type->element : object->type;
-    facts.type = add_string(strings, type->name);
+    facts.type = add_string(strings, shown_name(type));
     facts.element_size = type->size;
     facts.members = add_string(strings, members_of(object->type));
     if (type->size <= LONGEST_LAYOUT && type->kind != TYPE_VOID)

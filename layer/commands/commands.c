@@ -181,6 +181,7 @@ void commands_open_gate(cl_event event, cl_int status) {
         /* An error ends the commands that wait, without their running. */
         if (status < CL_COMPLETE) commands_forget_all();
         order_open_gate(record->ticket, status < CL_COMPLETE);
+        loans_follow_gate();
         endless_note_opening();
         doomed_review(NULL);
         races_review();

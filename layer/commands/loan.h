@@ -11,6 +11,7 @@ struct loan {
     ticket ticket;
     struct range addresses;
     bool may_change;         /* by the driver's doing */
+    bool is_waiting;         /* for a user event, and not watched until that is set */
     struct command *command; /* a reference; NULL if the loan only says that */
     const struct use *use;
 

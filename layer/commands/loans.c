@@ -15,8 +15,8 @@ enum { LOANS_KEPT = 256, NAP_NANOSECONDS = 100000, MOST_NAPS = 100000 };
 static struct lock lock = LOCK(LOCK_LOANS);
 static struct loan *loans, *closed;
 static atomic_size_t loan_count, frame_count;
-/* Spans all that the driver may change by commands which are no longer followed. */
-static struct range unsure;
+/* Spans all that the driver may change by commands which have lost their loans, until all of `unsure_tickets` end. */
+static struct range unsure, unsure_tickets;
 
 /* A child of fork has no commands. The loans stay reachable, for the sake of a leak checker. */
 static void disown_loans(void) {
@@ -44,9 +44,20 @@ static bool unlock_and_report(void) {
     return counts;
 }
 
-static void distrust(struct range addresses) {
-    if (!unsure.end || addresses.begin < unsure.begin) unsure.begin = addresses.begin;
-    if (addresses.end > unsure.end) unsure.end = addresses.end;
+static void widen(struct range *hull, struct range more) {
+    if (!hull->end || more.begin < hull->begin) hull->begin = more.begin;
+    if (more.end > hull->end) hull->end = more.end;
+}
+
+static void distrust(const struct loan *loan) {
+    widen(&unsure, loan->addresses);
+    widen(&unsure_tickets, (struct range){loan->ticket, loan->ticket + 1});
+}
+
+static void trust_what_has_ended(void) {
+    while (unsure_tickets.begin < unsure_tickets.end && order_progress(unsure_tickets.begin) == PROGRESS_ENDED)
+        unsure_tickets.begin++;
+    if (unsure_tickets.begin == unsure_tickets.end) unsure = unsure_tickets = (struct range){0};
 }
 
 static void take_out(struct loan *loan) {
@@ -59,7 +70,7 @@ static void take_out(struct loan *loan) {
 
 static void end_loan(struct loan *loan, bool has_ended) {
     loan_inspect(loan);
-    if (loan->may_change && !has_ended && !(loan->use && loan->use->memory)) distrust(loan->addresses);
+    if (loan->may_change && !has_ended && !(loan->use && loan->use->memory)) distrust(loan);
     take_out(loan);
 }
 
@@ -72,7 +83,7 @@ static void stop_watching(struct loan *loan) {
         DL_PREPEND(loans, rest);
         loan_count++;
     } else if (must_remain) {
-        distrust(loan->addresses);
+        distrust(loan);
     }
     take_out(loan);
 }
@@ -80,7 +91,7 @@ static void stop_watching(struct loan *loan) {
 static struct loan *add_loan(struct loan loan) {
     if (loan_count >= LOANS_KEPT) end_loan(loans, false);
     struct loan *added = malloc(sizeof *added);
-    if (!added && loan.may_change) distrust(loan.addresses);
+    if (!added && loan.may_change) distrust(&loan);
     if (!added) return NULL;
     *added = loan;
     record_retain(loan.command);
@@ -138,6 +149,10 @@ static void arm(struct loan *loan, bool is_complete) {
     loan->trap = trap_arm(addresses, reach, loans_review);
 }
 
+static bool is_steady(const struct loan *loan) {
+    return !may_change(loan->addresses) && (!loan->use->memory || backings_is_steady(loan->use->memory));
+}
+
 void loans_add(struct command *command, const struct use *use, struct range addresses, cl_command_queue queue) {
     struct loan wanted = {.ticket = command->ordered.ticket,
                           .addresses = addresses,
@@ -151,17 +166,31 @@ void loans_add(struct command *command, const struct use *use, struct range addr
     struct command *replaced = NULL;
     lock_take(&lock);
     enum progress progress = order_progress(wanted.ticket);
-    bool is_steady = (is_complete || !wanted.may_change) && !may_change(addresses) &&
-                     (!use->memory || backings_is_steady(use->memory));
+    trust_what_has_ended();
+    bool may_note = (is_complete || !wanted.may_change) && is_steady(&wanted);
     struct loan *loan = progress == PROGRESS_ENDED || (progress == PROGRESS_FREE && extend(&wanted, &replaced))
                             ? NULL
                             : add_loan(wanted);
-    /* Behind a user event, what is to be read need not be ready before that is set. */
-    bool is_due = loan && (loan->may_change || progress == PROGRESS_FREE);
-    if (is_due && is_steady) loan_note_contents(loan);
+    /* Behind a user event, what is to be read need not be ready before that is set. A launch may read what it writes.
+     */
+    bool is_due = loan && ((loan->may_change && !command->launch.kernel) || progress == PROGRESS_FREE);
+    if (loan) loan->is_waiting = !is_due;
+    if (is_due && may_note) loan_note_contents(loan);
     if (is_due && options()->intrudes) arm(loan, is_complete);
     unlock_and_report();
     record_release(replaced);
+}
+
+void loans_follow_gate(void) {
+    if (!loan_count) return;
+    lock_take(&lock);
+    for (struct loan *loan = loans; loan; loan = loan->next) {
+        if (!loan->is_waiting || order_progress(loan->ticket) != PROGRESS_FREE) continue;
+        loan->is_waiting = false;
+        if (is_steady(loan)) loan_note_contents(loan);
+        if (options()->intrudes) arm(loan, false);
+    }
+    lock_drop(&lock);
 }
 
 void loans_recall(struct range addresses, bool changes) {

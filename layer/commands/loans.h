@@ -8,6 +8,9 @@
  * the command's. */
 void loans_add(struct command *command, const struct use *use, struct range addresses, cl_command_queue queue);
 
+/* A user event is being set: begins to watch for the commands that no other holds back. */
+void loans_follow_gate(void);
+
 /* A command that is about to be enqueued will use these addresses. If it changes them, what is watched there is
  * compared for the last time. */
 void loans_recall(struct range addresses, bool changes);

@@ -42,9 +42,12 @@ bool lifetimes_report(const char *call, const void *handle, const char *kernel) 
     return report_stale(call, handle, kernel, false);
 }
 
-/* Loaders and drivers follow a handle without a look, so one that is garbage ends the process. */
+/* Loaders and drivers follow a handle without a look, so one that is garbage or of another type ends the process. */
 static bool is_garbage(enum handle_type type, const void *handle) {
     void *dispatch = NULL;
+    enum handle_type known = handles_type(handle);
+    if (known != HANDLE_NONE && known != HANDLE_MAPPING && known != HANDLE_ALLOCATION && known != type)
+        return handles_state(known, handle) == HANDLE_HELD;
     return type != HANDLE_DEVICE && peek(&dispatch, (uintptr_t)handle, sizeof dispatch) == PEEK_UNMAPPED;
 }
 

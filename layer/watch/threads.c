@@ -1,7 +1,9 @@
 #include "layer/watch/threads.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <linux/futex.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -53,7 +55,28 @@ static uint64_t wakings_of(long thread) {
     return at ? strtoull(at + strlen(field), NULL, 10) : 0;
 }
 
+/* A handler may post a semaphore, and so wake a thread that sleeps. Faults cannot come while all sleep, a wait that
+ * only a request to end can cut short is endless, and LLVM's handlers, which come with a driver, wake nobody. */
+static bool expects_signal(void) {
+    static const int left_out[] = {SIGSEGV, SIGBUS,  SIGFPE, SIGILL,  SIGTRAP, SIGABRT, SIGSYS,
+                                   SIGPIPE, SIGXCPU, SIGINT, SIGTERM, SIGHUP,  SIGQUIT, SIGXFSZ};
+    sigset_t others;
+    sigfillset(&others);
+    for (size_t i = 0; i < sizeof left_out / sizeof *left_out; i++) sigdelset(&others, left_out[i]);
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action;
+        if (sigismember(&others, number) != 1 || sigaction(number, NULL, &action)) continue;
+        if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) continue;
+        void *handler = NULL;
+        memcpy(&handler, &action.sa_handler, sizeof handler);
+        Dl_info where;
+        if (!dladdr(handler, &where) || !strstr(where.dli_fname, "libLLVM")) return true;
+    }
+    return false;
+}
+
 uint64_t threads_stuck_state(void) {
+    if (expects_signal()) return 0;
     DIR *folder = opendir("/proc/self/task");
     uint64_t state = folder != NULL;
     for (const struct dirent *entry = NULL; state && (entry = readdir(folder));) {

@@ -33,6 +33,7 @@ static void strangers(void) {
     cl_context other = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     cl_mem foreign = clCreateBuffer(other, 0, 8, NULL, NULL);
     clEnqueueReadBuffer(queue, foreign, CL_TRUE, 0, 8, &value, 0, NULL, NULL); // expect: failed-call "'buffer' belongs to another context than 'queue'"
+    clFinish((cl_command_queue)foreign); // expect: failed-call "no object of the type"
     clReleaseMemObject(foreign);
     clReleaseContext(other);
 }

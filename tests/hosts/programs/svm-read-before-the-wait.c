@@ -1,4 +1,5 @@
-/* The host reads shared memory that a launch is still writing. It may read the part that the launch leaves alone. */
+/* The host reads shared memory that a launch is still writing. It may read the part that the launch leaves alone,
+ * and fill any part while a user event holds the launch back. */
 #include "host.h"
 
 void *clSVMAlloc(cl_context, cl_bitfield, size_t, cl_uint);
@@ -13,7 +14,11 @@ int main(void) {
     int *shared = clSVMAlloc(context, CL_MEM_READ_WRITE | fine_grained, 2 * count * sizeof(int), 0);
     shared[31] = 1;
     clSetKernelArgSVMPointer(kernel, 0, shared);
-    clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 0, NULL, NULL);
+    cl_event gate = clCreateUserEvent(context, NULL);
+    clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &count, NULL, 1, &gate, NULL);
+    shared[0] = 0;
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clReleaseEvent(gate);
     int sum = shared[FIXED ? 31 : 0]; // expect: host-race "kernel 'fill' may still be writing"
     clFinish(queue);
     sum += shared[1];
