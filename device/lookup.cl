@@ -21,7 +21,7 @@ CLSAN_INLINE bool clsan_seek(clsan_context *clsan, ulong address, ulong size, ui
  * and the pointer may be foreign, or if the pointer was in one object and the access is in another: that is an overrun
  * of the first, or a pointer that was kept outside the second. */
 CLSAN_INLINE clsan_object clsan_look_up(clsan_context *clsan, clsan_object object, ulong address, uint size, uint space,
-                                        bool may_be_foreign) {
+                                        bool reads, bool may_be_foreign) {
     if (object.id != CLSAN_NO_OBJECT - 1) return object;
     clsan_object found, pointed;
     bool is_found = clsan_seek(clsan, address, size, space, &found);
@@ -29,7 +29,8 @@ CLSAN_INLINE clsan_object clsan_look_up(clsan_context *clsan, clsan_object objec
     bool was_inside = clsan_seek(clsan, object.base, 1, space, &pointed);
     if (is_found && was_inside && !clsan_holds(pointed, address, size)) {
         clsan_gap(clsan->reporter, CLSAN_GAP_NEIGHBOUR);
-        found.flags &= ~(uint)(CLSAN_HAS_CELLS | CLSAN_HAS_LANE_CELLS); /* an overrun is no race with its neighbour */
+        /* An overrun is no race with its neighbour, and no read of that one's unwritten bytes. */
+        found.flags &= ~(uint)(CLSAN_HAS_CELLS | CLSAN_HAS_LANE_CELLS | (reads ? CLSAN_HAS_MAP : 0));
     }
     if (is_found || was_inside) return is_found ? found : pointed;
     if (!may_be_foreign || !object.base) return clsan_null();

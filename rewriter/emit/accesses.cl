@@ -7,8 +7,8 @@ clsan_inside(clsan, $target, $address, $size, $site)          //? only_bounds
 clsan_access(clsan, $target, $address, $description, $stored) //? !only_bounds
 
 //: target
-$object                                                                  //? !looks_up
-clsan_look_up(clsan, $object, $address, $size, $space, $may_be_foreign) //? looks_up
+$object                                                                          //? !looks_up
+clsan_look_up(clsan, $object, $address, $size, $space, $reads, $may_be_foreign) //? looks_up
 
 //: address
 ${as_number}clsan_p$id + $skip

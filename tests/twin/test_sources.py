@@ -92,9 +92,9 @@ class Sources(ApplicationTest):
         """)
         self.expect_findings(done)
 
-    def test_an_overrun_into_a_neighbour_is_no_race(self):
+    def test_an_overrun_into_a_neighbour_is_no_fault_there(self):
         done = self.application("""
-            whole = ints([0] * 2048)
+            whole = cl.Buffer(context, cl.mem_flags.READ_WRITE, 8192)
             source = '''kernel void k(global int *a, global int *b, int n) {
                 global int *kept[2] = {a, a};
                 b[get_global_id(0)] = kept[n][1025 + get_global_id(0)];
