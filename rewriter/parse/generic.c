@@ -79,7 +79,7 @@ static enum CXChildVisitResult note_answer(CXCursor cursor, CXCursor parent, CXC
  * the driver's choice is not clang's. */
 static void assert_choice(struct unit *unit, int generic, int choice) {
     int closing = unit_closing(unit, generic + 1);
-    GString *text = g_string_new("__builtin_choose_expr(sizeof(struct { char the_driver_selects_otherwise[");
+    GString *text = g_string_new("__builtin_choose_expr(sizeof(struct { char its_Generic_differs_from_clangs[");
     append_question(text, unit, generic, closing);
     g_string_append_printf(text, " == %ldL ? 1 : -1]; }), _Generic", (long)generic * MOST_ASSOCIATIONS + choice);
     unit_token(unit, generic)->replacement = text->str;
