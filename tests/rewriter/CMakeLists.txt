@@ -15,4 +15,5 @@ endforeach()
 
 clsan_python_tests(test_unseen.py)
 clsan_test_program(decisions SOURCES decisions.c LIBRARIES clsan_rewriter)
-clsan_test(rewriter/decisions COMMAND decisions)
+# The rewriter leaves its memory to the end of its process.
+clsan_test(rewriter/decisions COMMAND env ASAN_OPTIONS=detect_leaks=0 $<TARGET_FILE:decisions>)
