@@ -1,6 +1,8 @@
 /* Anchors and expands the patterns that name files. */
 #include "common/paths.h"
 
+#include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,5 +40,17 @@ char *path_expand(const char *pattern, pid_t pid) {
         }
     }
     *end = '\0';
+    return path;
+}
+
+char *path_to_open(const char *directory, const char *file) {
+    char joined[PATH_MAX], here[PATH_MAX];
+    bool joins = directory && *directory && *file != '/';
+    if (snprintf(joined, sizeof joined, "%s%s%s", joins ? directory : "", joins ? "/" : "", file) >= PATH_MAX)
+        return NULL;
+    char *path = realpath(joined, NULL);
+    size_t length = path && getcwd(here, sizeof here) ? strlen(here) : 0;
+    if (length && !strncmp(path, here, length) && path[length] == '/')
+        memmove(path, path + length + 1, strlen(path + length));
     return path;
 }

@@ -3,5 +3,6 @@ find_library(JANSSON jansson REQUIRED)
 
 add_library(clsan_report STATIC cures.c delivery.c describe.c ledger.c progress.c record.c report.c sink.c source.c suppress.c tally.c
                                 text.c wording.c wording_access.c wording_commands.c wording_order.c
-                                statuses.c wording_arguments.c wording_host.c wording_lifetimes.c wording_refusals.c wording_replay.c)
+                                statuses.c wording_arguments.c wording_host.c wording_lifetimes.c wording_refusals.c wording_replay.c
+                                wording_stacks.c)
 target_link_libraries(clsan_report PUBLIC clsan_common ${JANSSON} Threads::Threads)

@@ -105,13 +105,24 @@ void describe_place(json_t *object, const struct place *place) {
     describe_code(object, line, place);
 }
 
+static json_t *describe_frame(const struct host_place *place) {
+    json_t *frame = json_object();
+    put_text(frame, "function", place->function);
+    put_text(frame, "file", place->file);
+    put_text(frame, "directory", place->directory);
+    if (place->file && place->line) put_number(frame, "line", place->line);
+    put_text(frame, "module", place->module);
+    return frame;
+}
+
 void describe_host_place(json_t *object, const char *key, const struct host_place *place) {
-    if (!place->function && !place->file && !place->module) return;
-    json_t *described = put_object(object, key);
-    put_text(described, "function", place->function);
-    put_text(described, "file", place->file);
-    if (place->file && place->line) put_number(described, "line", place->line);
-    put_text(described, "module", place->module);
+    if (place->function || place->file || place->module) json_object_set_new(object, key, describe_frame(place));
+}
+
+static void describe_host_stack(json_t *record, const char *key, const struct host_place *place) {
+    describe_host_place(record, key, place);
+    for (const struct host_place *frame = place->caller; frame; frame = frame->caller)
+        put_item(json_object_get(record, key), "callers", describe_frame(frame));
 }
 
 static void describe_access(json_t *record, const char *key, const struct access *access) {
@@ -156,7 +167,7 @@ static void describe_particulars(json_t *record, const struct finding *finding) 
     put_text(record, "misuse", misuse_name(finding->misuse));
     if (finding->excess) put_number(record, "excess", (int64_t)finding->excess);
     if (finding->excess && finding->subject.extent[0]) put_number(record, "axis", finding->axis);
-    describe_host_place(record, "released_in", &finding->released_in);
+    describe_host_stack(record, "released_in", &finding->released_in);
     if (finding->barrier.line) describe_place(put_object(record, "barrier"), &finding->barrier);
     if (finding->by_guard_bands) json_object_set_new(record, "guard_bands", json_true());
     if (finding->alignment) put_number(record, "alignment", finding->alignment);
@@ -248,8 +259,8 @@ json_t *describe_finding(const struct finding *finding) {
     /* In a kernel, "other" promises a second place. */
     bool unplaced = KIND_BIT(finding->kind) & KINDS_IN_KERNEL && !finding->other.place.line;
     describe_access(record, unplaced ? "other_item" : "other", &finding->other);
-    describe_host_place(record, "called_from", &finding->called_from);
-    describe_host_place(record, "created_in", &finding->created_in);
+    describe_host_stack(record, "called_from", &finding->called_from);
+    describe_host_stack(record, "created_in", &finding->created_in);
     /* Where there is no line of a kernel to point at, the host's call is the place. */
     if (!finding->access.place.line && has_field(record, "called_from"))
         describe_host_place(put_object(record, "access"), "host", &finding->called_from);

@@ -35,7 +35,9 @@ struct place {
 struct host_place {
     const char *function, *file;
     unsigned line;
-    const char *module; /* the executable or library */
+    const char *module;              /* the executable or library */
+    const char *directory;           /* where the compiler ran, if `file` is relative */
+    const struct host_place *caller; /* the next frame outwards */
 };
 
 /* One side of a finding. */

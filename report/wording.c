@@ -85,26 +85,6 @@ struct phrase phrase_subject(const struct finding *finding) {
     return space ? phrase("%s memory", space) : phrase("memory");
 }
 
-struct phrase phrase_host_place(const struct host_place *place) {
-    struct phrase where = phrase("%s", place->module ? basename(place->module) : "");
-    if (place->file) where = phrase("%s", basename(place->file));
-    if (place->file && place->line) where = phrase("%s:%u", where.text, place->line);
-    if (!place->function) return where;
-    return *where.text ? phrase("%.200s (%s)", place->function, where.text) : phrase("%s", place->function);
-}
-
-static void say_host_places(json_t *record, const struct finding *finding) {
-    struct phrase called = phrase_host_place(&finding->called_from), created = phrase_host_place(&finding->created_in);
-    json_auto_t *line = json_object();
-    const char *verb = finding->kernel && !finding->access.call ? "launched" : "called";
-    if (finding->misuse == MISUSE_HOST_TOUCHED || finding->misuse == MISUSE_HOST_FREED) verb = "done";
-    if (*called.text) say(line, "text", "%s from %s", verb, called.text);
-    if (*created.text)
-        say(line, "text", "%s%s created in %s", *called.text ? "; " : "",
-            finding->handle ? handle_name(finding->handle) : "buffer", created.text);
-    if (has_field(line, "text")) say_detail(record, "%s", get_text(line, "text"));
-}
-
 /* "bytes 16..31 of 'power' (argument 0, 65536 bytes)" */
 static void say_bytes(json_t *line, const struct finding *finding) {
     const struct subject *subject = &finding->subject;
@@ -146,5 +126,5 @@ static void say_facts(json_t *record, const struct finding *finding) {
 void word_finding(json_t *record, const struct finding *finding) {
     say_facts(record, finding);
     wordings[finding->kind](record, finding);
-    say_host_places(record, finding);
+    say_host_stacks(record, finding);
 }

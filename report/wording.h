@@ -31,6 +31,8 @@ struct phrase phrase_count(uint64_t count, const char *noun);
 struct phrase phrase_who(const struct finding *finding, const struct access *access, const char *unknown);
 /* "run (search.c:212)", or "" if nothing is known */
 struct phrase phrase_host_place(const struct host_place *place);
+/* Adds the stacks of the host's call and of the object's creation, a line for each frame. */
+void say_host_stacks(json_t *record, const struct finding *finding);
 /* "clEnqueueReadBuffer" or "kernel 'fill'" */
 struct phrase phrase_command(const struct access *side);
 /* "CL_INVALID_VALUE", or "NULL" for 0 */

@@ -47,6 +47,22 @@ static json_t *list_frames(const struct callers *callers) {
     return frames;
 }
 
+static struct host_place link_places(const json_t *stack) {
+    size_t count = json_array_size(stack);
+    struct host_place innermost = {0}, *outer = count > 1 ? calloc(count - 1, sizeof *outer) : NULL;
+    for (size_t i = 0; i < count && (!i || outer); i++) {
+        const json_t *frame = json_array_get(stack, i);
+        *(i ? &outer[i - 1] : &innermost) =
+            (struct host_place){.function = wire_to_text(json_object_get(frame, "function")),
+                                .file = wire_to_text(json_object_get(frame, "file")),
+                                .line = (unsigned)json_integer_value(json_object_get(frame, "line")),
+                                .module = wire_to_text(json_object_get(frame, "module")),
+                                .directory = wire_to_text(json_object_get(frame, "directory")),
+                                .caller = outer && i + 1 < count ? &outer[i] : NULL};
+    }
+    return innermost;
+}
+
 static struct host_place look_up(const struct callers *callers) {
     /* The host program of a saved launch is clsan's own, whose lines are of no use to anyone. */
     if (!strcmp(program_invocation_short_name, "clsan-rerun")) return (struct host_place){0};
@@ -55,10 +71,7 @@ static struct host_place look_up(const struct callers *callers) {
     const char *why = NULL;
     char *text = request ? helper_run("clsan-places", request, strlen(request), &why) : NULL;
     json_t *answer = text ? json_loads(text, 0, NULL) : NULL;
-    struct host_place place = {.function = wire_to_text(json_object_get(answer, "function")),
-                               .file = wire_to_text(json_object_get(answer, "file")),
-                               .line = (unsigned)json_integer_value(json_object_get(answer, "line")),
-                               .module = wire_to_text(json_object_get(answer, "module"))};
+    struct host_place place = link_places(answer);
     json_decref(answer);
     json_decref(frames);
     free(text);

@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-enum { CALLER_DEPTH = 16 };
+enum { CALLER_DEPTH = 32 };
 
 /* Return addresses, innermost first; NULL after the last. */
 struct callers {
@@ -14,8 +14,8 @@ struct callers {
 
 void callers_capture(struct callers *callers);
 
-/* The innermost place that belongs to neither clsan, the loader nor OpenCL's C++ bindings. Its strings live as long as
- * the process. */
+/* The innermost place that belongs to neither clsan, the loader nor OpenCL's C++ bindings, with its callers up to
+ * main. Those and its strings live as long as the process. */
 struct host_place callers_place(const struct callers *callers);
 
 /* A call of a function of this thread's that has not returned yet. A zeroed struct stands for none. */

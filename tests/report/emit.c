@@ -49,7 +49,7 @@ static void find(const json_t *step) {
         .access = access_of(json_object_get(step, "access"), source),
         .other = access_of(json_object_get(step, "other"), source),
         .barrier = place_of(json_object_get(step, "barrier"), source),
-        .called_from = {text_or_null(step, "caller"), text_or_null(step, "caller_file"), 212, NULL},
+        .called_from = {text_or_null(step, "caller"), text_or_null(step, "caller_file"), .line = 212},
         .cause = (enum cause)get_number(step, "cause"),
         .relation = (enum relation)get_number(step, "relation"),
     });

@@ -1,7 +1,8 @@
-/* clsan-places: names the place in a host program that a stack of calls came from.
+/* clsan-places: names the places in a host program that a stack of calls came from.
  *
- * Reads a JSON array of frames, innermost first, each [module, address within it]. Writes one object with the function,
- * file, line and module of the first place that is not inside OpenCL's C++ bindings, leaving out what is not known.
+ * Reads a JSON array of frames, innermost first, each [module, address within it]. Writes an array with the function,
+ * file, directory, line and module of each, leaving out what is not known. An inlined function has a frame of its own.
+ * The array starts outside OpenCL's C++ bindings, and ends with main.
  *
  * Or it reads an object with a module and an address, and writes the name, `before` and `room` of the variable there.
  * With an offset too, the address is a call's, and the variable is in that function's frame. */
@@ -18,7 +19,7 @@
 char *demangle(const char *name, char *buffer, size_t *length, int *status) __asm__("__cxa_demangle");
 
 struct spot {
-    const char *function, *file;
+    const char *function, *file, *directory;
     int line;
 };
 
@@ -39,41 +40,6 @@ static Dwarf_Die *unit_at(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr *b
     Dwarf_Die *unit = dwfl_module_nextcu(module, NULL, bias);
     while (unit && dwarf_haspc(unit, address - *bias) <= 0) unit = dwfl_module_nextcu(module, unit, bias);
     return unit;
-}
-
-/* Walks outwards through the functions that were inlined at the address, until it has left the bindings. */
-static void leave_inlined_bindings(Dwarf_Die *unit, Dwarf_Addr address, struct spot *spot) {
-    Dwarf_Die *innermost = NULL, *scopes = NULL;
-    Dwarf_Files *files = NULL;
-    int count = dwarf_getscopes(unit, address, &innermost) > 0 ? dwarf_getscopes_die(innermost, &scopes) : 0;
-    if (dwarf_getsrcfiles(unit, &files, NULL)) count = 0;
-    for (int i = 0; i < count; i++) {
-        if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine) continue;
-        if (!in_bindings((struct spot){.file = spot->file})) {
-            spot->function = dwarf_diename(&scopes[i]);
-            break;
-        }
-        spot->file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
-        spot->line = (int)number_of(&scopes[i], DW_AT_call_line);
-    }
-    free(innermost);
-    free(scopes);
-}
-
-static struct spot spot_at(Dwfl_Module *module, Dwarf_Addr address) {
-    GElf_Off offset = 0;
-    GElf_Sym symbol;
-    struct spot spot = {.function = dwfl_module_addrinfo(module, address, &offset, &symbol, NULL, NULL, NULL)};
-    if (spot.function && offset >= symbol.st_size) spot.function = NULL;
-
-    Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = unit_at(module, address, &bias);
-    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
-    if (!line) return spot;
-    spot.file = dwarf_linesrc(line, NULL, NULL);
-    dwarf_lineno(line, &spot.line);
-    leave_inlined_bindings(unit, address - bias, &spot);
-    return spot;
 }
 
 /* Without the suffix that a compiler gives a specialised copy, such as ".constprop.0". */
@@ -111,27 +77,85 @@ static json_t *describe_variable(const json_t *question) {
     return answer;
 }
 
-static json_t *describe(const json_t *frame) {
+static void add_spot(json_t *stack, struct spot spot, json_t *module) {
+    if (!json_array_size(stack) && in_bindings(spot)) return;
+    bool is_relative = spot.file && *spot.file != '/' && spot.directory;
+    json_array_append_new(
+        stack, json_pack("{so* so* so* si sO}", "function", spot.function ? function_name(spot.function) : NULL, "file",
+                         spot.file ? wire_from_text(spot.file) : NULL, "directory",
+                         is_relative ? wire_from_text(spot.directory) : NULL, "line", spot.line, "module", module));
+}
+
+/* Adds the functions that were inlined at the address, and moves the spot out to where the last of them was called. */
+static void add_inlined(json_t *stack, Dwarf_Die *unit, Dwarf_Addr address, struct spot *spot, json_t *module) {
+    Dwarf_Die *innermost = NULL, *scopes = NULL;
+    Dwarf_Files *files = NULL;
+    int count = dwarf_getscopes(unit, address, &innermost) > 0 ? dwarf_getscopes_die(innermost, &scopes) : 0;
+    if (dwarf_getsrcfiles(unit, &files, NULL)) count = 0;
+    for (int i = 0; i < count; i++) {
+        if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine) continue;
+        add_spot(stack, (struct spot){dwarf_diename(&scopes[i]), spot->file, spot->directory, spot->line}, module);
+        spot->file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
+        spot->line = (int)number_of(&scopes[i], DW_AT_call_line);
+    }
+    free(innermost);
+    free(scopes);
+}
+
+/* Returns whether the function is main. */
+static bool add_frame(json_t *stack, Dwfl_Module *module, Dwarf_Addr address, json_t *name) {
+    GElf_Off offset = 0;
+    GElf_Sym symbol;
+    struct spot spot = {.function =
+                            module ? dwfl_module_addrinfo(module, address, &offset, &symbol, NULL, NULL, NULL) : NULL};
+    if (spot.function && offset >= symbol.st_size) spot.function = NULL;
+
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = module ? unit_at(module, address, &bias) : NULL;
+    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
+    if (line) {
+        Dwarf_Attribute directory;
+        spot.directory = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &directory));
+        spot.file = dwarf_linesrc(line, NULL, NULL);
+        dwarf_lineno(line, &spot.line);
+        add_inlined(stack, unit, address - bias, &spot, name);
+    }
+    add_spot(stack, spot, name);
+    return spot.function && !strcmp(spot.function, "main");
+}
+
+static bool is_c_library(const json_t *frame) {
+    const char *module = json_string_value(json_array_get(frame, 0));
+    return module && strstr(module, "/libc.so");
+}
+
+/* The C library's frames at the far end only start the program or a thread. */
+static json_t *describe_stack(const json_t *frames) {
+    size_t count = json_array_size(frames);
+    if (count > 2 && is_c_library(json_array_get(frames, count - 2))) count--;
+    while (count > 1 && is_c_library(json_array_get(frames, count - 1))) count--;
+    json_t *stack = json_array(), *opened = NULL;
     Dwfl *session = NULL;
-    Dwfl_Module *module = open_module(json_array_get(frame, 0), &session);
-    struct spot spot = {0};
-    if (module) spot = spot_at(module, (Dwarf_Addr)json_integer_value(json_array_get(frame, 1)));
-    json_t *place = NULL;
-    if (!in_bindings(spot))
-        place = json_pack("{so* so* si sO}", "function", spot.function ? function_name(spot.function) : NULL, "file",
-                          spot.file ? wire_from_text(spot.file) : NULL, "line", spot.line, "module",
-                          json_array_get(frame, 0));
+    Dwfl_Module *module = NULL;
+    for (size_t i = 0; i < count; i++) {
+        json_t *frame = json_array_get(frames, i), *name = json_array_get(frame, 0);
+        if (!json_equal(name, opened)) {
+            dwfl_end(session);
+            module = open_module(opened = name, &session);
+        }
+        if (add_frame(stack, module, (Dwarf_Addr)json_integer_value(json_array_get(frame, 1)), name)) break;
+    }
     dwfl_end(session);
-    return place;
+    return stack;
 }
 
 int main(void) {
     /* libdw would fetch debug information from these servers, and keep the application waiting. */
     unsetenv("DEBUGINFOD_URLS");
-    json_t *frames = json_loadf(stdin, 0, NULL), *place = json_is_object(frames) ? describe_variable(frames) : NULL;
-    for (size_t i = 0; !place && i < json_array_size(frames); i++) place = describe(json_array_get(frames, i));
-    int status = place && !json_dumpf(place, stdout, JSON_COMPACT) ? EXIT_SUCCESS : EXIT_FAILURE;
-    json_decref(place);
-    json_decref(frames);
+    json_t *question = json_loadf(stdin, 0, NULL);
+    json_t *answer = json_is_object(question) ? describe_variable(question) : describe_stack(question);
+    int status = answer && !json_dumpf(answer, stdout, JSON_COMPACT) ? EXIT_SUCCESS : EXIT_FAILURE;
+    json_decref(answer);
+    json_decref(question);
     return status;
 }

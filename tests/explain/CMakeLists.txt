@@ -1,0 +1,4 @@
+file(GLOB files CONFIGURE_DEPENDS test_*.py)
+foreach(file ${files})
+  clsan_python_tests(${file})
+endforeach()
