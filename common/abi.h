@@ -13,6 +13,9 @@ enum {
 };
 enum { CLSAN_MOST_SUSPEND_POINTS = 2000, CLSAN_AT_EXIT = 0x7fffffff };
 
+/* The calls that a work-item is in share a word with the mask of the table of faults, and lie above it. */
+enum { CLSAN_PATH_PLACE = 10, CLSAN_PATH_BITS = 32 - CLSAN_PATH_PLACE };
+
 /* Atomics are told apart by classes of address. The high ones are for those that reach only the work-group. */
 enum { CLSAN_CLASSES = 32, CLSAN_GRID_CLASSES = 24 };
 /* The sides of asynchronous copies that a work-group can have in flight. */

@@ -47,7 +47,7 @@ typedef struct {
 typedef struct {
     __global struct clsan_results *results;
     ulong who; /* on a CPU, whose drivers inline any function that asks for an id */
-    uint entry_mask;
+    uint entry_mask; /* and from CLSAN_PATH_PLACE on the calls that it is in, which so need no register of their own */
 } clsan_reporter;
 
 typedef struct {
@@ -62,7 +62,7 @@ typedef struct {
 /* The offsets at which one site has loaded out of bounds. */
 typedef struct {
     long lowest, highest;
-    uint count;
+    uint count, entry_mask; /* the reporter's, at the lowest */
 } clsan_deferred_report;
 
 /* One side of an asynchronous copy that is in flight. */

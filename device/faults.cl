@@ -10,9 +10,17 @@ CLSAN_INLINE void clsan_raise(clsan_word word, uint value) {
     if (*word < value) atomic_max(word, value);
 }
 
+/* See rewriter/analyse/call_paths.h. */
+CLSAN_INLINE void clsan_note_call(clsan_context *clsan, uint place, uint call) {
+    uint unit = 1U << (CLSAN_PATH_PLACE + place);
+    clsan->reporter.entry_mask = (clsan->reporter.entry_mask & (unit - 1)) | call * unit;
+}
+
 CLSAN_COLD void clsan_enter_fault(__global struct clsan_results *results, uint entry_mask, ulong who, uint key, uint object,
                              uint detail, ulong offset, ulong extra, uint count) {
     volatile __global struct clsan_fault_entry *entries = (volatile __global struct clsan_fault_entry *)(results + 1);
+    uint path = entry_mask >> CLSAN_PATH_PLACE;
+    entry_mask &= (1U << CLSAN_PATH_PLACE) - 1;
     for (uint probe = 0, start = key * 0x9e3779b1U >> 16; probe <= entry_mask; probe++) {
         volatile __global struct clsan_fault_entry *entry = entries + ((start + probe) & entry_mask);
         uint found = entry->key;
@@ -22,6 +30,7 @@ CLSAN_COLD void clsan_enter_fault(__global struct clsan_results *results, uint e
             results->any = 1;
             entry->object = object;
             entry->detail = detail;
+            entry->path = path;
 #if !CLSAN_ON_CPU
             who = CLSAN_LINEAR(clsan_place_in_launch, get_global_size);
 #endif
@@ -49,7 +58,7 @@ CLSAN_INLINE void clsan_report(clsan_reporter reporter, enum clsan_fault fault, 
 CLSAN_INLINE void clsan_report_deferred(clsan_reporter reporter, clsan_deferred_report deferred, uint site, uint object) {
     uint key = CLSAN_FAULT_KEY(CLSAN_FAULT_BOUNDS, site, 0);
     if (!deferred.count) return;
-    clsan_enter_fault(reporter.results, reporter.entry_mask, reporter.who, key, object, 0, deferred.lowest, 0, deferred.count);
+    clsan_enter_fault(reporter.results, deferred.entry_mask, reporter.who, key, object, 0, deferred.lowest, 0, deferred.count);
     clsan_enter_fault(reporter.results, reporter.entry_mask, reporter.who, key, object, 0, deferred.highest, 0, 0);
 }
 

@@ -91,9 +91,10 @@ struct clsan_fault_entry {
     uint key, count;
     uint below, above; /* the span of offsets, as distances from the far ends of an int's range */
     uint object, detail;
-    ulong who;    /* the work-item's linear global id */
-    ulong offset; /* or an operand's value */
-    ulong extra;  /* a race's cell, or an image's coordinates y and z */
+    uint path, unused; /* the calls that led there: see rewriter/analyse/call_paths.h */
+    ulong who;         /* the work-item's linear global id */
+    ulong offset;      /* or an operand's value */
+    ulong extra;       /* a race's cell, or an image's coordinates y and z */
 };
 
 /* The complement of the lowest byte's offset, and one past the highest; both 0 at first. */
@@ -113,6 +114,7 @@ struct clsan_results {
 enum { CLSAN_MOST_ENTRIES = 1024, CLSAN_RESULTS_STRIDE = 512 + CLSAN_MOST_ENTRIES * sizeof(struct clsan_fault_entry) };
 
 #ifndef CLSAN_ON_DEVICE
+_Static_assert(CLSAN_MOST_ENTRIES <= 1 << CLSAN_PATH_PLACE, "a path lies above the mask of the table");
 _Static_assert(CLSAN_FAULTS <= 1 << CLSAN_KEY_KIND_BITS, "a fault's kind must fit its key");
 _Static_assert(CLSAN_KEY_SITE_PLACE + CLSAN_SITE_INDEX_BITS <= 32, "a site must fit a fault's key");
 _Static_assert((CLSAN_MOST_SUSPEND_POINTS + 1L) << CLSAN_SITE_INDEX_BITS < CLSAN_AT_EXIT,

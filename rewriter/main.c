@@ -10,6 +10,7 @@
  * Either may answer {"refused": REASON}. */
 #include "common/wire.h"
 #include "rewriter/analyse/analyse.h"
+#include "rewriter/analyse/call_paths.h"
 #include "rewriter/answer.h"
 #include "rewriter/emit/emit.h"
 #include "rewriter/parse/preprocess.h"
@@ -37,6 +38,7 @@ static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct 
     find_ragged_exits(kernel);
     find_obstacles(kernel);
     choose_names(kernel);
+    number_calls(kernel);
     slice_make(kernel);
     return kernel;
 }

@@ -1,4 +1,5 @@
 /* Fills in calls.cl. */
+#include "rewriter/analyse/call_paths.h"
 #include "rewriter/emit/printer.h"
 
 char *function_name(const struct function *function) {
@@ -14,10 +15,11 @@ static bool passes_objects(const struct node *call) {
 /* How many arguments are evaluated before the objects are passed: any whose object is not settled, any that makes a
  * call of its own, which would pass other objects, and, to keep the order, all before those. */
 static int count_ahead(const struct node *call) {
-    for (int i = passes_objects(call) ? call->count : 0; i > 0; i--) {
+    bool passes = passes_objects(call);
+    for (int i = passes || call->callee->path_bits ? call->count : 0; i > 0; i--) {
         const struct node *argument = call->kids[i - 1];
-        if (node_calls(argument) || (argument->type->kind == TYPE_POINTER && !provenance_is_settled(argument)))
-            return i;
+        if (node_calls(argument)) return i;
+        if (passes && argument->type->kind == TYPE_POINTER && !provenance_is_settled(argument)) return i;
     }
     return 0;
 }
@@ -25,6 +27,11 @@ static int count_ahead(const struct node *call) {
 static bool can_be_held(const struct node *argument) {
     return !argument->is_constant && argument->first <= argument->last && argument->type->kind != TYPE_IMAGE &&
            argument->type->kind != TYPE_SAMPLER && argument->type->clang.kind != CXType_Pipe;
+}
+
+void put_path(struct printer *printer, const struct node *call) {
+    if (!call->callee->path_bits) return;
+    put_template(printer, "path", HOLES(NUMBER("place", call->callee->path_place), NUMBER("call", call_number(call))));
 }
 
 static void put_before(struct printer *printer, const struct node *call) {
@@ -37,6 +44,7 @@ static void put_before(struct printer *printer, const struct node *call) {
     for (int i = 0, place = 0; i < call->count; i++)
         if (takes_object(call->callee, call->callee->parameters->pdata[i]))
             put_template(printer, "pass_object", HOLES(NUMBER("place", place++), PROVENANCE("object", call->kids[i])));
+    put_path(printer, call);
 }
 
 static void put_argument(struct printer *printer, const struct node *call, int position) {
@@ -81,7 +89,8 @@ static void put_callee(struct printer *printer, const struct node *call) {
 
 void put_call(struct printer *printer, const struct node *call) {
     put_template(printer, "call",
-                 HOLES(NUMBER("gives_reference", call->type->is_reference), NUMBER("passes", passes_objects(call)),
+                 HOLES(NUMBER("gives_reference", call->type->is_reference),
+                       NUMBER("passes", passes_objects(call) || call->callee->path_bits),
                        PRINTED("before", put_before, call), PRINTED("name", put_callee, call),
                        PRINTED("given", put_given, call)));
 }

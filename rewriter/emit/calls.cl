@@ -10,6 +10,9 @@ $name($given)
 //: argument_ahead
 $T clsan_g$id = ($value);
 
+//: path
+clsan_note_call(clsan, $place, $call);
+
 //: pass_object
 clsan->passed[$place] = $object;
 

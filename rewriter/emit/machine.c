@@ -37,6 +37,7 @@ static void put_arguments(struct printer *printer, const struct node *call) {
                            PROVENANCE("object", call->kids[i]), NUMBER("is_alias", is_alias(parameter)),
                            NUMBER("has_provenance", type_has_provenance(parameter->type))));
     }
+    put_path(printer, call);
 }
 
 static void put_parameters(struct printer *printer, const struct node *call) {

@@ -43,7 +43,7 @@ const char *number_cast(const struct printer *printer, enum address_space space)
 node_printer put_node;
 
 /* calls.c */
-node_printer put_call, put_return, put_closure;
+node_printer put_call, put_path, put_return, put_closure;
 char *function_name(const struct function *function);
 /* All of a function's body, with the provenance variables of its parameters and variables. */
 void put_body(struct printer *printer);

@@ -137,6 +137,8 @@ struct function {
     struct points_to returns;
     uint64_t returns_vary, entry_varies;
     int64_t barrier_bound;
+    GPtrArray *calls; /* of it: see analyse/call_paths.h, as for the next two */
+    int path_place, path_bits;
     bool takes_this;
     bool has_barriers, synchronises, has_sites; /* itself or through its calls */
 };
