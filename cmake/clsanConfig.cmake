@@ -1,4 +1,4 @@
-# find_package(clsan) gives the target clsan::clsan, which is the command, and:
+# find_package(clsan) gives the targets clsan::clsan, which is the command, and clsan::api, for clsan.h, and:
 #
 #   clsan_check_tests([FLAGS flag...] [INCLUDE regex] [EXCLUDE regex])
 #
@@ -9,6 +9,11 @@ if(NOT TARGET clsan::clsan)
   add_executable(clsan::clsan IMPORTED)
   set_target_properties(clsan::clsan PROPERTIES IMPORTED_LOCATION "${_clsan_command}")
   unset(_clsan_command)
+  add_library(clsan::api INTERFACE IMPORTED)
+  get_filename_component(_clsan_include "${CMAKE_CURRENT_LIST_DIR}/../../../include" ABSOLUTE)
+  set_target_properties(clsan::api PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${_clsan_include}"
+                                              INTERFACE_LINK_LIBRARIES "${CMAKE_DL_LIBS}")
+  unset(_clsan_include)
 endif()
 
 # CTest may be started in any directory, so each one names the script.

@@ -8,7 +8,10 @@ configure_file(cmake/clsanWrapTests.cmake ${package_folder}/clsanWrapTests.cmake
 write_basic_package_version_file(${package_folder}/clsanConfigVersion.cmake COMPATIBILITY SameMajorVersion
                                  ARCH_INDEPENDENT)
 
-install(DIRECTORY ${CLSAN_BIN} ${CLSAN_LIB} ${PROJECT_BINARY_DIR}/share DESTINATION . USE_SOURCE_PERMISSIONS)
+configure_file(include/clsan.h include/clsan.h COPYONLY)
+
+install(DIRECTORY ${CLSAN_BIN} ${CLSAN_LIB} ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/share DESTINATION .
+        USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs examples DESTINATION share/doc/clsan)
 install(FILES README.md DESTINATION share/doc/clsan)
 install(FILES LICENSE DESTINATION share/doc/clsan RENAME copyright)

@@ -35,6 +35,9 @@ enum lock_rank {
     LOCK_QUARANTINE = LOCK_LEAF, /* commands/quarantine.c */
     LOCK_SUSPECTS = LOCK_LEAF,   /* commands/races.c */
     LOCK_DOUBTS = LOCK_LEAF,     /* commands/doubts.c */
+    LOCK_POOLS = LOCK_LEAF,      /* objects/pools.c */
+    LOCK_LABELS = LOCK_LEAF,     /* process/labels.c */
+    LOCK_PYTHON = LOCK_LEAF,     /* process/python.c */
     LOCK_MACROS = LOCK_LEAF,     /* twin/macros.c */
     LOCK_DUMP = LOCK_LEAF,       /* twin/dump.c */
     LOCK_CALLERS = LOCK_LEAF,    /* process/callers.c */

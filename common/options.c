@@ -246,6 +246,8 @@ char *option_next(char **text, char **value) {
 }
 
 static struct options current;
+static char first_complaint[OPTION_COMPLAINT_SIZE];
+static const char *text_read;
 
 static bool set_from_environment(const char *name, const char *value, char complaint[OPTION_COMPLAINT_SIZE]) {
     const struct option_spec *spec = option_named(name, strlen(name));
@@ -258,10 +260,12 @@ static bool set_from_environment(const char *name, const char *value, char compl
 static void read_environment(void) {
     current = option_defaults;
     const char *given = getenv("CLSAN_OPTIONS");
+    text_read = strdup(given ? given : "");
     char *copy = given ? strdup(given) : NULL, *rest = copy, *value = NULL;
     for (const char *name; rest && (name = option_next(&rest, &value));) {
         char complaint[OPTION_COMPLAINT_SIZE], line[OPTION_COMPLAINT_SIZE + 64];
         if (set_from_environment(name, value, complaint)) continue;
+        if (!*first_complaint) memcpy(first_complaint, complaint, sizeof complaint);
         int length = snprintf(line, sizeof line, "clsan: CLSAN_OPTIONS: %s; it is ignored\n", complaint);
         descriptor_write(STDERR_FILENO, line, (size_t)length);
     }
@@ -274,4 +278,11 @@ const struct options *options(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_environment);
     return &current;
+}
+
+const char *options_complaint(void) {
+    options();
+    const char *given = getenv("CLSAN_OPTIONS");
+    if (text_read && strcmp(given ? given : "", text_read) != 0) return "it is too late to change clsan's options";
+    return *first_complaint ? first_complaint : NULL;
 }

@@ -41,6 +41,8 @@ struct options {
 
 /* This process's options, read from CLSAN_OPTIONS at the first call. A wrong one gets a line on standard error. */
 const struct options *options(void);
+/* What is wrong with CLSAN_OPTIONS, or that it has changed since it was read; or NULL. */
+const char *options_complaint(void);
 
 enum option_type {
     OPTION_SWITCH,

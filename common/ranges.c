@@ -14,6 +14,16 @@ static size_t first_reaching(const struct ranges *set, uint64_t byte) {
     return low;
 }
 
+static bool make_room(struct ranges *set) {
+    if (set->count < set->capacity) return true;
+    size_t capacity = 2 * set->capacity + 1;
+    struct range *grown = realloc(set->at, capacity * sizeof *grown);
+    if (!grown) return false;
+    set->at = grown;
+    set->capacity = capacity;
+    return true;
+}
+
 bool ranges_add(struct ranges *set, struct range range) {
     if (range.begin >= range.end) return true;
     size_t first = first_reaching(set, range.begin), after = first;
@@ -21,16 +31,25 @@ bool ranges_add(struct ranges *set, struct range range) {
         if (set->at[after].begin < range.begin) range.begin = set->at[after].begin;
         if (set->at[after].end > range.end) range.end = set->at[after].end;
     }
-    if (after == first && set->count == set->capacity) {
-        size_t capacity = 2 * set->capacity + 1;
-        struct range *grown = realloc(set->at, capacity * sizeof *grown);
-        if (!grown) return false;
-        set->at = grown;
-        set->capacity = capacity;
-    }
+    if (after == first && !make_room(set)) return false;
     memmove(set->at + first + 1, set->at + after, (set->count - after) * sizeof *set->at);
     set->at[first] = range;
     set->count = set->count + 1 - (after - first);
+    return true;
+}
+
+bool ranges_remove(struct ranges *set, struct range range) {
+    if (range.begin >= range.end) return true;
+    size_t first = first_reaching(set, range.begin + 1), after = first, count = 0;
+    while (after < set->count && set->at[after].begin < range.end) after++;
+    if (after == first) return true;
+    struct range kept[2];
+    if (set->at[first].begin < range.begin) kept[count++] = (struct range){set->at[first].begin, range.begin};
+    if (set->at[after - 1].end > range.end) kept[count++] = (struct range){range.end, set->at[after - 1].end};
+    if (count > after - first && !make_room(set)) return false;
+    memmove(set->at + first + count, set->at + after, (set->count - after) * sizeof *set->at);
+    memcpy(set->at + first, kept, count * sizeof *kept);
+    set->count = set->count + count - (after - first);
     return true;
 }
 

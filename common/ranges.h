@@ -14,8 +14,9 @@ struct ranges {
     size_t count, capacity;
 };
 
-/* False if memory ran out; the set is then unchanged. */
+/* Both are false if memory ran out; the set is then unchanged. */
 bool ranges_add(struct ranges *set, struct range range);
+bool ranges_remove(struct ranges *set, struct range range);
 bool ranges_cover(const struct ranges *set, struct range range);
 /* Finds the lowest run of bytes that is in both sets. */
 bool ranges_meet(const struct ranges *a, const struct ranges *b, struct range *shared);

@@ -61,6 +61,7 @@ static const char *misuse_name(enum misuse misuse) {
                                         [MISUSE_HOST_CHANGED] = "host-changed",
                                         [MISUSE_RELEASED] = "released",
                                         [MISUSE_FREED_EARLY] = "freed-early",
+                                        [MISUSE_RETURNED] = "returned",
                                         [MISUSE_OUTLIVED] = "outlived",
                                         [MISUSE_BUFFERED] = "blocking-write",
                                         [MISUSE_ENDLESS_WAIT] = "endless-wait",
@@ -144,6 +145,8 @@ static void describe_subject(json_t *record, const struct subject *subject) {
     json_t *buffer = put_object(record, "buffer");
     if (subject->arg >= 0) put_number(buffer, "arg", subject->arg);
     put_text(buffer, "name", subject->name);
+    put_text(buffer, "label", subject->label);
+    if (subject->whole_size) put_number(buffer, "whole_size", (int64_t)subject->whole_size);
     if (subject->has_size) put_number(buffer, "size", (int64_t)subject->size);
     if (subject->is_null) json_object_set_new(buffer, "null", json_true());
     if (subject->is_sub_buffer) json_object_set_new(buffer, "sub_buffer", json_true());
@@ -157,6 +160,12 @@ static void describe_launch(json_t *record, const struct finding *finding) {
     if (finding->source) put_text(record, "source", source_id(finding->source).text);
     put_sizes(record, "global_size", finding->global_size, dimensions);
     if (finding->local_size[0]) put_sizes(record, "local_size", finding->local_size, dimensions);
+}
+
+static void describe_label(json_t *record, const struct label *label) {
+    if (!label) return;
+    put_text(record, "label", label->text);
+    put_number(record, "label_number", (int64_t)label->number);
 }
 
 static void describe_particulars(json_t *record, const struct finding *finding) {
@@ -267,6 +276,7 @@ json_t *describe_finding(const struct finding *finding) {
     describe_particulars(record, finding);
     describe_host_fault(record, finding);
     describe_launch(record, finding);
+    describe_label(record, finding->called_from.label);
     name_places(record);
     return record;
 }

@@ -31,6 +31,12 @@ struct place {
     unsigned width;        /* bytes to underline */
 };
 
+/* What the application has called a stretch of its calls. */
+struct label {
+    const char *text; /* or NULL */
+    uint64_t number;  /* from 1, for each time that it gave one */
+};
+
 /* Where in the host program a call was made. What is not known is NULL or 0. */
 struct host_place {
     const char *function, *file;
@@ -38,6 +44,7 @@ struct host_place {
     const char *module;              /* the executable or library */
     const char *directory;           /* where the compiler ran, if `file` is relative */
     const struct host_place *caller; /* the next frame outwards */
+    const struct label *label;
 };
 
 /* One side of a finding. */
@@ -61,8 +68,10 @@ struct subject {
     uint64_t size;
     bool is_null; /* the argument was a null pointer */
     bool is_sub_buffer;
-    bool is_allocation; /* SVM or USM */
-    uint64_t extent[3]; /* of an image, in pixels */
+    bool is_allocation;  /* SVM or USM */
+    uint64_t extent[3];  /* of an image, in pixels */
+    const char *label;   /* the application's name for it, or NULL */
+    uint64_t whole_size; /* if it is a pool's block, the size of what it lies in */
 };
 
 /* What the facts suggest went wrong. */
@@ -88,6 +97,7 @@ enum misuse {
     MISUSE_HOST_CHANGED,
     MISUSE_RELEASED,
     MISUSE_FREED_EARLY,
+    MISUSE_RETURNED, /* to its pool */
     MISUSE_OUTLIVED, /* a released handle, whose object another keeps alive */
     MISUSE_BUFFERED, /* as MISUSE_UNORDERED, where the earlier command is a blocking write */
     MISUSE_ENDLESS_WAIT,

@@ -4,21 +4,22 @@
 #include "report/source.h"
 
 /* Records that other tools wrote have no "place", so the fields that it sums up count as well. */
-static struct id key_of(const json_t *record, size_t side) {
+static struct id key_of(const struct ledger *ledger, const json_t *record, size_t side) {
     const json_t *at = json_object_get(record, record_sides[side]);
     const char *place = get_text(at ? at : record, "place");
     struct digest digest = {0};
     digest_add_text(&digest, get_text(record, "kind"));
     digest_add_text(&digest, place);
     if (!*place) digest_add_text(&digest, get_text(record, "kernel"));
-    int64_t position[] = {get_number(at, "line"), get_number(at, "column")};
+    int64_t position[] = {get_number(at, "line"), get_number(at, "column"),
+                          ledger->by_label ? get_number(record, "label_number") : 0};
     digest_add(&digest, position, sizeof position);
     if (!*place) digest_add_text(&digest, get_text(at, "file"));
     return id_of(digest);
 }
 
 json_t *ledger_earlier(const struct ledger *ledger, const json_t *record, size_t side) {
-    return json_object_get(ledger->named, key_of(record, side).text);
+    return json_object_get(ledger->named, key_of(ledger, record, side).text);
 }
 
 json_t *ledger_repeated(const struct ledger *ledger, const json_t *record) {
@@ -28,7 +29,7 @@ json_t *ledger_repeated(const struct ledger *ledger, const json_t *record) {
 
 static void name_places(struct ledger *ledger, json_t *finding, const json_t *record) {
     for (size_t side = 0; side < (has_field(record, "other") ? 2 : 1); side++) {
-        struct id key = key_of(record, side);
+        struct id key = key_of(ledger, record, side);
         if (!has_field(ledger->named, key.text)) json_object_set(ledger->named, key.text, finding);
     }
 }
@@ -45,6 +46,8 @@ void ledger_repeat(struct ledger *ledger, json_t *earlier, const json_t *record)
     if (get_flag(record, "count_saturated")) json_object_set_new(earlier, "count_saturated", json_true());
     if (has_field(record, "kernel") && !text_is(earlier, "kernel", get_text(record, "kernel")))
         put_unique(earlier, "other_kernels", json_incref(json_object_get(record, "kernel")));
+    if (has_field(record, "label") && !text_is(earlier, "label", get_text(record, "label")))
+        put_unique(earlier, "other_labels", json_incref(json_object_get(record, "label")));
     name_places(ledger, earlier, record);
 }
 

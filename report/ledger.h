@@ -7,6 +7,7 @@
 struct ledger {
     json_t *findings; /* an array, in the order of arrival */
     json_t *named;    /* from a kind and a place to the first finding that named them */
+    bool by_label;    /* a place is new again under each label */
 };
 
 /* The earlier finding of this record's kind that names the place of its side 0 ("access") or 1 ("other"), or NULL. The

@@ -5,6 +5,7 @@
 #include "common/files.h"
 #include "common/locks.h"
 #include "common/paths.h"
+#include "report/asking.h"
 #include "report/cures.h"
 #include "report/delivery.h"
 #include "report/ledger.h"
@@ -34,10 +35,20 @@ static struct state {
     json_t *rules;
     json_t *kernels;   /* from a name to its launches by coverage */
     json_t *selected;  /* from a name to the launches that --first has let through */
-    json_t *unchecked; /* the gaps that have been written */
+    json_t *unchecked; /* the set of gaps that have been written under this label */
+    json_t *gaps;      /* all that have been written, but for those that a filter asked for */
     json_t *programs;  /* from a source's id to its program's */
-    json_t *sources;   /* the sources that have been written */
+    json_t *sources;   /* from an id to its text, if that has been written */
 } state;
+
+static struct {
+    int (*notify)(void *a, void *b);
+    void *a, *b;
+    bool has_summary;
+} diversion;
+
+/* A process that may halt has no time to show anything itself. */
+static bool is_diverted(void) { return diversion.notify && !options()->halt_on_error; }
 
 static void before_fork(void) { lock_take_for_fork(&lock); }
 static void after_fork(void) { lock_drop(&lock); }
@@ -58,6 +69,8 @@ static void enter(void) {
     lock_take(&lock);
     if (state.started) return;
     state = (struct state){.started = true,
+                           .reported.by_label = true,
+                           .gaps = json_array(),
                            .rules = json_array(),
                            .kernels = json_object(),
                            .selected = json_object(),
@@ -79,18 +92,30 @@ void report_start(void) {
     lock_drop(&lock);
 }
 
-static json_t *make_summary(void) {
+static struct clsan_counts count_all(void) {
     const int64_t *launches = state.launches;
     int64_t checked = launches[COVERAGE_PROVED] + launches[COVERAGE_REMEMBERED] + launches[COVERAGE_CHECKED];
+    return (struct clsan_counts){.findings = json_array_size(state.reported.findings),
+                                 .errors = state.errors,
+                                 .warnings = state.warnings,
+                                 .suppressed = json_array_size(state.suppressed.findings),
+                                 .launches = checked + launches[COVERAGE_UNCHECKED] + launches[COVERAGE_FILTERED],
+                                 .checked = checked,
+                                 .filtered = launches[COVERAGE_FILTERED],
+                                 .gaps = json_array_size(state.gaps)};
+}
+
+static json_t *make_summary(void) {
+    struct clsan_counts counts = count_all();
     json_t *summary = record_of_type("summary");
     put_number(summary, "format", RECORD_FORMAT);
-    put_number(summary, "launches", checked + launches[COVERAGE_UNCHECKED] + launches[COVERAGE_FILTERED]);
-    put_number(summary, "checked", checked);
-    put_number(summary, "filtered", launches[COVERAGE_FILTERED]);
+    put_number(summary, "launches", (int64_t)counts.launches);
+    put_number(summary, "checked", (int64_t)counts.checked);
+    put_number(summary, "filtered", (int64_t)counts.filtered);
     if (state.refused) put_number(summary, "refused", state.refused);
     put_number(summary, "errors", state.errors);
     put_number(summary, "warnings", state.warnings);
-    put_number(summary, "suppressed", (int64_t)json_array_size(state.suppressed.findings));
+    put_number(summary, "suppressed", (int64_t)counts.suppressed);
     json_object_set(summary, "kernels", state.kernels);
     for (size_t i = 0; i < json_array_size(state.reported.findings); i++) {
         const json_t *finding = json_array_get(state.reported.findings, i);
@@ -143,7 +168,7 @@ static void conclude_alone(const json_t *summary) {
 static bool conclude(void) {
     state.finished = true;
     json_t *summary = make_summary();
-    sink_record(summary, print_summary);
+    sink_record(summary, diversion.has_summary ? NULL : print_summary);
     if (!sink_is_collected()) conclude_alone(summary);
     bool fails = state.errors || tally_fails(summary, options());
     json_decref(summary);
@@ -183,10 +208,10 @@ static void write_source(const char *text) {
     if (!text || strlen(text) > SOURCE_LIMIT) return;
     struct id id = source_id(text);
     if (has_field(state.sources, id.text)) return;
-    json_object_set_new(state.sources, id.text, json_true());
     json_t *record = record_of_type("source");
     put_text(record, "id", id.text);
     put_text(record, "text", text);
+    json_object_set(state.sources, id.text, json_object_get(record, "text"));
     sink_record(record, NULL);
     json_decref(record);
 }
@@ -200,6 +225,11 @@ static json_t *describe(const struct finding *finding) {
     return record;
 }
 
+static void show(json_t *record, void (*print)(FILE *out, const json_t *record, bool color)) {
+    sink_record(record, is_diverted() ? NULL : print);
+    if (is_diverted()) diversion.notify(diversion.a, diversion.b);
+}
+
 static void write_finding(json_t *record, const struct finding *finding) {
     bool is_error = kind_is_error(finding->kind);
     *(is_error ? &state.errors : &state.warnings) += 1;
@@ -208,7 +238,7 @@ static void write_finding(json_t *record, const struct finding *finding) {
     if (finding->access.place.line) write_source(finding->access.place.text);
     if (finding->other.place.line) write_source(finding->other.place.text);
     if (finding->barrier.line) write_source(finding->barrier.text);
-    sink_record(record, text_finding);
+    show(record, text_finding);
     put_number(record, "first_count", get_number(record, "count"));
     ledger_add(&state.reported, record);
     if (options()->halt_on_error && (is_error || options()->warnings_as_errors)) halt();
@@ -266,7 +296,11 @@ static void write_unchecked(const char *kernel, kind_set kinds, const char *reas
     kind_set in_kernel = options()->checks & KINDS_IN_KERNEL;
     if (in_kernel && (kinds & in_kernel) == in_kernel) json_object_set_new(record, "wholly", json_true());
     if (filtered) json_object_set_new(record, "filtered", json_true());
-    sink_record(record, filtered ? NULL : text_unchecked);
+    if (filtered) sink_record(record, NULL);
+    else {
+        json_array_append(state.gaps, record);
+        show(record, text_unchecked);
+    }
     json_decref(record);
 }
 
@@ -339,5 +373,52 @@ void report_launch(const char *kernel, enum coverage coverage) {
     enter();
     state.launches[coverage]++;
     put_more(put_object(state.kernels, kernel ? kernel : ""), names[coverage], 1);
+    lock_drop(&lock);
+}
+
+/* These do not start the report, so a process that only asks owes no summary. */
+
+void report_new_label(void) {
+    lock_take(&lock);
+    json_object_clear(state.unchecked);
+    lock_drop(&lock);
+}
+
+struct clsan_counts report_counts(void) {
+    lock_take(&lock);
+    struct clsan_counts counts = count_all();
+    lock_drop(&lock);
+    return counts;
+}
+
+char *report_recall(bool is_gap, uint64_t index, enum clsan_format format) {
+    lock_take(&lock);
+    json_t *record = json_copy(json_array_get(is_gap ? state.gaps : state.reported.findings, index));
+    json_object_del(record, "shown");
+    json_object_del(record, "first_count");
+    char *text = format == CLSAN_JSON ? record_line(record) : text_of(record);
+    json_decref(record);
+    lock_drop(&lock);
+    return text;
+}
+
+char *report_source(const char *id) {
+    lock_take(&lock);
+    char *text = has_field(state.sources, id) ? strdup(get_text(state.sources, id)) : NULL;
+    lock_drop(&lock);
+    return text;
+}
+
+void report_divert(int (*notify)(void *a, void *b), void *a, void *b) {
+    lock_take(&lock);
+    diversion.notify = notify;
+    diversion.a = a;
+    diversion.b = b;
+    lock_drop(&lock);
+}
+
+void report_skip_summary(void) {
+    lock_take(&lock);
+    diversion.has_summary = true;
     lock_drop(&lock);
 }

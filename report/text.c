@@ -3,9 +3,10 @@
 #include "report/text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { WRAP_COLUMN = 100, RANKS_SHOWN = 16 };
+enum { WRAP_COLUMN = 100, RANKS_SHOWN = 16, LABELS_SHOWN = 3 };
 
 static const char BOLD[] = "1", RED[] = "1;31", GREEN[] = "1;32", MAGENTA[] = "1;35", CYAN[] = "1;36", RESET[] = "0";
 
@@ -95,6 +96,17 @@ static void show_paragraph(FILE *out, const json_t *finding, const char *key, bo
     fputc('\n', out);
 }
 
+static void show_labels(FILE *out, const json_t *finding) {
+    const json_t *others = json_object_get(finding, "other_labels");
+    size_t own = has_field(finding, "label"), count = own + json_array_size(others);
+    for (size_t i = 0; i < count && i < LABELS_SHOWN; i++) {
+        fputs(i ? ", " : "  during ", out);
+        text_plain(out, i < own ? get_text(finding, "label") : item_text(others, i - own));
+    }
+    if (count > LABELS_SHOWN) fprintf(out, " and %zu more", count - LABELS_SHOWN);
+    if (count) fputc('\n', out);
+}
+
 static void show_details(FILE *out, const json_t *finding) {
     const json_t *details = json_object_get(finding, "details"), *ranks = json_object_get(finding, "ranks");
     int64_t count = get_number(finding, "count");
@@ -132,6 +144,7 @@ void text_finding(FILE *out, const json_t *finding, bool color) {
         show_code(out, note, color);
     }
     show_details(out, finding);
+    show_labels(out, finding);
     show_paragraph(out, finding, "why", color);
     show_paragraph(out, finding, "fix", color);
 }
@@ -149,4 +162,15 @@ void text_unchecked(FILE *out, const json_t *unchecked, bool color) {
     fputs(": ", out);
     text_plain(out, get_text(unchecked, "reason"));
     fputc('\n', out);
+}
+
+char *text_of(const json_t *record) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = record ? open_memstream(&text, &size) : NULL;
+    if (!out) return NULL;
+    (text_is(record, "type", "unchecked") ? text_unchecked : text_finding)(out, record, false);
+    if (!fclose(out)) return text;
+    free(text);
+    return NULL;
 }

@@ -7,6 +7,8 @@
 
 void text_finding(FILE *out, const json_t *finding, bool color);
 void text_unchecked(FILE *out, const json_t *unchecked, bool color);
+/* Either of them with no colour, for the caller to free; or NULL. */
+char *text_of(const json_t *record);
 
 /* "coadd.cl:14:9" for a side or a note of the finding, or only the kernel's name where there is no line. */
 void text_place(FILE *out, const json_t *finding, const json_t *place);

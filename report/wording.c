@@ -123,8 +123,17 @@ static void say_facts(json_t *record, const struct finding *finding) {
     json_decref(line);
 }
 
+static void say_names(json_t *record, const struct finding *finding) {
+    const struct subject *subject = &finding->subject;
+    if (subject->label) say_detail(record, "the %s is named '%s'", phrase_object(subject), subject->label);
+    if (subject->whole_size)
+        say_detail(record, "it is a block that a pool handed out, from a%s %s of %s", subject->is_allocation ? "n" : "",
+                   phrase_object(subject), phrase_count(subject->whole_size, "byte").text);
+}
+
 void word_finding(json_t *record, const struct finding *finding) {
     say_facts(record, finding);
     wordings[finding->kind](record, finding);
+    say_names(record, finding);
     say_host_stacks(record, finding);
 }

@@ -41,8 +41,17 @@ static void word_released_memory(json_t *record, const struct finding *finding) 
                         "create or retain.");
 }
 
+static void word_returned(json_t *record, const struct finding *finding) {
+    say(record, "message", "%s is given a block that has gone back to its pool", phrase_command(&finding->access).text);
+    say_host_note(record, &finding->released_in, phrase("the pool took it back"));
+    say(record, "why", "%sThe pool may hand the same bytes to another owner at any time.",
+        finding->kernel ? "Setting a kernel's argument does not keep the block. " : "");
+    say(record, "fix", "Keep the block until the last command that uses it has been enqueued.");
+}
+
 void word_use_after_release(json_t *record, const struct finding *finding) {
     if (finding->misuse == MISUSE_FREED_EARLY) word_freed_early(record, finding);
+    else if (finding->misuse == MISUSE_RETURNED) word_returned(record, finding);
     else if (finding->handle) word_released_handle(record, finding);
     else word_released_memory(record, finding);
 }

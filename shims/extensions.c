@@ -1,6 +1,7 @@
 /* The way in by extension pointers. The same name has a different address on each platform, so what the application
  * gets is a libffi closure that carries its platform's functions to the wrapper. */
 #include "common/locks.h"
+#include "layer/calls/api.h"
 #include "layer/calls/calls.h"
 #include "layer/calls/command_buffers/command_buffer.h"
 #include "layer/commands/backings.h"
@@ -203,6 +204,6 @@ void *wrap_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, con
 }
 
 void *wrap_clGetExtensionFunctionAddress(const char *func_name) {
-    if (func_name && !strcmp(func_name, CLSAN_PRESENCE)) return wrap_clGetExtensionFunctionAddress;
+    if (func_name && !strcmp(func_name, CLSAN_PRESENCE)) return api_function;
     return intercept(NULL, func_name, driver.clGetExtensionFunctionAddress(func_name));
 }

@@ -1,6 +1,7 @@
-/* The four functions that a loader looks for in a layer. */
+/* The four functions that a loader looks for in a layer, and the one that include/clsan.h does. */
 #include "shims/layer.h"
 
+#include "layer/calls/api.h"
 #include "layer/calls/calls.h"
 #include "layer/launch/collect.h"
 #include "shims/hashcat.h"
@@ -15,17 +16,27 @@
 cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, cl_uint *num_entries_ret,
                                  const cl_icd_dispatch **layer_dispatch_ret, const cl_properties *properties);
 cl_int clDeinitLayer(void);
+void *clsan_look_up(const char *name);
 #pragma GCC visibility pop
 
 enum { ENTRY_COUNT = sizeof(cl_icd_dispatch) / sizeof(void *), LOADER_LIMIT = 8 };
 
 static atomic_bool active, started;
 
+/* That of the copy of clsan which does the checking. */
+static void *(*_Atomic look_up)(const char *name) = api_function;
+
+void *clsan_look_up(const char *name) { return look_up(name); }
+
 bool layer_is_active(void) { return active; }
 
 void layer_start(const cl_icd_dispatch *next, cl_icd_dispatch *table) {
     hashcat_restore_environment();
-    if (next->clGetExtensionFunctionAddress && next->clGetExtensionFunctionAddress(CLSAN_PRESENCE)) return;
+    void *other = next->clGetExtensionFunctionAddress ? next->clGetExtensionFunctionAddress(CLSAN_PRESENCE) : NULL;
+    if (other) {
+        look_up = other;
+        return;
+    }
     /* Every loader ends in the table that the driver's object points to, so one of them serves for all. */
     if (!atomic_exchange(&started, true)) calls_start(next);
     calls_wrap(table);

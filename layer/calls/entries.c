@@ -2,6 +2,7 @@
  * each parameter is to them follows from its type. */
 #include "layer/calls/calls.h"
 #include "layer/commands/loans.h"
+#include "layer/process/python.h"
 #include "layer/validate/failures.h"
 #include "layer/validate/host_pointers.h"
 #include "layer/validate/lifetimes.h"
@@ -53,7 +54,9 @@
 
 /* Returns an error if the call must not be made. */
 static cl_int begin(const struct call *call) {
+    if (call->makes == HANDLE_CONTEXT || call->makes == HANDLE_QUEUE) python_follow_pools();
     traps_enter_call();
+    python_enter_call();
     loans_review();
     if (call->makes == HANDLE_MEMORY) host_pointers_check(call);
     report_clear_recent();
@@ -63,6 +66,7 @@ static cl_int begin(const struct call *call) {
 static cl_int end(const struct call *call, cl_int status) {
     lifetimes_follow(call, status);
     if (status != CL_SUCCESS) failures_follow(call, status);
+    python_leave_call();
     traps_leave_call();
     return status;
 }

@@ -28,6 +28,7 @@ static struct command *command_new(const char *call, const struct callers *calle
     command->call = call;
     command->callers = *callers;
     for (size_t i = 0; i < CALLER_DEPTH && callers->at[i]; i++) liken(command, (uintptr_t)callers->at[i]);
+    liken(command, (uintptr_t)callers->python);
     lock_init(&command->listing, LOCK_LISTING);
     return command;
 }

@@ -42,7 +42,7 @@ bool mappings_any(const struct memory *memory) { return first_of(memory); }
 static struct mapping *find(const struct transfer *transfer) {
     const struct memory *memory = transfer->target.memory;
     struct mapping *mapping = first_of(memory);
-    while (mapping && (mapping->pointer != transfer->mapped || mapping->serial != memory->serial))
+    while (mapping && (mapping->pointer != transfer->mapped || mapping->serial != memory_whole(memory)->serial))
         mapping = mapping->next;
     return mapping;
 }
@@ -67,7 +67,7 @@ static void add(const struct transfer *map, const struct command *command) {
     if (!mapping) return;
     *mapping = (struct mapping){.next = first,
                                 .pointer = map->mapped,
-                                .serial = use->memory->serial,
+                                .serial = memory_whole(use->memory)->serial,
                                 .space = use_space(use),
                                 .count = 1,
                                 .use = {.arg = -1, .writes = use->writes, .hull = use->hull, .block = use->block},

@@ -8,13 +8,16 @@ static bool is_released(const struct memory *memory) {
     return memory && memory->released && options()->checks & KIND_BIT(KIND_USE_AFTER_RELEASE);
 }
 
+static bool is_gone(const struct memory *memory) { return is_released(memory) || (memory && memory->is_returned); }
+
+/* A block that its pool has back is still memory, so that call is made. */
 static bool report_use(struct finding *finding, struct use use, const struct callers *callers) {
     finding->kind = KIND_USE_AFTER_RELEASE;
-    finding->misuse = MISUSE_RELEASED;
+    finding->misuse = use.memory->whole ? MISUSE_RETURNED : MISUSE_RELEASED;
     finding->called_from = callers_place(callers);
     finding->released_in = callers_place(&use.memory->ended);
     use_describe(&use, (struct range){0}, finding);
-    return report_finding(finding);
+    return report_finding(finding) && !use.memory->whole;
 }
 
 static bool report_call(const char *call, struct memory *memory, const struct callers *callers) {
@@ -24,7 +27,7 @@ static bool report_call(const char *call, struct memory *memory, const struct ca
 /* Whether a pointer into the remains of an allocation can only mean that allocation. Once the driver has the memory
  * back, malloc may hand it out, and some calls and some devices take any of the host's memory. */
 static bool means_allocation(const struct memory *memory, const struct queue *queue, bool takes_host_memory) {
-    if (memory->is_quarantined) return true;
+    if (memory->is_quarantined || memory->whole) return true;
     if (takes_host_memory || !queue) return false;
     cl_device_svm_capabilities svm = 0;
     driver.clGetDeviceInfo(queue->device, CL_DEVICE_SVM_CAPABILITIES, sizeof svm, &svm, NULL);
@@ -33,7 +36,7 @@ static bool means_allocation(const struct memory *memory, const struct queue *qu
 
 static bool check_memory(const struct transfer *transfer, struct memory *memory) {
     bool is_copy = transfer->source.handle || transfer->source.pointer;
-    if (!is_released(memory) || (memory->address && !means_allocation(memory, transfer->queue, is_copy))) return false;
+    if (!is_gone(memory) || (memory->address && !means_allocation(memory, transfer->queue, is_copy))) return false;
     return report_call(transfer->call, memory, &transfer->callers);
 }
 
@@ -77,7 +80,7 @@ static bool check_argument(struct launch *launch, cl_uint index) {
 bool released_in_launch(struct launch *launch) {
     bool found = false;
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++)
-        if (is_released(launch->args[i].memory)) found |= check_argument(launch, i);
+        if (is_gone(launch->args[i].memory)) found |= check_argument(launch, i);
     return found;
 }
 
@@ -102,7 +105,7 @@ void released_argument(struct arg arg) {
 
 static bool check_user(const char *call, const struct memory *memory, struct command *user) {
     for (const struct use *use = user->uses; !user->is_mapping && use < user->uses + user->use_count; use++) {
-        if (use->memory != memory || (user->is_buffered && !use->writes)) continue;
+        if (!use->memory || memory_whole(use->memory) != memory || (user->is_buffered && !use->writes)) continue;
         command_list_bytes(user);
         if (!use->bytes.count) continue;
         struct callers callers;

@@ -98,6 +98,7 @@ void use_describe(const struct use *use, struct range bytes, struct finding *fin
                                         .size = memory->size,
                                         .is_sub_buffer = memory->parent && !is_image,
                                         .is_allocation = memory->address != NULL};
+    memory_describe(memory, &finding->subject);
     for (size_t i = 0; is_image && i < 3; i++) finding->subject.extent[i] = memory->extent[i];
     finding->has_offset = !is_image && bytes.begin < bytes.end;
     finding->offset = (int64_t)(bytes.begin - use_origin(use));

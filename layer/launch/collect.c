@@ -15,6 +15,7 @@ enum {
 enum patience {
     PATIENCE_NONE,
     PATIENCE_VISIBLE, /* wait for what follows a command that the application has seen end */
+    PATIENCE_PENDING, /* wait for all that no user event holds up */
     PATIENCE_ALL
 };
 
@@ -99,6 +100,7 @@ static cl_int settle(struct queue *queue, struct deferred *deferred, enum patien
     cl_int status = driver_event_status(deferred->last);
     if (status <= CL_COMPLETE || patience == PATIENCE_NONE) return status;
     if (patience == PATIENCE_ALL) return poll_until(queue, deferred->last, deadline);
+    if (patience == PATIENCE_PENDING) return await_last(queue, deferred);
     bool seen = deferred->visible && driver_event_status(deferred->visible) <= CL_COMPLETE;
     return seen ? await_last(queue, deferred) : status;
 }
@@ -170,6 +172,8 @@ static void collect_all(enum patience patience, int64_t deadline) {
 void collect_after_wait(void) {
     if (deferred_count) collect_all(collect_may_block() ? PATIENCE_VISIBLE : PATIENCE_NONE, 0);
 }
+
+void collect_pending(void) { collect_all(collect_may_block() ? PATIENCE_PENDING : PATIENCE_NONE, 0); }
 
 void collect_at_exit(void) {
     if (!collect_may_block()) collect_all(PATIENCE_NONE, 0);

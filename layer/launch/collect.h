@@ -7,6 +7,9 @@
  * launch that the application could know to have ended. It costs one load when nothing is pending. */
 void collect_after_wait(void);
 
+/* The application asks for the findings so far: waits for every launch that no user event holds up. */
+void collect_pending(void);
+
 /* False inside a callback of the driver's, where nothing may wait for a command. */
 bool collect_may_block(void);
 

@@ -86,8 +86,10 @@ void launch_report(struct launch *launch, struct finding *finding) {
     launch_describe(launch, finding);
     finding->called_from = callers_place(&launch->callers);
     int arg = finding->has_subject ? finding->subject.arg : -1;
-    if (arg >= 0 && (cl_uint)arg < launch->kernel->arg_count && launch->args[arg].memory)
+    if (arg >= 0 && (cl_uint)arg < launch->kernel->arg_count && launch->args[arg].memory) {
         finding->created_in = callers_place(&launch->args[arg].memory->created);
+        memory_describe(launch->args[arg].memory, &finding->subject);
+    }
     launch->faults |= KIND_BIT(finding->kind);
     if (report_finding(finding)) launch->findings++;
 }

@@ -2,6 +2,7 @@
 #include "layer/objects/allocations.h"
 
 #include "layer/objects/memory.h"
+#include "layer/objects/pools.h"
 #include "layer/objects/written.h"
 
 #include <search.h>
@@ -70,8 +71,10 @@ void *allocation_add(void *address, size_t size, enum memory_kind kind, cl_conte
                      bool fine_grained) {
     if (!address || !size) return address;
     ever_used = true;
-    for (struct memory *stale = take_out(address, size, NULL); stale; stale = take_out(address, size, NULL))
+    for (struct memory *stale = take_out(address, size, NULL); stale; stale = take_out(address, size, NULL)) {
+        pools_end(stale);
         record_release(stale);
+    }
     struct memory *memory = memory_new(kind, context, flags, size);
     if (memory) {
         memory->address = address;
@@ -95,6 +98,7 @@ static void keep_remains(const struct memory *memory) {
 void allocation_end(struct memory *memory) {
     if (!memory || memory->released) return;
     memory->released = true;
+    pools_end(memory);
     struct memory *listed = take_out(memory->address, 1, memory);
     if (listed) keep_remains(listed);
     record_release(listed);

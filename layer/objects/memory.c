@@ -2,6 +2,7 @@
 #include "layer/objects/memory.h"
 
 #include "layer/objects/allocations.h"
+#include "layer/objects/pools.h"
 #include "layer/objects/written.h"
 
 enum { REMAINS_KEPT = 4096 };
@@ -11,6 +12,7 @@ static void destroy_memory(void *record) {
     if (memory->root == memory) written_forget(memory);
     record_release(memory->parent);
     record_release(memory->storage);
+    record_release(memory->whole);
     record_release(memory->context);
 }
 
@@ -46,8 +48,14 @@ struct memory *memory_remains(const struct memory *memory) {
     remains->ended = memory->ended;
     remains->host_pointer = memory->host_pointer;
     memcpy(remains->extent, memory->extent, sizeof remains->extent);
+    remains->name = memory->name;
     remains->released = true;
     return remains;
+}
+
+void memory_describe(const struct memory *memory, struct subject *subject) {
+    subject->label = memory->name ? memory->name : memory_whole(memory)->name;
+    subject->whole_size = memory->whole ? memory->whole->size : 0;
 }
 
 #define ASK(handle, name, answer) (driver.clGetMemObjectInfo(handle, name, sizeof(answer), &(answer), NULL) == 0)
@@ -91,7 +99,7 @@ static bool attach(struct memory *memory, cl_mem parent_handle) {
     memory->flags = inherit(memory->flags, parent->flags);
     if (parent->host_pointer) memory->host_pointer = (char *)parent->host_pointer + offset;
     /* What is written through an image is not followed. */
-    if (memory->kind == MEMORY_IMAGE) written_add(parent, 0, parent->size);
+    if (memory->kind == MEMORY_IMAGE) written_open(parent, 0, parent->size);
     return true;
 }
 
@@ -104,7 +112,7 @@ static bool holds(const struct memory *allocation, const struct memory *buffer) 
 static bool use_host_pointer(struct memory *memory) {
     if (!ASK(memory->handle, CL_MEM_HOST_PTR, memory->host_pointer)) return false;
     struct memory *allocation = memory_at(memory->host_pointer);
-    if (allocation) written_add(allocation, 0, allocation->size);
+    if (allocation) written_open(allocation, 0, allocation->size);
     if (allocation && allocation->kind == MEMORY_SVM && memory->kind == MEMORY_BUFFER && holds(allocation, memory)) {
         memory->root = memory->storage = record_retain(allocation);
         memory->origin = (size_t)((char *)memory->host_pointer - (char *)allocation->address);
@@ -165,6 +173,7 @@ static void bury(struct memory *memory) {
     static atomic_size_t next;
     callers_capture(&memory->ended);
     memory->released = true;
+    pools_end(memory);
     struct memory *remains = memory_remains(memory);
     if (remains) record_list(remains, RECORD_MEMORY, memory->handle);
     record_release(atomic_exchange(&kept[next++ % REMAINS_KEPT], remains));

@@ -33,8 +33,8 @@ struct queue {
 
 enum memory_kind { MEMORY_BUFFER, MEMORY_IMAGE, MEMORY_PIPE, MEMORY_SVM, MEMORY_USM };
 
-/* A buffer, sub-buffer, image, or SVM or USM allocation. The last few thousand that were released can still be found,
- * as copies that have `released` set, no context, and themselves as their root. */
+/* A buffer, sub-buffer, image, SVM or USM allocation, or a pool's block. The last few thousand that were released can
+ * still be found, as copies that have `released` set, no context, and themselves as their root. */
 struct memory {
     struct record record;
     enum memory_kind kind;
@@ -49,6 +49,7 @@ struct memory {
     struct written *written;    /* on a root: see written.h */
     struct memory *parent;      /* what it was made from, or NULL */
     struct memory *storage;     /* the allocation that its host pointer is in, or NULL */
+    struct memory *whole;       /* if it is a pool's block, what it lies in: see pools.h */
     bool has_other_ways;        /* it has properties, which may give it an address that a kernel can use */
     bool has_levels;            /* a mipmapped image */
     void *host_pointer;         /* the application's memory, under CL_MEM_USE_HOST_PTR */
@@ -58,8 +59,17 @@ struct memory {
     atomic_uint users;          /* changes: 1 for the application, and 1 for each unreleased object made from it */
     atomic_bool was_mapped;     /* changes: on a root */
     atomic_bool is_quarantined; /* changes: it is freed, but its addresses cannot be in other use */
-    struct callers created, ended; /* `ended` is set before `released` */
+    atomic_bool is_returned;    /* changes: a block that its pool has taken back */
+    const char *_Atomic name;   /* changes: the application's for it, or NULL */
+    struct callers created, ended; /* `ended` is set before `released` or `is_returned` */
 };
+
+static inline const struct memory *memory_whole(const struct memory *memory) {
+    return memory->whole ? memory->whole : memory;
+}
+
+/* Adds what the application has said of the memory. */
+void memory_describe(const struct memory *memory, struct subject *subject);
 
 /* One translation unit, as it was at the application's build or compile call. */
 struct unit {

@@ -1,6 +1,7 @@
 /* Follows clSetKernelArg and its like. */
 #include "layer/objects/settings.h"
 
+#include "layer/objects/pools.h"
 #include "layer/process/reasons.h"
 
 struct settings {
@@ -101,11 +102,10 @@ static struct memory *memory_of(struct arg arg) {
     return handle ? memory_find(handle) : NULL;
 }
 
-/* The caller holds the lock. */
+/* The caller holds the lock, and gives up a reference to the argument's memory. */
 static void change_arg(struct settings *settings, cl_uint index, struct arg arg) {
     struct arguments *arguments = changeable(settings);
     struct memory *old = arguments ? arguments->at[index].memory : NULL;
-    arg.memory = memory_of(arg);
     if (arguments && store_arg(&arguments->at[index], arg)) record_release(old);
     else settings->lost = REASON_NO_MEMORY;
     record_release(arg.memory);
@@ -113,6 +113,7 @@ static void change_arg(struct settings *settings, cl_uint index, struct arg arg)
 
 void settings_set_arg(const struct kernel *record, cl_uint index, struct arg arg) {
     if (record && index < record->arg_count) {
+        arg.memory = pools_narrow(memory_of(arg), arg.pointer);
         lock_take(&record->settings->lock);
         change_arg(record->settings, index, arg);
         lock_drop(&record->settings->lock);
@@ -140,14 +141,23 @@ void settings_lose(cl_kernel kernel, const char *why) {
 
 void settings_lose_all(void) { all_lost = true; }
 
-/* A pointer that was set before its allocation was freed is good again if the address has been allocated anew. */
+/* A pointer that was set before its allocation was freed is good again if the address has been allocated anew. And a
+ * pool may have handed the memory out since the argument was set. Returns a reference. */
+static struct memory *memory_by_now(const struct arg *arg) {
+    struct memory *whole = arg->memory->whole ? arg->memory->whole : arg->memory;
+    struct memory *anew = arg->kind == ARG_POINTER && whole->released ? memory_at(arg->pointer) : NULL;
+    if (anew && !anew->released) return pools_narrow(anew, arg->pointer);
+    record_release(anew);
+    return pools_narrow(record_retain(whole), arg->pointer);
+}
+
 static void follow_reallocations(struct settings *settings) {
     for (cl_uint i = 0; i < settings->current->count; i++) {
         struct arg arg = settings->current->at[i];
-        if (arg.kind != ARG_POINTER || !arg.memory || !arg.memory->released) continue;
-        struct memory *now = memory_at(arg.pointer);
-        if (now && !now->released) change_arg(settings, i, arg);
-        record_release(now);
+        if (!arg.memory || !(arg.memory->released || pools_are_in(memory_whole(arg.memory)))) continue;
+        arg.memory = memory_by_now(&arg);
+        if (arg.memory != settings->current->at[i].memory) change_arg(settings, i, arg);
+        else record_release(arg.memory);
     }
 }
 

@@ -9,8 +9,13 @@ struct written {
     struct lock lock;
     atomic_bool is_full;
     struct ranges known;
+    _Atomic uint64_t epoch;
+    struct ranges open; /* what may be written unseen, until all `openings` are closed */
+    uint64_t openings;
+    bool has_lost_opening;
 
     cl_mem map;
+    struct ranges served; /* the bytes of which the map may know more than the host */
     /* What the host has learnt since the map was made, and the part of that which `queue` has yet to mark. Each queue
      * marks for itself, since nothing need order it after another. */
     struct ranges late, unmarked;
@@ -28,6 +33,7 @@ static struct written *lock(struct memory *memory) {
 static void clear(struct memory *root) {
     struct written *written = root->written;
     ranges_clear(&written->known);
+    ranges_clear(&written->served);
     ranges_clear(&written->late);
     ranges_clear(&written->unmarked);
     if (written->map) hidden_release_buffer(root->context, written->map);
@@ -63,6 +69,7 @@ void written_track(struct memory *root) {
 void written_forget(struct memory *root) {
     if (!root->written) return;
     clear(root);
+    ranges_clear(&root->written->open);
     free(root->written);
 }
 
@@ -72,6 +79,60 @@ void written_add(struct memory *memory, size_t offset, size_t size) {
     add(written, in_root(memory, offset, offset + size), false);
     unlock(memory);
 }
+
+void written_open(struct memory *memory, size_t offset, size_t size) {
+    struct written *written = memory->root->written;
+    if (!written) return;
+    lock_take(&written->lock);
+    written->openings++;
+    written->has_lost_opening |= !ranges_add(&written->open, in_root(memory, offset, offset + size));
+    lock_drop(&written->lock);
+    written_add(memory, offset, size);
+}
+
+void written_close(struct memory *memory) {
+    struct written *written = memory->root->written;
+    if (!written) return;
+    lock_take(&written->lock);
+    if (written->openings && !--written->openings) ranges_clear(&written->open);
+    lock_drop(&written->lock);
+}
+
+static void add_all(struct written *written, const struct ranges *ranges) {
+    for (size_t i = 0; i < ranges->count; i++) add(written, ranges->at[i], false);
+}
+
+/* Launches on any queue may be using the map, so its marks cannot be taken back. All that it may have learnt counts as
+ * written instead, and the next launch gets a new one. */
+static void give_up_map(struct memory *root) {
+    struct written *written = root->written;
+    add_all(written, &written->served);
+    struct ranges known = written->known;
+    written->known = (struct ranges){0};
+    clear(root);
+    written->known = known;
+}
+
+static bool meets(const struct ranges *set, struct range range) {
+    struct range shared;
+    return ranges_meet(set, &(struct ranges){&range, 1, 1}, &shared);
+}
+
+void written_reset(struct memory *memory, size_t offset, size_t size) {
+    struct written *written = memory->root->written;
+    if (!written) return;
+    struct range range = in_root(memory, offset, offset + size);
+    lock_take(&written->lock);
+    if (written->is_full && ranges_add(&written->known, (struct range){0, memory->root->size}))
+        written->is_full = false;
+    if (written->map && (meets(&written->served, range) || meets(&written->known, range))) give_up_map(memory->root);
+    if (!written->has_lost_opening) ranges_remove(&written->known, range);
+    add_all(written, &written->open);
+    written->epoch++;
+    unlock(memory);
+}
+
+uint64_t written_epoch(const struct memory *memory) { return memory->root->written ? memory->root->written->epoch : 0; }
 
 void written_by_launch(struct memory *memory, const struct ranges *ranges, bool kept_map) {
     struct written *written = lock(memory);
@@ -141,6 +202,7 @@ static void make_map(struct memory *root) {
     for (size_t i = 0; i < written->known.count; i++)
         memset(marks + written->known.at[i].begin, 1, written->known.at[i].end - written->known.at[i].begin);
     written->map = hidden_buffer(root->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, root->size, marks);
+    written->uses = 0;
     written->next_copy = 1;
     free(marks);
 }
@@ -151,7 +213,7 @@ cl_mem written_map(struct memory *memory, struct chain *chain) {
     if (!written->map) make_map(memory->root);
     bool keeps_order = written->queue == chain->queue->handle && !chain->queue->out_of_order;
     const struct ranges *due = keeps_order ? &written->unmarked : &written->late;
-    bool is_ready = written->map != NULL;
+    bool is_ready = written->map && ranges_add(&written->served, in_root(memory, 0, memory->size));
     for (size_t i = 0; is_ready && i < due->count; i++)
         is_ready = chain_fill(chain, written->map, 1, due->at[i].begin, due->at[i].end - due->at[i].begin);
     ranges_clear(&written->unmarked);
@@ -170,10 +232,10 @@ bool written_wants_copy(struct memory *memory) {
     return is_due;
 }
 
-void written_learn(struct memory *memory, const unsigned char *map) {
+void written_learn(struct memory *memory, const unsigned char *map, uint64_t epoch) {
     struct written *written = lock(memory);
     if (!written) return;
-    const unsigned char *end = map + memory->root->size;
+    const unsigned char *end = map + (epoch == written->epoch ? memory->root->size : 0);
     for (const unsigned char *at = map;
          written->known.count < MOST_LEARNT_RANGES && (at = memchr(at, 1, (size_t)(end - at)));) {
         const unsigned char *gap = memchr(at, 0, (size_t)(end - at));

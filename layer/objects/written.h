@@ -11,6 +11,13 @@ void written_add(struct memory *memory, size_t offset, size_t size);
 /* A copy makes written only what was written in its source. */
 void written_copy(struct memory *target, size_t target_offset, struct memory *source, size_t source_offset,
                   size_t size);
+/* Adds bytes that can be written unseen from now on, as through a mapping, until a written_close for each call. */
+void written_open(struct memory *memory, size_t offset, size_t size);
+void written_close(struct memory *memory);
+/* Makes the bytes unset again, but for those that are open, and begins a new epoch of the root. Within an epoch, bytes
+ * only ever become written. */
+void written_reset(struct memory *memory, size_t offset, size_t size);
+uint64_t written_epoch(const struct memory *memory);
 /* Frees the record, when the root's is freed. */
 void written_forget(struct memory *root);
 
@@ -26,6 +33,7 @@ bool written_has_map(struct memory *memory);
 /* Returns a reference to the root's map, which is up to date once the chain has run; NULL if there is no room for one.
  */
 cl_mem written_map(struct memory *memory, struct chain *chain);
-/* Whether the map is due to be read back, which is ever more seldom. written_learn takes in a copy of it. */
+/* Whether the map is due to be read back, which is ever more seldom. written_learn takes in a copy of it, unless
+ * the epoch that it was made in has ended. */
 bool written_wants_copy(struct memory *memory);
-void written_learn(struct memory *memory, const unsigned char *map);
+void written_learn(struct memory *memory, const unsigned char *map, uint64_t epoch);

@@ -5,6 +5,7 @@
 
 #include "layer/commands/commands.h"
 #include "layer/launch/collect.h"
+#include "layer/objects/pools.h"
 #include "layer/objects/written.h"
 #include "layer/validate/leaks.h"
 
@@ -15,7 +16,7 @@ static bool holds(const struct memory *memory, size_t offset, size_t size) {
 }
 
 static void note_range(struct memory *target, size_t offset, struct memory *source, size_t source_offset, size_t size) {
-    /* No driver checks the bounds of every SVM call. */
+    /* No driver checks the bounds of every SVM call, or of a pool's block. */
     if (!holds(target, offset, size)) written_add(target, 0, target->size);
     else if (holds(source, source_offset, size)) written_copy(target, offset, source, source_offset, size);
     else written_add(target, offset, size);
@@ -41,15 +42,52 @@ static void note_written(const struct transfer *transfer) {
             note_range(target, block_row_start(to, row), source, block_row_start(from, row), to.width);
 }
 
-/* An unmap and a migration have no region. What the host does with a mapping cannot be seen, so the map writes. */
-static bool writes_target(const struct transfer *transfer) {
-    bool is_map = transfer->type == CL_COMMAND_MAP_BUFFER || transfer->type == CL_COMMAND_SVM_MAP;
-    return !is_map || transfer->map_flags != CL_MAP_READ;
+static bool is_map(const struct transfer *transfer) {
+    return transfer->type == CL_COMMAND_MAP_BUFFER || transfer->type == CL_COMMAND_SVM_MAP;
+}
+
+static bool is_unmap(const struct transfer *transfer) {
+    return transfer->type == CL_COMMAND_UNMAP_MEM_OBJECT || transfer->type == CL_COMMAND_SVM_UNMAP;
+}
+
+/* What the host does with a mapping cannot be seen, so the map writes. A migration has no region. */
+static void follow(const struct transfer *transfer) {
+    struct memory *target = transfer->target.memory;
+    bool writes = transfer->map_flags != CL_MAP_READ;
+    if (target && is_map(transfer))
+        written_open(target, transfer_block(transfer, &transfer->target).start, writes ? transfer->region[0] : 0);
+    else if (target && is_unmap(transfer)) written_close(target);
+    if (writes) note_written(transfer);
 }
 
 static void find_memory(struct side *side) {
     if (side->handle) side->memory = memory_find(side->handle);
     else if (side->pointer) side->memory = memory_at(side->pointer);
+}
+
+/* Whether the side is all of what a smaller block lies in: the pool's own doing, or the size that the driver gave. */
+static bool takes_whole(const struct transfer *transfer, const struct side *side) {
+    const struct memory *block = side->memory;
+    if (!block || !block->whole || block->origin != block->whole->origin) return false;
+    struct block bytes = transfer_block(transfer, side);
+    return !bytes.start && bytes.width == block->whole->size && bytes.width > block->size;
+}
+
+static void widen(struct side *side) {
+    struct memory *block = side->memory;
+    if (!block || !block->whole) return;
+    side->memory = record_retain(block->whole);
+    record_release(block);
+}
+
+static void find_blocks(struct transfer *transfer) {
+    struct side *source = &transfer->source, *target = &transfer->target;
+    if (is_unmap(transfer)) return;
+    source->memory = pools_narrow(source->memory, source->pointer);
+    target->memory = pools_narrow(target->memory, target->pointer);
+    if (!takes_whole(transfer, source) && !takes_whole(transfer, target)) return;
+    widen(source);
+    widen(target);
 }
 
 /* Leaves an error in `status` if the driver must not be called. */
@@ -58,6 +96,7 @@ static void begin(struct transfer *transfer) {
     transfer->queue = queue_find(transfer->queue_handle);
     find_memory(&transfer->source);
     find_memory(&transfer->target);
+    find_blocks(transfer);
     callers_capture(&transfer->callers);
     transfer->status = commands_admit_transfer(transfer);
 }
@@ -70,7 +109,7 @@ static void count_mappings(const struct transfer *transfer) {
 
 static void end(struct transfer *transfer) {
     count_mappings(transfer);
-    if (transfer->status == CL_SUCCESS && writes_target(transfer)) note_written(transfer);
+    if (transfer->status == CL_SUCCESS) follow(transfer);
     if (transfer->blocking) collect_after_wait();
     commands_add_transfer(transfer);
     record_release(transfer->source.memory);

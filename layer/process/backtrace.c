@@ -1,8 +1,10 @@
 /* Takes the return addresses of a call. Unwinding costs more than all else in a small launch, so each thread keeps its
  * latest stacks, and knows one again by finding the same return addresses in the same words of the stack. */
 #include "layer/process/callers.h"
+#include "layer/process/labels.h"
 
 #include "layer/process/peek.h"
+#include "layer/process/python.h"
 
 #include <unwind.h>
 
@@ -53,7 +55,11 @@ __attribute__((noinline)) static const struct stack *current_stack(void) {
     return &stacks[at];
 }
 
-void callers_capture(struct callers *callers) { *callers = current_stack()->callers; }
+void callers_capture(struct callers *callers) {
+    *callers = current_stack()->callers;
+    callers->label = label_current();
+    callers->python = python_stack(callers);
+}
 
 /* A signal's frame may join two stacks, with other memory between them. It has no return address at its end. */
 __attribute__((no_sanitize("address"))) struct frame frame_holding(uintptr_t address) {

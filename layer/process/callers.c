@@ -71,6 +71,9 @@ static struct host_place look_up(const struct callers *callers) {
     const char *why = NULL;
     char *text = request ? helper_run("clsan-places", request, strlen(request), &why) : NULL;
     json_t *answer = text ? json_loads(text, 0, NULL) : NULL;
+    /* The functions of clsan.h are compiled into the application. */
+    const char *innermost = json_string_value(json_object_get(json_array_get(answer, 0), "function"));
+    if (innermost && !strncmp(innermost, "clsan_", strlen("clsan_"))) json_array_remove(answer, 0);
     struct host_place place = link_places(answer);
     json_decref(answer);
     json_decref(frames);
@@ -79,20 +82,48 @@ static struct host_place look_up(const struct callers *callers) {
     return place;
 }
 
-struct host_place callers_place(const struct callers *callers) {
-    struct known_place *known = NULL;
-    lock_take(&lock);
-    HASH_FIND(hh, known_places, callers, sizeof *callers, known);
-    if (!known) {
-        known = calloc(1, sizeof *known);
-        if (known) {
-            known->callers = *callers;
-            HASH_ADD(hh, known_places, callers, sizeof *callers, known);
-        }
-        if (known && known->hh.tbl) known->place = look_up(callers);
+static bool is_python(const struct host_place *frame) {
+    const char *module = frame->module ? frame->module : "", *name = basename(module);
+    return strstr(module, "/pyopencl/_cl.") || strstr(name, "python") == name || strstr(name, "libpython") == name ||
+           strstr(name, "_ctypes.") == name;
+}
+
+/* The frames of an extension module, and then Python's own in place of the interpreter's. */
+static struct host_place join(struct host_place native, const struct host_place *python) {
+    size_t count = 0;
+    for (const struct host_place *frame = &native; frame && frame->module && !is_python(frame); frame = frame->caller)
+        count++;
+    struct host_place *outer = count > 1 ? calloc(count - 1, sizeof *outer) : NULL, *last = &native;
+    for (size_t i = 0; outer && i + 1 < count; last = &outer[i++]) {
+        outer[i] = *last->caller;
+        last->caller = &outer[i];
     }
-    struct host_place place = known ? known->place : (struct host_place){0};
-    if (known && !known->hh.tbl) free(known);
+    last->caller = python;
+    return count ? native : *python;
+}
+
+/* The caller holds the lock. Many Python stacks share one native stack, which is looked up once. */
+static struct host_place place_of(const struct callers *callers) {
+    struct known_place *known = NULL;
+    HASH_FIND(hh, known_places, callers, offsetof(struct callers, label), known);
+    if (known) return known->place;
+    known = calloc(1, sizeof *known);
+    if (!known) return (struct host_place){0};
+    known->callers = *callers;
+    HASH_ADD(hh, known_places, callers, offsetof(struct callers, label), known);
+    if (!known->hh.tbl) {
+        free(known);
+        return (struct host_place){0};
+    }
+    struct callers native = *callers;
+    native.python = NULL;
+    return known->place = callers->python ? join(place_of(&native), callers->python) : look_up(callers);
+}
+
+struct host_place callers_place(const struct callers *callers) {
+    lock_take(&lock);
+    struct host_place place = place_of(callers);
     lock_drop(&lock);
+    place.label = callers->label;
     return place;
 }

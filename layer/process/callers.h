@@ -10,6 +10,8 @@ enum { CALLER_DEPTH = 32 };
 /* Return addresses, innermost first; NULL after the last. */
 struct callers {
     void *at[CALLER_DEPTH];
+    const struct host_place *python; /* the Python stack, or NULL */
+    const struct label *label;
 };
 
 void callers_capture(struct callers *callers);

@@ -92,7 +92,9 @@ static void collect(struct launch *launch, void *data, bool completed) {
         (!execution->results->any || may_forgive(&outcome)))
         execution->strategy->is_clean = true;
     for (cl_uint i = 0; completed && i < launch->kernel->arg_count; i++)
-        if (execution->maps[i].copy) written_learn(execution->survey.objects[i].memory, execution->maps[i].copy);
+        if (execution->maps[i].copy)
+            written_learn(execution->survey.objects[i].memory, execution->maps[i].copy,
+                          execution->survey.objects[i].epoch);
     execution_free(execution);
 }
 

@@ -47,6 +47,7 @@ static enum address_space describe_subject(const struct outcome *outcome, const 
                                         .has_size = true,
                                         .size = surveyed ? surveyed->size : (uint64_t)object->size};
     if (!surveyed) return (enum address_space)object->space;
+    if (surveyed->memory) memory_describe(surveyed->memory, &finding->subject);
     finding->subject.is_null = is_argument && !surveyed->memory && surveyed->space != AS_LOCAL;
     finding->subject.is_sub_buffer =
         surveyed->memory && surveyed->memory->kind == MEMORY_BUFFER && surveyed->memory->parent;

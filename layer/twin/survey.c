@@ -28,6 +28,7 @@ static void survey_memory(struct surveyed *object, struct memory *memory) {
     object->alignment = address & -address;
     object->flags = (memory->flags & CL_MEM_READ_ONLY ? CLSAN_NO_WRITES : 0) |
                     (memory->flags & CL_MEM_WRITE_ONLY ? CLSAN_NO_READS : 0);
+    object->epoch = written_epoch(memory);
     object->is_unwritten = !written_in_full(memory);
 }
 
@@ -95,7 +96,7 @@ static void find_families(struct survey *survey, size_t argument_count) {
     }
 }
 
-/* Bytes only ever become written, so a buffer that is not full is known by its identity alone. */
+/* Within an epoch bytes only become written, so a buffer that is not full is known by that and its identity. */
 static void sign(const struct launch *launch, const struct twin_kernel *kernel, struct survey *survey) {
     struct digest *signature = &survey->signature;
     uint64_t sizes[] = {launch->dimensions,     launch->wants_footprints, kernel->needs_all_groups,
@@ -111,10 +112,11 @@ static void sign(const struct launch *launch, const struct twin_kernel *kernel, 
                 digest_add(signature, launch->args[i].value, launch->args[i].size);
             continue;
         }
-        uint64_t facts[10] = {object->size, object->start, object->alignment, object->flags, object->family};
+        uint64_t facts[11] = {object->size, object->start, object->alignment, object->flags, object->family};
         if (object->memory) {
             facts[5] = object->memory->origin - survey->objects[object->family].memory->origin;
             facts[6] = object->is_unwritten ? object->memory->serial + 1 : 0;
+            facts[10] = object->is_unwritten ? object->epoch : 0;
             for (size_t axis = 0; axis < 3; axis++) facts[7 + axis] = object->memory->extent[axis];
         }
         digest_add(signature, facts, sizeof facts);

@@ -107,7 +107,9 @@ class WaysIn(ScenarioTest):
             return set(re.findall(r" [TUi] (\w+)", output_of("nm", "--dynamic", which, library)))
 
         exported = symbols(LIBRARY, "--defined-only")
-        self.assertEqual({name for name in exported if not re.match("cl[A-Z]", name)}, {"__asan_default_options"})
+        self.assertEqual(
+            {name for name in exported if not re.match("cl[A-Z]", name)}, {"__asan_default_options", "clsan_look_up"}
+        )
         self.assertLessEqual(symbols(system_loader(), "--defined-only") - {"clGetICDLoaderInfoOCLICD"}, exported)
         imported = symbols(LIBRARY, "--undefined-only")
         self.assertEqual([name for name in imported if re.match("cl[A-Z]|json_|ffi_|XXH", name)], [])

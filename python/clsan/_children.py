@@ -1,0 +1,41 @@
+"""Reads the records of the programs that this process starts, as the clsan command does for its own."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+
+from ._records import Finding, Gap, make_finding, make_gap
+
+VARIABLE = "CLSAN_COLLECTOR"
+COUNTED = ("launches", "checked", "filtered", "suppressed")
+
+
+class Children:
+    """Make it once the library is loaded, so that this process itself delivers nothing here."""
+
+    def __init__(self) -> None:
+        self._descriptor = os.memfd_create("clsan-records")
+        self._rest = b""
+        self._sources: dict[str, str] = {}
+        self.counts: Counter[str] = Counter()
+        # The clsan command, if there is one, sees to them itself.
+        os.environ.setdefault(VARIABLE, f"/proc/{os.getpid()}/fd/{self._descriptor}")
+
+    def take(self) -> tuple[list[Finding], list[Gap]]:
+        while more := os.read(self._descriptor, 1 << 20):
+            self._rest += more
+        *lines, self._rest = self._rest.split(b"\n")
+        findings, gaps = [], []
+        for record in map(json.loads, filter(None, lines)):
+            if record["type"] == "source":
+                self._sources[record["id"]] = record["text"]
+            elif record["type"] == "finding":
+                findings.append(make_finding(record, self._sources))
+                self.counts[record["severity"] + "s"] += 1
+            elif record["type"] == "unchecked" and not record.get("filtered"):
+                gaps.append(make_gap(record))
+            elif record["type"] == "summary":
+                self.counts.update({key: record[key] for key in COUNTED})
+        return findings, gaps

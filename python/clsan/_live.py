@@ -1,0 +1,72 @@
+"""Prints findings as they come, in a script or a notebook."""
+
+from __future__ import annotations
+
+import atexit
+import functools
+import os
+import sys
+from typing import Any
+
+from . import _api, _loading
+from ._records import Reader
+
+is_shown_by_pytest = False
+
+
+class Printer:
+    def __init__(self) -> None:
+        self.reader = Reader()
+        self.is_printing = False
+
+    def show(self) -> None:
+        # The interpreter may call this in the middle of itself.
+        if self.is_printing:
+            return
+        self.is_printing = True
+        try:
+            while news := [*self.reader.findings(), *self.reader.gaps()]:
+                print(*news, sep="\n", file=sys.stderr, flush=True)
+        finally:
+            self.is_printing = False
+
+    def stop(self) -> None:
+        _api.divert(None)
+        self.show()
+
+    def after_cell(self, _: object) -> None:
+        _api.wait()
+        self.show()
+
+
+@functools.cache
+def _start_printing() -> None:
+    printer = Printer()
+    _api.divert(printer.show)
+    atexit.register(printer.stop)
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell:
+        shell.events.register("pre_run_cell", lambda _: _api.label(f"In [{shell.execution_count}]"))
+        shell.events.register("post_run_cell", printer.after_cell)
+
+
+def _option(name: str, value: object) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(_option(name, each) for each in value)
+    text = str(int(value)) if isinstance(value, bool) else os.fspath(value) if isinstance(value, os.PathLike) else value
+    return name + "='" + str(text).replace("'", "'\"'\"'") + "'"
+
+
+def enable(**options: object) -> None:
+    """Turns clsan on. The options are the command's, as in `enable(check="all", suppressions="known.supp")`.
+
+    Raises TooLateError if OpenCL has started without clsan, and Error for a wrong option.
+    """
+    _loading.start(" ".join(_option(name, value) for name, value in options.items()))
+    if not is_shown_by_pytest:
+        _start_printing()
+
+
+def load_ipython_extension(_: Any) -> None:  # noqa: ANN401
+    """`%load_ext clsan`."""
+    enable()

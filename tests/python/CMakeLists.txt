@@ -1,0 +1,3 @@
+foreach(topic example plugin scripts origins)
+  clsan_python_tests(test_${topic}.py)
+endforeach()
