@@ -12,7 +12,12 @@ static const struct {
 } switches[] = {{"PYOPENCL_NO_CACHE", "1"},
                 {"OPENCV_OPENCL_CACHE_DIR", NULL},
                 {"AF_JIT_KERNEL_CACHE_DIRECTORY", NULL},
-                {OWN_CACHES_VARIABLE, NULL}};
+                {OWN_CACHES_VARIABLE, NULL},
+                /* These recycle buffers, whose old contents would count as written. */
+                {"OPENCV_OPENCL_BUFFERPOOL_LIMIT", "0"},
+                {"OPENCV_OPENCL_HOST_PTR_BUFFERPOOL_LIMIT", "0"},
+                {"OPENCV_OPENCL_SVM_BUFFERPOOL_LIMIT", "0"},
+                {"AF_MEM_DEBUG", "1"}};
 
 char **caches_bypass(char **environment) {
     g_autofree char *folder = scratch_path("caches");

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import tempfile
 from collections import Counter
 
 from ._records import Finding, Gap, make_finding, make_gap
@@ -16,7 +17,9 @@ class Children:
     """Make it once the library is loaded, so that this process itself delivers nothing here."""
 
     def __init__(self) -> None:
-        self._descriptor = os.memfd_create("clsan-records")
+        # The file has no name, and lasts as long as the process.
+        with tempfile.TemporaryFile() as file:
+            self._descriptor = os.dup(file.fileno())
         self._rest = b""
         self._sources: dict[str, str] = {}
         self.counts: Counter[str] = Counter()

@@ -12,13 +12,14 @@ from pathlib import Path
 
 from . import _api
 
-# As the command does: pyopencl's cached binaries have no source, and OpenCV's pool hides what is out of bounds.
+# As the command does: cached binaries have no source, and recycled buffers would count as written.
 SWITCHES = {
     "PYOPENCL_NO_CACHE": "1",
     "OPENCV_OPENCL_CACHE_ENABLE": "0",
     "OPENCV_OPENCL_BUFFERPOOL_LIMIT": "0",
     "OPENCV_OPENCL_HOST_PTR_BUFFERPOOL_LIMIT": "0",
     "OPENCV_OPENCL_SVM_BUFFERPOOL_LIMIT": "0",
+    "AF_MEM_DEBUG": "1",
 }
 
 

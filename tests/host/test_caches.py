@@ -15,6 +15,10 @@ class Caches(ScenarioTest):
         self.assertEqual(run(SWITCHES, [], env).out, "1 caches /mine\n")
         self.assertEqual(run(SWITCHES, [], {**env, "OPENCV_OPENCL_CACHE_DIR": "/own"}).out, "1 own /mine\n")
 
+    def test_pools_are_switched_off(self):
+        pools = ["sh", "-c", "echo $OPENCV_OPENCL_BUFFERPOOL_LIMIT $OPENCV_OPENCL_SVM_BUFFERPOOL_LIMIT $AF_MEM_DEBUG"]
+        self.assertEqual(run(pools, []).out, "0 0 1\n")
+
     def test_hashcat_alone_gets_a_folder_for_the_run(self):
         program = shutil.copy(SCENARIOS, self.tmp / "hashcat")
         before, after, _ = self.expect(run([program, "cache_home"], [], {"XDG_CACHE_HOME": self.tmp})).out.splitlines()

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from pathlib import Path
 
 from example import EXAMPLE, WithExample
 from harness import CLSAN, ERROR_STATUS, PROGRAMS, ROOT, read_records, run
@@ -47,6 +48,15 @@ class Downstream(WithExample):
         self.expect(run(ctest))
         (summary,) = read_records(self.tmp / "build/clsan/blur.jsonl")
         self.assertEqual((summary["checked"], summary["errors"]), (1, 0))
+
+    def test_googletest_fails_each_test_that_has_a_finding(self):
+        self.need(Path("/usr/include/gtest/gtest.h"))
+        self.configure(ROOT / "examples/gtest", f"-DCMAKE_PREFIX_PATH={self.install()}")
+        self.assertIn("[  PASSED  ] 3 tests", self.expect(run([self.tmp / "build/scale_test"])).out)
+        done = self.expect(run([self.tmp / "build/scale_test"], []), 1)
+        faulty = ["Scale.RoundedUp", "Scale.OneTooMany"]
+        self.assertEqual(re.findall(r"FAILED  \] (\S+) \(", done.out), faulty)
+        self.assertEqual([finding["label"] for finding in done.of_type("finding")], faulty)
 
     def test_tests_keep_their_words_and_fail_in_any_directory(self):
         self.write("source/CMakeLists.txt", AWKWARD_PROJECT)
