@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
 
 add_executable(clsan_command
-  caches.c conclude.c doctor.c locate.c mailbox.c main.c register.c report.c rerun.c run.c streams.c
+  baseline.c caches.c conclude.c doctor.c locate.c mailbox.c main.c register.c report.c rerun.c run.c streams.c
   base/complain.c base/help.c base/layout.c base/merge.c base/merge_file.c base/program.c base/request.c base/scratch.c
   base/squeeze.c doctor/trial.c
   formats/html.c formats/html_buffer.c formats/html_listing.c formats/junit.c formats/lines.c formats/markup.c

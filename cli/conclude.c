@@ -2,10 +2,10 @@
 #include "cli/conclude.h"
 
 #include "cli/base/complain.h"
+#include "cli/baseline.h"
 #include "cli/formats/formats.h"
 #include "common/files.h"
 #include "common/paths.h"
-#include "report/suppress.h"
 #include "report/tally.h"
 #include "report/text.h"
 
@@ -52,44 +52,13 @@ bool conclude_write(const char *pattern, void (*write)(FILE *, const struct merg
     return out && conclude_close(out, pattern);
 }
 
-/* The findings that a file accepts are not in this run's list, so such a file is added to, not replaced. */
-static bool is_in_use(const char *pattern, const struct names *in_use) {
-    g_autofree char *path = g_canonicalize_filename(pattern, NULL);
-    for (size_t i = 0; i < in_use->count; i++) {
-        g_autofree char *used = g_canonicalize_filename(in_use->at[i], NULL);
-        if (!strcmp(path, used)) return true;
-    }
-    return false;
-}
-
-static bool write_suppressions(const struct merged *merged, const struct options *options) {
-    const char *pattern = options->gen_suppressions;
-    if (!pattern) return true;
-    bool adds = is_in_use(pattern, &options->suppressions);
-    FILE *out = conclude_open(pattern, adds ? "ae" : "we");
-    if (!out) return false;
-    if (adds && json_array_size(merged->findings)) fputc('\n', out);
-    suppress_generate(out, merged->findings);
-    return conclude_close(out, pattern);
-}
-
-static void print_unused_rules(FILE *text, const json_t *rules) {
-    for (size_t i = 0; i < json_array_size(rules); i++) {
-        const json_t *rule = json_array_get(rules, i);
-        if (get_flag(rule, "used")) continue;
-        fputs("clsan: ", text);
-        text_plain(text, get_text(rule, "file"));
-        fprintf(text, ":%" PRId64 ": this suppression was never used\n", get_number(rule, "line"));
-    }
-}
-
 static void print_ending(FILE *text, const struct merged *merged, const struct options *options, bool with_total) {
     int64_t unfinished = get_number(merged->summary, "unfinished");
     int64_t processes = get_number(merged->summary, "processes");
     if (unfinished)
         fprintf(text, "clsan: %" PRId64 " process%s ended with no summary, so some launches are not counted\n",
                 unfinished, unfinished == 1 ? "" : "es");
-    else print_unused_rules(text, merged->rules);
+    else baseline_print_unused(text, merged, options);
     if (with_total) {
         fputs("clsan: ", text);
         if (processes > 1) fprintf(text, "in %" PRId64 " processes: ", processes);
@@ -108,7 +77,7 @@ int conclude(FILE *text, const struct merged *merged, const struct options *opti
     bool written = conclude_write(options->sarif, sarif_write, merged, options);
     written &= conclude_write(options->junit, junit_write, merged, options);
     written &= conclude_write(options->html, html_write, merged, options);
-    written &= write_suppressions(merged, options);
+    written &= baseline_update(text, merged, options);
     print_ending(text, merged, options, with_total);
     if (!written) return STATUS_MISUSE;
     int status = tally_fails(merged->summary, options) ? tally_status(options) : 0;

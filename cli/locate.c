@@ -185,8 +185,10 @@ void locate_sources(struct merged *merged, const char *root_pattern) {
     g_autoptr(GHashTable) anchors =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)g_slist_free);
     struct search search = {root ? root : given, texts, anchors, wanted};
-    for (size_t i = 0; i < json_array_size(merged->findings); i++) {
-        const json_t *finding = json_array_get(merged->findings, i), *notes = json_object_get(finding, "notes");
+    json_auto_t *all = json_copy(merged->findings);
+    json_array_extend(all, merged->accepted);
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        const json_t *finding = json_array_get(all, i), *notes = json_object_get(finding, "notes");
         for (size_t side = 0; side < 2; side++)
             want(&search, json_object_get(finding, record_sides[side]), merged->sources);
         for (size_t note = 0; note < json_array_size(notes); note++)

@@ -76,6 +76,7 @@ int command_run(char **args) {
     int own_status = run_checked(request, collector);
 
     collect_records(&merged, collector, options);
+    merged.program_failed = own_status;
     merge_finish(&merged);
     locate_sources(&merged, options->source_root);
     bool used_opencl = get_number(merged.summary, "processes") > 0;

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -98,6 +99,65 @@ bool file_append(const char *path, int flags, const char *lines, size_t size) {
     lock.l_type = F_UNLCK;
     fcntl(descriptor, F_OFD_SETLK, &lock);
     close(descriptor);
+    errno = cause;
+    return written;
+}
+
+/* Closes the descriptor, which may be -1. */
+static bool write_and_close(int descriptor, const char *text, size_t size, bool syncs) {
+    if (descriptor < 0) return false;
+    bool written = descriptor_write(descriptor, text, size) && (!syncs || !fsync(descriptor));
+    int cause = errno;
+    if (close(descriptor) && written) return false;
+    errno = cause;
+    return written;
+}
+
+static bool replace(const char *path, const char *text, size_t size) {
+    char draft[PATH_MAX + 32];
+    struct stat old;
+    snprintf(draft, sizeof draft, "%s.%d.part", path, (int)getpid());
+    unlink(draft);
+    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor >= 0 && !stat(path, &old)) fchmod(descriptor, old.st_mode & ACCESSPERMS);
+    if (write_and_close(descriptor, text, size, true) && !rename(draft, path)) return true;
+    int cause = errno;
+    unlink(draft);
+    errno = cause;
+    return false;
+}
+
+static bool rewrite(const char *path, bool is_stream, size_t limit, void (*write)(FILE *, const char *, void *),
+                    void *data) {
+    size_t size = 0;
+    char *old = limit && !is_stream ? file_read(path, limit, &size) : NULL, *text = NULL;
+    if (limit && !is_stream && !old && errno != ENOENT) return false;
+    FILE *out = open_memstream(&text, &size);
+    if (out) write(out, old ? old : "", data);
+    bool is_whole = out && !ferror(out);
+    bool written = out && !fclose(out) && is_whole &&
+                   (is_stream ? write_and_close(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), text, size, false)
+                              : replace(path, text, size));
+    free(text);
+    free(old);
+    return written;
+}
+
+/* The lock is the folder's, since the file becomes another. */
+bool file_rewrite(const char *path, size_t limit, void (*write)(FILE *out, const char *old, void *data), void *data) {
+    struct stat status;
+    bool names_descriptor = !strcmp(path, "/dev/stdout") || !strcmp(path, "/dev/stderr");
+    if (names_descriptor || (!stat(path, &status) && !S_ISREG(status.st_mode)))
+        return rewrite(path, true, limit, write, data);
+    char real[PATH_MAX], parent[PATH_MAX];
+    if (realpath(path, real)) path = real;
+    snprintf(parent, sizeof parent, "%.*s.", (int)(basename(path) - path), path);
+    int folder = open(parent, O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) TEMP_FAILURE_RETRY(flock(folder, LOCK_EX));
+    bool written = rewrite(path, false, limit, write, data);
+    int cause = errno;
+    if (folder >= 0) flock(folder, LOCK_UN);
+    if (folder >= 0) close(folder);
     errno = cause;
     return written;
 }

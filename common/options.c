@@ -47,6 +47,8 @@ const struct option_spec option_table[] = {
      "Accept the findings that FILE lists. May be repeated."},
     {NULL, "gen-suppressions", "FILE", OPTION_PATH, AT(gen_suppressions), BOTH,
      "Write suppressions that accept the findings of this run."},
+    {NULL, "prune-suppressions", NULL, OPTION_SWITCH, AT(prune_suppressions), COMMAND,
+     "Remove the rules that this run did not use from the --suppressions files."},
 
     {"When to fail", "error-exitcode", "N", OPTION_STATUS, AT(error_exitcode), BOTH,
      "The exit status after an error, if the program's own is 0. The default is 66 under clsan; the bare library "

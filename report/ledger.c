@@ -3,6 +3,8 @@
 
 #include "report/source.h"
 
+#include <string.h>
+
 /* Records that other tools wrote have no "place", so the fields that it sums up count as well. */
 static struct id key_of(const struct ledger *ledger, const json_t *record, size_t side) {
     const json_t *at = json_object_get(record, record_sides[side]);
@@ -34,11 +36,35 @@ static void name_places(struct ledger *ledger, json_t *finding, const json_t *re
     }
 }
 
+/* A repeat may have another kernel, buffer or pair of places, which a suppression would tell apart. */
+static bool is_new_variant(struct ledger *ledger, const json_t *finding, const json_t *record) {
+    const char *one = get_text(json_object_get(record, "access"), "place");
+    const char *other = get_text(json_object_get(record, "other"), "place");
+    const json_t *buffer = json_object_get(record, "buffer");
+    struct digest digest = {(uintptr_t)finding, 0};
+    digest_add_text(&digest, strcmp(one, other) < 0 ? one : other);
+    digest_add_text(&digest, strcmp(one, other) < 0 ? other : one);
+    digest_add_text(&digest, get_text(record, "kernel"));
+    digest_add_text(&digest, get_text(buffer, has_field(buffer, "name") ? "name" : "label"));
+    struct id key = id_of(digest);
+    return !has_field(ledger->named, key.text) && !json_object_set_new(ledger->named, key.text, json_true());
+}
+
+void ledger_vary(struct ledger *ledger, json_t *earlier, const json_t *record) {
+    static const char *const fields[] = {"kernel", "buffer", "access", "other"};
+    if (!is_new_variant(ledger, earlier, record)) return;
+    json_t *variant = json_object();
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        if (has_field(record, fields[i])) json_object_set(variant, fields[i], json_object_get(record, fields[i]));
+    put_item(earlier, "variants", variant);
+}
+
 void ledger_add(struct ledger *ledger, json_t *record) {
     if (!ledger->findings) ledger->findings = json_array();
     if (!ledger->named) ledger->named = json_object();
     json_array_append(ledger->findings, record);
     name_places(ledger, record, record);
+    is_new_variant(ledger, record, record);
 }
 
 void ledger_repeat(struct ledger *ledger, json_t *earlier, const json_t *record) {
@@ -49,6 +75,7 @@ void ledger_repeat(struct ledger *ledger, json_t *earlier, const json_t *record)
     if (has_field(record, "label") && !text_is(earlier, "label", get_text(record, "label")))
         put_unique(earlier, "other_labels", json_incref(json_object_get(record, "label")));
     name_places(ledger, earlier, record);
+    ledger_vary(ledger, earlier, record);
 }
 
 void ledger_clear(struct ledger *ledger) {

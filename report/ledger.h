@@ -19,4 +19,6 @@ json_t *ledger_repeated(const struct ledger *ledger, const json_t *record);
 void ledger_add(struct ledger *ledger, json_t *record);
 /* Counts `record` as a repeat of `earlier`, which from now on names its places too. */
 void ledger_repeat(struct ledger *ledger, json_t *earlier, const json_t *record);
+/* Lists the kernel, the buffer and the sides of `record` among the "variants" of `earlier`, if they are new. */
+void ledger_vary(struct ledger *ledger, json_t *earlier, const json_t *record);
 void ledger_clear(struct ledger *ledger);

@@ -2,7 +2,6 @@
  * all, and is never held across a call into the driver. */
 #include "report/report.h"
 
-#include "common/files.h"
 #include "common/locks.h"
 #include "common/paths.h"
 #include "report/asking.h"
@@ -17,7 +16,6 @@
 #include "report/wording.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +30,7 @@ static struct state {
     bool started, finished;
     int64_t errors, warnings, refused, launches[COVERAGE_COUNT];
     struct ledger reported, suppressed;
-    json_t *rules;
+    struct rules rules;
     json_t *kernels;   /* from a name to its launches by coverage */
     json_t *selected;  /* from a name to the launches that --first has let through */
     json_t *unchecked; /* the set of gaps that have been written under this label */
@@ -71,7 +69,6 @@ static void enter(void) {
     state = (struct state){.started = true,
                            .reported.by_label = true,
                            .gaps = json_array(),
-                           .rules = json_array(),
                            .kernels = json_object(),
                            .selected = json_object(),
                            .unchecked = json_object(),
@@ -79,7 +76,7 @@ static void enter(void) {
                            .sources = json_object()};
     for (size_t i = 0; i < options()->suppressions.count; i++) {
         char *path = path_expand(options()->suppressions.at[i], getpid());
-        if (path) suppress_load(state.rules, path, sink_notice);
+        if (path) suppress_load(&state.rules, path, sink_notice);
         free(path);
     }
     json_t *start = record_of_type("start");
@@ -122,11 +119,12 @@ static json_t *make_summary(void) {
         int64_t repeats = get_number(finding, "count") - get_number(finding, "first_count");
         if (repeats)
             json_object_set_new(put_object(summary, "repeats"), get_text(finding, "id"),
-                                json_pack("{sI sO*}", "count", (json_int_t)repeats, "other_kernels",
-                                          json_object_get(finding, "other_kernels")));
+                                json_pack("{sI sO* sO*}", "count", (json_int_t)repeats, "other_kernels",
+                                          json_object_get(finding, "other_kernels"), "variants",
+                                          json_object_get(finding, "variants")));
     }
-    for (size_t i = 0; i < json_array_size(state.rules); i++) {
-        const json_t *rule = json_array_get(state.rules, i);
+    for (size_t i = 0; i < json_array_size(state.rules.all); i++) {
+        const json_t *rule = json_array_get(state.rules.all, i);
         if (get_flag(rule, "used"))
             put_item(summary, "used_suppressions",
                      json_pack("{ss sO}", "file", get_text(rule, "file"), "line", json_object_get(rule, "line")));
@@ -141,24 +139,16 @@ static void print_summary(FILE *out, const json_t *summary, bool color) {
 }
 
 static void generate_suppressions(void) {
-    char *path = path_expand(options()->gen_suppressions, getpid()), *text = NULL;
-    size_t size = 0;
-    FILE *out = path ? open_memstream(&text, &size) : NULL;
-    if (out) suppress_generate(out, state.reported.findings);
-    if (!out || fclose(out) || !file_append(path, O_CREAT, text, size))
+    char *path = path_expand(options()->gen_suppressions, getpid());
+    if (!path || !suppress_save(path, state.reported.findings, true))
         sink_notice("cannot write to %s: %s", options()->gen_suppressions, strerror(errno));
-    free(text);
     free(path);
 }
 
 /* What the command does for all processes together, the bare library does for its own. */
 static void conclude_alone(const json_t *summary) {
-    for (size_t i = 0; i < json_array_size(state.rules); i++) {
-        const json_t *rule = json_array_get(state.rules, i);
-        if (!get_flag(rule, "used"))
-            sink_notice("%s:%d: this suppression was never used", get_text(rule, "file"),
-                        (int)get_number(rule, "line"));
-    }
+    json_auto_t *unused = diversion.has_summary ? NULL : suppress_unused(&state.rules);
+    if (unused) sink_notice("%s", json_string_value(unused));
     if (options()->gen_suppressions) generate_suppressions();
     const char *gap = tally_gap(summary, options());
     if (gap) sink_notice("require-checked: %s", gap);
@@ -216,6 +206,12 @@ static void write_source(const char *text) {
     json_decref(record);
 }
 
+static void write_sources(const struct finding *finding) {
+    if (finding->access.place.line) write_source(finding->access.place.text);
+    if (finding->other.place.line) write_source(finding->other.place.text);
+    if (finding->barrier.line) write_source(finding->barrier.text);
+}
+
 static json_t *describe(const struct finding *finding) {
     json_t *record = describe_finding(finding);
     const char *source = get_text(record, "source");
@@ -235,9 +231,7 @@ static void write_finding(json_t *record, const struct finding *finding) {
     *(is_error ? &state.errors : &state.warnings) += 1;
     json_object_set_new(record, "id", string_format("%d", (int)(state.errors + state.warnings)));
     word_finding(record, finding);
-    if (finding->access.place.line) write_source(finding->access.place.text);
-    if (finding->other.place.line) write_source(finding->other.place.text);
-    if (finding->barrier.line) write_source(finding->barrier.text);
+    write_sources(finding);
     show(record, text_finding);
     put_number(record, "first_count", get_number(record, "count"));
     ledger_add(&state.reported, record);
@@ -253,8 +247,16 @@ static void write_swapped(const struct finding *finding) {
     json_decref(record);
 }
 
-static bool is_suppressed(const json_t *record, const struct finding *finding) {
-    return suppress_matches(state.rules, record) || source_ignores(&finding->access.place, finding->kind) ||
+static void write_suppressed(json_t *record, const struct finding *finding) {
+    put_text(record, "type", "suppressed");
+    word_finding(record, finding);
+    write_sources(finding);
+    sink_record(record, NULL);
+    ledger_add(&state.suppressed, record);
+}
+
+static bool is_suppressed(json_t *record, const struct finding *finding) {
+    return suppress_matches(&state.rules, record) || source_ignores(&finding->access.place, finding->kind) ||
            source_ignores(&finding->other.place, finding->kind) || source_ignores(&finding->barrier, finding->kind);
 }
 
@@ -272,7 +274,7 @@ bool report_finding(const struct finding *finding) {
     struct ledger *ledger = suppressed ? &state.suppressed : &state.reported;
     json_t *earlier = ledger_repeated(ledger, record);
     if (earlier) ledger_repeat(ledger, earlier, record);
-    else if (suppressed) ledger_add(ledger, record);
+    else if (suppressed) write_suppressed(record, finding);
     else if (KIND_BIT(finding->kind) & KINDS_IN_KERNEL && ledger_earlier(ledger, record, 0)) write_swapped(finding);
     else write_finding(record, finding);
     json_decref(record);

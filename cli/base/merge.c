@@ -4,7 +4,6 @@
 #include "cli/base/complain.h"
 #include "common/files.h"
 #include "common/paths.h"
-#include "report/suppress.h"
 #include "report/tally.h"
 
 #include <errno.h>
@@ -20,13 +19,13 @@ struct merged merge_start(const struct options *options) {
                             .unchecked = json_array(),
                             .sources = json_object(),
                             .summary = record_of_type("summary"),
-                            .rules = json_array(),
+                            .accepted = json_array(),
                             .processes = json_object(),
                             .seen = json_object()};
     put_number(merged.summary, "format", RECORD_FORMAT);
     for (size_t i = 0; i < options->suppressions.count; i++) {
         g_autofree char *path = path_expand(options->suppressions.at[i], getpid());
-        if (!suppress_load(merged.rules, path, complain)) exit(STATUS_MISUSE);
+        if (!suppress_load(&merged.rules, path, complain)) exit(STATUS_MISUSE);
     }
     return merged;
 }
@@ -91,14 +90,46 @@ static void fill_in(json_t *record) {
     if (get_number(record, "count") < 1) put_number(record, "count", 1);
 }
 
-static void merge_finding(struct merged *merged, json_t *record) {
-    fill_in(record);
-    struct ledger *ledger = suppress_matches(merged->rules, record) ? &merged->suppressed : &merged->reported;
+/* Returns the finding that the record is, or repeats. */
+static json_t *enter(struct ledger *ledger, json_t *record) {
     json_t *finding = ledger_repeated(ledger, record);
     if (finding) {
         ledger_repeat(ledger, finding, record);
         add_kernels(finding, record);
     } else ledger_add(ledger, finding = record);
+    return finding;
+}
+
+/* A rule that accepts a finding need not accept its variants, which have no sentences of their own. */
+static void add_variants(struct merged *merged, json_t *finding, const json_t *variants) {
+    static const char *const shared[] = {"type", "kind", "severity", "application", "program", "source", "misuse"};
+    for (size_t i = 0; finding && i < json_array_size(variants); i++) {
+        json_auto_t *record = json_object();
+        json_object_update(record, json_array_get(variants, i));
+        for (size_t k = 0; k < G_N_ELEMENTS(shared); k++)
+            if (has_field(finding, shared[k])) json_object_set(record, shared[k], json_object_get(finding, shared[k]));
+        fill_in(record);
+        bool was_suppressed = has_field(finding, "suppressed_by");
+        bool is_suppressed = suppress_matches(&merged->rules, record);
+        if (was_suppressed && !is_suppressed) enter(&merged->reported, record);
+        else if (was_suppressed == is_suppressed)
+            ledger_vary(is_suppressed ? &merged->suppressed : &merged->reported, finding, record);
+    }
+}
+
+static void merge_suppressed(struct merged *merged, json_t *record) {
+    fill_in(record);
+    suppress_matches(&merged->rules, record);
+    enter(&merged->suppressed_before, record);
+}
+
+static void merge_finding(struct merged *merged, json_t *record) {
+    fill_in(record);
+    json_auto_t *variants = json_incref(json_object_get(record, "variants"));
+    json_object_del(record, "variants");
+    json_object_del(record, "suppressed_by");
+    json_t *finding = enter(suppress_matches(&merged->rules, record) ? &merged->suppressed : &merged->reported, record);
+    add_variants(merged, finding, variants);
     add_members(merged, finding, record, "rank", "ranks");
     add_members(merged, finding, record, "pid", "pids");
     json_t *process = process_of(merged, record);
@@ -125,13 +156,14 @@ static void add_launches(json_t *totals, json_t *kernels) {
 }
 
 /* A finding is written when it is first seen; the summary says how often it came again. */
-static void add_repeats(const json_t *process, json_t *repeats) {
+static void add_repeats(struct merged *merged, const json_t *process, json_t *repeats) {
     const char *id = NULL;
     json_t *repeat = NULL;
     json_object_foreach (repeats, id, repeat) {
         json_t *finding = json_object_get(json_object_get(process, "findings"), id);
         put_more(finding, "count", get_number(repeat, "count"));
         add_kernels(finding, repeat);
+        add_variants(merged, finding, json_object_get(repeat, "variants"));
     }
 }
 
@@ -156,7 +188,7 @@ static void merge_summary(struct merged *merged, const json_t *record) {
     if (has_field(record, "shown")) put_number(merged->summary, "shown", get_number(record, "shown"));
     put_more(merged->summary, "processes", has_field(record, "processes") ? get_number(record, "processes") : 1);
     add_launches(put_object(merged->summary, "kernels"), json_object_get(record, "kernels"));
-    add_repeats(process, json_object_get(record, "repeats"));
+    add_repeats(merged, process, json_object_get(record, "repeats"));
     for (size_t i = 0; i < json_array_size(used); i++) is_news(merged, rule_fact(json_array_get(used, i)));
     g_autofree char *key = process_key(record);
     json_object_del(merged->processes, key);
@@ -174,6 +206,7 @@ static void merge_unwritten(struct merged *merged, const json_t *record) {
 
 bool merge_record(struct merged *merged, json_t *record) {
     if (text_is(record, "type", "finding")) merge_finding(merged, record);
+    else if (text_is(record, "type", "suppressed")) merge_suppressed(merged, record);
     else if (text_is(record, "type", "unchecked")) merge_unchecked(merged, record);
     else if (text_is(record, "type", "summary")) merge_summary(merged, record);
     else if (text_is(record, "type", "unwritten")) merge_unwritten(merged, record);
@@ -223,8 +256,13 @@ void merge_finish(struct merged *merged) {
         sort_array(json_object_get(finding, "ranks"), by_value);
     }
     put_more(merged->summary, "suppressed", (int64_t)json_array_size(merged->suppressed.findings));
-    for (size_t i = 0; i < json_array_size(merged->rules); i++) {
-        json_t *rule = json_array_get(merged->rules, i);
+    json_array_extend(merged->accepted, merged->suppressed.findings);
+    json_array_extend(merged->accepted, merged->suppressed_before.findings);
+    sort_array(merged->accepted, by_place);
+    for (size_t i = 0; i < json_array_size(merged->accepted); i++)
+        put_text(json_array_get(merged->accepted, i), "type", "suppressed");
+    for (size_t i = 0; i < json_array_size(merged->rules.all); i++) {
+        json_t *rule = json_array_get(merged->rules.all, i);
         g_autofree char *fact = rule_fact(rule);
         if (has_field(merged->seen, fact)) json_object_set_new(rule, "used", json_true());
     }
@@ -232,8 +270,10 @@ void merge_finish(struct merged *merged) {
 
 void merge_clear(struct merged *merged) {
     json_t *owned[] = {merged->findings, merged->unchecked, merged->sources, merged->summary,
-                       merged->rules,    merged->processes, merged->seen};
+                       merged->accepted, merged->processes, merged->seen};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++) json_decref(owned[i]);
     ledger_clear(&merged->reported);
     ledger_clear(&merged->suppressed);
+    ledger_clear(&merged->suppressed_before);
+    suppress_clear(&merged->rules);
 }

@@ -3,6 +3,7 @@
 
 #include "common/options.h"
 #include "report/ledger.h"
+#include "report/suppress.h"
 
 #include <stdio.h>
 
@@ -11,11 +12,14 @@ struct merged {
     json_t *unchecked; /* an array, with one record for each kernel and reason */
     json_t *sources;   /* from an id to its text */
     json_t *summary;
-    json_t *rules; /* the suppressions, each marked if it was used */
+    json_t *accepted;    /* an array, like `findings`, of those that are suppressed */
+    struct rules rules;  /* the suppressions, each marked if it was used */
+    bool program_failed; /* it may not have got to the end */
 
     /* The rest is the merge's own. */
-    const char *json; /* the --json pattern of the run that is being collected, or NULL */
-    struct ledger reported, suppressed;
+    const char *json;                   /* the --json pattern of the run that is being collected, or NULL */
+    struct ledger reported, suppressed; /* the latter by this merge, and so not in any summary */
+    struct ledger suppressed_before;
     json_t *processes; /* those that have no summary yet, each with its findings by id */
     json_t *seen;      /* a set of the facts that have been noted once */
 };

@@ -1,5 +1,5 @@
-/* JUnit XML: a test case for each finding, for each gap in coverage, and for each kernel that has neither. A case fails
- * exactly when it fails the run. */
+/* JUnit XML: a test case for each finding, suppressed or not, for each gap in coverage, and for each kernel that has
+ * neither. A case fails exactly when it fails the run. */
 #include "cli/formats/formats.h"
 #include "cli/formats/markup.h"
 #include "report/tally.h"
@@ -22,12 +22,17 @@ static json_t *add_case(json_t *suite, const char *kernel, const char *name, con
 }
 
 static void add_finding(json_t *suite, const json_t *finding, const struct options *options) {
+    bool is_suppressed = text_is(finding, "type", "suppressed");
     const json_t *access = json_object_get(finding, "access"), *others = json_object_get(finding, "other_kernels");
     g_autofree char *place = plain_place(finding, access), *text = plain_record(text_finding, finding);
-    g_autofree char *name = g_strdup_printf("%s at %s", get_text(finding, "kind"), place);
+    g_autofree char *name =
+        g_strdup_printf("%s%s at %s", is_suppressed ? "suppressed: " : "", get_text(finding, "kind"), place);
     bool fails = text_is(finding, "severity", "error") || options->warnings_as_errors;
-    json_t *test = add_case(suite, get_text(finding, "kernel"), name, fails ? "failure" : NULL);
-    put_text(test, "type", get_text(finding, "kind"));
+    json_t *test = add_case(suite, get_text(finding, "kernel"), name,
+                            is_suppressed ? "skipped"
+                            : fails       ? "failure"
+                                          : NULL);
+    if (!is_suppressed) put_text(test, "type", get_text(finding, "kind"));
     put_text(test, "message", get_text(finding, "message"));
     put_text(test, "text", text);
     put_text(test, "file", get_text(place_in_file(access), "file"));
@@ -48,6 +53,8 @@ static json_t *gather(const struct merged *merged, const struct options *options
     json_t *suite = json_object(), *launches = NULL;
     for (size_t i = 0; i < json_array_size(merged->findings); i++)
         add_finding(suite, json_array_get(merged->findings, i), options);
+    for (size_t i = 0; i < json_array_size(merged->accepted); i++)
+        add_finding(suite, json_array_get(merged->accepted, i), options);
     for (size_t i = 0; i < json_array_size(merged->unchecked); i++)
         add_gap(suite, json_array_get(merged->unchecked, i), options);
     const char *kernel = NULL;

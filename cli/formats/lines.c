@@ -27,6 +27,7 @@ void lines_write(FILE *out, const struct merged *merged, const struct options *o
         fputs(line, out);
     }
     write_records(out, merged->findings);
+    write_records(out, merged->accepted);
     write_records(out, merged->unchecked);
     write_record(out, merged->summary);
 }

@@ -135,6 +135,14 @@ static json_t *explanation(const json_t *finding) {
     return message(text->str);
 }
 
+static json_t *suppressions_of(const json_t *finding) {
+    const json_t *rule = json_object_get(finding, "suppressed_by");
+    if (!text_is(finding, "type", "suppressed")) return json_array();
+    if (!rule) return json_pack("[{ss}]", "kind", "inSource");
+    return json_pack("[{ss so}]", "kind", "external", "justification",
+                     string_format("%s:%" PRId64, basename(get_text(rule, "file")), get_number(rule, "line")));
+}
+
 static json_t *result_of(struct writer *writer, const json_t *finding) {
     const json_t *notes = json_object_get(finding, "notes");
     json_t *result =
@@ -145,6 +153,9 @@ static json_t *result_of(struct writer *writer, const json_t *finding) {
     for (size_t i = 0; i < json_array_size(notes); i++)
         relate(writer, result, finding, json_array_get(notes, i), get_text(json_array_get(notes, i), "message"));
     if (!notes) relate(writer, result, finding, json_object_get(finding, "other"), "the other side is here");
+    /* SARIF asks that all results of a run have this, or none. */
+    if (json_array_size(writer->merged->accepted))
+        json_object_set_new(result, "suppressions", suppressions_of(finding));
     if (has_field(finding, "ranks"))
         json_object_set(put_object(result, "properties"), "ranks", json_object_get(finding, "ranks"));
     return result;
@@ -180,6 +191,8 @@ void sarif_write(FILE *out, const struct merged *merged, const struct options *o
     struct writer writer = {merged, run, embedded, fingerprints};
     for (size_t i = 0; i < json_array_size(merged->findings); i++)
         put_item(run, "results", result_of(&writer, json_array_get(merged->findings, i)));
+    for (size_t i = 0; i < json_array_size(merged->accepted); i++)
+        put_item(run, "results", result_of(&writer, json_array_get(merged->accepted, i)));
     json_auto_t *log = json_pack("{ss ss s[o]}", "$schema", SCHEMA, "version", "2.1.0", "runs", run);
     json_dumpf(log, out, JSON_INDENT(1));
     fputc('\n', out);

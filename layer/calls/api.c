@@ -95,12 +95,13 @@ __attribute__((format(printf, 1, 2))) static void note_complaint(const char *for
 static char *check_options(void) {
     if (options_complaint()) return strdup(options_complaint());
     complaint = NULL;
-    json_auto_t *rules = json_array();
+    struct rules rules = {0};
     for (size_t i = 0; i < options()->suppressions.count; i++) {
         char *path = path_expand(options()->suppressions.at[i], getpid());
-        if (path) suppress_load(rules, path, note_complaint);
+        if (path) suppress_load(&rules, path, note_complaint);
         free(path);
     }
+    suppress_clear(&rules);
     return complaint;
 }
 
