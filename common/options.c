@@ -49,6 +49,8 @@ const struct option_spec option_table[] = {
      "Write suppressions that accept the findings of this run."},
     {NULL, "prune-suppressions", NULL, OPTION_SWITCH, AT(prune_suppressions), COMMAND,
      "Remove the rules that this run did not use from the --suppressions files."},
+    {NULL, "no-built-in-suppressions", NULL, OPTION_SWITCH, AT(no_built_in_suppressions), SCOPE_LIBRARY,
+     "Report the findings in pyopencl's own scan too."},
 
     {"When to fail", "error-exitcode", "N", OPTION_STATUS, AT(error_exitcode), BOTH,
      "The exit status after an error, if the program's own is 0. The default is 66 under clsan; the bare library "

@@ -22,7 +22,7 @@ struct options {
     const char *color; /* NULL means "auto" */
     struct names suppressions;
     const char *gen_suppressions;
-    bool prune_suppressions;
+    bool prune_suppressions, no_built_in_suppressions;
 
     int64_t error_exitcode;
     bool halt_on_error, warnings_as_errors, require_checked;

@@ -7,3 +7,4 @@ add_library(clsan_report STATIC cures.c delivery.c describe.c ledger.c progress.
                                 statuses.c wording_arguments.c wording_host.c wording_lifetimes.c wording_refusals.c wording_replay.c
                                 wording_stacks.c)
 target_link_libraries(clsan_report PUBLIC clsan_common ${JANSSON} Threads::Threads)
+clsan_embed(clsan_report built_in_rules built_in.supp)

@@ -79,6 +79,7 @@ static void enter(void) {
         if (path) suppress_load(&state.rules, path, sink_notice);
         free(path);
     }
+    if (!options()->no_built_in_suppressions) suppress_load_built_in(&state.rules, sink_notice);
     json_t *start = record_of_type("start");
     sink_collect(start);
     json_decref(start);

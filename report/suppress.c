@@ -112,6 +112,15 @@ bool suppress_load(struct rules *rules, const char *path, void (*complain)(const
     return right;
 }
 
+extern const char built_in_rules[];
+
+void suppress_load_built_in(struct rules *rules, void (*complain)(const char *format, ...)) {
+    size_t first = json_array_size(rules->all);
+    suppress_parse(rules, "built_in.supp", built_in_rules, strlen(built_in_rules), complain);
+    for (size_t i = first; i < json_array_size(rules->all); i++)
+        json_object_set_new(json_array_get(rules->all, i), "built_in", json_true());
+}
+
 void suppress_clear(struct rules *rules) {
     json_decref(rules->all);
     json_decref(rules->index);

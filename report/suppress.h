@@ -22,6 +22,8 @@ bool suppress_load(struct rules *rules, const char *path, void (*complain)(const
 /* Likewise for the contents of a file. */
 bool suppress_parse(struct rules *rules, const char *path, const char *text, size_t size,
                     void (*complain)(const char *format, ...));
+/* Likewise for built_in.supp, whose rules need not be used. */
+void suppress_load_built_in(struct rules *rules, void (*complain)(const char *format, ...));
 void suppress_add(struct rules *rules, json_t *rule);
 void suppress_clear(struct rules *rules);
 

@@ -126,7 +126,7 @@ static bool lies_in(const char *file, const char *const *folders) {
 
 static bool is_binding(const char *file) {
     return lies_in(file, (const char *[]){"/pyopencl/", "/pytools/", NULL}) || strstr(file, "/clsan/pools.py") ||
-           strstr(file, "/clsan/_api.py") || strstr(file, "<pyopencl ") == file || strstr(file, "<generated ") == file;
+           strstr(file, "/clsan/_api.py") || strstr(file, "<pyopencl ") == file || strstr(file, "<generated") == file;
 }
 
 static bool is_runner(const char *file) {

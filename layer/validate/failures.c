@@ -24,6 +24,15 @@ bool failures_preempt(const char *call, const char *kernel, struct refusal refus
     return options()->checks & KIND_BIT(KIND_FAILED_CALL) && report_refusal(call, kernel, &refusal);
 }
 
+/* pyopencl takes any attribute of a program for a kernel's name, and Python's tools ask objects for private ones. */
+static bool asks_for_attribute(const struct call *call, cl_int status) {
+    if (status != CL_INVALID_KERNEL_NAME || !call_is(call, "clCreateKernel")) return false;
+    const char *name = call_pointer_at(call, 1);
+    struct callers callers;
+    callers_capture(&callers);
+    return callers.python && name && *name == '_';
+}
+
 /* It asks what the platform has, or gives back nothing. */
 static bool does_no_work(const struct call *call, cl_int status) {
     switch (call->purpose) {
@@ -32,7 +41,8 @@ static bool does_no_work(const struct call *call, cl_int status) {
     case PURPOSE_RELEASE: return !call->words[0] || call->roles[0] == HANDLE_DEVICE;
     default:
         if (call->roles[0] == HANDLE_DEVICE) return !call_word(call, "out_devices");
-        return call_is(call, "clCreateContextFromType") && status == CL_DEVICE_NOT_FOUND;
+        return (call_is(call, "clCreateContextFromType") && status == CL_DEVICE_NOT_FOUND) ||
+               asks_for_attribute(call, status);
     }
 }
 

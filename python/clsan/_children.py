@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import fcntl
 import json
 import os
 import tempfile
@@ -23,15 +25,25 @@ class Children:
         self._rest = b""
         self._sources: dict[str, str] = {}
         self.counts: Counter[str] = Counter()
-        # The clsan command, if there is one, sees to them itself.
-        os.environ.setdefault(VARIABLE, f"/proc/{os.getpid()}/fd/{self._descriptor}")
+        self._commands = os.environ.get(VARIABLE)
+        os.environ[VARIABLE] = f"/proc/{os.getpid()}/fd/{self._descriptor}"
+        self._owner = os.getpid()
+        atexit.register(self._read)
+
+    def _read(self) -> bytes:
+        """The new whole lines. The clsan command, if there is one, gets them too. A child of fork leaves them alone."""
+        while self._owner == os.getpid() and (more := os.read(self._descriptor, 1 << 20)):
+            self._rest += more
+        lines, end, self._rest = self._rest.rpartition(b"\n")
+        if lines and self._commands:
+            with open(self._commands, "ab") as collector:
+                fcntl.lockf(collector, fcntl.LOCK_EX, 1)
+                collector.write(lines + end)
+        return lines
 
     def take(self) -> tuple[list[Finding], list[Gap]]:
-        while more := os.read(self._descriptor, 1 << 20):
-            self._rest += more
-        *lines, self._rest = self._rest.split(b"\n")
         findings, gaps = [], []
-        for record in map(json.loads, filter(None, lines)):
+        for record in map(json.loads, filter(None, self._read().splitlines())):
             if record["type"] == "source":
                 self._sources[record["id"]] = record["text"]
             elif record["type"] == "finding":

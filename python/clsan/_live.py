@@ -14,6 +14,17 @@ from ._records import Reader
 is_shown_by_pytest = False
 
 
+def _shell() -> Any:  # noqa: ANN401
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def _name_cells(text: str) -> str:
+    """A cell's code has a made-up file name, and IPython 8 knows its number."""
+    for file, number in getattr(getattr(_shell(), "compile", None), "_filename_map", {}).items():
+        text = text.replace(file, f"In [{number}]").replace(f"({os.path.basename(file)}:", f"(In [{number}]:")
+    return text
+
+
 class Printer:
     def __init__(self) -> None:
         self.reader = Reader()
@@ -26,7 +37,7 @@ class Printer:
         self.is_printing = True
         try:
             while news := [*self.reader.findings(), *self.reader.gaps()]:
-                print(*news, sep="\n", file=sys.stderr, flush=True)
+                print(_name_cells("\n".join(map(str, news))), file=sys.stderr, flush=True)
         finally:
             self.is_printing = False
 
@@ -44,8 +55,7 @@ def _start_printing() -> None:
     printer = Printer()
     _api.divert(printer.show)
     atexit.register(printer.stop)
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell:
+    if shell := _shell():
         shell.events.register("pre_run_cell", lambda _: _api.label(f"In [{shell.execution_count}]"))
         shell.events.register("post_run_cell", printer.after_cell)
 

@@ -13,7 +13,6 @@ from ._children import Children
 from ._records import Finding, Gap, Reader
 
 Wrapper = Generator[None, Any, None]
-OUTSIDE = "outside any test"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -105,7 +104,7 @@ class Checker:
     def pytest_sessionstart(self) -> None:
         if not self.config.pluginmanager.has_plugin("dsession"):
             self.children = Children()
-        _api.label(OUTSIDE)
+        _api.label("the collection of tests")
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Wrapper:
@@ -129,7 +128,7 @@ class Checker:
         marks = list(item.iter_markers("clsan_expect"))
         text = "\n\n".join(self._judge(marks, call.when == "call" and not call.excinfo))
         if call.when == "teardown":
-            _api.label(OUTSIDE)
+            _api.label(None)
         failure = None
         if text and (not call.excinfo or call.excinfo.errisinstance(pytest.skip.Exception)):
             try:

@@ -26,7 +26,7 @@ def by_oclgrind(command: list[str], uninitialised: bool) -> tuple[int, Counter[t
 
 
 def by_clsan(command: list[str], driver: str) -> tuple[int, Counter[tuple[str, str]]]:
-    done = run(command, ["--error-exitcode=0"], {"OCL_ICD_VENDORS": driver}, timeout=900)
+    done = run(command, ["--error-exitcode=0", "--no-built-in-suppressions"], {"OCL_ICD_VENDORS": driver}, timeout=900)
     return done.status, Counter((each.get("kernel", ""), each["kind"]) for each in done.of_type("finding"))
 
 

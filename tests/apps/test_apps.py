@@ -52,4 +52,4 @@ class Applications(TestCase):
         self.assertEqual(self.faulty_kernels("piglit"), {"opencl_pmk_kernel", "kernel_fun"})
 
     def test_pyopencl(self):
-        self.assertLessEqual(self.faulty_kernels("pyopencl"), {"scan_lev1", "scan_lev2"})
+        self.assertLessEqual(self.faulty_kernels("pyopencl", "--no-built-in-suppressions"), {"scan_lev1", "scan_lev2"})

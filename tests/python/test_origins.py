@@ -47,7 +47,7 @@ cl.reduction.ReductionKernel(context, np.int32, "0", "a + b", arguments="int *x"
 cl.scan.GenericScanKernel(context, np.int32, "int *x", scan_expr="a + b", neutral="0",
                           input_expr="x[i + 2]",
                           output_statement="x[i + 3] = item;")(x)
-print(sorted({f.record["access"]["origin"]["line"] for f in clsan.findings() if f.kind == "out-of-bounds"}))
+print(sorted({f.record["access"]["origin"]["line"] for f in clsan.findings()}), clsan.wait().suppressed > 0)
 """
 
 
@@ -58,5 +58,6 @@ class Origins(WithPackage):
             self.expect(self.script("import spellings"))
 
     def test_reductions_and_scans(self):
+        """The scan's own findings are suppressed, and the user's are not."""
         done = self.expect(self.script(KIN))
-        self.assertEqual(done.out, "[7, 9, 10]\n", done.err)
+        self.assertEqual(done.out, "[7, 9, 10] True\n", done.err)

@@ -39,7 +39,7 @@ def test_FAILED_in_a_child():
 
 def test_PASSED_on_an_error_that_it_expects():
     with pytest.raises(cl.Error):
-        program.context and cl.Kernel(program, "missing")
+        cl.Kernel(program, "missing")
 
 @pytest.mark.xfail
 def test_XFAIL_by_a_finding(): overrun()
@@ -80,6 +80,15 @@ class Plugin(WithPackage):
         self.assertEqual(results, {name: name.split("_")[1] for name in results}, output)
         self.assertRegex(output, r"(?s)assert 1 == 2.*?-- clsan --.*?helpers.py:6:5: error")
         self.assertRegex(output, r"(?s)clsan, not failing.*\[failed-call\]")
+        self.assertEqual(output.count("[failed-call]"), 1, "pytest's look at the program's attributes is no finding")
+
+    def test_under_the_command_both_get_each_finding(self):
+        self.write("test_verdicts.py", VERDICTS)
+        flags = ["--error-exitcode=0", "--gen-suppressions", self.tmp / "known.supp"]
+        done = self.expect(self.pytest("--clsan", "-k", "child", flags=flags), 1)
+        self.assertEqual(outcomes(done.out), {"test_FAILED_in_a_child": "FAILED"})
+        self.assertIn("in 2 processes: 1 error, 0 warnings; 1 of 1", done.err)
+        self.expect(self.pytest("--clsan", "--clsan-options=suppressions=known.supp", "-k", "child or same_place"))
 
     def test_the_switch_fails_unchecked_launches(self):
         self.expect(self.script("from helpers import *; open('fill.bin', 'wb').write(program.binaries[0])"))

@@ -70,7 +70,7 @@ class Scripts(WithPackage):
         """)
         outputs = self.expect(done).err.split("=====\n")
         self.assertEqual([output.count("[out-of-bounds]") for output in outputs], [0, 0, 1, 1, 0, 0], done.err)
-        self.assertRegex(outputs[3], r"(?s)^<ipython-input-2-\w+>:6:5: error.*during In \[4\]")
+        self.assertRegex(outputs[3], r"(?s)^In \[2\]:6:5: error.*\(In \[4\]:1\).*during In \[4\]")
 
     def test_an_exception_survives_the_calls_that_its_unwinding_makes(self):
         done = self.script(

@@ -96,6 +96,14 @@ class Suppressions(TestCase):
         done = self.expect(report(self.tmp / "run.jsonl", "--suppressions", self.write("known.supp", "data-race")))
         self.assertIn("0 errors, 0 warnings, 1 suppressed", done.out)
 
+    def test_built_in_rules_can_be_turned_off(self):
+        source = "\n\npsc_interval_results[psc_GID_0] = psc_partial_scan_buffer[psc_interval_end - 1];\nx = 1;"
+        finding = {**RACE, "kind": "missing-fence", "kernel": "scan_lev1", "source": source}
+        self.assertEqual(
+            run(emit(finding), []).err, "clsan: 0 errors, 0 warnings, 1 suppressed; 0 of 0 launches checked\n"
+        )
+        self.assertEqual(run(emit(finding), ["--no-built-in-suppressions"]).kinds(), ["missing-fence"])
+
     def baseline(self, *steps):
         run(emit(*steps), ["--gen-suppressions", self.tmp / "new.supp"])
         return (self.tmp / "new.supp").read_text()
