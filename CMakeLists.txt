@@ -30,7 +30,7 @@ set(CLSAN_HELPERS ${PROJECT_BINARY_DIR}/lib/clsan)
 include(cmake/embed.cmake)
 
 enable_testing()
-foreach(part common report rewriter checks layer shims cli python)
+foreach(part common report rewriter lifter checks layer shims cli python)
   add_subdirectory(${part})
 endforeach()
 if(CLSAN_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)

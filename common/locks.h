@@ -26,6 +26,7 @@ enum lock_rank {
     /* No other is taken while one of these is held. */
     LOCK_LEAF,
     LOCK_REWRITES = LOCK_LEAF,   /* one build's list of rewritten kernels */
+    LOCK_LIFTINGS = LOCK_LEAF,   /* one build's list of lifted kernels */
     LOCK_PROGRAM = LOCK_LEAF,    /* one program's builds */
     LOCK_LISTING = LOCK_LEAF,    /* one command's bytes */
     LOCK_ORDER = LOCK_LEAF,      /* objects/order.c */

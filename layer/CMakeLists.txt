@@ -1,6 +1,6 @@
 # An object library, so that a wrapper's definition always wins over the weak one that passes the call on.
 file(GLOB sources CONFIGURE_DEPENDS
-  process/*.c objects/*.c launch/*.c guard/*.c commands/*.c validate/*.c
+  process/*.c objects/*.c launch/*.c guard/*.c lift/*.c commands/*.c validate/*.c
   watch/*.c pipeline/*.c calls/*.c calls/command_buffers/*.c)
 list(FILTER sources EXCLUDE REGEX "/process/quiet\\.c$")
 add_library(clsan_layer OBJECT ${sources})

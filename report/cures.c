@@ -10,7 +10,10 @@ const struct cure cures[] = {
     {"loaded as a binary",
      "If the application keeps a cache of kernels, clear that once or turn it off (unset CLFFT_CACHE_PATH or "
      "VIENNACL_CACHE_PATH; move hashcat's 'kernels' folder away); otherwise have it build from source."},
-    {"loaded as SPIR-V|built into the driver|has no copy of the files",
+    {"the SPIR-V is invalid", "Repair the module, which spirv-val explains, or compile it with another compiler."},
+    {"links SPIR-V with other code", "Link only SPIR-V modules, or only source."},
+    {"which clsan does not model", "Do without that in the kernel for this run, or leave it out with --skip-kernel."},
+    {"built into the driver|has no copy of the files",
      "Have the application build the kernel from OpenCL C source while it runs under clsan."},
     {"inside an event callback|end inside a callback",
      "Launch the kernel once with like arguments, and wait for it, outside of any callback first."},

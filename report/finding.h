@@ -134,6 +134,7 @@ struct finding {
     enum kind kind;
     const char *kernel; /* NULL for a buffer call */
     const char *source; /* the program's text, or NULL for a binary */
+    bool is_of_spirv;   /* so a place that has no line lacks debug information */
     unsigned dimensions;
     uint64_t global_size[3], local_size[3]; /* local_size is 0 if not known */
     uint64_t count;

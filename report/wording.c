@@ -135,5 +135,7 @@ void word_finding(json_t *record, const struct finding *finding) {
     say_facts(record, finding);
     wordings[finding->kind](record, finding);
     say_names(record, finding);
+    if (finding->is_of_spirv && KIND_BIT(finding->kind) & KINDS_IN_KERNEL && !finding->access.place.line)
+        say_detail(record, "the kernel's SPIR-V has no line for this: compile it with -g to see where");
     say_host_stacks(record, finding);
 }

@@ -32,9 +32,9 @@ static struct kernel *describe(cl_kernel handle, struct program *program, struct
         struct kernel *kernel = *next = record_new(sizeof *kernel, destroy_kernel);
         if (kernel) {
             kernel->handle = handle;
-            kernel->name = name_of(handle);
+            kernel->name = kernel->symbol = kernel->entry = name_of(handle);
             kernel->build = record_retain(entry->build);
-            kernel->arg_count = count;
+            kernel->arg_count = kernel->own_arg_count = count;
             kernel->program = record_retain(program);
             kernel->settings = record_retain(settings);
             kernel->device = entry->device;

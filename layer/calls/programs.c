@@ -2,6 +2,7 @@
  * kernels before the call returns. */
 #include "layer/objects/programs.h"
 #include "layer/calls/calls.h"
+#include "layer/lift/modules.h"
 #include "layer/objects/binaries.h"
 #include "layer/objects/handles.h"
 #include "layer/process/reasons.h"
@@ -43,15 +44,29 @@ static cl_program add_without_source(cl_program handle, cl_context context, cons
     return handle;
 }
 
-static const char from_il[] = "the program was loaded as SPIR-V";
+static cl_program add_module(cl_program handle, cl_context context, const void *il, size_t length) {
+    struct program *program = add_without_source(handle, context, REASON_NO_MEMORY) ? program_find(handle) : NULL;
+    if (program && modules_keep(program, il, length)) program->no_source = "the program links SPIR-V with other code";
+    record_release(program);
+    return handle;
+}
 
 cl_program wrap_clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *errcode_ret) {
-    return add_without_source(driver.clCreateProgramWithIL(context, il, length, errcode_ret), context, from_il);
+    return add_module(driver.clCreateProgramWithIL(context, il, length, errcode_ret), context, il, length);
 }
 
 cl_program wrap_clCreateProgramWithILKHR(const struct extensions *next, cl_context context, const void *il,
                                          size_t length, cl_int *errcode_ret) {
-    return add_without_source(next->clCreateProgramWithILKHR(context, il, length, errcode_ret), context, from_il);
+    return add_module(next->clCreateProgramWithILKHR(context, il, length, errcode_ret), context, il, length);
+}
+
+cl_int wrap_clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size,
+                                               const void *spec_value) {
+    cl_int status = driver.clSetProgramSpecializationConstant(program, spec_id, spec_size, spec_value);
+    struct program *record = status == CL_SUCCESS ? program_find(program) : NULL;
+    if (record) modules_specialise(record, spec_id, spec_size, spec_value);
+    record_release(record);
+    return status;
 }
 
 cl_program wrap_clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices,
@@ -78,14 +93,18 @@ struct attempt {
     struct builds *before;
 };
 
-/* A program that has no source keeps the build that it was made with. */
+/* A program that has neither source nor SPIR-V keeps the build that it was made with. */
 static struct attempt begin_build(cl_program handle, const struct compilation *compilation) {
     struct attempt attempt = {.program = program_find(handle)};
     if (!attempt.program) return attempt;
     attempt.before = program_builds(attempt.program);
-    if (!attempt.program->text || !compilation->device_count != !compilation->devices) return attempt;
-    struct build *build = build_compile(attempt.program, compilation);
-    if (build) snapshot_take(build->units[0], build->context, compilation->device_count, compilation->devices);
+    bool has_text = attempt.program->text != NULL;
+    if (!(has_text || modules_has(attempt.program)) || !compilation->device_count != !compilation->devices)
+        return attempt;
+    struct build *build =
+        has_text ? build_compile(attempt.program, compilation) : modules_compile(attempt.program, compilation->options);
+    if (build && has_text)
+        snapshot_take(build->units[0], build->context, compilation->device_count, compilation->devices);
     program_set_build(attempt.program, compilation->device_count, compilation->devices, build);
     record_release(build);
     return attempt;
@@ -159,6 +178,7 @@ static void link_ended(cl_program handle, void *data) {
 static void link_for(struct program *program, const cl_device_id *device, const char *options, cl_uint count,
                      const cl_program *inputs) {
     struct build *build = build_link(program->context, device ? *device : NULL, options, count, inputs);
+    if (build && !build->unit_count) modules_link(build, device ? *device : NULL, options, count, inputs);
     program_set_build(program, device ? 1 : 0, device, build);
     record_release(build);
 }

@@ -73,7 +73,9 @@ static bool check_argument(struct launch *launch, cl_uint index) {
 
     struct finding finding = {.access.kernel = launch->kernel->name};
     launch_describe(launch, &finding);
-    struct use use = {.memory = memory, .arg = (int)index, .name = parameter ? parameter->name : NULL};
+    struct use use = {.memory = memory,
+                      .arg = kernel_own_argument(launch->kernel, (int)index),
+                      .name = parameter ? parameter->name : NULL};
     return report_use(&finding, use, &launch->callers);
 }
 

@@ -81,7 +81,8 @@ static bool run_on_copies(struct guard *guard, struct launch *launch, struct cha
     cl_kernel kernel = hidden_kernel_like(launch->kernel, launch->queue->device);
     if (!kernel) return false;
     cl_int status = CL_SUCCESS;
-    for (cl_uint i = 0; !status && i < launch->kernel->arg_count; i++) status = set_argument(guard, launch, kernel, i);
+    for (cl_uint i = 0; !status && i < launch->kernel->own_arg_count; i++)
+        status = set_argument(guard, launch, kernel, i);
     cl_event done = NULL;
     if (!status) status = launch_enqueue(launch, kernel, 1, &chain->last, &done);
     if (!status) chain_follow(chain, done);

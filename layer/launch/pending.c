@@ -73,7 +73,8 @@ void launch_add_to_reason(struct launch *launch, const char *clause) {
 void launch_describe(const struct launch *launch, struct finding *finding) {
     const struct build *build = launch->kernel->build;
     finding->kernel = launch->kernel->name;
-    if (!finding->source && build->unit_count) finding->source = build->units[0]->text;
+    finding->is_of_spirv = build_is_lifted(build);
+    if (!finding->source && build->unit_count && !finding->is_of_spirv) finding->source = build->units[0]->text;
     finding->dimensions = launch->dimensions;
     for (size_t i = 0; i < 3; i++) {
         finding->global_size[i] = launch->global_size[i];
@@ -90,6 +91,7 @@ void launch_report(struct launch *launch, struct finding *finding) {
         finding->created_in = callers_place(&launch->args[arg].memory->created);
         memory_describe(launch->args[arg].memory, &finding->subject);
     }
+    if (arg >= 0) finding->subject.arg = kernel_own_argument(launch->kernel, arg);
     launch->faults |= KIND_BIT(finding->kind);
     if (report_finding(finding)) launch->findings++;
 }

@@ -130,7 +130,7 @@ bool device_has_version_2_1(cl_device_id device) {
 cl_kernel hidden_kernel_like(const struct kernel *kernel, cl_device_id device) {
     cl_program program = NULL;
     driver.clGetKernelInfo(kernel->handle, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
-    cl_kernel made = program ? driver.clCreateKernel(program, kernel->name, NULL) : NULL;
+    cl_kernel made = program ? driver.clCreateKernel(program, kernel->symbol, NULL) : NULL;
     return made || !device_has_version_2_1(device) ? made : driver.clCloneKernel(kernel->handle, NULL);
 }
 

@@ -124,6 +124,7 @@ static void destroy_unit(void *record) {
     free(unit->text);
     free(unit->options);
     free(unit->snapshot);
+    free(unit->places);
 }
 
 struct unit *unit_new(size_t header_count) {

@@ -80,6 +80,7 @@ struct unit {
     size_t header_count; /* the header programs of clCompileProgram */
     char **header_names, **header_texts;
     char *snapshot; /* from snapshot_take, or NULL; plain text that can be stored, freed with the unit */
+    char *places;   /* if the text was lifted from SPIR-V: the lifter's JSON that says where its lines come from */
 };
 
 /* One successful build or link of a program. Building again makes a new one. */
@@ -93,6 +94,9 @@ struct build {
     /* These change. They say which of the original and the twin has the values of the program's variables. */
     atomic_bool original_ran, twin_has_variables, split_was_said;
 };
+
+/* Whether its text is clsan's own, made from SPIR-V, and so nothing to show or to save. */
+static inline bool build_is_lifted(const struct build *build) { return build->unit_count && build->units[0]->places; }
 
 enum arg_kind {
     ARG_UNSET,
@@ -121,7 +125,23 @@ struct kernel {
     /* If the program was built differently for some devices: the same kernel, with the build that `device` has. */
     struct kernel *sibling;
     cl_device_id device;
+    /* A launch of SPIR-V has a record from layer/lift in its kernel's place. Its name is demangled, and pointers that
+     * lie inside its arguments are further arguments. */
+    const char *symbol, *entry; /* its name to the driver, and in the build's text */
+    cl_uint own_arg_count;      /* to the driver */
+    const struct inner_pointer *inner_pointers;
 };
+
+struct inner_pointer {
+    cl_uint holder; /* an argument */
+    size_t offset;
+};
+
+/* The application's argument that an argument of a launch is, or lies in. */
+static inline int kernel_own_argument(const struct kernel *kernel, int index) {
+    return index < (int)kernel->own_arg_count ? index
+                                              : (int)kernel->inner_pointers[index - (int)kernel->own_arg_count].holder;
+}
 
 /* An event that the application holds. Only those given to event_add have a record. */
 struct event {

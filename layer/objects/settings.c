@@ -59,8 +59,8 @@ static bool store_exec_info(struct arguments *arguments, cl_kernel_exec_info nam
     return true;
 }
 
-static struct arguments *arguments_copy(const struct arguments *from) {
-    struct arguments *copy = arguments_new(from->count);
+struct arguments *arguments_copy(const struct arguments *from, cl_uint count) {
+    struct arguments *copy = arguments_new(count);
     bool whole = copy != NULL;
     for (cl_uint i = 0; whole && i < from->count; i++) whole = store_arg(&copy->at[i], from->at[i]);
     for (const struct exec_info *info = from->exec_info; whole && info; info = info->next)
@@ -88,7 +88,7 @@ struct settings *settings_new(cl_uint arg_count, struct settings *like) {
 /* The current arguments, once no launch shares them; NULL if memory ran out. The caller holds the lock. */
 static struct arguments *changeable(struct settings *settings) {
     if (settings->current->record.references == 1) return settings->current;
-    struct arguments *copy = arguments_copy(settings->current);
+    struct arguments *copy = arguments_copy(settings->current, settings->current->count);
     if (!copy) return NULL;
     record_release(settings->current);
     settings->current = copy;

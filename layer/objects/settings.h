@@ -33,4 +33,7 @@ void settings_lose_all(void);
 /* Returns a reference. Sets `*lost` to why they cannot be relied on, or to NULL. */
 struct arguments *settings_take(struct settings *settings, const char **lost);
 
+/* A new record with `count` arguments, of which those that `from` lacks are unset; or NULL if memory ran out. */
+struct arguments *arguments_copy(const struct arguments *from, cl_uint count);
+
 cl_int arguments_apply_exec_info(const struct arguments *arguments, cl_kernel target);

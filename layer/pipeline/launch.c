@@ -10,6 +10,7 @@
 #include "layer/commands/loans.h"
 #include "layer/guard/guard.h"
 #include "layer/launch/exit.h"
+#include "layer/lift/lift.h"
 #include "layer/objects/allocations.h"
 #include "layer/objects/settings.h"
 #include "layer/objects/written.h"
@@ -191,8 +192,13 @@ cl_int launch_run(const struct launch_call *call) {
                              "an extension that it does not know made them");
     callers_capture(&pending->launch.callers);
     const char *why = prepare(pending, call);
+    struct launch as_called = pending->launch;
+    record_retain(as_called.kernel);
+    if (!why) why = lift_launch(&pending->launch, &pending->arguments);
+    as_called.args = pending->launch.args;
     cl_int status = commands_admit_launch(&pending->launch);
-    if (status == CL_SUCCESS) status = arguments_admit_launch(&pending->launch);
+    if (status == CL_SUCCESS) status = arguments_admit_launch(&as_called);
+    record_release(as_called.kernel);
     if (status == CL_SUCCESS) status = why ? pass_on(call, why) : check_and_enqueue(pending);
     record_release(pending);
     return status;

@@ -191,7 +191,7 @@ static bool copy_inputs(struct taker *taker) {
 static json_t *start_manifest(const struct taker *taker) {
     const struct launch *launch = taker->launch;
     json_t *manifest =
-        json_pack("{si ss so so sO sO}", "format", CAPTURED_FORMAT, "kernel", launch->kernel->name, "global_size",
+        json_pack("{si ss so so sO sO}", "format", CAPTURED_FORMAT, "kernel", launch->kernel->symbol, "global_size",
                   sizes_of(launch->global_size, launch->dimensions), "offset",
                   sizes_of(launch->offset, launch->dimensions), "args", taker->args, "memory", taker->memory);
     if (!launch->local_size[0] ||
@@ -216,7 +216,7 @@ static const char *fill(struct taker *taker, bool wants_kernel) {
 struct capture *capture_take(struct launch *launch, bool wants_kernel) {
     struct capture *capture = calloc(1, sizeof *capture + launch->kernel->arg_count * sizeof *capture->sources);
     if (!capture) return NULL;
-    capture->description = twin_describe(launch);
+    capture->description = build_is_lifted(launch->kernel->build) ? NULL : twin_describe(launch);
     struct taker taker = {capture, launch, spans_of(launch), {launch->queue, NULL}, json_array(), json_array()};
     const char *why = fill(&taker, wants_kernel);
     capture->is_whole = !why || trouble_is(&capture->trouble, "%s", why);

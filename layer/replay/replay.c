@@ -34,7 +34,8 @@ static void collect(struct launch *launch, void *data, bool completed) {
 
 struct capture *replay_begin(struct launch *launch) {
     if (!is_on() && !options()->save_launch) return NULL;
-    struct capture *capture = capture_take(launch, is_on() || !launch->kernel->build->unit_count);
+    const struct build *build = launch->kernel->build;
+    struct capture *capture = capture_take(launch, is_on() || !build->unit_count || build_is_lifted(build));
     if (!capture) not_compared(launch, REASON_NO_MEMORY);
     else if (capture->ready) launch_start_after(launch, capture->ready);
     return capture;

@@ -66,10 +66,11 @@ bool sources_add(struct capture *capture, const struct launch *launch, struct tr
     json_t *manifest = capture->captured.manifest;
     if (has_field(manifest, "units")) return true;
     json_auto_t *units = json_array();
-    if (!build->unit_count && json_array_append_new(units, add_binary(capture, launch->queue->device)))
+    size_t count = build_is_lifted(build) ? 0 : build->unit_count;
+    if (!count && json_array_append_new(units, add_binary(capture, launch->queue->device)))
         return trouble_is(trouble, "the driver gives no binary of its program");
     bool failed = false;
-    for (size_t i = 0; !failed && i < build->unit_count; i++)
+    for (size_t i = 0; !failed && i < count; i++)
         failed = json_array_append_new(units, add_unit(&capture->captured, launch, i));
     if (!failed && build->unit_count && build->link_options)
         failed = json_object_set_new(manifest, "link_options", json_string(build->link_options));

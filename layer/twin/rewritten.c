@@ -3,6 +3,7 @@
 #include "common/wire.h"
 #include "layer/launch/collect.h"
 #include "layer/process/reasons.h"
+#include "layer/twin/lifted_places.h"
 #include "layer/twin/source.h"
 #include "layer/twin/strategy.h"
 #include "layer/twin/variant.h"
@@ -139,7 +140,8 @@ static struct rewritten *rewrite(const struct build *build, cl_device_id device,
     bool is_put_off = !answer && !collect_may_block();
     if (answer) why = json_string_value(json_object_get(answer, "refused"));
     if (why) rewritten->refusal = strdup(why);
-    bool is_whole = rewritten->asked && (why ? rewritten->refusal != NULL : load(rewritten, answer));
+    bool is_whole = rewritten->asked &&
+                    (why ? rewritten->refusal != NULL : load(rewritten, answer) && lifted_places_apply(rewritten));
     json_decref(answer);
     rewritten->broken = invariant_take();
     if ((is_whole || (rewritten->asked && rewritten->broken)) && !is_put_off) return rewritten;
@@ -161,7 +163,7 @@ static const struct attachment_key key = {
 static struct rewritten *look_up(const struct twin_build *twins, const struct launch *launch) {
     struct rewritten *each = twins->all;
     while (each && (each->target.device != launch->queue->device ||
-                    !(each->has_program_variables || !strcmp(each->asked, launch->kernel->name))))
+                    !(each->has_program_variables || !strcmp(each->asked, launch->kernel->entry))))
         each = each->next;
     return each;
 }
@@ -174,7 +176,7 @@ static struct rewritten *find_or_rewrite(struct twin_build *twins, const struct 
         rewritten = look_up(twins, launch);
     if (!rewritten && !twins->rewriting.is_taken) {
         claim_begin(&twins->rewriting, &twins->lock);
-        rewritten = rewrite(launch->kernel->build, launch->queue->device, launch->kernel->name);
+        rewritten = rewrite(launch->kernel->build, launch->queue->device, launch->kernel->entry);
         claim_end(&twins->rewriting, &twins->lock);
         if (rewritten) LL_PREPEND(twins->all, rewritten);
     }
@@ -184,7 +186,7 @@ static struct rewritten *find_or_rewrite(struct twin_build *twins, const struct 
 
 struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **why) {
     struct build *build = launch->kernel->build;
-    const char *name = launch->kernel->name;
+    const char *name = launch->kernel->entry;
     *why = build->unit_count ? REASON_NO_MEMORY : build->no_source;
     struct twin_build *twins = build->unit_count ? record_attach(build, &key) : NULL;
     if (twins && !collect_may_block()) *why = REASON_IN_CALLBACK;

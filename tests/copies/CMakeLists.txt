@@ -6,7 +6,6 @@ set_target_properties(lossy_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CLSAN_TE
 foreach(file guard replay rerun)
   clsan_python_tests(test_${file}.py)
 endforeach()
-clsan_python_tests(test_spirv.py DRIVER intel)
 foreach(test many_launches other_commands_keep_their_bytes)
   clsan_test(copies/guard/intel/${test} DRIVER intel
              COMMAND ${CLSAN_PYTHON} ${PROJECT_SOURCE_DIR}/tests/support/run_one.py

@@ -1,0 +1,16 @@
+/* One kernel of a SPIR-V build, as OpenCL C. */
+#pragma once
+
+#include "layer/objects/records.h"
+
+struct lifting {
+    struct record record;
+    struct lifting *next;
+    char *symbol, *name, *entry;
+    struct build *build; /* with one unit, or with none and the reason */
+    cl_uint pointer_count;
+    struct inner_pointer *pointers;
+};
+
+/* Lifts the kernel, the first time. Its build owns the result. NULL if memory ran out. */
+struct lifting *lifting_of(const struct kernel *kernel, cl_device_id device);

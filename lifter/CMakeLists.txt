@@ -1,0 +1,10 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.70)
+find_library(CLSAN_SPIRV_TOOLS SPIRV-Tools REQUIRED)
+find_file(CLSAN_OPENCL_GRAMMAR spirv/unified1/extinst.opencl.std.100.grammar.json REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+add_executable(clsan-lifter main.c ${sources})
+clsan_embed(clsan-lifter extended_grammar ${CLSAN_OPENCL_GRAMMAR})
+target_link_libraries(clsan-lifter PRIVATE clsan_common PkgConfig::GLIB ${CLSAN_SPIRV_TOOLS} -l:libstdc++.so.6 m pthread)
+set_target_properties(clsan-lifter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLSAN_HELPERS})
