@@ -4,15 +4,17 @@
 #include "cli/commands.h"
 #include "cli/conclude.h"
 #include "cli/formats/formats.h"
-#include "cli/locate.h"
+#include "cli/locate/locate.h"
 #include "report/sink.h"
+#include "report/story.h"
 #include "report/text.h"
 
 #include <unistd.h>
 
 static void print_records(FILE *text, const struct merged *merged, bool color) {
     for (size_t i = 0; i < json_array_size(merged->findings); i++)
-        text_finding(text, json_array_get(merged->findings, i), color);
+        (story_follows(merged->findings, i) ? text_follower : text_finding)(text, json_array_get(merged->findings, i),
+                                                                            color);
     for (size_t i = 0; i < json_array_size(merged->unchecked); i++)
         if (!get_flag(json_array_get(merged->unchecked, i), "filtered"))
             text_unchecked(text, json_array_get(merged->unchecked, i), color);
@@ -29,7 +31,7 @@ int command_report(char **args) {
         if (!merge_file(&merged, path)) complain("%s is empty, as after a run that did not use OpenCL", path);
     }
     merge_finish(&merged);
-    locate_sources(&merged, options->source_root);
+    locate_merged(&merged, options->source_root);
 
     FILE *text = options->log ? conclude_open(options->log, "we") : stdout;
     bool written = text && conclude_write(options->json, lines_write, &merged, options);

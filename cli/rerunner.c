@@ -6,11 +6,13 @@
  * that the launch was saved on or, if that is not here, the first. */
 #include "cli/base/complain.h"
 #include "common/cache.h"
+#include "layer/process/locator.h"
 #include "layer/replay/captured/captured.h"
 #include "report/text.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 struct _cl_icd_dispatch driver;
 
@@ -44,6 +46,7 @@ static bool rerun(const char *folder, const char *wanted, struct trouble *troubl
     struct captured_launch captured = {0};
     struct bench bench = {0};
     struct file *results = NULL;
+    setenv(SAVED_LAUNCH_VARIABLE, folder, true);
     cl_device_id device = captured_read(&captured, folder, trouble) ? choose_device(&captured, wanted, trouble) : NULL;
     cl_kernel kernel = NULL;
     if (device && bench_open(&bench, device, trouble)) kernel = captured_build(&captured, &bench, "", "", trouble);

@@ -7,11 +7,12 @@
 #include "cli/caches.h"
 #include "cli/commands.h"
 #include "cli/conclude.h"
-#include "cli/locate.h"
+#include "cli/locate/locate.h"
 #include "cli/mailbox.h"
 #include "cli/streams.h"
 #include "report/delivery.h"
 #include "report/sink.h"
+#include "report/story.h"
 #include "report/text.h"
 
 #include <errno.h>
@@ -27,16 +28,26 @@ static size_t print_unseen(FILE *text, const json_t *records, void (*print)(FILE
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(records); i++) {
         if (!went_unseen(json_array_get(records, i))) continue;
-        print(text, json_array_get(records, i), color);
+        (story_follows(records, i) ? text_follower : print)(text, json_array_get(records, i), color);
         count++;
     }
     return count;
+}
+
+/* Each process has given its own. */
+static void print_totals(FILE *text, const json_t *findings, bool color) {
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        bool is_shared = json_array_size(json_object_get(finding, "pids")) > 1;
+        if (is_shared && !went_unseen(finding) && !story_follows(findings, i)) text_total(text, finding, color);
+    }
 }
 
 static int conclude_run(FILE *text, const struct merged *merged, const struct options *options) {
     bool color = sink_wants_color(options, STDERR_FILENO);
     size_t unseen = print_unseen(text, merged->findings, text_finding, color);
     unseen += print_unseen(text, merged->unchecked, text_unchecked, color);
+    print_totals(text, merged->findings, color);
     int64_t processes = get_number(merged->summary, "processes");
     bool total_is_news = unseen || processes > 1 || get_number(merged->summary, "unfinished");
     return conclude(text, merged, options, total_is_news || went_unseen(merged->summary));
@@ -78,7 +89,7 @@ int command_run(char **args) {
     collect_records(&merged, collector, options);
     merged.program_failed = own_status;
     merge_finish(&merged);
-    locate_sources(&merged, options->source_root);
+    locate_merged(&merged, options->source_root);
     bool used_opencl = get_number(merged.summary, "processes") > 0;
     if (!used_opencl && !own_status && isatty(STDERR_FILENO)) complain("the program did not use OpenCL");
     /* A log that is named by process would otherwise appear for the command itself, with nothing in it. */

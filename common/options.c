@@ -38,7 +38,7 @@ const struct option_spec option_table[] = {
     {NULL, "sarif", "FILE", OPTION_PATH, AT(sarif), COMMAND, "Write SARIF 2.1.0, for code scanning."},
     {NULL, "junit", "FILE", OPTION_PATH, AT(junit), COMMAND, "Write JUnit XML, for test dashboards."},
     {NULL, "html", "FILE", OPTION_PATH, AT(html), COMMAND, "Write one self-contained page, for people."},
-    {NULL, "source-root", "DIR", OPTION_PATH, AT(source_root), COMMAND,
+    {NULL, "source-root", "DIR", OPTION_PATH, AT(source_root), COMMAND | SCOPE_LIBRARY,
      "Look under DIR for the files that kernels' text came from, and name files relative to it."},
     {NULL, "color", "WHEN", OPTION_WHEN, AT(color), BOTH,
      "Colour the text: always, never, or auto (the default: on a terminal, unless NO_COLOR is set)."},
@@ -61,13 +61,18 @@ const struct option_spec option_table[] = {
     {NULL, "require-checked", NULL, OPTION_SWITCH, AT(require_checked), BOTH,
      "Fail if a launch that was not filtered out went unchecked, or if no kernel ran."},
 
+    {"Debugging", "sync", NULL, OPTION_SWITCH, AT(sync), SCOPE_LIBRARY,
+     "Wait for each launch, and report its findings before its call returns."},
+    {NULL, "break-on-error", NULL, OPTION_SWITCH, AT(break_on_error), SCOPE_LIBRARY,
+     "As --sync, and stop inside a call that has an error: with a trap under a debugger, else by ending the process."},
+
     {"Replay", "replay", "DEVICE", OPTION_REPLAY, AT(replay), SCOPE_LIBRARY,
      "Run each launch again on copies of its buffers, unoptimised or on the device whose name or platform contains "
      "DEVICE, and compare. With 'twin', compare the results of clsan's instrumented kernel with the original's."},
     {NULL, "replay-tolerance", "X", OPTION_REAL, AT(replay_tolerance), SCOPE_LIBRARY,
      "The relative difference between floating-point results that a replay accepts. The default is 1e-4."},
     {NULL, "save-launch", "DIR", OPTION_PATH, AT(save_launch), SCOPE_LIBRARY,
-     "Save launches that have a finding under DIR, for 'clsan rerun'."},
+     "Save the first launch of each finding under DIR, for 'clsan rerun'."},
     {NULL, "dump", "DIR", OPTION_PATH, AT(dump), SCOPE_LIBRARY,
      "Write each kernel's twin, its build log, and what was proved or checked at each site, under DIR."},
 

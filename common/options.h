@@ -26,6 +26,7 @@ struct options {
 
     int64_t error_exitcode;
     bool halt_on_error, warnings_as_errors, require_checked;
+    bool sync, break_on_error;
 
     bool recheck;       /* carry no verdict over from an earlier launch */
     bool no_shortcuts;  /* no proof, no one group for all, no remembered verdict */

@@ -3,6 +3,7 @@
 
 #include "report/source.h"
 #include "report/statuses.h"
+#include "report/story.h"
 
 #include <errno.h>
 #include <string.h>
@@ -171,6 +172,8 @@ static void describe_label(json_t *record, const struct label *label) {
 static void describe_particulars(json_t *record, const struct finding *finding) {
     if (finding->has_offset) put_number(record, "offset", finding->offset);
     if (finding->has_span) put_sizes(record, "span", (const uint64_t *)finding->span, 2);
+    if (finding->needed[0] || finding->needed[1]) put_sizes(record, "needed", (const uint64_t *)finding->needed, 2);
+    put_text(record, "saved_in", finding->saved_in);
     if (finding->relation) put_text(record, "groups", finding->relation == RELATION_SAME_GROUP ? "same" : "different");
     put_text(record, "cause", cause_name(finding->cause));
     put_text(record, "misuse", misuse_name(finding->misuse));
@@ -262,6 +265,7 @@ json_t *describe_finding(const struct finding *finding) {
     put_text(record, "severity", kind_is_error(finding->kind) ? "error" : "warning");
     put_text(record, "kernel", finding->kernel);
     put_number(record, "count", finding->count > INT64_MAX ? INT64_MAX : finding->count ? (int64_t)finding->count : 1);
+    if (finding->is_counted) put_number(record, "count", 0);
     if (finding->count_saturated) json_object_set_new(record, "count_saturated", json_true());
     if (finding->has_subject) describe_subject(record, &finding->subject);
     describe_access(record, "access", &finding->access);
@@ -277,6 +281,7 @@ json_t *describe_finding(const struct finding *finding) {
     describe_host_fault(record, finding);
     describe_launch(record, finding);
     describe_label(record, finding->called_from.label);
+    story_describe(record, finding);
     name_places(record);
     return record;
 }

@@ -7,6 +7,8 @@
 
 #include <stddef.h>
 
+struct json_t;
+
 enum operation {
     OPERATION_NONE,
     OPERATION_READ,
@@ -58,6 +60,7 @@ struct access {
     uint64_t global_id[3];
     const char *call, *kernel; /* between commands: the function that was called, or the kernel that was launched */
     struct host_place host;    /* and where */
+    struct json_t *story;      /* see rewriter/explain/story.h; or NULL */
 };
 
 /* The buffer, array or image concerned. */
@@ -130,6 +133,20 @@ struct mismatch {
     bool is_of_twin; /* `own` is the twin's value, and `reference` the original's */
 };
 
+/* The step that made an address wrong: see rewriter/explain/blame.h. */
+struct blame {
+    struct json_t *told; /* NULL if none was seen */
+    const struct json_t *files;
+};
+
+/* One that is passed by value. */
+struct argument {
+    unsigned index;
+    const char *name, *type, *layout; /* as in twin_parameter */
+    const unsigned char *bytes;
+    size_t size;
+};
+
 struct finding {
     enum kind kind;
     const char *kernel; /* NULL for a buffer call */
@@ -139,6 +156,7 @@ struct finding {
     uint64_t global_size[3], local_size[3]; /* local_size is 0 if not known */
     uint64_t count;
     bool count_saturated; /* it happened at least `count` times */
+    bool is_counted;      /* it repeats a finding that has its count already */
 
     bool has_subject;
     struct subject subject;
@@ -153,6 +171,14 @@ struct finding {
     enum relation relation;
     bool kernel_uses_atomics; /* so a race may be a hand-over that lacks its fences */
     enum cause cause;
+
+    const struct json_t *story_files; /* what the places in the sides' stories count in */
+    struct blame blame;
+    uint64_t group;    /* if not 0, equal for findings that share a cause */
+    int64_t needed[2]; /* out-of-bounds: the lowest byte and one past the highest, of all the launch's overruns there */
+    const struct argument *arguments;
+    size_t argument_count;
+    const char *saved_in; /* the folder that holds the launch, or NULL */
 
     struct host_place called_from, created_in; /* the launch or buffer call, and the subject's creation */
 

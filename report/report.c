@@ -10,6 +10,8 @@
 #include "report/ledger.h"
 #include "report/sink.h"
 #include "report/source.h"
+#include "report/stop.h"
+#include "report/story.h"
 #include "report/suppress.h"
 #include "report/tally.h"
 #include "report/text.h"
@@ -27,7 +29,8 @@ static struct lock lock = LOCK(LOCK_REPORT);
 
 /* The totals are plain numbers, so that they stay right when memory runs out. */
 static struct state {
-    bool started, finished;
+    bool started, finished, is_halting;
+    uint64_t latest_group; /* of the finding that was written last */
     int64_t errors, warnings, refused, launches[COVERAGE_COUNT];
     struct ledger reported, suppressed;
     struct rules rules;
@@ -46,7 +49,7 @@ static struct {
 } diversion;
 
 /* A process that may halt has no time to show anything itself. */
-static bool is_diverted(void) { return diversion.notify && !options()->halt_on_error; }
+static bool is_diverted(void) { return diversion.notify && !options()->halt_on_error && !options()->break_on_error; }
 
 static void before_fork(void) { lock_take_for_fork(&lock); }
 static void after_fork(void) { lock_drop(&lock); }
@@ -155,10 +158,21 @@ static void conclude_alone(const json_t *summary) {
     if (gap) sink_notice("require-checked: %s", gap);
 }
 
+/* A finding is shown when it is first seen, with its count until then. */
+static void print_totals(void) {
+    for (size_t i = 0; i < json_array_size(state.reported.findings); i++) {
+        const json_t *finding = json_array_get(state.reported.findings, i);
+        bool has_grown = get_number(finding, "count") > get_number(finding, "first_count");
+        if (has_grown && has_field(finding, "shown") && !story_follows(state.reported.findings, i))
+            sink_text(finding, text_total);
+    }
+}
+
 /* Writes the summary, and returns whether the run fails. */
 static bool conclude(void) {
     state.finished = true;
     json_t *summary = make_summary();
+    print_totals();
     sink_record(summary, diversion.has_summary ? NULL : print_summary);
     if (!sink_is_collected()) conclude_alone(summary);
     bool fails = state.errors || tally_fails(summary, options());
@@ -188,11 +202,18 @@ void report_finish(void) {
 }
 
 /* This may be a driver's thread with the driver's locks held, so the application's exit handlers cannot run. */
-static _Noreturn void halt(void) {
-    sink_notice("halt-on-error: stopping at the first error");
+_Noreturn void report_halt(void) {
+    lock_take(&lock);
+    sink_notice("%s-on-error: stopping at the first error", options()->break_on_error ? "break" : "halt");
     if (!state.finished) conclude();
     if (!ftrylockfile(stdout)) fflush(stdout);
     _exit(tally_status(options()));
+}
+
+static void (*locator)(json_t *record, const json_t *sources, const struct finding *finding);
+
+void report_locate_with(void (*locate)(json_t *record, const json_t *sources, const struct finding *finding)) {
+    locator = locate;
 }
 
 static void write_source(const char *text) {
@@ -207,10 +228,14 @@ static void write_source(const char *text) {
     json_decref(record);
 }
 
-static void write_sources(const struct finding *finding) {
+/* Also finds the files that they came from. */
+static void write_sources(json_t *record, const struct finding *finding) {
     if (finding->access.place.line) write_source(finding->access.place.text);
     if (finding->other.place.line) write_source(finding->other.place.text);
     if (finding->barrier.line) write_source(finding->barrier.text);
+    story_each_text(finding, write_source);
+    if (locator && (text_is(record, "type", "finding") || options()->source_root))
+        locator(record, state.sources, finding);
 }
 
 static json_t *describe(const struct finding *finding) {
@@ -231,12 +256,15 @@ static void write_finding(json_t *record, const struct finding *finding) {
     bool is_error = kind_is_error(finding->kind);
     *(is_error ? &state.errors : &state.warnings) += 1;
     json_object_set_new(record, "id", string_format("%d", (int)(state.errors + state.warnings)));
-    word_finding(record, finding);
-    write_sources(finding);
-    show(record, text_finding);
     put_number(record, "first_count", get_number(record, "count"));
+    word_finding(record, finding);
+    write_sources(record, finding);
+    show(record, finding->group && finding->group == state.latest_group ? text_follower : text_finding);
+    state.latest_group = finding->group;
     ledger_add(&state.reported, record);
-    if (options()->halt_on_error && (is_error || options()->warnings_as_errors)) halt();
+    bool fails = is_error || options()->warnings_as_errors;
+    state.is_halting = fails && options()->halt_on_error && !options()->break_on_error;
+    stop_note(kind_name(finding->kind), fails);
 }
 
 static void write_swapped(const struct finding *finding) {
@@ -251,9 +279,14 @@ static void write_swapped(const struct finding *finding) {
 static void write_suppressed(json_t *record, const struct finding *finding) {
     put_text(record, "type", "suppressed");
     word_finding(record, finding);
-    write_sources(finding);
+    write_sources(record, finding);
     sink_record(record, NULL);
     ledger_add(&state.suppressed, record);
+}
+
+static void write_new(json_t *record, const struct finding *finding) {
+    if (KIND_BIT(finding->kind) & KINDS_IN_KERNEL && ledger_earlier(&state.reported, record, 0)) write_swapped(finding);
+    else write_finding(record, finding);
 }
 
 static bool is_suppressed(json_t *record, const struct finding *finding) {
@@ -266,9 +299,19 @@ static _Thread_local kind_set recent;
 bool report_has_recent(kind_set kinds) { return recent & kinds; }
 void report_clear_recent(void) { recent = 0; }
 
+bool report_is_new(const struct finding *finding) {
+    enter();
+    json_t *record = describe(finding);
+    bool is_new = !state.is_halting && !ledger_repeated(&state.reported, record) && !is_suppressed(record, finding);
+    json_decref(record);
+    lock_drop(&lock);
+    return is_new;
+}
+
 bool report_finding(const struct finding *finding) {
     if (!(options()->checks & KIND_BIT(finding->kind))) return false;
     recent |= KIND_BIT(finding->kind);
+    stop_hold();
     enter();
     json_t *record = describe(finding);
     bool suppressed = is_suppressed(record, finding);
@@ -276,10 +319,10 @@ bool report_finding(const struct finding *finding) {
     json_t *earlier = ledger_repeated(ledger, record);
     if (earlier) ledger_repeat(ledger, earlier, record);
     else if (suppressed) write_suppressed(record, finding);
-    else if (KIND_BIT(finding->kind) & KINDS_IN_KERNEL && ledger_earlier(ledger, record, 0)) write_swapped(finding);
-    else write_finding(record, finding);
+    else if (!state.is_halting) write_new(record, finding);
     json_decref(record);
     lock_drop(&lock);
+    stop_resume();
     return !suppressed;
 }
 
@@ -398,7 +441,6 @@ char *report_recall(bool is_gap, uint64_t index, enum clsan_format format) {
     lock_take(&lock);
     json_t *record = json_copy(json_array_get(is_gap ? state.gaps : state.reported.findings, index));
     json_object_del(record, "shown");
-    json_object_del(record, "first_count");
     char *text = format == CLSAN_JSON ? record_line(record) : text_of(record);
     json_decref(record);
     lock_drop(&lock);

@@ -4,9 +4,17 @@
 
 #include "report/finding.h"
 
+#include <jansson.h>
+
 /* Drops kinds that are off, suppressed findings, and repeats of a kind at a place. A race is the same finding seen from
  * either side. Returns whether this one counts against its launch: it is on and not suppressed, repeat or not. */
 bool report_finding(const struct finding *finding);
+
+/* Whether report_finding would write it now. */
+bool report_is_new(const struct finding *finding);
+
+/* `locate` gives the places of each new finding's record their "origin". `sources` leads from ids to texts. */
+void report_locate_with(void (*locate)(json_t *record, const json_t *sources, const struct finding *finding));
 
 /* Whether this thread has had a finding of one of `kinds`, suppressed or not, since it last cleared them. */
 bool report_has_recent(kind_set kinds);
@@ -46,3 +54,5 @@ void report_build_end(void);
 void report_start(void);
 /* Writes the summary, and applies --error-exitcode. */
 void report_finish(void);
+/* Writes the summary, and ends the process at once. */
+_Noreturn void report_halt(void);

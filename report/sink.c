@@ -122,6 +122,10 @@ void sink_record(json_t *record, void (*print)(FILE *out, const json_t *record, 
     sink_collect(record);
 }
 
+void sink_text(const json_t *record, void (*print)(FILE *out, const json_t *record, bool color)) {
+    print_text(record, print);
+}
+
 static void print_notice(FILE *out, const json_t *notice, bool color) {
     (void)color;
     fputs("clsan: ", out);

@@ -13,6 +13,8 @@ enum { SINK_SHOWN_IN_LOG = -1 };
 
 /* Writes the record, and the text that `print` makes of it, unless that is NULL. */
 void sink_record(json_t *record, void (*print)(FILE *out, const json_t *record, bool color));
+/* Writes only the text. */
+void sink_text(const json_t *record, void (*print)(FILE *out, const json_t *record, bool color));
 /* Writes to the collector alone. */
 void sink_collect(const json_t *record);
 /* Writes a line of text that starts with "clsan: ". */

@@ -2,11 +2,14 @@
  * facts, and then the reason and the repair. */
 #include "report/text.h"
 
+#include "common/paths.h"
+#include "report/story.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WRAP_COLUMN = 100, RANKS_SHOWN = 16, LABELS_SHOWN = 3 };
+enum { WRAP_COLUMN = 100, WIDEST_VALUE = 32, RANKS_SHOWN = 16, LABELS_SHOWN = 3 };
 
 static const char BOLD[] = "1", RED[] = "1;31", GREEN[] = "1;32", MAGENTA[] = "1;35", CYAN[] = "1;36", RESET[] = "0";
 
@@ -29,15 +32,22 @@ static void plain_part(FILE *out, const char *text, size_t size) {
 
 void text_plain(FILE *out, const char *text) { plain_part(out, text, strlen(text)); }
 
-void text_place(FILE *out, const json_t *finding, const json_t *place) {
-    place = place_in_file(place);
-    if (has_field(place, "file")) text_plain(out, get_text(place, "file"));
+static void show_line(FILE *out, const json_t *finding, const json_t *place) {
+    char *path =
+        has_field(place, "directory") ? path_to_open(get_text(place, "directory"), get_text(place, "file")) : NULL;
+    if (has_field(place, "file")) text_plain(out, path ? path : get_text(place, "file"));
     else if (has_field(finding, "kernel")) {
         fputc('<', out);
         text_plain(out, get_text(finding, "kernel"));
         fputc('>', out);
     } else fputs("clsan", out);
     if (has_field(place, "line")) fprintf(out, ":%" PRId64, get_number(place, "line"));
+    free(path);
+}
+
+void text_place(FILE *out, const json_t *finding, const json_t *place) {
+    place = place_in_file(place);
+    show_line(out, finding, place);
     if (has_field(place, "column")) fprintf(out, ":%" PRId64, get_number(place, "column"));
 }
 
@@ -107,14 +117,50 @@ static void show_labels(FILE *out, const json_t *finding) {
     if (count) fputc('\n', out);
 }
 
+static void show_values(FILE *out, const json_t *finding, const json_t *side) {
+    json_auto_t *heading = story_heading(finding, side), *rows = story_rows(side);
+    if (!heading || !json_array_size(rows)) return;
+    fprintf(out, "  %s:\n", json_string_value(heading));
+    size_t width = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        size_t length = strlen(get_text(json_array_get(rows, i), "words"));
+        if (length > width && length <= WIDEST_VALUE && has_field(json_array_get(rows, i), "place")) width = length;
+    }
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const char *words = get_text(json_array_get(rows, i), "words");
+        const json_t *place = json_object_get(json_array_get(rows, i), "place");
+        fputs("    ", out);
+        text_plain(out, words);
+        if (place) {
+            const char *code = get_text(place, "code");
+            fprintf(out, "%*s", 2 + (int)(strlen(words) < width ? width - strlen(words) : 0), "");
+            show_line(out, finding, place_in_file(place));
+            fputs(": ", out);
+            text_plain(out, code + strspn(code, " \t"));
+        }
+        fputc('\n', out);
+    }
+}
+
+static void show_count(FILE *out, const json_t *finding, int64_t count, const char *scope) {
+    fprintf(out, "%s%" PRId64 " times%s", get_flag(finding, "count_saturated") ? "at least " : "", count, scope);
+}
+
+/* A finding is first shown with its own launch's count, so a later report gives that beside the total. */
+static void show_counts(FILE *out, const json_t *finding) {
+    int64_t first = get_number(finding, "first_count"), count = get_number(finding, "count");
+    if (count > 1) fputs("; ", out);
+    if (first > 1) show_count(out, finding, first, " in this launch");
+    if (first > 1 && count > first) fputs(", ", out);
+    if (count > 1 && count > first) show_count(out, finding, count, first ? " in all" : "");
+}
+
 static void show_details(FILE *out, const json_t *finding) {
     const json_t *details = json_object_get(finding, "details"), *ranks = json_object_get(finding, "ranks");
-    int64_t count = get_number(finding, "count");
     for (size_t i = 0; i < json_array_size(details); i++) {
         fputs("  ", out);
         text_plain(out, item_text(details, i));
-        if (i == 0 && count > 1)
-            fprintf(out, "; %s%" PRId64 " times", get_flag(finding, "count_saturated") ? "at least " : "", count);
+        if (i == 0) show_counts(out, finding);
         fputc('\n', out);
     }
     size_t rank_count = json_array_size(ranks);
@@ -126,15 +172,19 @@ static void show_details(FILE *out, const json_t *finding) {
     fputc('\n', out);
 }
 
+static void show_kind(FILE *out, const json_t *finding) {
+    fputs(" [", out);
+    text_plain(out, get_text(finding, "kind"));
+    fputs("]\n", out);
+}
+
 void text_finding(FILE *out, const json_t *finding, bool color) {
     const json_t *access = json_object_get(finding, "access"), *notes = json_object_get(finding, "notes");
     show_headline(out, finding, access, get_text(finding, "severity"), color);
     paint(out, color, BOLD);
     text_plain(out, get_text(finding, "message"));
     paint(out, color, RESET);
-    fputs(" [", out);
-    text_plain(out, get_text(finding, "kind"));
-    fputs("]\n", out);
+    show_kind(out, finding);
     show_code(out, access, color);
     for (size_t i = 0; i < json_array_size(notes); i++) {
         const json_t *note = json_array_get(notes, i);
@@ -143,10 +193,25 @@ void text_finding(FILE *out, const json_t *finding, bool color) {
         fputc('\n', out);
         show_code(out, note, color);
     }
+    for (size_t side = 0; side < 2; side++) show_values(out, finding, json_object_get(finding, record_sides[side]));
     show_details(out, finding);
     show_labels(out, finding);
     show_paragraph(out, finding, "why", color);
     show_paragraph(out, finding, "fix", color);
+}
+
+void text_follower(FILE *out, const json_t *finding, bool color) {
+    const char *message = get_text(finding, "message");
+    show_headline(out, finding, json_object_get(finding, "access"), "note", color);
+    fputs("same cause: ", out);
+    plain_part(out, message, strcspn(message, ":"));
+    show_kind(out, finding);
+}
+
+void text_total(FILE *out, const json_t *finding, bool color) {
+    show_headline(out, finding, json_object_get(finding, "access"), "note", color);
+    show_count(out, finding, get_number(finding, "count"), " in all");
+    show_kind(out, finding);
 }
 
 void text_unchecked(FILE *out, const json_t *unchecked, bool color) {

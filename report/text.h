@@ -6,6 +6,10 @@
 #include <stdio.h>
 
 void text_finding(FILE *out, const json_t *finding, bool color);
+/* One line, for a finding whose count has grown since it was shown. */
+void text_total(FILE *out, const json_t *finding, bool color);
+/* One line, for a finding that has the cause of the one above it. */
+void text_follower(FILE *out, const json_t *finding, bool color);
 void text_unchecked(FILE *out, const json_t *unchecked, bool color);
 /* Either of them with no colour, for the caller to free; or NULL. */
 char *text_of(const json_t *record);

@@ -1,8 +1,11 @@
 /* Picks the wording for a kind, and holds the phrases and the line of facts that all kinds share. */
 #include "report/wording.h"
 
+#include "common/paths.h"
+
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void (*const wordings[KIND_COUNT])(json_t *record, const struct finding *finding) = {
@@ -133,9 +136,18 @@ static void say_names(json_t *record, const struct finding *finding) {
 
 void word_finding(json_t *record, const struct finding *finding) {
     say_facts(record, finding);
+    say_calls(record, "access");
     wordings[finding->kind](record, finding);
     say_names(record, finding);
+<<<<<<< HEAD
     if (finding->is_of_spirv && KIND_BIT(finding->kind) & KINDS_IN_KERNEL && !finding->access.place.line)
         say_detail(record, "the kernel's SPIR-V has no line for this: compile it with -g to see where");
+=======
+    say_blame(record, finding);
+    say_arguments(record);
+>>>>>>> 7d29140 (Lead from a finding to its fix)
     say_host_stacks(record, finding);
+    char *saved = finding->saved_in ? path_to_open(NULL, finding->saved_in) : NULL;
+    if (saved) say_detail(record, "the launch is saved, for 'clsan rerun', in %s", saved);
+    free(saved);
 }

@@ -39,6 +39,13 @@ struct phrase phrase_command(const struct access *side);
 struct phrase phrase_status(int status);
 /* Ends the words with where: "here" if there is a line to point at. With no place at all, there is nothing to say. */
 void say_host_note(json_t *record, const struct host_place *place, struct phrase words);
+/* A scalar of the type that the letter names: see common/scalars.h. */
+struct phrase phrase_value(char letter, uint64_t bits);
+/* These say what the record's own fields hold: the calls that led to a side, the arguments, and the blame, whose repair
+ * replaces the kind's. */
+void say_calls(json_t *record, const char *side);
+void say_arguments(json_t *record);
+void say_blame(json_t *record, const struct finding *finding);
 /* "reads" */
 const char *phrase_verb(const struct access *access);
 /* "buffer", "sub-buffer", "image" or "allocation" */

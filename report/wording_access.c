@@ -87,19 +87,29 @@ static bool say_size_cause(json_t *record, const struct finding *finding) {
 
 static void say_bounds_repair(json_t *record, const struct finding *finding) {
     const struct subject *subject = &finding->subject;
+    bool is_tested = has_field(json_object_get(record, "access"), "tests");
+    const char *index = is_tested ? "The tests above let this index through: correct them or the index"
+                                  : "Test the index before the access";
     if (finding->access.by_async_copy)
         say(record, "fix", "An asynchronous copy counts elements, not bytes. Check its count against both ends.");
-    else if (finding->has_offset && finding->offset < 0)
-        say(record, "fix",
-            "The index is negative here. Test it before the access, and look for an int that has "
-            "overflowed or a neighbour of the first element.");
-    else if (!finding->has_subject || subject->arg < 0)
-        say(record, "fix", "Test the index before the access, or declare the array larger.");
+    else if (finding->has_offset && finding->offset < 0) say(record, "fix", "The index is negative here. %s.", index);
+    else if (!finding->has_subject || subject->arg < 0) say(record, "fix", "%s, or declare the array larger.", index);
     else if (finding->access.space == SPACE_LOCAL)
-        say(record, "fix", "Test the index before the access, or give this argument more bytes in clSetKernelArg.");
+        say(record, "fix", "%s, or give this argument more bytes in clSetKernelArg.", index);
     else
-        say(record, "fix", "Test the index before the access, or make the %s larger.",
+        say(record, "fix", "%s, or make the %s larger.", index,
             subject->is_sub_buffer ? "sub-buffer's region" : "buffer");
+}
+
+static void say_extent(json_t *record, const struct finding *finding) {
+    const int64_t *needed = finding->needed;
+    uint64_t size = finding->subject.size;
+    if (needed[0] < 0)
+        say_detail(record, "the launch reaches back to byte %" PRId64 " of %s", needed[0],
+                   phrase_subject(finding).text);
+    if ((uint64_t)needed[1] > size)
+        say_detail(record, "the launch needs %s of %s, which has %" PRIu64,
+                   phrase_count((uint64_t)needed[1], "byte").text, phrase_subject(finding).text, size);
 }
 
 static void word_changed_band(json_t *record, const struct finding *finding) {
@@ -137,6 +147,7 @@ void word_out_of_bounds(json_t *record, const struct finding *finding) {
     if (finding->has_span && finding->count > 1)
         say_detail(record, "the wrong accesses here lie in bytes %" PRId64 "..%" PRId64, finding->span[0],
                    (int64_t)((uint64_t)finding->span[1] - 1));
+    say_extent(record, finding);
     if (!say_size_cause(record, finding)) say_bounds_repair(record, finding);
 }
 
@@ -174,9 +185,7 @@ void word_uninitialized_read(json_t *record, const struct finding *finding) {
         phrase_subject(finding).text);
     if (finding->access.space == SPACE_LOCAL) {
         say(record, "why", "Local memory is not cleared: each work-group starts with whatever an earlier one left.");
-        say(record, "fix",
-            "Write these bytes first, and call barrier(CLK_LOCAL_MEM_FENCE) before other work-items "
-            "read them.");
+        say(record, "fix", "Write these bytes first or, if they are not meant to be read, correct the index.");
         return;
     }
     say(record, "why", "A new buffer is not cleared. It often holds zeros in a small test, and old data later on.");

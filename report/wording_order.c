@@ -31,14 +31,25 @@ static bool at_one_place(const struct finding *finding) {
 static void note_other_side(json_t *record, const struct finding *finding) {
     static const char *const relations[] = {[RELATION_UNKNOWN] = "",
                                             [RELATION_SAME_GROUP] = "; the two are in one work-group",
-                                            [RELATION_DIFFERENT_GROUPS] =
-                                                "; the two are in different work-groups, which no barrier orders"};
+                                            [RELATION_DIFFERENT_GROUPS] = "; the two are in different work-groups"};
+    bool is_misaddressed = finding->blame.told != NULL;
+    struct phrase relation =
+        phrase("%s%s", relations[finding->relation],
+               finding->relation == RELATION_DIFFERENT_GROUPS && !is_misaddressed ? ", which no barrier orders" : "");
     if (finding->other.place.line && at_one_place(finding))
-        say_detail(record, "both accesses are made here%s", relations[finding->relation]);
+        say_detail(record, "both accesses are made here%s", relation.text);
     else if (finding->other.place.line)
         say_note(record, &finding->other.place, "%s %s them here%s", second(finding).text, phrase_verb(&finding->other),
-                 relations[finding->relation]);
-    else if (finding->relation) say_detail(record, "%s", relations[finding->relation] + 2);
+                 relation.text);
+    else if (finding->relation) say_detail(record, "%s", relation.text + 2);
+    if (!json_equal(json_object_get(json_object_get(record, "access"), "calls"),
+                    json_object_get(json_object_get(record, "other"), "calls")))
+        say_calls(record, "other");
+}
+
+/* A barrier orders only the work-items of one group, and cannot stand between a store and itself. */
+static bool may_lack_barrier(const struct finding *finding) {
+    return finding->relation == RELATION_SAME_GROUP && !at_one_place(finding);
 }
 
 static void say_consequence(json_t *record, const struct finding *finding) {
@@ -64,16 +75,18 @@ static void say_race_repair(json_t *record, const struct finding *finding) {
     } else if (either_is(finding, OPERATION_ATOMIC)) {
         say(record, "why", " An atomic is safe only against other atomics.");
         say(record, "fix", "Make the plain access atomic too, or %s.",
-            finding->relation == RELATION_DIFFERENT_GROUPS
-                ? "move it to an earlier or later launch"
-                : phrase("put barrier(%s) between the two", fence_flag(finding)).text);
-    } else if (finding->cause == CAUSE_ONE_SLOT) {
+            !may_lack_barrier(finding) ? "move it to an earlier or later launch"
+                                       : phrase("put barrier(%s) between the two", fence_flag(finding)).text);
+    } else if (finding->cause == CAUSE_ONE_SLOT && !finding->blame.told) {
         say(record, "message", ": many work-items hit this one slot");
         say(record, "fix",
             "To count or sum, use an atomic such as atomic_add. To keep every result, give each "
             "work-item its own slot, for example 'slot = atomic_inc(counter)'. If one value is enough, "
             "let a single work-item write it.");
-    } else if (finding->relation == RELATION_DIFFERENT_GROUPS) {
+        if (may_lack_barrier(finding) && either_is(finding, OPERATION_READ))
+            say(record, "fix", " If one writes it for its group to read, put barrier(%s) between the two.",
+                fence_flag(finding));
+    } else if (!may_lack_barrier(finding)) {
         say(record, "fix", "%s",
             either_is(finding, OPERATION_READ)
                 ? "If the two were not meant to share these bytes, correct the index. Otherwise read from one buffer "

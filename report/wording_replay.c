@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-static struct phrase phrase_value(char letter, uint64_t bits) {
+struct phrase phrase_value(char letter, uint64_t bits) {
     if (scalar_is_real(letter))
         return phrase("%.*g", letter == 'd' ? 17 : letter == 'f' ? 9 : 5, scalar_real(letter, bits));
     return scalar_is_signed(letter) ? phrase("%" PRId64, (int64_t)bits) : phrase("%" PRIu64, bits);

@@ -9,7 +9,7 @@ add_library(clsan_rewriter STATIC answer.c ${sources})
 clsan_embed(clsan_rewriter twin_templates ${templates})
 target_compile_definitions(clsan_rewriter PUBLIC CLSAN_LLVM_DIR="${CLSAN_LLVM_DIR}")
 target_include_directories(clsan_rewriter SYSTEM PUBLIC ${CLSAN_LLVM_DIR}/include)
-target_link_libraries(clsan_rewriter PUBLIC clsan_common PkgConfig::GLIB ${CLSAN_LIBCLANG} pthread)
+target_link_libraries(clsan_rewriter PUBLIC clsan_common PkgConfig::GLIB ${CLSAN_LIBCLANG} m pthread)
 
 add_executable(clsan-rewriter main.c)
 target_link_libraries(clsan-rewriter PRIVATE clsan_rewriter)

@@ -6,13 +6,15 @@
  *       where each unit is what preprocess answered, with a "dialect" (see parse/unit.h) unless the request has one,
  *       and KINDS is the kind_set of the checks of values that are wanted;
  *       answers with "texts", one for each unit, "kernels" and "files" (see answer.h), and "has_program_variables"
+ *   {"command": "explain", ...}      likewise, with more: see explain/explain.h
  *
- * Either may answer {"refused": REASON}. */
+ * Each may answer {"refused": REASON}. */
 #include "common/wire.h"
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/call_paths.h"
 #include "rewriter/answer.h"
 #include "rewriter/emit/emit.h"
+#include "rewriter/explain/explain.h"
 #include "rewriter/parse/preprocess.h"
 #include "rewriter/parse/refuse.h"
 #include "rewriter/slice/slice.h"
@@ -69,6 +71,9 @@ static json_t *rewrite(const json_t *request) {
         }
     }
     if (!kernels->len) refuse("the kernel is not in the source as clsan preprocessed it");
+    EACH (struct kernel, kernel, kernels)
+        if (json_object_get(request, "questions") && !strcmp(kernel->entry->declaration->name, name))
+            return explain(kernel, request);
 
     json_t *texts = json_array(), *facts = json_array(), *files = json_array();
     EACH (struct unit, unit, units) json_array_append_new(texts, wire_from_text(emit_unit(unit, kernels)));

@@ -247,9 +247,26 @@ static void sort_array(json_t *array, GCompareFunc compare) {
     for (size_t i = 0; i < items->len; i++) json_array_set_new(array, i, items->pdata[i]);
 }
 
+/* Moves each finding behind the first that has its cause. */
+static void gather_groups(json_t *findings) {
+    json_auto_t *members = json_object(), *groups = json_array();
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        json_t *finding = json_array_get(findings, i);
+        const char *name = get_text(finding, "group");
+        if (!*name || !has_field(members, name)) {
+            json_object_set_new(members, name, json_array());
+            json_array_append(groups, json_object_get(members, name));
+        }
+        json_array_append(json_object_get(members, name), finding);
+    }
+    json_array_clear(findings);
+    for (size_t i = 0; i < json_array_size(groups); i++) json_array_extend(findings, json_array_get(groups, i));
+}
+
 void merge_finish(struct merged *merged) {
     json_array_extend(merged->findings, merged->reported.findings);
     sort_array(merged->findings, by_place);
+    gather_groups(merged->findings);
     for (size_t i = 0; i < json_array_size(merged->findings); i++) {
         json_t *finding = json_array_get(merged->findings, i);
         put_more(merged->summary, text_is(finding, "severity", "error") ? "errors" : "warnings", 1);

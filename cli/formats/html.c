@@ -4,6 +4,7 @@
 
 #include "cli/formats/formats.h"
 #include "cli/formats/markup.h"
+#include "report/story.h"
 #include "report/tally.h"
 
 #include <glib.h>
@@ -42,6 +43,12 @@ static void write_badge(FILE *out, const json_t *finding) {
     fprintf(out, "<span class=\"badge %s\">%s</span>", severity, severity);
 }
 
+static size_t followers_of(const json_t *findings, size_t index) {
+    size_t count = 0;
+    while (story_follows(findings, index + count + 1)) count++;
+    return count;
+}
+
 static void write_index(FILE *out, const json_t *findings, size_t shown) {
     fputs("<h2>Findings</h2>\n", out);
     if (!shown) {
@@ -53,14 +60,16 @@ static void write_index(FILE *out, const json_t *findings, size_t shown) {
           out);
     for (size_t i = 0; i < shown; i++) {
         const json_t *finding = json_array_get(findings, i);
+        if (story_follows(findings, i)) continue;
         g_autofree char *place = plain_place(finding, json_object_get(finding, "access"));
         fputs("<tr><td>", out);
         write_badge(out, finding);
         fprintf(out, "</td><td><a href=\"#finding-%zu\">", i + 1);
         element(out, "", get_text(finding, "kind"), "</a></td>");
         element(out, "<td><code>", get_text(finding, "kernel"), "</code></td>");
-        element(out, "<td><code>", place, "</code></td>");
-        fprintf(out, "<td class=\"number\">%" PRId64 "%s</td></tr>\n", get_number(finding, "count"),
+        element(out, "<td><code>", place, "</code>");
+        if (followers_of(findings, i)) fprintf(out, " and %zu more", followers_of(findings, i));
+        fprintf(out, "</td><td class=\"number\">%" PRId64 "%s</td></tr>\n", get_number(finding, "count"),
                 get_flag(finding, "count_saturated") ? "+" : "");
     }
     fputs("</table></div>\n", out);
@@ -81,20 +90,55 @@ static void write_facts(FILE *out, const json_t *finding) {
         element(out, "<dd><code>", place, "</code>: ");
         element(out, "", get_text(json_array_get(notes, i), "message"), "</dd>");
     }
-    for (size_t i = 0; i < json_array_size(details); i++) element(out, "<dd>", item_text(details, i), "</dd>");
+    for (size_t i = 0; i < json_array_size(details); i++)
+        element(out, *item_text(details, i) == ' ' ? "<dd class=\"frame\">" : "<dd>", item_text(details, i), "</dd>");
     for (size_t i = 0; i < json_array_size(ranks); i++)
         fprintf(out, "%s%" PRId64, i ? ", " : "<dt>Ranks</dt><dd>", item_number(ranks, i));
     fputs(json_array_size(ranks) ? "</dd></dl>\n" : "</dl>\n", out);
 }
 
-static void write_finding(FILE *out, const json_t *finding, size_t number, const json_t *sources) {
-    fprintf(out, "<section id=\"finding-%zu\"><h3>", number);
+static void write_values(FILE *out, const json_t *finding, const json_t *side) {
+    json_auto_t *heading = story_heading(finding, side), *rows = story_rows(side);
+    if (!heading || !json_array_size(rows)) return;
+    element(out, "<div class=\"scroll values\"><table><tr><th colspan=\"3\">", json_string_value(heading),
+            "</th></tr>\n");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i), *place = json_object_get(row, "place");
+        g_autofree char *where = place ? plain_place(finding, place) : NULL;
+        element(out, "<tr><td><code>", get_text(row, "words"), "</code></td>");
+        element(out, "<td><code>", where ? where : "", "</code></td>");
+        element(out, "<td><code>", get_text(place, "code"), "</code></td></tr>\n");
+    }
+    fputs("</table></div>\n", out);
+}
+
+static void write_followers(FILE *out, const json_t *findings, size_t index) {
+    size_t count = followers_of(findings, index);
+    if (!count) return;
+    fprintf(out, "<details><summary>%zu more with the same cause</summary><ul>\n", count);
+    for (size_t i = index + 1; i <= index + count; i++) {
+        const json_t *finding = json_array_get(findings, i), *access = json_object_get(finding, "access");
+        g_autofree char *place = plain_place(finding, access);
+        element(out, "<li><code>", place, "</code>: ");
+        element(out, "", get_text(finding, "message"), "");
+        fprintf(out, "; %" PRId64 " time%s", get_number(finding, "count"),
+                get_number(finding, "count") == 1 ? "" : "s");
+        element(out, "<br><code>", get_text(access, "code"), "</code></li>\n");
+    }
+    fputs("</ul></details>\n", out);
+}
+
+static void write_finding(FILE *out, const struct merged *merged, size_t index) {
+    const json_t *finding = json_array_get(merged->findings, index);
+    fprintf(out, "<section id=\"finding-%zu\"><h3>", index + 1);
     write_badge(out, finding);
     element(out, " ", get_text(finding, "kind"), "</h3>\n");
     element(out, "<p class=\"message\">", get_text(finding, "message"), "</p>\n");
-    html_listing(out, finding, sources);
+    html_listing(out, finding, merged->sources);
     html_buffer(out, finding);
+    for (size_t side = 0; side < 2; side++) write_values(out, finding, json_object_get(finding, record_sides[side]));
     write_facts(out, finding);
+    write_followers(out, merged->findings, index);
     fputs("</section>\n", out);
 }
 
@@ -145,7 +189,8 @@ void html_write(FILE *out, const struct merged *merged, const struct options *op
     write_head(out, merged, options);
     fputs("<main>\n", out);
     write_index(out, merged->findings, shown);
-    for (size_t i = 0; i < shown; i++) write_finding(out, json_array_get(merged->findings, i), i + 1, merged->sources);
+    for (size_t i = 0; i < shown; i++)
+        if (!story_follows(merged->findings, i)) write_finding(out, merged, i);
     write_kernels(out, json_object_get(merged->summary, "kernels"));
     write_gaps(out, merged->unchecked);
     fputs("</main>\n<footer>clsan " CLSAN_VERSION "</footer>\n</body>\n</html>\n", out);

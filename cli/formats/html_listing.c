@@ -8,10 +8,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { PLACE_COUNT = 3, CONTEXT_LINES = 8, LONGEST_LINE = 400 };
+enum { PLACE_COUNT = 4, CONTEXT_LINES = 8, LONGEST_LINE = 400 };
 
 /* These are also the names of the places' classes. */
-static const char *const place_keys[PLACE_COUNT] = {"access", "other", "barrier"};
+static const char *const place_keys[PLACE_COUNT] = {"access", "other", "barrier", "blame"};
 
 /* The places of one finding that lie in one text. The others are NULL. */
 struct listing {
@@ -65,7 +65,7 @@ static void write_line(FILE *out, const struct listing *listing, int64_t line, s
         if (!is_on(listing->places[i], line)) continue;
         g_autofree char *label = html_side_label(listing->finding, listing->places[i]);
         fprintf(out, "<b class=\"%s\">", place_keys[i]);
-        markup_text(out, *label ? label : place_keys[i]);
+        markup_text(out, *label ? label : strcmp(place_keys[i], "blame") ? place_keys[i] : "the cause");
         fputs("</b>", out);
     }
     fputs("</span>", out);

@@ -5,6 +5,7 @@
 #include "cli/formats/markup.h"
 #include "common/paths.h"
 #include "report/source.h"
+#include "report/story.h"
 #include "report/tally.h"
 #include "report/text.h"
 
@@ -21,6 +22,7 @@ struct writer {
     json_t *run;
     json_t *embedded;     /* the set of artifacts that have been written */
     json_t *fingerprints; /* how often each has been given */
+    const char *root;     /* or NULL */
 };
 
 /* In a SARIF message, braces mark placeholders and brackets mark links. */
@@ -50,14 +52,26 @@ static json_t *artifact_at(const char *path) {
     return json_pack("{ss+}", "uri", g_path_is_absolute(path) ? "file://" : "", escaped);
 }
 
+static void set_root(json_t *run, const char *root) {
+    g_autofree char *directory = g_build_filename(root, "/", NULL);
+    json_object_set_new(put_object(run, "originalUriBaseIds"), ROOT_ID, artifact_at(directory));
+}
+
+/* Without --source-root, the root is the one that the run itself named files from. */
+static json_t *file_artifact(struct writer *writer, const json_t *at, bool is_origin) {
+    const char *file = get_text(at, "file"), *directory = get_text(at, "directory");
+    if (!is_origin || g_path_is_absolute(file)) return artifact_at(file);
+    if (!writer->root && *directory) set_root(writer->run, writer->root = directory);
+    g_autofree char *path = g_build_filename(directory, file, NULL);
+    if (*directory && strcmp(directory, writer->root) != 0) return artifact_at(path);
+    json_t *artifact = artifact_at(file);
+    put_text(artifact, "uriBaseId", ROOT_ID);
+    return artifact;
+}
+
 static json_t *artifact_of(struct writer *writer, const json_t *finding, const json_t *place) {
     const json_t *at = place_in_file(place);
-    if (*get_text(at, "file")) {
-        json_t *artifact = artifact_at(get_text(at, "file"));
-        if (at == json_object_get(place, "origin") || at == json_object_get(json_object_get(place, "host"), "origin"))
-            put_text(artifact, "uriBaseId", ROOT_ID);
-        return artifact;
-    }
+    if (*get_text(at, "file")) return file_artifact(writer, at, at != place && at != json_object_get(place, "host"));
     const char *id = get_text(place, "source"), *kernel = get_text(finding, "kernel");
     g_autofree char *name = g_strdup_printf("kernels/%s%s%.8s.cl", *kernel ? kernel : "host", *id ? "-" : "", id);
     if (has_field(writer->merged->sources, id) && !has_field(writer->embedded, name)) {
@@ -129,6 +143,13 @@ static json_t *explanation(const json_t *finding) {
     const json_t *details = json_object_get(finding, "details");
     g_autoptr(GString) text = g_string_new(get_text(finding, "message"));
     g_string_append_c(text, '.');
+    for (size_t side = 0; side < 2; side++) {
+        const json_t *access = json_object_get(finding, record_sides[side]);
+        json_auto_t *heading = story_heading(finding, access), *rows = story_rows(access);
+        for (size_t i = 0; heading && i < json_array_size(rows); i++)
+            g_string_append_printf(text, "%s%s%s%s", i ? "; " : "\n", i ? "" : json_string_value(heading),
+                                   i ? "" : ": ", get_text(json_array_get(rows, i), "words"));
+    }
     for (size_t i = 0; i < json_array_size(details); i++) g_string_append_printf(text, "\n%s", item_text(details, i));
     if (has_field(finding, "why")) g_string_append_printf(text, "\nWhy: %s", get_text(finding, "why"));
     if (has_field(finding, "fix")) g_string_append_printf(text, "\nFix: %s", get_text(finding, "fix"));
@@ -182,13 +203,11 @@ void sarif_write(FILE *out, const struct merged *merged, const struct options *o
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) put_item(driver, "rules", rule(kind));
     json_t *run = json_pack("{s{so} s[o] ss s[]}", "tool", "driver", driver, "invocations", invocation(merged),
                             "columnKind", "unicodeCodePoints", "results");
-    if (options->source_root) {
-        g_autofree char *given = path_expand(options->source_root, getpid());
-        g_autofree char *root = g_canonicalize_filename(given, NULL), *directory = g_build_filename(root, "/", NULL);
-        json_object_set_new(put_object(run, "originalUriBaseIds"), ROOT_ID, artifact_at(directory));
-    }
+    g_autofree char *given = options->source_root ? path_expand(options->source_root, getpid()) : NULL;
+    g_autofree char *root = given ? realpath(given, NULL) : NULL;
+    if (root) set_root(run, root);
     json_auto_t *embedded = json_object(), *fingerprints = json_object();
-    struct writer writer = {merged, run, embedded, fingerprints};
+    struct writer writer = {merged, run, embedded, fingerprints, root};
     for (size_t i = 0; i < json_array_size(merged->findings); i++)
         put_item(run, "results", result_of(&writer, json_array_get(merged->findings, i)));
     for (size_t i = 0; i < json_array_size(merged->accepted); i++)

@@ -1,10 +1,12 @@
 /* Puts the wrappers between the application and the driver. */
 #include "layer/calls/calls.h"
 
+#include "layer/process/locator.h"
 #include "report/report.h"
 
 void calls_start(const cl_icd_dispatch *next) {
     driver = *next;
+    report_locate_with(locator_run);
     report_start();
 }
 

@@ -16,6 +16,7 @@ enum patience {
     PATIENCE_NONE,
     PATIENCE_VISIBLE, /* wait for what follows a command that the application has seen end */
     PATIENCE_PENDING, /* wait for all that no user event holds up */
+    PATIENCE_BOUNDED, /* wait until the deadline, and leave what has not ended */
     PATIENCE_ALL
 };
 
@@ -99,7 +100,7 @@ static cl_int await_last(struct queue *queue, struct deferred *deferred) {
 static cl_int settle(struct queue *queue, struct deferred *deferred, enum patience patience, int64_t deadline) {
     cl_int status = driver_event_status(deferred->last);
     if (status <= CL_COMPLETE || patience == PATIENCE_NONE) return status;
-    if (patience == PATIENCE_ALL) return poll_until(queue, deferred->last, deadline);
+    if (patience >= PATIENCE_BOUNDED) return poll_until(queue, deferred->last, deadline);
     if (patience == PATIENCE_PENDING) return await_last(queue, deferred);
     bool seen = deferred->visible && driver_event_status(deferred->visible) <= CL_COMPLETE;
     return seen ? await_last(queue, deferred) : status;
@@ -178,6 +179,18 @@ void collect_pending(void) { collect_all(collect_may_block() ? PATIENCE_PENDING 
 void collect_at_exit(void) {
     if (!collect_may_block()) collect_all(PATIENCE_NONE, 0);
     else collect_all(PATIENCE_ALL, milliseconds() + (event_any_open() ? STALL_MILLISECONDS : EXIT_MILLISECONDS));
+}
+
+bool collect_is_due(void) { return deferred_count; }
+
+void collect_before_signal(void) {
+    collect_all(PATIENCE_BOUNDED, milliseconds() + (event_any_open() ? STALL_MILLISECONDS : EXIT_MILLISECONDS));
+}
+
+void collect_queue(struct queue *queue) {
+    if (!begin_collecting(PATIENCE_PENDING)) return;
+    work_off(queue, PATIENCE_PENDING, 0);
+    lock_drop(&collecting);
 }
 
 void collect_ended(struct queue *queue) {

@@ -45,3 +45,11 @@ void collect_ended(struct queue *queue);
 
 /* The process is ending: finishes everything, after a bounded wait. */
 void collect_at_exit(void);
+
+/* For --sync: waits for all of the queue's backlog, and finishes it. */
+void collect_queue(struct queue *queue);
+
+/* Whether anything is pending. A signal's handler may ask. */
+bool collect_is_due(void);
+/* The process is likely to be killed: finishes what ends within a bounded wait. */
+void collect_before_signal(void);

@@ -32,6 +32,10 @@ struct launch {
 
     struct touches *touches; /* a reference, if its twin notes them */
 
+    /* If set: saves the launch before a new finding is written, and returns its folder, or NULL. See replay/save.h. */
+    const char *(*save)(struct launch *launch, const struct finding *finding);
+    struct capture *capture;
+
     _Atomic ticket ticket; /* 0 until it is enqueued */
     enum coverage coverage;
     unsigned findings;
@@ -91,6 +95,8 @@ void launch_collect_after(struct launch *launch, cl_event last,
 void launch_describe(const struct launch *launch, struct finding *finding);
 /* Fills in those and the host's places, and reports the finding. */
 void launch_report(struct launch *launch, struct finding *finding);
+/* Fills in the same, and returns whether the finding would be written now: it is on, not suppressed and no repeat. */
+bool launch_would_report(struct launch *launch, struct finding *finding);
 
 /* Notes that those of `kinds` which are on were not checked. It is reported only if the driver accepts the launch. */
 void launch_unchecked(struct launch *launch, kind_set kinds, const char *format, ...)

@@ -4,6 +4,7 @@
 #include "common/options.h"
 #include "layer/objects/allocations.h"
 #include "layer/objects/settings.h"
+#include "report/stop.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -82,8 +83,9 @@ void launch_describe(const struct launch *launch, struct finding *finding) {
     }
 }
 
-void launch_report(struct launch *launch, struct finding *finding) {
-    if (pending_of(launch)->filtered || !(options()->checks & KIND_BIT(finding->kind))) return;
+/* Returns false if the finding is not wanted. */
+static bool complete(struct launch *launch, struct finding *finding) {
+    if (pending_of(launch)->filtered || !(options()->checks & KIND_BIT(finding->kind))) return false;
     launch_describe(launch, finding);
     finding->called_from = callers_place(&launch->callers);
     int arg = finding->has_subject ? finding->subject.arg : -1;
@@ -91,8 +93,21 @@ void launch_report(struct launch *launch, struct finding *finding) {
         finding->created_in = callers_place(&launch->args[arg].memory->created);
         memory_describe(launch->args[arg].memory, &finding->subject);
     }
+<<<<<<< HEAD
     if (arg >= 0) finding->subject.arg = kernel_own_argument(launch->kernel, arg);
+=======
+    return true;
+}
+
+bool launch_would_report(struct launch *launch, struct finding *finding) {
+    return complete(launch, finding) && report_is_new(finding);
+}
+
+void launch_report(struct launch *launch, struct finding *finding) {
+    if (!complete(launch, finding)) return;
+>>>>>>> 7d29140 (Lead from a finding to its fix)
     launch->faults |= KIND_BIT(finding->kind);
+    if (launch->save && report_is_new(finding)) finding->saved_in = launch->save(launch, finding);
     if (report_finding(finding)) launch->findings++;
 }
 
@@ -178,8 +193,11 @@ static void run_collector(struct deferred *deferred, cl_int status) {
         abandon(pending, deferred);
         return;
     }
+    stop_hold();
     collector->collect(&pending->launch, collector->data, status == CL_COMPLETE);
     admit_broken_invariant(pending);
+    if (stop_ends_process()) count_launch(pending);
+    stop_resume();
     driver.clReleaseEvent(deferred->last);
     record_release(pending);
 }

@@ -23,7 +23,6 @@ struct pending_launch {
     const struct launch_call *call; /* NULL once the application's call has returned */
     struct launch_call delayed;     /* what `call` points to after launch_start_after */
     cl_event first;
-    struct capture *capture;
     struct arguments *arguments;
     struct allocations *allocations;
 

@@ -174,10 +174,20 @@ static void bury(struct memory *memory) {
     callers_capture(&memory->ended);
     memory->released = true;
     pools_end(memory);
+    while (memory->borrowers) sched_yield();
     struct memory *remains = memory_remains(memory);
     if (remains) record_list(remains, RECORD_MEMORY, memory->handle);
     record_release(atomic_exchange(&kept[next++ % REMAINS_KEPT], remains));
 }
+
+bool memory_borrow(struct memory *memory) {
+    memory->borrowers++;
+    bool lives = !memory->released;
+    if (!lives) memory_give_back(memory);
+    return lives;
+}
+
+void memory_give_back(struct memory *memory) { memory->borrowers--; }
 
 void memory_hold(cl_mem handle) {
     struct memory *memory = memory_find(handle);

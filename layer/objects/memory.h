@@ -17,3 +17,8 @@ cl_mem memory_add_with_properties(cl_mem handle, bool has_any);
 /* Follows a clRetainMemObject that succeeded, and precedes a clReleaseMemObject. */
 void memory_hold(cl_mem handle);
 void memory_drop(cl_mem handle);
+
+/* Lets clsan give the driver the handle of an application's object outside the application's own call. Returns false if
+ * it is released; otherwise its last release waits for memory_give_back, which must follow without a wait. */
+bool memory_borrow(struct memory *memory);
+void memory_give_back(struct memory *memory);

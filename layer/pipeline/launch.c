@@ -10,7 +10,11 @@
 #include "layer/commands/loans.h"
 #include "layer/guard/guard.h"
 #include "layer/launch/exit.h"
+<<<<<<< HEAD
 #include "layer/lift/lift.h"
+=======
+#include "layer/launch/fatal.h"
+>>>>>>> 7d29140 (Lead from a finding to its fix)
 #include "layer/objects/allocations.h"
 #include "layer/objects/settings.h"
 #include "layer/objects/written.h"
@@ -44,7 +48,7 @@ static bool check(struct pending_launch *pending) {
     pending->filtered = !report_selects(launch->kernel->name);
     if (pending->filtered && !twin_is_required(launch)) return false;
     if (waits_for_user(launch)) assume_arguments_written(launch);
-    if (!pending->filtered) pending->capture = replay_begin(launch);
+    if (!pending->filtered) replay_begin(launch);
     enum twin_outcome outcome = twin_launch(launch);
     pending->runs_twin = outcome == TWIN_ENQUEUED;
     if (outcome != TWIN_FAILED) return true;
@@ -66,7 +70,7 @@ static cl_int check_and_enqueue(struct pending_launch *pending) {
         if (!context_make_room(launch->queue->context, status)) break;
     }
     if (pending->enqueued && !followed) assume_arguments_written(launch);
-    replay_follow(launch, pending->capture, pending->enqueued, pending->runs_twin);
+    replay_follow(launch, pending->enqueued, pending->runs_twin);
     if (pending->enqueued && call->event) *call->event = pending_hand_over_event(pending);
     struct request request = request_of(call);
     request.may_stall = pending->enqueued && twin_may_stall(launch);
@@ -80,6 +84,7 @@ static cl_int check_and_enqueue(struct pending_launch *pending) {
     launch->wait_list = NULL;
     if (pending->collector_count) {
         exit_watch();
+        fatal_watch();
         collect_later(launch->queue, pending->deferred, pending->collector_count);
     }
     return status;
@@ -185,6 +190,18 @@ static struct pending_launch *pending_new(const struct launch_call *call) {
     return pending;
 }
 
+/* For --sync. A launch that may be waiting for the host would never end if the host waited for it. */
+static void await_findings(const struct pending_launch *pending) {
+    static atomic_flag was_said = ATOMIC_FLAG_INIT;
+    if (!pending->collector_count) return;
+    if (collect_may_block() && order_progress(pending->launch.ticket) != PROGRESS_GATED && !order_any_stall())
+        collect_queue(pending->launch.queue);
+    else if (!atomic_flag_test_and_set(&was_said))
+        report_notice(
+            "a launch of '%s' is not waited for, since it may be waiting for the host; its findings come later",
+            pending->launch.kernel->name);
+}
+
 cl_int launch_run(const struct launch_call *call) {
     struct pending_launch *pending = pending_new(call);
     if (!pending)
@@ -200,6 +217,7 @@ cl_int launch_run(const struct launch_call *call) {
     if (status == CL_SUCCESS) status = arguments_admit_launch(&as_called);
     record_release(as_called.kernel);
     if (status == CL_SUCCESS) status = why ? pass_on(call, why) : check_and_enqueue(pending);
+    if (status == CL_SUCCESS && (options()->sync || options()->break_on_error)) await_findings(pending);
     record_release(pending);
     return status;
 }

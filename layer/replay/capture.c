@@ -230,6 +230,7 @@ struct capture *capture_take(struct launch *launch, bool wants_kernel) {
 void capture_free(struct capture *capture) {
     bytes_waiting -= capture->size;
     if (capture->kernel) driver.clReleaseKernel(capture->kernel);
+    free(capture->folder);
     files_free(capture->outputs);
     captured_clear(&capture->captured);
     free(capture);

@@ -20,6 +20,8 @@ struct capture {
     bool is_whole;  /* if not, `trouble` says why */
     struct trouble trouble;
     bool is_enqueued, is_compared;
+    char *folder;     /* where it has been saved, or NULL */
+    bool owns_folder; /* and no launch like it was there first */
 
     struct file *outputs; /* see outputs.h */
     bool is_alone;        /* nothing else could write to its memory while it ran */

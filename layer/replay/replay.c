@@ -21,6 +21,12 @@ static void replay(struct launch *launch, struct capture *capture) {
     else if (!verdict_reach(launch, capture, &trouble)) not_compared(launch, trouble.text);
 }
 
+static void let_go(struct launch *launch) {
+    capture_free(launch->capture);
+    launch->capture = NULL;
+    launch->save = NULL;
+}
+
 /* A faulty kernel could hang or crash the driver, so it is not run again, even if its finding is suppressed. */
 static void collect(struct launch *launch, void *data, bool completed) {
     struct capture *capture = data;
@@ -28,20 +34,26 @@ static void collect(struct launch *launch, void *data, bool completed) {
     if (capture->is_enqueued && capture->is_compared && !launch->faults) replay(launch, capture);
     else if (capture->is_compared && launch->faults && !launch->findings)
         not_compared(launch, "it has a suppressed finding");
-    if (capture->is_enqueued && options()->save_launch && launch->findings) save_launch(launch, capture);
-    capture_free(capture);
+    let_go(launch);
 }
 
+<<<<<<< HEAD
 struct capture *replay_begin(struct launch *launch) {
     if (!is_on() && !options()->save_launch) return NULL;
     const struct build *build = launch->kernel->build;
     struct capture *capture = capture_take(launch, is_on() || !build->unit_count || build_is_lifted(build));
+=======
+void replay_begin(struct launch *launch) {
+    if (!is_on() && !options()->save_launch) return;
+    struct capture *capture = launch->capture = capture_take(launch, is_on() || !launch->kernel->build->unit_count);
+>>>>>>> 7d29140 (Lead from a finding to its fix)
     if (!capture) not_compared(launch, REASON_NO_MEMORY);
     else if (capture->ready) launch_start_after(launch, capture->ready);
-    return capture;
+    if (capture && options()->save_launch) launch->save = save_launch;
 }
 
-void replay_follow(struct launch *launch, struct capture *capture, bool is_enqueued, bool runs_twin) {
+void replay_follow(struct launch *launch, bool is_enqueued, bool runs_twin) {
+    struct capture *capture = launch->capture;
     if (!capture) return;
     capture->is_enqueued = is_enqueued;
     capture->is_compared = is_on() && (runs_twin || !options()->replay_twin);
@@ -52,5 +64,5 @@ void replay_follow(struct launch *launch, struct capture *capture, bool is_enque
         return;
     }
     not_compared(launch, "the driver would not enqueue a marker");
-    capture_free(capture);
+    let_go(launch);
 }

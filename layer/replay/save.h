@@ -1,7 +1,8 @@
-/* Writes a launch that has a finding under the folder of --save-launch, and says where, or why not. */
+/* --save-launch: writes the first launch of each finding to a folder that is named after it. */
 #pragma once
 
 #include "layer/replay/capture.h"
 
-/* Only collectors call this, so one thread at a time. */
-void save_launch(const struct launch *launch, struct capture *capture);
+/* For a collector, once the launch has ended. Returns the folder, which the launch's capture owns; or says why there is
+ * none, and returns NULL. */
+const char *save_launch(struct launch *launch, const struct finding *finding);

@@ -3,7 +3,9 @@
 #include "common/wire.h"
 #include "layer/process/reasons.h"
 #include "layer/twin/build_options.h"
+#include "layer/twin/saved.h"
 #include "layer/twin/snapshot.h"
+#include "report/source.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -75,4 +77,21 @@ bool sources_add(struct capture *capture, const struct launch *launch, struct tr
     if (!failed && build->unit_count && build->link_options)
         failed = json_object_set_new(manifest, "link_options", json_string(build->link_options));
     return !(failed || json_object_set(manifest, "units", units)) || trouble_is(trouble, REASON_NO_MEMORY);
+}
+
+bool sources_add_places(struct capture *capture, const struct launch *launch, struct trouble *trouble) {
+    const struct build *build = launch->kernel->build;
+    for (size_t i = 0; i < build->unit_count; i++) {
+        json_t *unit = json_array_get(json_object_get(capture->captured.manifest, "units"), i);
+        json_auto_t *snapshot = snapshot_for(build->units[i], launch->queue->device);
+        struct id id = source_id((const char *)file_of(capture->captured.files, unit)->bytes);
+        put_text(unit, "id", id.text);
+        if (!json_array_size(json_object_get(snapshot, "files"))) continue;
+        char name[FILE_NAME_SIZE], *text = json_dumps(snapshot, JSON_COMPACT);
+        (void)snprintf(name, sizeof name, SAVED_PLACES, id.text);
+        bool is_added = text && file_add(&capture->captured.files, name, text, strlen(text));
+        free(text);
+        if (!is_added) return trouble_is(trouble, REASON_NO_MEMORY);
+    }
+    return true;
 }

@@ -1,8 +1,11 @@
 #include "layer/twin/findings.h"
 
 #include "layer/twin/faults.h"
+#include "layer/twin/groups.h"
 #include "layer/twin/overruns.h"
 #include "layer/twin/partner.h"
+
+#include <sys/param.h>
 
 enum { MANY_HITS = 4 };
 
@@ -98,7 +101,7 @@ static bool faults_as_read(const struct outcome *outcome, const struct clsan_fau
     return fault_of(entry) == CLSAN_FAULT_UNWRITTEN;
 }
 
-static void report_record(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
+static struct finding finding_of(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
     const struct site_facts *site = outcome_site(outcome, fault_site(entry));
     struct finding finding = {
         .kind = fault_finding_kind(outcome, entry), .count = entry->count, .alignment = (unsigned)site->alignment};
@@ -121,7 +124,7 @@ static void report_record(const struct outcome *outcome, const struct clsan_faul
     if (finding.kind == KIND_BARRIER_DIVERGENCE && entry->extra != CLSAN_AT_EXIT &&
         outcome_site(outcome, entry->extra & CLSAN_SITE_MASK))
         finding.other = access_at(outcome, outcome_site(outcome, entry->extra & CLSAN_SITE_MASK), AS_NONE);
-    launch_report(outcome->launch, &finding);
+    return finding;
 }
 
 /* In the order of the source, with a race's better described entries first. */
@@ -136,6 +139,74 @@ static int by_place(const void *a, const void *b, void *data) {
     return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
 }
 
+/* How much of its object the launch would have needed, for the overruns at all places. */
+static void note_extent(struct found *found, const struct found *all, size_t count) {
+    struct finding *finding = &found->finding;
+    if (finding->kind != KIND_OUT_OF_BOUNDS || !finding->has_span || finding->subject.is_null) return;
+    for (const struct found *each = all; each < all + count; each++) {
+        const struct finding *other = &each->finding;
+        if (other->kind != KIND_OUT_OF_BOUNDS || each->entry->object != found->entry->object) continue;
+        finding->needed[0] = MIN(finding->needed[0], other->has_span ? other->span[0] : other->offset);
+        finding->needed[1] = MAX(finding->needed[1], other->has_span ? other->span[1] : other->offset);
+    }
+}
+
+/* Returns how many are passed by value. */
+static size_t list_arguments(const struct outcome *outcome, struct argument *arguments) {
+    size_t count = 0;
+    for (cl_uint i = 0; i < outcome->launch->kernel->arg_count; i++) {
+        const struct twin_parameter *parameter = &outcome->kernel->description.parameters[i];
+        const struct arg *arg = &outcome->launch->args[i];
+        if (outcome->kernel->facts.objects[i].kind == OBJECT_VALUE && arg->kind == ARG_VALUE && parameter->layout)
+            arguments[count++] =
+                (struct argument){i, parameter->name, parameter->type, parameter->layout, arg->value, arg->size};
+    }
+    return count;
+}
+
+static bool is_same_place(const struct place *a, const struct place *b) {
+    return a->line && a->line == b->line && a->column == b->column && a->text == b->text;
+}
+
+/* The first new finding of the kind that names the place. */
+static struct found *first_at(struct found *all, size_t count, enum kind kind, const struct place *place) {
+    for (struct found *each = all; each < all + count; each++)
+        if (each->is_new && each->finding.kind == kind &&
+            (is_same_place(&each->finding.access.place, place) || is_same_place(&each->finding.other.place, place)))
+            return each;
+    return NULL;
+}
+
+/* The report would count these only after it had shown the first, which so would lack part of its own launch. */
+static void count_repeats_first(struct found *all, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        struct finding *finding = &all[i].finding;
+        struct found *first = all[i].is_new ? first_at(all, i, finding->kind, &finding->access.place) : NULL;
+        if (!first || (finding->other.place.line && !first_at(all, i, finding->kind, &finding->other.place))) continue;
+        first->finding.count += finding->count;
+        first->finding.count_saturated |= finding->count_saturated;
+        finding->is_counted = true;
+    }
+}
+
+static void report_together(const struct outcome *outcome, struct found *all, size_t count) {
+    struct argument *arguments = calloc(outcome->launch->kernel->arg_count + 1, sizeof *arguments);
+    size_t argument_count = arguments ? list_arguments(outcome, arguments) : 0;
+    for (struct found *each = all; each < all + count; each++) {
+        each->is_new = launch_would_report(outcome->launch, &each->finding);
+        if (!each->is_new) continue;
+        note_extent(each, all, count);
+        each->finding.arguments = arguments;
+        each->finding.argument_count = argument_count;
+    }
+    json_t *explanations = explanations_add(outcome, all, count);
+    groups_form(outcome, all, count);
+    count_repeats_first(all, count);
+    for (size_t i = 0; i < count; i++) launch_report(outcome->launch, &all[i].finding);
+    json_decref(explanations);
+    free(arguments);
+}
+
 void findings_report(const struct outcome *outcome) {
     const struct clsan_fault_entry *chosen[CLSAN_MOST_ENTRIES];
     size_t count = 0;
@@ -144,5 +215,12 @@ void findings_report(const struct outcome *outcome) {
         if (fault_is_sound(outcome, entry) && !fault_is_explained(outcome, entry)) chosen[count++] = entry;
     }
     qsort_r(chosen, count, sizeof(const struct clsan_fault_entry *), by_place, (void *)outcome);
-    for (size_t i = 0; i < count; i++) report_record(outcome, chosen[i]);
+    struct found *all = calloc(count + 1, sizeof *all);
+    for (size_t i = 0; i < count; i++) {
+        struct found found = {finding_of(outcome, chosen[i]), .entry = chosen[i]};
+        if (all) all[i] = found;
+        else launch_report(outcome->launch, &found.finding);
+    }
+    if (all) report_together(outcome, all, count);
+    free(all);
 }

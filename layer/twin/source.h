@@ -9,3 +9,5 @@
 /* Returns the rewriter's answer (see rewriter/main.c), which may be a refusal, for the caller to release. Returns NULL,
  * and a constant reason in `*why`, if there is none. */
 json_t *source_rewrite(const struct build *build, const struct target *target, const char *kernel, const char **why);
+/* Likewise, but returns the request that gives that answer, or else a refusal. */
+json_t *source_request(const struct build *build, const struct target *target, const char *kernel, const char **why);

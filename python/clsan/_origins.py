@@ -179,7 +179,9 @@ def _show_at(place: Record, match: Match) -> None:
 
 
 def _places(record: Record) -> list[Record]:
-    return [record.get("access", {}), record.get("other", {}), *record.get("notes", [])]
+    sides = [record.get("access", {}), record.get("other", {})]
+    rows = [row for side in sides for key in ("values", "tests") for row in side.get(key, [])]
+    return [*sides, *record.get("notes", []), *rows]
 
 
 def locate(record: Record, source_of: Callable[[str], str | None]) -> Record:
@@ -187,7 +189,7 @@ def locate(record: Record, source_of: Callable[[str], str | None]) -> Record:
     shown, files = copy.deepcopy(record), _python_files(record)
     subject = record.get("buffer", {}).get("name", "")
     for place, quoting in zip(_places(record), _places(shown), strict=True):
-        is_open = "source" in place and "line" in place and "origin" not in place and "file" not in place
+        is_open = "source" in place and "line" in place and "file" not in place
         source = source_of(place["source"]) if is_open else None
         if not source:
             continue

@@ -5,6 +5,7 @@
 
 /* The most bytes that one race cell covers. */
 enum { WIDEST_GRANULE = 16 };
+enum { MOST_LANES = 16 };
 
 void classify_builtins(struct kernel *kernel);
 /* Lists the kernel's objects, and finds which of them each pointer may have come from. */
@@ -66,6 +67,8 @@ struct points_to points_to_of(const struct node *node);
 int64_t bytes_remaining_of(const struct node *node);
 /* The bytes that a chain of swizzles selects, a bit for each component, and the vector that they are of. */
 uint32_t swizzle_lanes(const struct node *swizzle, const struct node **vector);
+/* Likewise, as the components in their order. Returns how many there are. */
+int swizzle_order(const struct node *swizzle, int lanes[MOST_LANES], const struct node **vector);
 
 /* Runs the statement that follows with each object of a struct points_to. */
 #define EACH_POINTEE(name, points_to) EACH (struct variable, name, pointees(points_to))

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { MOST_LANES = 16 };
-
 /* Fills `lanes` with the components that one swizzle picks from `count`, and returns how many. */
 static int pick(const char *name, int count, int lanes[MOST_LANES]) {
     int half = (count + 1) / 2;
@@ -31,6 +29,10 @@ static int compose(const struct node *node, int lanes[MOST_LANES], const struct 
     int count = pick(node->name, compose(node->kids[0], outer, vector), lanes);
     for (int i = 0; i < count; i++) lanes[i] = outer[lanes[i]];
     return count;
+}
+
+int swizzle_order(const struct node *swizzle, int lanes[MOST_LANES], const struct node **vector) {
+    return compose(swizzle, lanes, vector);
 }
 
 uint32_t swizzle_lanes(const struct node *swizzle, const struct node **vector) {

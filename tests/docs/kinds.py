@@ -54,7 +54,7 @@ def checked(code):
 
 def shown(done):
     """The report without the lines that speak of the test's own host program."""
-    lines = re.sub(r"/\S*/(?=example\.c|host\.c|runcase\.c)", "", done.err).splitlines(True)
+    lines = re.sub(r"[^\s(]*/(?=example\.c|host\.c|runcase\.c)", "", done.err).splitlines(True)
     return "".join(line for line in lines if not line.startswith("clsan: ") and not re.match(" .*runcase", line))
 
 

@@ -30,7 +30,8 @@ class Text(TestCase):
                 "barrier orders",
                 "    3 |     int next = cells[i + 1];",
                 "      |                ^~~~~~~~~~~~",
-                "  bytes 4..7 of 'cells' (argument 0, 4000 bytes), kernel 'shift', global 1024; 999 times",
+                "  bytes 4..7 of 'cells' (argument 0, 4000 bytes), kernel 'shift', global 1024; "
+                "999 times in this launch",
             ],
         )
         self.assertEqual(lines[-1], "clsan: 1 error, 0 warnings; 1 of 1 launch checked")

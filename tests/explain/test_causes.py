@@ -1,0 +1,54 @@
+"""A wrong address is traced to the step that made it wrong, and findings that share that step are shown as one."""
+
+import re
+
+from example import HERE, line_of
+from harness import CLSAN, RUNCASE, TestCase, run
+
+CAUSES, UNROLLED = HERE / "causes.cl", HERE / "unrolled.cl"
+
+
+def values(side):
+    return {value["name"]: value.get("value") for value in reversed(side.get("values", []))}
+
+
+class Causes(TestCase):
+    def test_each_cause_is_named_at_its_line_and_no_other_is_made_up(self):
+        done = run([RUNCASE, CAUSES], [])
+        found = {finding["buffer"]["name"]: finding for finding in done.of_type("finding")}
+        lines = enumerate(CAUSES.read_text().splitlines(), 1)
+        expected = {
+            name: (kind, at) for at, line in lines for kind, name in re.findall(r"// cause: (\S+) (\w+)$", line)
+        }
+        blamed = {name: (f["blame"]["kind"], f["blame"]["line"]) for name, f in found.items() if "blame" in f}
+        self.assertEqual(blamed, expected, done.err)
+        self.assertEqual(set(found) - set(expected), {"hashed", "rounds"})
+
+        for name, finding in found.items():
+            if finding["kind"] == "out-of-bounds":
+                self.assertEqual(int(finding["access"]["index"]["value"]) * 4, finding["offset"], name)
+        for side in found["narrow"]["access"], found["narrow"]["other"]:
+            x, y, _ = side["global_id"]
+            self.assertEqual(values(side), {"x": str(x), "y": str(y), "height": "8"})
+        self.assertEqual(values(found["scattered"]["access"])["target"], "127")
+        self.assertEqual(values(found["loose"]["access"]), {"k": "128"})
+        self.assertEqual(found["wide"]["needed"], [0, 4 * (7 * 17 + 16)])
+        self.assertIn("the launch needs 540 bytes of 'wide', which has 512", done.err)
+        self.assertIn("arguments: width = 16, height = 8, scale = 0.5", done.err)
+
+        calls = [(call["function"], call["code"][slice(*call["mark"])]) for call in found["called"]["access"]["calls"]]
+        self.assertEqual(calls, [("fetch", "fetch(from, at + 3)"), ("pair", "pair(called, min(i, 125))")])
+
+    def test_one_cause_gives_one_report_and_the_file_keeps_each(self):
+        stored, page = self.tmp / "run.jsonl", self.tmp / "run.html"
+        live = run([CLSAN, "--json", stored, "--html", page, RUNCASE, UNROLLED])
+        for text in live.err, run([CLSAN, "report", stored]).out:
+            self.assertEqual(re.findall(r": error: .*\[(.*)\]", text), ["data-race", "out-of-bounds"], text)
+            self.assertEqual(text.count("note: same cause: "), 7 + 2)
+            self.assertRegex(text, rf"unrolled.cl:{line_of(UNROLLED, '16 >> 1')}:14: note: this shift's count is")
+            self.assertIn("'16 >> (1 + to)'", text)
+            self.assertNotIn("barrier(CLK_GLOBAL", text.partition("[out-of-bounds]")[0])
+            self.assertIn("11 errors", text)
+        self.assertEqual(stored.read_text().count('"type":"finding"'), 11)
+        self.assertEqual(page.read_text().count("<section"), 2)
+        self.assertIn("7 more with the same cause", page.read_text())
