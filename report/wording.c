@@ -139,13 +139,10 @@ void word_finding(json_t *record, const struct finding *finding) {
     say_calls(record, "access");
     wordings[finding->kind](record, finding);
     say_names(record, finding);
-<<<<<<< HEAD
     if (finding->is_of_spirv && KIND_BIT(finding->kind) & KINDS_IN_KERNEL && !finding->access.place.line)
         say_detail(record, "the kernel's SPIR-V has no line for this: compile it with -g to see where");
-=======
     say_blame(record, finding);
     say_arguments(record);
->>>>>>> 7d29140 (Lead from a finding to its fix)
     say_host_stacks(record, finding);
     char *saved = finding->saved_in ? path_to_open(NULL, finding->saved_in) : NULL;
     if (saved) say_detail(record, "the launch is saved, for 'clsan rerun', in %s", saved);

@@ -95,7 +95,7 @@ void launch_collect_after(struct launch *launch, cl_event last,
 void launch_describe(const struct launch *launch, struct finding *finding);
 /* Fills in those and the host's places, and reports the finding. */
 void launch_report(struct launch *launch, struct finding *finding);
-/* Fills in the same, and returns whether the finding would be written now: it is on, not suppressed and no repeat. */
+/* As launch_describe, and returns whether the finding would be written now: it is on, not suppressed and no repeat. */
 bool launch_would_report(struct launch *launch, struct finding *finding);
 
 /* Notes that those of `kinds` which are on were not checked. It is reported only if the driver accepts the launch. */

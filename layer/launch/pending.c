@@ -93,19 +93,18 @@ static bool complete(struct launch *launch, struct finding *finding) {
         finding->created_in = callers_place(&launch->args[arg].memory->created);
         memory_describe(launch->args[arg].memory, &finding->subject);
     }
-<<<<<<< HEAD
     if (arg >= 0) finding->subject.arg = kernel_own_argument(launch->kernel, arg);
-=======
     return true;
 }
 
 bool launch_would_report(struct launch *launch, struct finding *finding) {
-    return complete(launch, finding) && report_is_new(finding);
+    launch_describe(launch, finding);
+    struct finding whole = *finding;
+    return complete(launch, &whole) && report_is_new(&whole);
 }
 
 void launch_report(struct launch *launch, struct finding *finding) {
     if (!complete(launch, finding)) return;
->>>>>>> 7d29140 (Lead from a finding to its fix)
     launch->faults |= KIND_BIT(finding->kind);
     if (launch->save && report_is_new(finding)) finding->saved_in = launch->save(launch, finding);
     if (report_finding(finding)) launch->findings++;

@@ -10,11 +10,8 @@
 #include "layer/commands/loans.h"
 #include "layer/guard/guard.h"
 #include "layer/launch/exit.h"
-<<<<<<< HEAD
-#include "layer/lift/lift.h"
-=======
 #include "layer/launch/fatal.h"
->>>>>>> 7d29140 (Lead from a finding to its fix)
+#include "layer/lift/lift.h"
 #include "layer/objects/allocations.h"
 #include "layer/objects/settings.h"
 #include "layer/objects/written.h"

@@ -37,16 +37,11 @@ static void collect(struct launch *launch, void *data, bool completed) {
     let_go(launch);
 }
 
-<<<<<<< HEAD
-struct capture *replay_begin(struct launch *launch) {
-    if (!is_on() && !options()->save_launch) return NULL;
-    const struct build *build = launch->kernel->build;
-    struct capture *capture = capture_take(launch, is_on() || !build->unit_count || build_is_lifted(build));
-=======
 void replay_begin(struct launch *launch) {
     if (!is_on() && !options()->save_launch) return;
-    struct capture *capture = launch->capture = capture_take(launch, is_on() || !launch->kernel->build->unit_count);
->>>>>>> 7d29140 (Lead from a finding to its fix)
+    const struct build *build = launch->kernel->build;
+    struct capture *capture = capture_take(launch, is_on() || !build->unit_count || build_is_lifted(build));
+    launch->capture = capture;
     if (!capture) not_compared(launch, REASON_NO_MEMORY);
     else if (capture->ready) launch_start_after(launch, capture->ready);
     if (capture && options()->save_launch) launch->save = save_launch;
