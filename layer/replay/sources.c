@@ -81,7 +81,7 @@ bool sources_add(struct capture *capture, const struct launch *launch, struct tr
 
 bool sources_add_places(struct capture *capture, const struct launch *launch, struct trouble *trouble) {
     const struct build *build = launch->kernel->build;
-    for (size_t i = 0; i < build->unit_count; i++) {
+    for (size_t i = 0; i < build->unit_count && !build_is_lifted(build); i++) {
         json_t *unit = json_array_get(json_object_get(capture->captured.manifest, "units"), i);
         json_auto_t *snapshot = snapshot_for(build->units[i], launch->queue->device);
         struct id id = source_id((const char *)file_of(capture->captured.files, unit)->bytes);

@@ -191,7 +191,9 @@ static void count_repeats_first(struct found *all, size_t count) {
 
 static void report_together(const struct outcome *outcome, struct found *all, size_t count) {
     struct argument *arguments = calloc(outcome->launch->kernel->arg_count + 1, sizeof *arguments);
-    size_t argument_count = arguments ? list_arguments(outcome, arguments) : 0;
+    /* The names and lines of text that was lifted from SPIR-V are not the user's. */
+    bool is_users = !build_is_lifted(outcome->launch->kernel->build);
+    size_t argument_count = arguments && is_users ? list_arguments(outcome, arguments) : 0;
     for (struct found *each = all; each < all + count; each++) {
         each->is_new = launch_would_report(outcome->launch, &each->finding);
         if (!each->is_new) continue;
@@ -199,7 +201,7 @@ static void report_together(const struct outcome *outcome, struct found *all, si
         each->finding.arguments = arguments;
         each->finding.argument_count = argument_count;
     }
-    json_t *explanations = explanations_add(outcome, all, count);
+    json_t *explanations = is_users ? explanations_add(outcome, all, count) : NULL;
     groups_form(outcome, all, count);
     count_repeats_first(all, count);
     for (size_t i = 0; i < count; i++) launch_report(outcome->launch, &all[i].finding);
