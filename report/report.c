@@ -441,7 +441,7 @@ char *report_recall(bool is_gap, uint64_t index, enum clsan_format format) {
     lock_take(&lock);
     json_t *record = json_copy(json_array_get(is_gap ? state.gaps : state.reported.findings, index));
     json_object_del(record, "shown");
-    char *text = format == CLSAN_JSON ? record_line(record) : text_of(record);
+    char *text = format == CLSAN_JSON ? record_line(record) : text_of(record, false);
     json_decref(record);
     lock_drop(&lock);
     return text;

@@ -229,12 +229,14 @@ void text_unchecked(FILE *out, const json_t *unchecked, bool color) {
     fputc('\n', out);
 }
 
-char *text_of(const json_t *record) {
+char *text_of(const json_t *record, bool follows) {
     char *text = NULL;
     size_t size = 0;
     FILE *out = record ? open_memstream(&text, &size) : NULL;
     if (!out) return NULL;
-    (text_is(record, "type", "unchecked") ? text_unchecked : text_finding)(out, record, false);
+    (text_is(record, "type", "unchecked") ? text_unchecked
+     : follows                            ? text_follower
+                                          : text_finding)(out, record, false);
     if (!fclose(out)) return text;
     free(text);
     return NULL;

@@ -11,8 +11,8 @@ void text_total(FILE *out, const json_t *finding, bool color);
 /* One line, for a finding that has the cause of the one above it. */
 void text_follower(FILE *out, const json_t *finding, bool color);
 void text_unchecked(FILE *out, const json_t *unchecked, bool color);
-/* Either of them with no colour, for the caller to free; or NULL. */
-char *text_of(const json_t *record);
+/* Any of these with no colour, for the caller to free; or NULL. */
+char *text_of(const json_t *record, bool follows);
 
 /* "coadd.cl:14:9" for a side or a note of the finding, or only the kernel's name where there is no line. */
 void text_place(FILE *out, const json_t *finding, const json_t *place);

@@ -76,10 +76,10 @@ static void wait_and_count(struct clsan_counts *counts, size_t size) {
 static char *finding(uint64_t index, enum clsan_format format) { return report_recall(false, index, format); }
 static char *gap(uint64_t index, enum clsan_format format) { return report_recall(true, index, format); }
 
-/* The text of a finding or a gap, from its JSON. */
-static char *format_record(const char *json) {
+/* The text of a finding or a gap, from its JSON. One that `follows` another of its cause gets a line. */
+static char *format_record(const char *json, int follows) {
     json_auto_t *record = json_loads(json, JSON_ALLOW_NUL, NULL);
-    return text_of(record);
+    return text_of(record, follows);
 }
 
 static _Thread_local char *complaint;

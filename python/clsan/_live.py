@@ -9,7 +9,7 @@ import sys
 from typing import Any
 
 from . import _api, _loading
-from ._records import Reader
+from ._records import Reader, texts_of
 
 is_shown_by_pytest = False
 
@@ -36,7 +36,7 @@ class Printer:
             return
         self.is_printing = True
         try:
-            while news := [*self.reader.findings(), *self.reader.gaps()]:
+            while news := [*texts_of(self.reader.findings()), *self.reader.gaps()]:
                 print(_name_cells("\n".join(map(str, news))), file=sys.stderr, flush=True)
         finally:
             self.is_printing = False

@@ -19,6 +19,7 @@ import warnings
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 Record = dict[str, Any]
@@ -28,7 +29,7 @@ LINE_END = re.compile(r"\r\n|\r|\n")
 # What a string's spelling adds to its text, or a format takes from it; and in the group, a character that counts.
 CHARACTER = re.compile(r"""\\[ntr]|\b[rRfFbBuU]{1,2}(?=['"])|[\s'"\\]+|([{}%])\1*|(.)""")
 ENDS_PLACEHOLDER = re.compile(r"(\}|%(\(\w+\))?[\w.]{1,4}|\$\w+)$")
-BINDINGS = re.compile(r"/(pyopencl|pytools|_pytest)/[^/]*$")
+BINDINGS = re.compile(r"/(pyopencl|pytools|_pytest|clsan)/(characterize/|compyte/)?[^/]*$")
 
 
 @dataclass(frozen=True)
@@ -91,15 +92,21 @@ def _is_in_memory(entry: Any) -> bool:  # noqa: ANN401
     return len(entry) == 4 and entry[1] is None
 
 
+@functools.cache
+def _may_hold_kernels(file: str) -> bool:
+    """Parsing all that is installed would take many seconds."""
+    if "-packages/" not in file:
+        return not file.startswith(sysconfig.get_path("stdlib"))
+    try:
+        return b"pyopencl" in Path(file).read_bytes()
+    except OSError:
+        return False
+
+
 def _python_files(record: Record) -> dict[str, int]:
     """The files to search, each with a rank for ties: the stack's, then a notebook's cells from the latest."""
-    library = sysconfig.get_path("stdlib")
     loaded = (vars(module).get("__file__") for module in list(sys.modules.values()) if type(module) is type(sys))
-    files = {
-        name: 0
-        for name in loaded
-        if isinstance(name, str) and name.endswith(".py") and (not name.startswith(library) or "-packages/" in name)
-    }
+    files = {name: 0 for name in loaded if isinstance(name, str) and name.endswith(".py") and _may_hold_kernels(name)}
     cells = [name for name, entry in list(linecache.cache.items()) if _is_in_memory(entry)]
     call = record.get("called_from", {})
     stack = [frame["file"] for frame in (call, *call.get("callers", [])) if "file" in frame]
@@ -178,23 +185,26 @@ def _show_at(place: Record, match: Match) -> None:
     place["code"], place["mark"] = line, [character, character + max(len(marked), 1)]
 
 
-def _places(record: Record) -> list[Record]:
-    sides = [record.get("access", {}), record.get("other", {})]
-    rows = [row for side in sides for key in ("values", "tests") for row in side.get(key, [])]
-    return [*sides, *record.get("notes", []), *rows]
+def _places(part: object) -> Iterator[Record]:
+    """The sides, the notes, and the lines that values came from."""
+    if isinstance(part, dict) and "source" in part and "line" in part and "file" not in part:
+        yield part
+    for child in list(part.values()) if isinstance(part, dict) else part if isinstance(part, list) else []:
+        yield from _places(child)
 
 
 def locate(record: Record, source_of: Callable[[str], str | None]) -> Record:
     """Adds an `origin` to each place that it finds, and returns a copy of the record that quotes the Python lines."""
     shown, files = copy.deepcopy(record), _python_files(record)
     subject = record.get("buffer", {}).get("name", "")
-    for place, quoting in zip(_places(record), _places(shown), strict=True):
-        is_open = "source" in place and "line" in place and "file" not in place
-        source = source_of(place["source"]) if is_open else None
+    for place, quoting in list(zip(_places(record), _places(shown), strict=True)):
+        source = source_of(place["source"])
         if not source:
             continue
         offset = line_starts(source)[place["line"] - 1] + place.get("code_from", 0) + place.get("mark", [0])[0]
-        if match := _find(source, offset, subject, files):
+        match = _find(source, offset, subject, files)
+        # The library may have found the text in a file, which a short string does not overrule.
+        if match and ("origin" not in place or match.score[0] >= LONG_AGREEMENT):
             _show_at(quoting, match)
             place["origin"] = quoting["origin"]
     return shown

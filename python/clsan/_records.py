@@ -40,8 +40,22 @@ class Gap:
         return self.text
 
 
-def _text_of(record: Record) -> str:
-    return (_api.call_for_text("clsan_format", _api.as_text(json.dumps(record))) or "").rstrip("\n")
+def _text_of(record: Record, follows: bool = False) -> str:
+    return (_api.call_for_text("clsan_format", _api.as_text(json.dumps(record)), c_int(follows)) or "").rstrip("\n")
+
+
+def texts_of(findings: list[Finding]) -> list[str]:
+    """One text for each cause: a finding that shares the last one's adds a line to that."""
+    texts: list[str] = []
+    last = None
+    for finding in findings:
+        group = finding.record.get("group")
+        if group and group == last:
+            texts[-1] += "\n" + _text_of(finding.record, follows=True)
+        else:
+            texts.append(finding.text)
+        last = group
+    return texts
 
 
 def make_finding(record: Record, sources: dict[str, str] | None = None) -> Finding:

@@ -10,7 +10,7 @@ import pytest
 
 from . import _api, _live, _loading
 from ._children import Children
-from ._records import Finding, Gap, Reader
+from ._records import Finding, Gap, Reader, texts_of
 
 Wrapper = Generator[None, Any, None]
 
@@ -86,12 +86,10 @@ class Checker:
     def _judge(self, marks: list[pytest.Mark], has_passed: bool) -> list[str]:
         """The texts of what fails the stretch that has just ended."""
         findings, gaps = self._take()
-        faults: list[str] = []
-        for finding in findings:
-            if any(not mark.args or finding.kind in mark.args for mark in marks):
-                self.counts["expected"] += 1
-            else:
-                (faults if self._fails(finding) else self.remarks).append(finding.text)
+        others = [each for each in findings if all(mark.args and each.kind not in mark.args for mark in marks)]
+        self.counts["expected"] += len(findings) - len(others)
+        faults = texts_of([each for each in others if self._fails(each)])
+        self.remarks += texts_of([each for each in others if not self._fails(each)])
         (faults if self.config.option.clsan_require_checked else self.remarks).extend(gaps)
         found = {finding.kind for finding in findings}
         for mark in marks:

@@ -29,10 +29,7 @@ class Example(WithPackage):
             with self.subTest(pool):
                 self.assert_finds_the_planted("--pool", pool)
 
-    def test_with_workers(self):
-        self.assert_finds_the_planted("--pool", "buffers", "-n", "2")
-
-    def test_from_a_wheel_in_a_fresh_environment(self):
+    def test_with_workers_from_a_wheel_in_a_fresh_environment(self):
         """The wheel is made from this build, as compiling again would take a minute."""
         for part in ("python", "CMakeLists.txt"):
             self.expect(run(["cp", "-r", ROOT / part, self.tmp]))
@@ -45,5 +42,5 @@ class Example(WithPackage):
         self.expect(run([python, *pip[1:], "install", "--no-index", "--no-compile", wheel]))
         shutil.copytree(EXAMPLE, self.tmp / "example")
         self.env["PYTHONPATH"] = ""
-        self.assert_finds_the_planted("--pool", "buffers", cwd=self.tmp / "example", python=python)
+        self.assert_finds_the_planted("--pool", "buffers", "-n", "2", cwd=self.tmp / "example", python=python)
         self.assertIn("clsan", self.expect(run([python.parent / "clsan", "--version"], env=self.env)).out)

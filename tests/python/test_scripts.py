@@ -53,6 +53,20 @@ class Scripts(WithPackage):
         self.assertEqual(self.expect(done, 3).out, "out-of-bounds step 1 6 1\n")
         self.assertRegex(done.err, r"(?s)^helpers.py:6:5: error.*named 'résumé'.*\nafter\nclsan: 1 error")
 
+    def test_one_cause_is_one_report(self):
+        done = self.script("""
+            import clsan
+            clsan.enable()
+            from helpers import *
+            two = cl.Program(context, "kernel void two(global int *p) { int i = get_global_id(0) + 1;"
+                "p[i] = 1;"
+                "p[i] += 2; }").build()
+            two.two(queue, (8,), None, ints(8))
+            print(len(clsan.findings()))
+        """)
+        self.assertEqual((self.expect(done).out, done.err.count(": error: ")), ("2\n", 1), done.err)
+        self.assertRegex(done.err, r"script.py:7:\d+: note: same cause")
+
     def test_turning_it_on_after_opencl_has_started_is_too_late(self):
         done = self.script("from helpers import *\nimport clsan\nclsan.enable()")
         self.assertIn("TooLateError: it is too late", self.expect(done, 1).err)
