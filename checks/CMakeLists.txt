@@ -1,4 +1,4 @@
-# A check needs no entry here. Its sites.c runs in the rewriter, and its wording.c in the report.
+# A check needs no entry here. Its sites.c runs in the rewriter, its test.cl in the twin, and its wording.c in the report.
 file(GLOB sites CONFIGURE_DEPENDS */sites.c)
 file(GLOB wordings CONFIGURE_DEPENDS */wording.c)
 target_sources(clsan_rewriter PRIVATE ${sites})

@@ -15,6 +15,7 @@ static bool site_is_valid(const struct kernel_facts *facts, const struct site_fa
         HOLDS(!site_is_access(site) || site->size > 0) &&
         HOLDS(site->first_target >= 0 && is_below(site->target_count, sizes.targets + 1) &&
               is_below(site->first_target + site->target_count, sizes.targets + 1)) &&
+        HOLDS(is_none_or_below(site->name, sizes.strings) && is_below(site->leads_to, facts->site_count + 1)) &&
         HOLDS(!site->may_defer_report || site->target_count == 1) &&
         HOLDS(site->kind != SITE_VALUE || (is_below(site->check, KIND_COUNT) &&
                                            (KIND_BIT(site->check) & KINDS_OF_VALUE) && site->least <= site->most));

@@ -26,7 +26,7 @@ enum site_kind {
     SITE_ATOMIC,
     SITE_IMAGE,
     SITE_BARRIER,
-    SITE_VALUE /* a precondition on an operand */
+    SITE_VALUE /* a precondition on an operand, a test of an operation, or a fault that the text alone shows */
 };
 
 /* What a value, or whether a statement runs, may vary with. The bits above these stand for arguments. */
@@ -51,6 +51,10 @@ struct site_facts {
     word seeds_swap;                 /* the plain load that starts a compare-and-swap loop, which counts as atomic */
     word check;                      /* of a SITE_VALUE: its enum kind */
     word least, most, excludes;      /* the range that its operand must be in or, if it excludes, out of */
+    word sign, operand_count;        /* of an operation: its operator's character or 0, and the operands that it reports */
+    word leads_to;                   /* of an index: one more than the site of the access that it is for, or 0 */
+    word is_certain;                 /* every launch has this fault, and no twin is needed to find it */
+    word name;                       /* a string: what the wording names; or -1 */
     word varies;                     /* of its address, and of whether it runs */
     word first_target, target_count; /* the shared objects that it may reach, in the table of targets */
     word file, line, column, width;
@@ -81,6 +85,7 @@ struct kernel_traits {
     word has_sub_group_barriers, has_release_acquire, has_async_copies;
     word has_narrow_fences; /* some reach no further than the work-group */
     word has_ragged_exits;  /* only some work-items jump out of code that has barriers */
+    word has_certain_faults;
     word uses_atomics, uses_printf, uses_reals, uses_sub_groups;
     word looks_up;                    /* some pointer is of unknown provenance */
     word hides_objects;               /* and may lead to memory that is no argument */

@@ -61,10 +61,3 @@ CLSAN_INLINE void clsan_report_deferred(clsan_reporter reporter, clsan_deferred_
     clsan_enter_fault(reporter.results, deferred.entry_mask, reporter.who, key, object, 0, deferred.lowest, 0, deferred.count);
     clsan_enter_fault(reporter.results, reporter.entry_mask, reporter.who, key, object, 0, deferred.highest, 0, 0);
 }
-
-CLSAN_INLINE bool clsan_meets_precondition(clsan_context *clsan, uint site, ulong value, ulong least, ulong most,
-                                           bool excludes) {
-    bool holds = (value - least <= most - least) != excludes;
-    if (!holds) clsan_report(clsan->reporter, CLSAN_FAULT_VALUE, site, CLSAN_NO_OBJECT, value, 0);
-    return holds;
-}

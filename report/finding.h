@@ -199,5 +199,9 @@ struct finding {
     struct place barrier;            /* missing-fence: the barrier that lacks the flag */
     unsigned alignment;              /* misaligned-access: what the type needs */
     int64_t value, range[2];         /* a check of values: the operand, and the range of its precondition */
+    uint64_t operands[3];            /* or those of its operation; a float's bits are at the top */
+    unsigned operand_count, variant; /* the variant is what its test.cl reported */
+    char sign;                       /* the operator, or 0 */
+    const char *name;                /* what its sites.c named, or NULL */
     int64_t coordinate[3];           /* out-of-bounds in an image */
 };

@@ -4,6 +4,7 @@
 #include "common/paths.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,21 @@ struct phrase phrase(const char *format, ...) {
 
 struct phrase phrase_count(uint64_t count, const char *noun) {
     return phrase("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+static double half_value(uint16_t bits) {
+    int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                  : exponent     ? ldexp(1024 + fraction, exponent - 25)
+                                 : ldexp(fraction, -24);
+    return bits >> 15 ? -size : size;
+}
+
+struct phrase phrase_float(uint64_t bits, uint64_t size) {
+    union { uint32_t bits; float value; } narrow = {(uint32_t)(bits >> 32)};
+    union { uint64_t bits; double value; } wide = {bits};
+    double value = size == 8 ? wide.value : size == 4 ? narrow.value : half_value((uint16_t)(bits >> 48));
+    return isnan(value) ? phrase("NaN") : phrase("%g", value);
 }
 
 static struct phrase joined(const uint64_t numbers[3], unsigned dimensions, char between) {

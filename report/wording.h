@@ -27,6 +27,8 @@ struct phrase {
 struct phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* "4 bytes", "1 byte" */
 struct phrase phrase_count(uint64_t count, const char *noun);
+/* "1.5", "-inf" or "NaN", of a float of `size` bytes whose bits are at the top of `bits` */
+struct phrase phrase_float(uint64_t bits, uint64_t size);
 /* "work-item (3,0)", or `unknown` */
 struct phrase phrase_who(const struct finding *finding, const struct access *access, const char *unknown);
 /* "run (search.c:212)", or "" if nothing is known */

@@ -4,7 +4,7 @@ set(CLSAN_LLVM_DIR /usr/lib/llvm-19 CACHE PATH "Where clang 19 and libclang are 
 find_library(CLSAN_LIBCLANG NAMES clang-19 clang PATHS ${CLSAN_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
-file(GLOB templates CONFIGURE_DEPENDS */*.cl)
+file(GLOB templates CONFIGURE_DEPENDS */*.cl ../checks/*/test.cl)
 add_library(clsan_rewriter STATIC answer.c ${sources})
 clsan_embed(clsan_rewriter twin_templates ${templates})
 target_compile_definitions(clsan_rewriter PUBLIC CLSAN_LLVM_DIR="${CLSAN_LLVM_DIR}")

@@ -23,8 +23,9 @@ static word file_index(json_t *files, const struct source_file *file) {
 }
 
 static struct site_facts describe_site(const struct kernel *kernel, const struct site *site, GArray *targets,
-                                       json_t *files) {
+                                       json_t *files, json_t *strings) {
     struct site_facts facts = site->facts;
+    facts.name = add_string(strings, site->name);
     facts.first_target = targets->len;
     EACH_POINTEE (object, site->points_to) {
         word index = object->object;
@@ -35,7 +36,7 @@ static struct site_facts describe_site(const struct kernel *kernel, const struct
 
     const struct node *shown = site->node;
     if (!shown->is_lvalue && site_is_access(&facts)) shown = shown->parent;
-    struct source_place place = source_place(site->function->unit->source, shown->first, shown->last);
+    struct source_place place = site->place ? *site->place : source_place(site->function->unit->source, shown->first, shown->last);
     facts.file = file_index(files, place.file);
     facts.line = place.line;
     facts.column = place.column;
@@ -89,7 +90,7 @@ json_t *answer_for(struct kernel *kernel, json_t *files) {
            *targets = g_array_new(false, false, sizeof(word)),
            *objects = g_array_new(false, false, sizeof(struct object_facts));
     EACH (struct site, site, kernel->sites) {
-        struct site_facts facts = describe_site(kernel, site, targets, files);
+        struct site_facts facts = describe_site(kernel, site, targets, files, strings);
         g_array_append_val(sites, facts);
     }
     EACH (struct variable, object, kernel->objects) {

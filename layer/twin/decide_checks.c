@@ -92,7 +92,7 @@ static void decide_site(const struct decision *decision, size_t index) {
     struct strategy *strategy = decision->strategy;
     const struct site_facts *site = &decision->kernel->facts.sites[index];
     unsigned proofs = proved(strategy, index), checks = 0;
-    if (proofs & PROVED_UNREACHED) return;
+    if ((proofs & PROVED_UNREACHED) || site->is_certain) return;
     if (site->kind == SITE_BARRIER) {
         strategy->may_diverge |= site_may_diverge(site) && !(proofs & PROVED_CONVERGENT) &&
                                  (decision->kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE));

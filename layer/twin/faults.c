@@ -64,7 +64,19 @@ static bool is_explained_by(const struct outcome *outcome, const struct clsan_fa
     return is_milder && (fault_site(other) == fault_site(entry) || others_partner == site);
 }
 
+/* An index that leaves the whole object is reported as that. */
+static bool leads_out_of_bounds(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
+    word access = outcome_site(outcome, fault_site(entry))->leads_to;
+    if (!access || !(options()->checks & KIND_BIT(KIND_OUT_OF_BOUNDS))) return false;
+    for (size_t i = 0; i <= outcome->plan->entry_mask; i++) {
+        const struct clsan_fault_entry *other = &outcome_entries(outcome)[i];
+        if (fault_of(other) == CLSAN_FAULT_BOUNDS && (word)fault_site(other) == access - 1) return true;
+    }
+    return false;
+}
+
 bool fault_is_explained(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
+    if (leads_out_of_bounds(outcome, entry)) return true;
     for (size_t i = 0;
          (fault_is_race(entry) || fault_of(entry) == CLSAN_FAULT_UNWRITTEN) && i <= outcome->plan->entry_mask; i++)
         if (is_explained_by(outcome, entry, &outcome_entries(outcome)[i])) return true;

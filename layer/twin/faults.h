@@ -6,7 +6,7 @@
 /* A stray store of an unchecked kernel's could have left anything in the table. The rest needs an entry that is sound.
  */
 bool fault_is_sound(const struct outcome *outcome, const struct clsan_fault_entry *entry);
-/* Whether a race in the table makes the entry needless or doubtful. */
+/* Whether another in the table makes the entry needless or doubtful. */
 bool fault_is_explained(const struct outcome *outcome, const struct clsan_fault_entry *entry);
 
 enum kind fault_finding_kind(const struct outcome *outcome, const struct clsan_fault_entry *entry);

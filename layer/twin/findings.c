@@ -101,6 +101,20 @@ static bool faults_as_read(const struct outcome *outcome, const struct clsan_fau
     return fault_of(entry) == CLSAN_FAULT_UNWRITTEN;
 }
 
+static void describe_values(const struct outcome *outcome, const struct clsan_fault_entry *entry,
+                            const struct site_facts *site, struct finding *finding) {
+    finding->value = (int64_t)entry->offset;
+    finding->range[0] = site->least;
+    finding->range[1] = site->most;
+    finding->operands[0] = entry->offset;
+    finding->operands[1] = entry->extra;
+    finding->operands[2] = (uint64_t)entry->detail << 32;
+    finding->operand_count = (unsigned)site->operand_count;
+    finding->variant = fault_variant(entry);
+    finding->sign = (char)site->sign;
+    finding->name = kernel_string(outcome->kernel, site->name);
+}
+
 static struct finding finding_of(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
     const struct site_facts *site = outcome_site(outcome, fault_site(entry));
     struct finding finding = {
@@ -118,9 +132,7 @@ static struct finding finding_of(const struct outcome *outcome, const struct cls
     describe_span(entry, &finding);
     if (fault_is_race(entry)) describe_race(outcome, entry, space, &finding);
     if (finding.kind == KIND_OUT_OF_BOUNDS) finding.cause = overrun_cause(outcome->launch, &finding);
-    finding.value = (int64_t)entry->offset;
-    finding.range[0] = site->least;
-    finding.range[1] = site->most;
+    describe_values(outcome, entry, site, &finding);
     if (finding.kind == KIND_BARRIER_DIVERGENCE && entry->extra != CLSAN_AT_EXIT &&
         outcome_site(outcome, entry->extra & CLSAN_SITE_MASK))
         finding.other = access_at(outcome, outcome_site(outcome, entry->extra & CLSAN_SITE_MASK), AS_NONE);
@@ -225,4 +237,18 @@ void findings_report(const struct outcome *outcome) {
     }
     if (all) report_together(outcome, all, count);
     free(all);
+}
+
+void findings_report_certain(struct launch *launch, struct twin_kernel *kernel) {
+    const struct outcome outcome = {.launch = launch, .kernel = kernel};
+    for (size_t i = 0; kernel->facts.traits.has_certain_faults && i < kernel->facts.site_count; i++) {
+        const struct site_facts *site = &kernel->facts.sites[i];
+        if (!site->is_certain) continue;
+        const struct twin_file *file = &kernel->rewritten->files[site->file];
+        launch_report(launch, &(struct finding){.kind = (enum kind)site->check,
+                                                .count = 1,
+                                                .source = file->name ? NULL : file->text,
+                                                .access = access_at(&outcome, site, AS_NONE),
+                                                .name = kernel_string(kernel, site->name)});
+    }
 }

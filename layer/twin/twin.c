@@ -8,6 +8,7 @@
 #include "layer/process/reasons.h"
 #include "layer/twin/dump.h"
 #include "layer/twin/enqueue.h"
+#include "layer/twin/findings.h"
 #include "layer/twin/touches.h"
 #include "layer/twin/variables.h"
 
@@ -76,6 +77,7 @@ enum twin_outcome twin_launch(struct launch *launch) {
         if (!why) why = note_broken(kernel);
         lock_drop(&kernel->rewritten->lock);
     }
+    if (kernel) findings_report_certain(launch, kernel);
     if (why) launch_unchecked(launch, KINDS_IN_KERNEL, "%s", why);
     if (why) dump_refusal(launch, why);
     free(survey.objects);

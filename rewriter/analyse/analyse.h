@@ -65,6 +65,8 @@ struct points_to points_to_of(const struct node *node);
 
 /* The bytes that surely lie between a pointer, or the start of an lvalue, and its object's end. 0 if not known. */
 int64_t bytes_remaining_of(const struct node *node);
+/* Whether the value is at least 0 and less than `limit` in every launch. */
+bool is_surely_below(const struct node *integer, int64_t limit);
 /* The bytes that a chain of swizzles selects, a bit for each component, and the vector that they are of. */
 uint32_t swizzle_lanes(const struct node *swizzle, const struct node **vector);
 /* Likewise, as the components in their order. Returns how many there are. */

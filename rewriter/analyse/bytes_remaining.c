@@ -25,6 +25,8 @@ static int64_t most(const struct node *node) {
     return UNBOUNDED;
 }
 
+bool is_surely_below(const struct node *integer, int64_t limit) { return most(integer) < MIN(limit, UNBOUNDED); }
+
 static int64_t bytes_remaining_past(const struct node *node) {
     const struct node *base = base_operand(node);
     int64_t index = most(index_operand(node));

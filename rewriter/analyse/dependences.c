@@ -180,6 +180,7 @@ static uint64_t visit(struct walk *walk, struct node *node, uint64_t control) {
     node->varies = visit_kind(walk, node, control);
     for (struct site *site = node->preconditions; site; site = site->next)
         site->facts.varies |= (word)(node->varies | control);
+    if (node->operation) node->operation->facts.varies |= (word)(node->varies | control);
     if (!node->site) return node->varies;
     uint64_t own = node->varies;
     if (node->site->facts.kind == SITE_IMAGE) {

@@ -36,12 +36,12 @@ static void select_lanes(struct site *site, uint32_t lanes) {
     site->mask = data_mask(layout, site->facts.size);
 }
 
-void add_lvalue(struct kernel *kernel, struct function *function, struct node *lvalue, enum site_kind kind) {
+static void add_lvalue_site(struct kernel *kernel, struct function *function, struct node *lvalue, enum site_kind kind, bool always) {
     const struct node *whole = lvalue;
     uint32_t lanes = lvalue->kind == NODE_SWIZZLE ? swizzle_lanes(lvalue, &whole) : 0;
     const struct type *type = whole->type;
     if (!lvalue->is_lvalue || type->kind == TYPE_IMAGE || type->kind == TYPE_SAMPLER || type->kind == TYPE_VOID) return;
-    if (whole->variable && !variable_is_shared(kernel, whole->variable)) return;
+    if (!always && whole->variable && !variable_is_shared(kernel, whole->variable)) return;
     bool in_vector = is_in_vector(whole);
 
     int64_t alignment = lvalue_alignment(whole);
@@ -61,5 +61,18 @@ void add_lvalue(struct kernel *kernel, struct function *function, struct node *l
     if (in_vector) site.facts.is_lane_store = site.facts.writes;
     if (site.facts.is_lane_store) site.vector_size = (in_vector ? whole->kids[0]->type : type)->size;
     site.facts.in_bounds = bytes_remaining_of(whole) >= type->size;
-    add_access(kernel, function, lvalue, site, false);
+    if (site.facts.space == AS_NONE && always) site.facts.space = AS_PRIVATE;
+    add_access(kernel, function, lvalue, site, always);
+}
+
+static enum site_kind kind_of(const struct node *access) {
+    return access->kind == NODE_LOAD ? SITE_LOAD : access->kind == NODE_ASSIGN ? SITE_STORE : SITE_UPDATE;
+}
+
+void add_lvalue(struct kernel *kernel, struct function *function, struct node *access) {
+    add_lvalue_site(kernel, function, access->kids[0], kind_of(access), false);
+}
+
+void insist_on_site(struct kernel *kernel, struct function *function, struct node *access) {
+    if (!access->kids[0]->site) add_lvalue_site(kernel, function, access->kids[0], kind_of(access), true);
 }

@@ -47,9 +47,7 @@ void add_access(struct kernel *kernel, struct function *function, struct node *n
 
 void find_accesses(struct kernel *kernel) {
     EACH_NODE (node, kernel) {
-        if (node->kind == NODE_LOAD) add_lvalue(kernel, function, node->kids[0], SITE_LOAD);
-        if (node->kind == NODE_ASSIGN) add_lvalue(kernel, function, node->kids[0], SITE_STORE);
-        if (node->kind == NODE_UPDATE) add_lvalue(kernel, function, node->kids[0], SITE_UPDATE);
+        if (is_access(node)) add_lvalue(kernel, function, node);
         if (node->kind == NODE_BUILTIN) add_builtin(kernel, function, node);
         if (node->kind == NODE_ASM) note_assembly(kernel, function, node);
         if (node->kind == NODE_CALL) function->has_sites |= node->callee->has_sites;

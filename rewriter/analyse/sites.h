@@ -9,7 +9,10 @@ void add_access(struct kernel *kernel, struct function *function, struct node *n
 /* See `mask` in struct site. A bit is set only if all of the bytes that it stands for hold data. */
 uint64_t data_mask(const char *layout, int64_t size);
 
-void add_lvalue(struct kernel *kernel, struct function *function, struct node *lvalue, enum site_kind kind);
+/* `access` is a load, an assignment or an update. */
+void add_lvalue(struct kernel *kernel, struct function *function, struct node *access);
+/* Gives its lvalue a site, even if nothing about the access can be wrong. */
+void insist_on_site(struct kernel *kernel, struct function *function, struct node *access);
 void add_builtin(struct kernel *kernel, struct function *function, struct node *call);
 
 static inline int64_t lowest_bit(int64_t value) { return value & -value; }

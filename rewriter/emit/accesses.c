@@ -88,5 +88,5 @@ void put_update(struct printer *printer, const struct node *update) {
     put_access(printer, "update", update->kids[0],
                HOLES(TEXT("stored", "0"), TEXT("sign", sign_of(update)), NUMBER("has_operand", has_operand),
                      NUMBER("is_prefix", !has_operand && !update->is_postfix), NUMBER("is_postfix", update->is_postfix),
-                     NODE("operand", update->kids[has_operand])));
+                     NUMBER("is_kept", update->kids[0]->is_kept), NODE("operand", update->kids[has_operand])));
 }

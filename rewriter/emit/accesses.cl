@@ -95,6 +95,7 @@ if (clsan_ok$id) (*clsan_p$id)$swizzles = clsan_v$id;
         clsan_ok$id = $check;
         $before_fetch
         clsan_v$id = $fetched;
+        clsan_k$id = clsan_v$id; //? is_kept
         &clsan_v$id;
     }))
     $sign$sign         //? is_postfix

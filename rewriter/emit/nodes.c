@@ -44,8 +44,8 @@ static void put_unpinned(struct printer *printer, const struct node *node) {
     const char *name = early_value(printer, node);
     if (node->kind == NODE_VARIABLE && printer->inlining)
         name = g_hash_table_lookup(printer->inlining->aliases, node->variable);
-    if (name && !node->preconditions) put(printer, " %s", name);
-    else if (node->preconditions) put_with_preconditions(printer, name ? put_early_value : put_by_kind, node);
+    if (is_held(node) && printer->noting != node) put_held(printer, name ? put_early_value : put_by_kind, node);
+    else if (name) put(printer, " %s", name);
     else put_by_kind(printer, node);
 }
 

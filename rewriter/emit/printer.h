@@ -70,8 +70,19 @@ node_printer put_load, put_store, put_update;
 /* The macro that says which of its checks the site makes. */
 char *switches_of(const struct printer *printer, const struct site *site);
 
-/* preconditions.c. The operand, as `print` prints it, inside the checks of its value. */
-void put_with_preconditions(struct printer *printer, node_printer *print, const struct node *operand);
+/* held.c */
+/* Whether the twin does something with the node's value as soon as it has it. */
+bool is_held(const struct node *node);
+/* The node, as `print` prints it, and then that. */
+void put_held(struct printer *printer, node_printer *print, const struct node *node);
+/* What selects one component of a value of the type; "" for a scalar. */
+const char *component_of(const struct type *type, int lane);
+
+/* operations.c */
+/* Whether tests follow the node: its own, or those of the products that it may be fused with. */
+bool has_tests(const struct node *node);
+node_printer put_tests, put_keeping;
+void put_kept_variables(struct printer *printer, const struct function *function);
 
 /* builtins.c */
 node_printer put_builtin;

@@ -82,6 +82,7 @@ void put_provenance_variables(struct printer *printer, const struct function *fu
     EACH (struct node, node, function->nodes)
         if (has_temporary(node))
             put_template(printer, "provenance_variable", HOLES(TEXT("name", temporary_name(node))));
+    put_kept_variables(printer, function);
 }
 
 static void put_known_temporary(struct printer *printer, const struct node *node) {

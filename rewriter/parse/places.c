@@ -27,8 +27,7 @@ static int add_file(struct source *source, const char *name, const char *text) {
     return (int)source->files->len - 1;
 }
 
-static int file_named(struct source *source, const struct token *quoted) {
-    const char *name = g_strcompress(g_strndup(quoted->text + 1, quoted->length - 2));
+static int file_named(struct source *source, const char *name) {
     while (g_str_has_prefix(name, "./")) name += 2;
     for (unsigned i = 1; i < source->files->len; i++)
         if (!strcmp(((struct source_file *)source->files->pdata[i])->name, name)) return (int)i;
@@ -53,7 +52,7 @@ static long follow_marker(struct source *source, GArray *levels, const struct to
                           bool opening) {
     long number = strtol(hash[1].text, NULL, 10);
     if (count > 3 && token_is(hash + 3, "1")) {
-        struct level entered = {file_named(source, hash + 2), 0, 0};
+        struct level entered = {file_named(source, g_strcompress(g_strndup(hash[2].text + 1, hash[2].length - 2))), 0, 0};
         g_array_append_val(levels, entered);
         return number;
     }
@@ -73,6 +72,27 @@ static bool keeps_pragma(const struct token *hash, unsigned count) {
     return true;
 }
 
+/* clang's warning has a file, a line, a column and the name. #line may have changed the first two, so the token at that
+ * column of a directive is sought: at that line, or else wherever it has that name. */
+static void add_undefined(struct source *source, const json_t *warning) {
+    const char *file_name = wire_to_text(json_array_get(warning, 0)), *name = wire_to_text(json_array_get(warning, 3));
+    unsigned line = (unsigned)json_integer_value(json_array_get(warning, 1));
+    unsigned column = (unsigned)json_integer_value(json_array_get(warning, 2));
+    struct source_file *file = source->files->pdata[strcmp(file_name, "<stdin>") ? file_named(source, file_name) : 0];
+    if (!*file->text) file = source->files->pdata[0];
+    GArray *tokens = file_tokens(file);
+    const struct token *found = NULL;
+    for (unsigned i = 0; i < tokens->len; i++) {
+        const struct token *token = TOKEN(tokens, i);
+        if (!token->in_directive || token->kind != TOKEN_IDENTIFIER) continue;
+        bool is_named = token_is(token, name), is_there = token->line == line;
+        if (is_there ? is_named || token->column == column : !found && is_named && token->column == column) found = token;
+    }
+    if (!found) return;
+    struct undefined_name undefined = {name, {file, found->line, found->column, found->length}};
+    g_ptr_array_add(source->undefined, g_memdup2(&undefined, sizeof undefined));
+}
+
 struct source *source_from(const json_t *preprocessed) {
     struct source *source = g_new0(struct source, 1);
     source->text = wire_to_text(json_object_get(preprocessed, "text"));
@@ -84,6 +104,9 @@ struct source *source_from(const json_t *preprocessed) {
     const json_t *file;
     json_array_foreach (json_object_get(preprocessed, "files"), index, file)
         add_file(source, wire_to_text(json_array_get(file, 0)), wire_to_text(json_array_get(file, 1)));
+    source->undefined = g_ptr_array_new();
+    const json_t *warning;
+    json_array_foreach (json_object_get(preprocessed, "undefined"), index, warning) add_undefined(source, warning);
 
     GArray *all = tokens_of(source->text), *levels = g_array_new(false, true, sizeof(struct level));
     g_array_set_size(levels, 1);

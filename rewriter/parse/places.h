@@ -16,11 +16,17 @@ struct source_place {
     unsigned line, column, width;
 };
 
+/* A name that a condition took for 0. */
+struct undefined_name {
+    const char *name;
+    struct source_place place;
+};
+
 /* Preprocessed text, as tokens that know their file and line. Line markers are gone, and a pragma is one token. */
 struct source {
     char *text; /* with the markers blanked out, for the parser */
     GArray *tokens;
-    GPtrArray *files;
+    GPtrArray *files, *undefined;
     GHashTable *matches; /* for each line that was asked about, where its tokens came from */
 };
 

@@ -120,6 +120,23 @@ static char *without_scratch(const char *text) {
     return copy->str;
 }
 
+/* Extensions and features are meant to be tested that way, and clsan's own names are no concern of the user's. */
+static json_t *undefined_names(const char *log) {
+    enum { MOST_NAMES = 256 };
+    GRegex *warning = g_regex_new("^(.+):(\\d+):(\\d+): warning: '(?!cl_|__opencl_c_|__clsan)([\\w$]+)' is not defined",
+                                  G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    json_t *names = json_array();
+    GHashTable *seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GMatchInfo *match;
+    for (g_regex_match(warning, log, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        char **parts = g_match_info_fetch_all(match);
+        if (json_array_size(names) < MOST_NAMES && g_hash_table_add(seen, parts[0]))
+            json_array_append_new(names, json_pack("[oIIo]", wire_from_text(parts[1]), (json_int_t)g_ascii_strtoll(parts[2], NULL, 10),
+                                                   (json_int_t)g_ascii_strtoll(parts[3], NULL, 10), wire_from_text(parts[4])));
+    }
+    return names;
+}
+
 json_t *preprocess(const json_t *request) {
     GError *error = NULL;
     scratch = g_dir_make_tmp("clsan-XXXXXX", &error);
@@ -148,6 +165,6 @@ json_t *preprocess(const json_t *request) {
     json_t *wanted = questions_close(questions, log, text, &reason);
     if (reason)
         return json_pack("{s:o,s:s}", "wanted", wanted, "refused", g_utf8_make_valid(without_scratch(reason), -1));
-    return json_pack("{s:o,s:o,s:O,s:o}", "wanted", wanted, "text", wire_from_text(without_scratch(text)), "main",
-                     json_object_get(request, "text"), "files", files);
+    return json_pack("{s:o,s:o,s:O,s:o,s:o}", "wanted", wanted, "text", wire_from_text(without_scratch(text)), "main",
+                     json_object_get(request, "text"), "files", files, "undefined", undefined_names(without_scratch(log)));
 }

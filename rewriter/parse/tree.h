@@ -76,12 +76,17 @@ struct variable {
     int slot;   /* its number in the slice, or 0 */
 };
 
+struct hole;
+
 struct site {
     int index;
     struct site_facts facts;
     struct node *node; /* an lvalue, a builtin's pointer argument, a barrier, or what has a precondition */
     struct site *next; /* precondition on the same operand */
     int64_t replacement;
+    const char *name;                 /* see site_facts */
+    const struct source_place *place; /* if that is not the node's */
+    const struct hole *holes;         /* of an operation: what its check gives its template */
     struct function *function;
     struct points_to points_to;
     const struct type *type; /* of what is accessed */
@@ -119,6 +124,8 @@ struct node {
 
     const struct builtin *builtin;
     struct site *site, *preconditions;
+    struct site *operation;    /* the test of what the node itself does */
+    bool is_kept;              /* the twin keeps its value, as the operand of such an operation */
     struct points_to *targets; /* of an lvalue or a pointer, once asked for */
     uint64_t varies, control;  /* of its value, and of whether it runs */
     bool has_barriers;
@@ -189,6 +196,17 @@ static inline bool is_null_pointer(const struct node *node) {
 }
 
 static inline bool is_statement(const struct node *node) { return node->kind >= NODE_ASM && node->kind != NODE_DEFINE; }
+
+static inline bool is_access(const struct node *node) {
+    return node->kind == NODE_LOAD || node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE;
+}
+
+/* The type of a scalar, or of a vector's components. */
+static inline const struct type *component_type(const struct node *node) {
+    return node->type->kind == TYPE_VECTOR ? node->type->element : node->type;
+}
+
+static inline int lane_count(const struct type *type) { return type->kind == TYPE_VECTOR ? (int)type->count : 1; }
 
 static inline bool is_in_vector(const struct node *node) {
     return node->kind == NODE_SUBSCRIPT && node->kids[0]->type->kind == TYPE_VECTOR;

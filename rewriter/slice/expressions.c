@@ -55,7 +55,7 @@ static word lower_unary(struct slicer *slicer, const struct node *node) {
     case CXUnaryOperator_Minus:
     case CXUnaryOperator_Not: {
         word from = emit_constant(slicer, node->op == CXUnaryOperator_Not ? -1 : 0);
-        return emit_operator(slicer, STEP_SUBTRACT, node->type, from, lower_value(slicer, operand));
+        return emit_tested(slicer, node, STEP_SUBTRACT, node->type, from, lower_value(slicer, operand));
     }
     default: return lower_opaque(slicer, node);
     }
@@ -128,7 +128,7 @@ static word lower_binary(struct slicer *slicer, const struct node *node) {
     if (!is_followed(left->type) || !is_followed(right->type)) return lower_opaque(slicer, node);
     if (!arithmetic_op(node->op)) return lower_comparison(slicer, node);
     if (left->type->kind == TYPE_POINTER || right->type->kind == TYPE_POINTER) return lower_pointer_sum(slicer, node);
-    return emit_operator(slicer, arithmetic_op(node->op), node->type, lower_value(slicer, left),
+    return emit_tested(slicer, node, arithmetic_op(node->op), node->type, lower_value(slicer, left),
                          lower_right(slicer, node));
 }
 
@@ -182,7 +182,7 @@ static word emit_updated(struct slicer *slicer, const struct node *node, enum st
     if (!type_is_integer(right_type)) return emit_then(slicer, right, emit_unknown(slicer, node));
     const struct type *common = is_shift(node) ? promoted(type) : common_type(type, right_type);
     if (!is_shift(node)) right = lower_converted(slicer, right, right_type, common);
-    return lower_converted(slicer, emit_operator(slicer, op, common, lower_converted(slicer, old, type, common), right),
+    return lower_converted(slicer, emit_tested(slicer, node, op, common, lower_converted(slicer, old, type, common), right),
                            common, type);
 }
 
@@ -245,6 +245,7 @@ word lower_value(struct slicer *slicer, const struct node *node) {
     word value = lower_by_kind(slicer, node);
     for (const struct site *site = node->preconditions; site && type_is_integer(node->type); site = site->next)
         value =
-            emit_typed(slicer, node->type, (struct step){.op = STEP_PRECONDITION, .a = value, .value = site->index});
-    return value;
+            emit_precondition(slicer, node->type, site, value);
+    if (!node->operation || g_hash_table_contains(slicer->tested, node)) return value;
+    return emit_then(slicer, emit_doubt(slicer, node->operation), value);
 }

@@ -103,6 +103,7 @@ static struct copy copy_step(struct pruner *pruner, struct step step, bool is_ne
     }
     case STEP_CHOOSE: return copy_choice(pruner, step, is_needed);
     case STEP_ACCESS:
+    case STEP_UNMODELLED:
     case STEP_PRECONDITION:
     case STEP_BARRIER: return whole(pruner, step, MATTERS);
     case STEP_CALL: return copy_landing(pruner, step, RETURNS);

@@ -21,6 +21,7 @@ struct slicer {
     GArray *steps;
     word slots;
     GHashTable *functions; /* of struct lowered_function */
+    GHashTable *tested;    /* the nodes whose operations have a precondition among the steps */
     const struct lowered_function *function;
     struct open_loop *loop;
 };
@@ -40,7 +41,6 @@ bool is_followed(const struct type *type);
 bool has_slot(const struct variable *variable);
 /* A short vector of integers has a slot for each lane. */
 bool has_lane_slots(const struct variable *variable);
-static inline int lane_count(const struct type *type) { return type->kind == TYPE_VECTOR ? (int)type->count : 1; }
 /* For a vector, that of its first lane. */
 word slot_of(struct slicer *slicer, struct variable *variable);
 
@@ -52,6 +52,13 @@ word lower_converted(struct slicer *slicer, word value, const struct type *from,
 word lower_opaque(struct slicer *slicer, const struct node *node);
 enum step_op arithmetic_op(int op);
 word emit_unknown(struct slicer *slicer, const struct node *node);
+
+/* preconditions.c */
+word emit_precondition(struct slicer *slicer, const struct type *type, const struct site *site, word value);
+/* Leaves a site of values unproved if the step is reached. */
+word emit_doubt(struct slicer *slicer, const struct site *site);
+/* `a op b`, with the precondition that the node's test is passed, where it has one that steps can state. */
+word emit_tested(struct slicer *slicer, const struct node *node, enum step_op op, const struct type *type, word a, word b);
 
 /* places.c */
 word lower_address(struct slicer *slicer, const struct node *lvalue);

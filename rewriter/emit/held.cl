@@ -1,6 +1,6 @@
-// An operand that has preconditions. With their switches off, it is only copied.
+// A value that something is done with as soon as it has been evaluated. With the switches off, it is only copied.
 
-//: precondition
+//: held
 ({
     $T clsan_c$id = ($value);
     $checks
