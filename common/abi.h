@@ -8,18 +8,24 @@ enum clsan_space { CLSAN_NO_SPACE, CLSAN_GLOBAL, CLSAN_LOCAL, CLSAN_CONSTANT, CL
 /* A site's index shares a word with a fault's kind in the table of faults, and with the number of a suspend point. */
 enum {
     CLSAN_SITE_INDEX_BITS = 19,
-    CLSAN_MOST_SITES = 1 << CLSAN_SITE_INDEX_BITS,
-    CLSAN_SITE_MASK = CLSAN_MOST_SITES - 1
+    CLSAN_SITE_MASK = (1 << CLSAN_SITE_INDEX_BITS) - 1, /* which also stands for no site */
+    CLSAN_MOST_SITES = CLSAN_SITE_MASK
 };
-enum { CLSAN_MOST_SUSPEND_POINTS = 2000, CLSAN_AT_EXIT = 0x7fffffff };
+/* A suspend point has the bit CLSAN_AT_BARRIER unless it is at a copy, a wait or a collective. */
+enum { CLSAN_MOST_SUSPEND_POINTS = 2000, CLSAN_AT_BARRIER = 1 << 30, CLSAN_AT_EXIT = 0x7fffffff };
 
 /* The calls that a work-item is in share a word with the mask of the table of faults, and lie above it. */
 enum { CLSAN_PATH_PLACE = 10, CLSAN_PATH_BITS = 32 - CLSAN_PATH_PLACE };
 
+/* The variants of a divergence. The first names the barrier of another work-item, unless that has left. */
+enum { CLSAN_ELSEWHERE, CLSAN_NOT_JOINED, CLSAN_OTHER_ROUND, CLSAN_OTHER_ARGUMENTS };
+/* Those of an unfinished copy. */
+enum { CLSAN_NEVER_AWAITED, CLSAN_NO_EVENT };
+
 /* Atomics are told apart by classes of address. The high ones are for those that reach only the work-group. */
 enum { CLSAN_CLASSES = 32, CLSAN_GRID_CLASSES = 24 };
-/* The sides of asynchronous copies that a work-group can have in flight. */
-enum { CLSAN_MOST_COPIES = 32 };
+/* The sides of asynchronous copies that a work-group can have in flight, and their events. */
+enum { CLSAN_MOST_COPIES = 32, CLSAN_MOST_EVENTS = CLSAN_MOST_COPIES / 2 };
 /* The most bytes that a load whose report is deferred reads from the plan instead. */
 enum { CLSAN_LONGEST_DEFERRED_LOAD = 64 };
 

@@ -25,7 +25,7 @@ enum site_kind {
     SITE_UPDATE, /* a plain read-modify-write */
     SITE_ATOMIC,
     SITE_IMAGE,
-    SITE_BARRIER,
+    SITE_BARRIER, /* or another call that all of a group must make together, which then has a `name` */
     SITE_VALUE /* a precondition on an operand, a test of an operation, or a fault that the text alone shows */
 };
 
@@ -44,6 +44,9 @@ struct site_facts {
     word has_holes;     /* it skips some of the bytes that it spans */
     word is_lane_store; /* to some components of a vector */
     word is_async_copy;
+    word is_narrow;                  /* an atomic on global memory whose scope ends at the work-group */
+    word is_swap;                    /* an atomic that stores only if it finds what it expects */
+    word is_of_sub_group;            /* a SITE_BARRIER that concerns only a sub-group */
     word needs_value;                /* the bytes that it reads must have been written */
     word looks_up;                   /* its pointer may be of unknown provenance */
     word race_code;                  /* the short name that race cells know it by; 0 if it cannot race */
@@ -70,7 +73,7 @@ struct object_facts {
     word size;           /* of a variable */
     word alignment;      /* of a variable, or of what a parameter points to */
     word cell_log2;      /* a race cell covers 1 << shift bytes */
-    word lane_cell_log2; /* likewise for the cells of whole vectors; 0 if no component is stored alone */
+    word lane_cell_log2; /* likewise for the cells of whole vectors, and of atomics' scopes; 0 if it needs neither */
     word read, written, has_stores;
     word type, layout, element_size; /* of a parameter; see twin_parameter. layout is -1 if there is none */
     word members;                    /* likewise */
@@ -84,6 +87,8 @@ struct kernel_traits {
     word barrier_bound;             /* the most barriers that a work-item can pass; -1 if there is no telling */
     word has_sub_group_barriers, has_release_acquire, has_async_copies;
     word has_narrow_fences; /* some reach no further than the work-group */
+    word has_narrow_atomics;
+    word has_collectives;   /* of the work-group */
     word has_ragged_exits;  /* only some work-items jump out of code that has barriers */
     word has_certain_faults;
     word uses_atomics, uses_printf, uses_reals, uses_sub_groups;
@@ -103,6 +108,11 @@ struct kernel_traits {
 static inline bool site_is_access(const struct site_facts *site) {
     return site->kind == SITE_LOAD || site->kind == SITE_STORE || site->kind == SITE_UPDATE ||
            site->kind == SITE_ATOMIC;
+}
+
+/* Whether all of a work-group must reach it together. */
+static inline bool site_gathers_group(const struct site_facts *site) {
+    return site->kind == SITE_BARRIER && !site->is_of_sub_group;
 }
 
 /* Whether the race check takes it for an atomic. */

@@ -79,3 +79,10 @@ CLSAN_INLINE int clsan_access(clsan_context *clsan, clsan_object object, ulong a
                               const uchar *value) {
     return clsan_access_as(clsan, object, address, site, value, clsan->visit.item);
 }
+
+/* A swap has succeeded, and so was a store. */
+CLSAN_INLINE void clsan_note_swap(clsan_context *clsan, clsan_object object, ulong address, clsan_site site) {
+    site.checks &= CLSAN_CHECK_RACES;
+    site.traits &= ~(uint)CLSAN_MAY_FAIL;
+    clsan_call_for_history(clsan, object, address - object.base, site, 0, clsan->visit.item);
+}

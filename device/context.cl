@@ -34,7 +34,16 @@ typedef struct {
     uint id, flags, space, cell_log2, lane_cell_log2;
 } clsan_object;
 
-enum { CLSAN_READS = 1, CLSAN_WRITES = 2, CLSAN_IS_ATOMIC = 4, CLSAN_NEEDS_VALUE = 8, CLSAN_HAS_HOLES = 16 };
+enum {
+    CLSAN_READS = 1,
+    CLSAN_WRITES = 2,
+    CLSAN_IS_ATOMIC = 4,
+    CLSAN_NEEDS_VALUE = 8,
+    CLSAN_HAS_HOLES = 16,
+    CLSAN_MAY_FAIL = 32,  /* a swap, which is a load until it has succeeded */
+    CLSAN_HAS_SCOPE = 64, /* an atomic in a kernel where some are narrow, */
+    CLSAN_IS_NARROW = 128 /* which means that they reach only the work-group */
+};
 
 /* All constant at a site, so that only its own checks are left after inlining. */
 typedef struct {
@@ -73,6 +82,11 @@ typedef struct {
     uint event;
 } clsan_copy;
 
+/* An event that has not been waited for, and the site of the first copy that has it. */
+typedef struct {
+    uint event, site;
+} clsan_pending;
+
 typedef struct {
     clsan_reporter reporter;
     __global const struct clsan_plan *plan;
@@ -82,17 +96,19 @@ typedef struct {
     ulong group;
     uint local_id, local_count; /* its linear local id, and the size of its group */
     struct clsan_visit visit;
-    uint fenced_time[2], sub_group_time[2], narrowly_fenced_at[2], last_barrier;
+    uint fenced_time[2], sub_group_time[2], narrowly_fenced_at[2], image_fenced_time, last_barrier;
     uint overruns;
     uint lonely_rounds; /* barriers since some of its group left */
+    bool is_apart;      /* from some of its group, at the last rendezvous */
     bool has_accessed;  /* since its time last grew */
     clsan_ordering ordering;
     clsan_object returned, passed[CLSAN_PASSED + 1];
     clsan_object known[CLSAN_LOOKUPS + 1];
     clsan_deferred_report deferred[CLSAN_DEFERRED_REPORTS + 1];
     __local uchar *borrowed[CLSAN_BORROWED + 1]; /* the local variables of kernels that this one calls */
-    uint events, copy_places; /* how many of each have been used */
-    clsan_copy *copies;       /* apart from the context, which would otherwise have to live in memory too */
+    uint events, copy_places, pending_places; /* how many of each have been used */
+    clsan_copy *copies;                       /* apart from the context, which would otherwise have to live in memory too */
+    clsan_pending *pending;
 #if CLSAN_CALLS
     uchar stored[sizeof(ulong16)]; /* the value of the store that is being checked */
 #endif
@@ -100,7 +116,9 @@ typedef struct {
 
 #define CLSAN_DECLARE_CONTEXT                                                                                          \
     clsan_copy clsan_copies[CLSAN_COPIES ? CLSAN_MOST_COPIES : 1];                                                     \
-    clsan_context clsan_own = {.copies = CLSAN_COPIES ? clsan_copies : 0}, *clsan = &clsan_own
+    clsan_pending clsan_events[CLSAN_EVENTS ? CLSAN_MOST_EVENTS : 1];                                                  \
+    clsan_context clsan_own = {.copies = CLSAN_COPIES ? clsan_copies : 0, .pending = CLSAN_EVENTS ? clsan_events : 0}, \
+                  *clsan = &clsan_own
 
 CLSAN_INLINE __global const struct clsan_entry *clsan_entry_of(const clsan_context *clsan, uint id) {
     return (__global const struct clsan_entry *)(clsan->plan + 1) + id;

@@ -64,8 +64,50 @@ CLSAN_INLINE void clsan_renew_copies(clsan_context *clsan) {
 #endif
 }
 
-CLSAN_INLINE void clsan_wait(clsan_context *clsan, int count, const event_t *events) {
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+/* Where the event is among the pending ones; past them if it is not. 0 marks a free place. */
+CLSAN_INLINE uint clsan_place_of_event(const clsan_context *clsan, uint event) {
+    uint place = 0;
+    while (CLSAN_EVENTS && place < clsan->pending_places && clsan->pending[place].event != event) place++;
+    return place;
+}
+
+/* The event of a copy that was given `event`. */
+CLSAN_INLINE event_t clsan_open_event(clsan_context *clsan, event_t event, uint site) {
+    if (!event) event = ++clsan->events;
+    if (!CLSAN_EVENTS || clsan_place_of_event(clsan, event) < clsan->pending_places) return event;
+    uint place = clsan_place_of_event(clsan, 0);
+    if (place == CLSAN_MOST_EVENTS) {
+        clsan_gap(clsan->reporter, CLSAN_GAP_COPIES);
+        return event;
+    }
+    clsan_pending pending = {(uint)event, site};
+    clsan->pending[place] = pending;
+    clsan->pending_places = max(clsan->pending_places, place + 1);
+    return event;
+}
+
+/* A list may have one event twice. Once the places have run out, an event that is not among them may yet be one. */
+CLSAN_INLINE void clsan_close_events(clsan_context *clsan, int count, const event_t *events, uint site) {
+    for (int i = 0; i < count; i++) {
+        bool is_pending = events[i] && clsan_place_of_event(clsan, events[i]) < clsan->pending_places;
+        if (!is_pending && !(clsan->reporter.results->gaps & CLSAN_GAP_COPIES))
+            clsan_report_variant(clsan->reporter, CLSAN_FAULT_COPY, site, CLSAN_NO_EVENT, 0);
+    }
+    for (int i = 0; CLSAN_EVENTS && i < count; i++) {
+        uint place = clsan_place_of_event(clsan, events[i]);
+        if (place < clsan->pending_places) clsan->pending[place].event = 0;
+    }
+}
+
+CLSAN_INLINE void clsan_report_pending(clsan_context *clsan) {
+    for (uint place = 0; CLSAN_EVENTS && place < clsan->pending_places; place++)
+        if (clsan->pending[place].event)
+            clsan_report_variant(clsan->reporter, CLSAN_FAULT_COPY, clsan->pending[place].site, CLSAN_NEVER_AWAITED, 0);
+}
+
+/* What a wait does once all of the group have made their shares. */
+CLSAN_INLINE void clsan_end_copies(clsan_context *clsan, int count, const event_t *events, uint site) {
+    clsan_close_events(clsan, count, events, site);
 #if CLSAN_COPIES
     for (uint place = 0; place < clsan->copy_places; place++) {
         bool is_awaited = false;
@@ -74,6 +116,11 @@ CLSAN_INLINE void clsan_wait(clsan_context *clsan, int count, const event_t *eve
         clsan_revisit_copy(clsan, place, true);
         clsan->copies[place].event = 0;
     }
-    barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
+}
+
+CLSAN_INLINE void clsan_wait(clsan_context *clsan, int count, const event_t *events, uint site) {
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    clsan_end_copies(clsan, count, events, site);
+    if (CLSAN_COPIES) barrier(CLK_GLOBAL_MEM_FENCE);
 }

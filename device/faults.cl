@@ -55,6 +55,11 @@ CLSAN_INLINE void clsan_report(clsan_reporter reporter, enum clsan_fault fault, 
                  offset, extra, 1);
 }
 
+CLSAN_INLINE void clsan_report_variant(clsan_reporter reporter, enum clsan_fault fault, uint site, uint variant, ulong extra) {
+    clsan_enter_fault(reporter.results, reporter.entry_mask, reporter.who, CLSAN_FAULT_KEY(fault, site, variant),
+                      CLSAN_NO_OBJECT, 0, 0, extra, 1);
+}
+
 CLSAN_INLINE void clsan_report_deferred(clsan_reporter reporter, clsan_deferred_report deferred, uint site, uint object) {
     uint key = CLSAN_FAULT_KEY(CLSAN_FAULT_BOUNDS, site, 0);
     if (!deferred.count) return;

@@ -1,9 +1,11 @@
-/* The bounds of images. An image's object has its width and height in `base`, and its depth in `size`. */
+/* The bounds of images, and races on their pixels. An image's object has its width and height in `base`, and its depth in `size`. */
 
 CLSAN_INLINE clsan_object clsan_image(const clsan_context *clsan, uint id) {
     __global const struct clsan_entry *entry = clsan_entry_of(clsan, id);
     clsan_object image = clsan_variable(entry->size | entry->start << 32, entry->cells, id);
     image.flags = (uint)entry->flags;
+    image.cells = clsan->shadow + entry->lane_cells;
+    image.cell_log2 = CLSAN_PIXEL_LOG2;
     return image;
 }
 
@@ -28,4 +30,13 @@ CLSAN_INLINE bool clsan_in_image(clsan_context *clsan, clsan_object image, int4 
 CLSAN_INLINE int4 clsan_pixel(clsan_object image, clsan_object sampler, float4 at) {
     if (sampler.flags & CLSAN_SAMPLER_NORMALISES) at *= convert_float4(clsan_extent(image));
     return convert_int4_sat_rtn(at);
+}
+
+CLSAN_INLINE void clsan_visit_pixel(clsan_context *clsan, clsan_object image, int4 at, clsan_site site, const uchar *colour) {
+    if (!(image.flags & CLSAN_HAS_CELLS)) return;
+    int4 extent = clsan_extent(image);
+    site.size = 1 << CLSAN_PIXEL_LOG2;
+    site.mask = ~0UL;
+    ulong pixel = at.x + extent.x * (at.y + (ulong)extent.y * at.z);
+    clsan_check_races(clsan, image, pixel << CLSAN_PIXEL_LOG2, site, colour, clsan->visit.item);
 }

@@ -37,7 +37,7 @@ enum { CLSAN_FIRST_INDIRECT = 1 << 24, CLSAN_NO_OBJECT = 0x7fffffff };
 
 /* One of the objects that work-items share. For global memory `cells` and `lane_cells` count cells of the shadow, and
  * `map` bytes of the object's own map; for local memory they count from the start of a work-group's slot. An image has
- * its width, height and depth in `size`, `start` and `cells`. An allocation that is no argument has its address in
+ * its width, height and depth in `size`, `start` and `cells`, and its cells in `lane_cells`. An allocation that is no argument has its address in
  * `start`. */
 struct clsan_entry {
     ulong size, start, cells, lane_cells, map, flags;
@@ -50,7 +50,7 @@ struct clsan_plan {
     uint slot_count, slot_words, slot_groups; /* only the first slot_groups work-groups get a slot */
     uint slot_users, group_slots, slots;
     uint releases, release_mask, group_masks, carried;
-    uint entry_mask, first_indirect, indirect_count, unused;
+    uint entry_mask, first_indirect, indirect_count, class_owners;
 };
 
 enum clsan_fault {
@@ -64,9 +64,15 @@ enum clsan_fault {
     CLSAN_FAULT_MISSING_FENCE,
     CLSAN_FAULT_LANES,
     CLSAN_FAULT_DIVERGENCE,
+    CLSAN_FAULT_COPY,
     CLSAN_FAULT_VALUE, /* of the kind that its site checks */
     CLSAN_FAULTS
 };
+
+/* The words that the state machine's rendezvous needs: see machine.cl. */
+enum { CLSAN_QUESTIONS = 3, CLSAN_VOTES = 3 * 2 * CLSAN_QUESTIONS };
+/* Races count an image's pixels as so many bytes each. */
+enum { CLSAN_PIXEL_LOG2 = 4 };
 
 /* Why a twin stopped checking something. */
 enum {
@@ -84,7 +90,7 @@ enum { CLSAN_KEY_KIND_BITS = 4, CLSAN_KEY_SITE_PLACE = 12, CLSAN_MOST_COUNTED = 
 
 /* In a race's `detail`: how the accessor that the cell names stands to this one. The site of the last barrier is above.
  */
-enum { CLSAN_OTHER_ITEM = 1, CLSAN_OTHER_GROUP = 2, CLSAN_LOCAL_CELL = 4, CLSAN_DETAIL_BITS = 3 };
+enum { CLSAN_OTHER_ITEM = 1, CLSAN_OTHER_GROUP = 2, CLSAN_LOCAL_CELL = 4, CLSAN_SCOPE_CELL = 8, CLSAN_DETAIL_BITS = 4 };
 
 /* The first fault of its key describes it; the later ones only count, and widen the span. */
 struct clsan_fault_entry {
@@ -117,8 +123,8 @@ enum { CLSAN_MOST_ENTRIES = 1024, CLSAN_RESULTS_STRIDE = 512 + CLSAN_MOST_ENTRIE
 _Static_assert(CLSAN_MOST_ENTRIES <= 1 << CLSAN_PATH_PLACE, "a path lies above the mask of the table");
 _Static_assert(CLSAN_FAULTS <= 1 << CLSAN_KEY_KIND_BITS, "a fault's kind must fit its key");
 _Static_assert(CLSAN_KEY_SITE_PLACE + CLSAN_SITE_INDEX_BITS <= 32, "a site must fit a fault's key");
-_Static_assert((CLSAN_MOST_SUSPEND_POINTS + 1L) << CLSAN_SITE_INDEX_BITS < CLSAN_AT_EXIT,
-               "no suspend point is the exit");
+_Static_assert((CLSAN_MOST_SUSPEND_POINTS + 1L) << CLSAN_SITE_INDEX_BITS < CLSAN_AT_BARRIER - 1,
+               "a suspend point's number leaves room for that bit, and is not the exit");
 _Static_assert(sizeof(struct clsan_plan) >= CLSAN_LONGEST_DEFERRED_LOAD, "a load that overruns reads the plan");
 _Static_assert(CLSAN_CHECK_ALL == (1 << CLSAN_CHECK_BITS) - 1,
                "each check's bit must lie below a deferred report's number");

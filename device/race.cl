@@ -26,7 +26,7 @@ typedef struct {
     clsan_reporter reporter;
     ulong layout, offset;
     uint tag, site, object, space, last_barrier;
-    bool is_lane;
+    bool is_lane, is_scope;
 } clsan_scene;
 
 CLSAN_INLINE void clsan_report_race(const clsan_scene *scene, const struct clsan_visit *visit, enum clsan_fault fault,
@@ -39,9 +39,11 @@ CLSAN_INLINE void clsan_report_race(const clsan_scene *scene, const struct clsan
     uint standing = !clsan_in_group(&state, visit) ? CLSAN_OTHER_GROUP
                     : state.item != visit->item    ? CLSAN_OTHER_ITEM
                                                    : 0;
+    if (scene->is_scope && standing != CLSAN_OTHER_GROUP && state.scope != CLSAN_GRID) return;
     bool names_peer = standing != CLSAN_OTHER_GROUP && (!standing || state.scope == CLSAN_GRID);
     uint variant = names_peer ? 4 : clsan_clash(visit->kind, state.now) ? state.site % 4 : 5;
-    uint detail = standing | (scene->space ? CLSAN_LOCAL_CELL : 0) | scene->last_barrier << CLSAN_DETAIL_BITS;
+    uint detail = standing | (scene->space ? CLSAN_LOCAL_CELL : 0) | (scene->is_scope ? CLSAN_SCOPE_CELL : 0) |
+                  scene->last_barrier << CLSAN_DETAIL_BITS;
     clsan_enter_fault(scene->reporter.results, scene->reporter.entry_mask, scene->reporter.who,
                  CLSAN_FAULT_KEY(fault, scene->site, variant), scene->object, detail, scene->offset, word, 1);
 }
@@ -78,7 +80,7 @@ CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan
     ONE(uint, visit, barrier_time) ONE(uint, visit, fenced_time) ONE(uint, visit, sub_group_time) \
     ONE(uint, visit, site) ONE(uint, visit, mixed) ONE(uint, visit, value) ONE(ulong, scene, layout) \
     ONE(ulong, scene, offset) ONE(uint, scene, tag) ONE(uint, scene, site) ONE(uint, scene, object) \
-    ONE(uint, scene, space) ONE(uint, scene, last_barrier) ONE(bool, scene, is_lane) \
+    ONE(uint, scene, space) ONE(uint, scene, last_barrier) ONE(bool, scene, is_lane) ONE(bool, scene, is_scope) \
     ONE(__global struct clsan_results *, reporter, results) ONE(ulong, reporter, who) ONE(uint, reporter, entry_mask) \
     ONE(ulong, ordering, group_first) ONE(uint, ordering, acquired_at) ONE(clsan_word, ordering, scratch) \
     ONE(__global const struct clsan_plan *, ordering, plan)
@@ -133,7 +135,7 @@ CLSAN_INLINE ulong clsan_fold(clsan_site site, const uchar *value, uint first, u
 }
 
 CLSAN_INLINE uint clsan_kind(clsan_site site) {
-    if (site.traits & CLSAN_IS_ATOMIC) return site.traits & CLSAN_WRITES ? CLSAN_ATOMIC : CLSAN_ATOMIC_LOAD;
+    if (site.traits & CLSAN_IS_ATOMIC) return (site.traits & (CLSAN_WRITES | CLSAN_MAY_FAIL)) == CLSAN_WRITES ? CLSAN_ATOMIC : CLSAN_ATOMIC_LOAD;
     return site.traits & CLSAN_WRITES ? CLSAN_WRITE : CLSAN_READ;
 }
 
@@ -150,6 +152,7 @@ CLSAN_INLINE void clsan_check_races(clsan_context *clsan, clsan_object object, u
                          object.id,
                          space,
                          clsan->last_barrier,
+                         false,
                          false};
     struct clsan_visit visit = clsan->visit;
     if (CLSAN_TIME && (visit.time == ~0U || (ulong)visit.time >> clsan_width(scene.layout, CLSAN_TIME_BITS))) {
@@ -162,6 +165,7 @@ CLSAN_INLINE void clsan_check_races(clsan_context *clsan, clsan_object object, u
     visit.item = space ? item - visit.group_first : item;
     if (space) visit.group_first = 0;
     visit.fenced_time = space ? clsan->fenced_time[1] : clsan->fenced_time[0];
+    if (object.space == CLSAN_NO_SPACE) visit.fenced_time = clsan->image_fenced_time;
     visit.sub_group_time = space ? clsan->sub_group_time[1] : clsan->sub_group_time[0];
     visit.kind = clsan_kind(site);
     visit.site = site.code;
@@ -171,6 +175,12 @@ CLSAN_INLINE void clsan_check_races(clsan_context *clsan, clsan_object object, u
         if ((site.traits & CLSAN_HAS_HOLES) && !clsan_is_data(site, at)) continue;
         visit.value = value ? clsan_fingerprint(clsan_fold(site, value, at, min(granule, site.size)), value_bits) : 0;
         clsan_visit_cell(clsan, object.cells + ((offset + at) >> object.cell_log2), visit, scene);
+    }
+    /* Between groups, a narrow atomic is as good as a plain access. Other cells say so, and only what crosses groups counts. */
+    if ((site.traits & CLSAN_HAS_SCOPE) && !space && (object.flags & CLSAN_HAS_LANE_CELLS)) {
+        scene.is_scope = true;
+        if (site.traits & CLSAN_IS_NARROW) visit.kind = visit.kind == CLSAN_ATOMIC ? CLSAN_WRITE : CLSAN_READ;
+        clsan_visit_cell(clsan, object.lane_cells + (offset >> object.lane_cell_log2), visit, scene);
     }
     if (!site.vector_size || !(object.flags & CLSAN_HAS_LANE_CELLS)) return;
     scene.is_lane = true;

@@ -20,13 +20,31 @@ CLSAN_INLINE void clsan_publish(clsan_word word, uint value) {
     if (*word < value && atomic_max(word, value) == ~0U) atomic_max(word, value);
 }
 
-CLSAN_INLINE uint clsan_class(ulong address, bool in_group) {
-    uint word = (uint)(address >> 2) + (uint)(address >> 12);
-    return in_group ? CLSAN_GRID_CLASSES + word % (CLSAN_CLASSES - CLSAN_GRID_CLASSES) : word % CLSAN_GRID_CLASSES;
-}
-
 /* A fence that reaches only the work-group orders through the group's class of the address, whatever the atomic does. */
 CLSAN_INLINE uint clsan_narrowed(uint bin) { return CLSAN_GRID_CLASSES + bin % (CLSAN_CLASSES - CLSAN_GRID_CLASSES); }
+
+enum { CLSAN_CLASS_TRIES = 4 };
+
+/* Classes go to the addresses that first ask for them, so that two share one only when a launch has many. */
+CLSAN_COLD uint clsan_claim_class(clsan_word owners, uint count, uint key) {
+    uint first = (key * 0x9e3779b1U >> 16) % count;
+    for (uint i = 0; i < CLSAN_CLASS_TRIES; i++) {
+        uint bin = (first + i) % count, owner = owners[bin];
+        if (!owner) owner = atomic_cmpxchg(owners + bin, 0, key);
+        if (!owner || owner == key) return bin;
+    }
+    return first;
+}
+
+/* Each group may have its local memory elsewhere, so that goes by object and offset. */
+CLSAN_INLINE uint clsan_class(const clsan_context *clsan, clsan_object object, ulong address, bool is_narrow) {
+    clsan_word owners = clsan->scratch + clsan->plan->class_owners;
+    if (object.space == CLSAN_LOCAL)
+        return CLSAN_GRID_CLASSES + clsan_claim_class(owners + CLSAN_GRID_CLASSES, CLSAN_CLASSES - CLSAN_GRID_CLASSES,
+                                                      (object.id << 24 ^ (uint)(address - object.base)) | 1);
+    uint bin = clsan_claim_class(owners, CLSAN_GRID_CLASSES, (uint)(address ^ address >> 32 << 2) | 1);
+    return is_narrow ? clsan_narrowed(bin) : bin;
+}
 
 CLSAN_INLINE void clsan_publish_fence(clsan_context *clsan, uint space, uint bin, uint fenced_at) {
     if (!fenced_at) return;

@@ -66,6 +66,7 @@ CLSAN_INLINE void clsan_start(clsan_context *clsan, __global const struct clsan_
 
 CLSAN_INLINE void clsan_end(clsan_context *clsan) {
     CLSAN_EACH_DEFERRED
+    clsan_report_pending(clsan);
     if (!CLSAN_SLOTS || clsan->group >= clsan->plan->slot_groups) return;
     /* Its marks must land before the slot's next user clears it. */
     write_mem_fence(CLK_GLOBAL_MEM_FENCE);

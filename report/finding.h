@@ -170,6 +170,8 @@ struct finding {
     struct access access, other;
     enum relation relation;
     bool kernel_uses_atomics; /* so a race may be a hand-over that lacks its fences */
+    bool has_narrow_scope;    /* both sides are atomics, and the scope of one leaves out the other */
+    bool is_of_sub_group;     /* barrier-divergence */
     enum cause cause;
 
     const struct json_t *story_files; /* what the places in the sides' stories count in */
@@ -200,7 +202,7 @@ struct finding {
     unsigned alignment;              /* misaligned-access: what the type needs */
     int64_t value, range[2];         /* a check of values: the operand, and the range of its precondition */
     uint64_t operands[3];            /* or those of its operation; a float's bits are at the top */
-    unsigned operand_count, variant; /* the variant is what its test.cl reported */
+    unsigned operand_count, variant; /* the variant is what the twin reported: see common/abi.h, or test.cl */
     char sign;                       /* the operator, or 0 */
     const char *name;                /* what its sites.c named, or NULL */
     int64_t coordinate[3];           /* out-of-bounds in an image */

@@ -1,7 +1,8 @@
-/* The wording of the kinds that lie between work-items: races, and barriers that are not reached together. */
+/* The wording of races between work-items. */
 #include "report/wording.h"
 
 static const char *fence_flag(const struct finding *finding) {
+    if (finding->access.space == SPACE_IMAGE) return "CLK_IMAGE_MEM_FENCE";
     return finding->access.space == SPACE_LOCAL ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
 }
 
@@ -18,8 +19,8 @@ static struct phrase second(const struct finding *finding) {
 }
 
 static void say_clash(json_t *record, const struct finding *finding) {
-    say(record, "message", "%s %s bytes of %s that %s %s%s", first(finding).text, phrase_verb(&finding->access),
-        phrase_subject(finding).text, second(finding).text,
+    say(record, "message", "%s %s %s of %s that %s %s%s", first(finding).text, phrase_verb(&finding->access),
+        finding->access.space == SPACE_IMAGE ? "a pixel" : "bytes",        phrase_subject(finding).text, second(finding).text,
         finding->access.operation == finding->other.operation ? "also " : "", phrase_verb(&finding->other));
 }
 
@@ -72,6 +73,11 @@ static void say_race_repair(json_t *record, const struct finding *finding) {
         say(record, "fix",
             "The host passed one buffer, or overlapping parts of one, for two arguments. Give the "
             "kernel a separate buffer for its output.");
+    } else if (finding->has_narrow_scope) {
+        say(record, "why", " An atomic whose scope is the work-group is atomic only within that group.");
+        say(record, "fix", "Give both atomics memory_scope_device.");
+    } else if (finding->access.space == SPACE_IMAGE) {
+        say(record, "fix", "Correct the coordinates so that each work-item has its own pixels, or write to another image than is read.");
     } else if (either_is(finding, OPERATION_ATOMIC)) {
         say(record, "why", " An atomic is safe only against other atomics.");
         say(record, "fix", "Make the plain access atomic too, or %s.",
@@ -153,21 +159,4 @@ void word_vector_lane_sharing(json_t *record, const struct finding *finding) {
         "Store through a pointer to the scalar type, as in '((__%s int *)v)[2 * i + lane] = x' for an "
         "int2, or let one work-item write the whole vector.",
         finding->access.space == SPACE_LOCAL ? "local" : "global");
-}
-
-void word_barrier_divergence(json_t *record, const struct finding *finding) {
-    const struct place *there = &finding->other.place;
-    bool same_barrier = at_one_place(finding);
-    say(record, "message", "%s waits at this barrier, but %s of its group %s", first(finding).text,
-        second(finding).text,
-        !there->line   ? "never reaches it"
-        : same_barrier ? "reaches it by another path"
-                       : "waits at another one");
-    if (there->line && !same_barrier) say_note(record, there, "%s waits here", second(finding).text);
-    say(record, "why",
-        "Every work-item of a work-group must reach the same barrier, the same number of times. "
-        "Otherwise a device may hang, or let work-items go on too early.");
-    say(record, "fix",
-        "Move the barrier out of any 'if' or loop whose condition differs between work-items, and do "
-        "not return before it. Put the condition around the work instead.");
 }

@@ -1,6 +1,5 @@
 /* A float that is made an integer must fit, once rounded: in a cast, in convert_ without _sat, and in `integer += float`. */
 #include "rewriter/analyse/preconditions.h"
-#include "rewriter/emit/template.h"
 
 #include <string.h>
 

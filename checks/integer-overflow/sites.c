@@ -1,7 +1,6 @@
 /* Signed arithmetic must stay inside its type, and the factors of mul24 and mad24 inside 24 bits. Shifts and atomics wrap
  * by definition. */
 #include "rewriter/analyse/preconditions.h"
-#include "rewriter/emit/template.h"
 
 #include <string.h>
 

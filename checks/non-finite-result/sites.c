@@ -1,7 +1,6 @@
 /* No operation on floats may make a NaN from operands that are none, or an infinity from finite ones. */
 #include "rewriter/analyse/builtins.h"
 #include "rewriter/analyse/preconditions.h"
-#include "rewriter/emit/template.h"
 
 static bool is_called(const struct node *node, const char *pattern) {
     return node->kind == NODE_BUILTIN && g_regex_match_simple(pattern, node->name, G_REGEX_ANCHORED, 0);

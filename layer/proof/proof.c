@@ -90,9 +90,9 @@ static void prove_initialised(void *data) {
 static void prove_convergent(void *data) {
     struct prover *prover = data;
     bool all_converge = true;
-    EACH_PASSAGE (passage, &prover->trace) all_converge &= passage->site->kind != SITE_BARRIER || passage->is_proved;
+    EACH_PASSAGE (passage, &prover->trace) all_converge &= !site_gathers_group(passage->site) || passage->is_proved;
     EACH_PASSAGE (passage, &prover->trace)
-        if (passage->site->kind == SITE_BARRIER && !all_converge) doubt(prover, passage->site);
+        if (passage->site->kind == SITE_BARRIER && !(all_converge && passage->is_proved)) doubt(prover, passage->site);
 }
 
 static void prove_preconditions(void *data) {

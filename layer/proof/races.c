@@ -28,7 +28,7 @@ struct pass {
 };
 
 static bool kinds_clash(const struct site_facts *a, const struct site_facts *b) {
-    if (a->kind == SITE_ATOMIC || b->kind == SITE_ATOMIC) return a->kind != b->kind;
+    if (a->kind == SITE_ATOMIC || b->kind == SITE_ATOMIC) return a->kind != b->kind || a->is_narrow || b->is_narrow;
     return a->writes || b->writes;
 }
 

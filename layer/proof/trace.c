@@ -25,7 +25,7 @@ void trace_run(void *data) {
 
     trace->barriers_order = trace->launch->local_size[0] != 0;
     for (size_t i = 0; i < trace->passage_count; i++)
-        if (trace->passages[i].site->kind == SITE_BARRIER) trace->barriers_order &= trace->passages[i].is_proved;
+        if (site_gathers_group(trace->passages[i].site)) trace->barriers_order &= trace->passages[i].is_proved;
 }
 
 void trace_assume_worst(void *data) {

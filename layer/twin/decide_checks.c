@@ -22,10 +22,15 @@ static size_t target_at(const struct decision *decision, const struct site_facts
     return site->looks_up && index < decision->survey->count ? index : SIZE_MAX;
 }
 
+static bool may_race(const struct site_facts *site) {
+    return site_is_access(site) || (site->kind == SITE_IMAGE && site->race_code);
+}
+
 static unsigned use_of(const struct site_facts *site, unsigned proofs) {
     unsigned use = (site->writes ? USE_ANY_WRITE : 0) |
                    (site->needs_value && !(proofs & PROVED_INITIALISED) ? USE_UNPROVED_READ : 0);
     if (proofs & PROVED_RACE_FREE) return use;
+    if (site->is_narrow) return use | USE_STORE | USE_LANES;
     if (site_counts_as_atomic(site)) return use | (site->writes ? USE_ATOMIC : 0);
     return use | (site->writes ? USE_STORE : USE_READ) | (site->is_lane_store ? USE_LANES : 0);
 }
@@ -34,7 +39,7 @@ static void gather_uses(const struct decision *decision) {
     const struct kernel_facts *facts = &decision->kernel->facts;
     for (size_t i = 0; i < facts->site_count; i++) {
         const struct site_facts *site = &facts->sites[i];
-        if (!site_is_access(site) || (proved(decision->strategy, i) & PROVED_UNREACHED)) continue;
+        if (!may_race(site) || (proved(decision->strategy, i) & PROVED_UNREACHED)) continue;
         for (size_t n = 0, target; (target = target_at(decision, site, n)) != SIZE_MAX; n++)
             decision->uses[decision->survey->objects[target].family] |= use_of(site, proved(decision->strategy, i));
     }
@@ -52,8 +57,8 @@ static bool writes_are_known(const struct decision *decision, size_t index) {
 
 static unsigned cells_needed(const struct decision *decision, size_t index, unsigned uses) {
     const struct kernel_facts *facts = &decision->kernel->facts;
-    bool may_race = (uses & USE_STORE) || ((uses & USE_ATOMIC) && (uses & USE_READ));
-    if (!may_race || !(decision->kinds & KINDS_OF_RACE)) return 0;
+    bool may_clash = (uses & USE_STORE) || ((uses & USE_ATOMIC) && (uses & USE_READ));
+    if (!may_clash || !(decision->kinds & KINDS_OF_RACE)) return 0;
     bool has_lane_stores = (uses & USE_LANES) && index < shared_count(facts) && facts->objects[index].lane_cell_log2;
     return NEEDS_CELLS | (has_lane_stores ? NEEDS_LANE_CELLS : 0);
 }
@@ -71,8 +76,10 @@ static unsigned needs_of(const struct decision *decision, size_t index) {
     const struct surveyed *object = &decision->survey->objects[index];
     const struct kernel_facts *facts = &decision->kernel->facts;
     bool is_memory = index >= (size_t)facts->traits.parameter_count || facts->objects[index].kind == OBJECT_MEMORY;
-    if (!object->size || !is_memory) return 0;
     unsigned uses = decision->uses[object->family];
+    if (!is_memory && object->memory && facts->objects[index].written)
+        return cells_needed(decision, index, uses) ? NEEDS_CELLS | NEEDS_PIXELS : 0;
+    if (!object->size || !is_memory) return 0;
     return cells_needed(decision, index, uses) | (needs_map(decision, index, uses) ? NEEDS_MAP : 0);
 }
 
@@ -80,6 +87,7 @@ static unsigned checks_for_target(const struct decision *decision, const struct 
                                   size_t target) {
     unsigned needs = decision->strategy->needs[target], checks = 0;
     unsigned forbidden = (site->reads ? CLSAN_NO_READS : 0) | (site->writes ? CLSAN_NO_WRITES : 0);
+    if (site->kind == SITE_IMAGE) return needs & NEEDS_PIXELS ? CLSAN_CHECK_RACES : 0;
     if ((decision->kinds & KIND_BIT(KIND_ACCESS_FLAGS)) && (decision->survey->objects[target].flags & forbidden))
         checks |= CLSAN_CHECK_FLAGS;
     if ((needs & NEEDS_CELLS) && !(proofs & PROVED_RACE_FREE)) checks |= CLSAN_CHECK_RACES;
@@ -94,11 +102,14 @@ static void decide_site(const struct decision *decision, size_t index) {
     unsigned proofs = proved(strategy, index), checks = 0;
     if ((proofs & PROVED_UNREACHED) || site->is_certain) return;
     if (site->kind == SITE_BARRIER) {
-        strategy->may_diverge |= site_may_diverge(site) && !(proofs & PROVED_CONVERGENT) &&
-                                 (decision->kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE));
+        bool may_diverge = site_may_diverge(site) && !(proofs & PROVED_CONVERGENT) &&
+                           (decision->kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE));
+        strategy->may_diverge |= may_diverge && !site->is_of_sub_group;
+        strategy->checks[index] = may_diverge && site->is_of_sub_group ? CLSAN_CHECK_BOUNDS : 0;
+        strategy->needs_twin |= strategy->checks[index] || (site->is_async_copy && (decision->kinds & KIND_BIT(KIND_UNFINISHED_COPY)));
         return;
     }
-    for (size_t n = 0, target; site_is_access(site) && (target = target_at(decision, site, n)) != SIZE_MAX; n++)
+    for (size_t n = 0, target; may_race(site) && (target = target_at(decision, site, n)) != SIZE_MAX; n++)
         checks |= checks_for_target(decision, site, proofs, target);
     if (site->alignment && !(proofs & PROVED_ALIGNED) && (decision->kinds & KIND_BIT(KIND_MISALIGNED_ACCESS)))
         checks |= CLSAN_CHECK_ALIGNMENT;

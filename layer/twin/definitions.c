@@ -78,6 +78,7 @@ static void define_machinery(FILE *out, const struct target *target, unsigned on
     PUT("#define CLSAN_TIME %d\n", races && (most->barriers || most->sub_group_barriers || ordering));
     PUT("#define CLSAN_SUB_GROUPS %d\n", races && most->sub_group_barriers);
     PUT("#define CLSAN_COPIES %d\n", races && most->async_copies);
+    PUT("#define CLSAN_EVENTS %d\n", most->async_copies);
     PUT("#define CLSAN_NARROW_FENCES %d\n", most->narrow_fences);
     PUT("#define CLSAN_BORROWED %d\n", most->borrowed);
     PUT("#define CLSAN_SPLITS_AT_BARRIERS %d\n", target->splits_at_barriers);

@@ -61,7 +61,8 @@ static void choose_switches(struct execution *execution) {
 
 static const char *obstacle_of(const struct twin_kernel *kernel) {
     word obstacle = kernel->facts.traits.machine_obstacle;
-    return obstacle >= 0 ? kernel_string(kernel, obstacle) : "the driver could not build that form";
+    if (obstacle >= 0) return kernel_string(kernel, obstacle);
+    return kernel->machine_fails ? "the driver could not build that form" : "it also uses a work-group function";
 }
 
 static const struct built_kernel *choose_variant(struct execution *execution) {

@@ -49,7 +49,7 @@ static void report_gaps(struct execution *execution) {
         execution_leave_out(execution, KINDS_IN_KERNEL,
                             "a pointer that was kept in memory points into one object and was used to reach the next");
     if (gaps & CLSAN_GAP_COPIES)
-        execution_leave_out(execution, KINDS_OF_RACE, "more than 16 asynchronous copies were in flight at once");
+        execution_leave_out(execution, KINDS_OF_RACE | KIND_BIT(KIND_UNFINISHED_COPY), "more than 16 asynchronous copies were in flight at once");
 }
 
 /* One group's stores may agree where another's do not. */

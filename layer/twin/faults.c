@@ -15,6 +15,7 @@ enum kind fault_finding_kind(const struct outcome *outcome, const struct clsan_f
     case CLSAN_FAULT_MISSING_FENCE: return KIND_MISSING_FENCE;
     case CLSAN_FAULT_LANES: return KIND_VECTOR_LANE_SHARING;
     case CLSAN_FAULT_DIVERGENCE: return KIND_BARRIER_DIVERGENCE;
+    case CLSAN_FAULT_COPY: return KIND_UNFINISHED_COPY;
     case CLSAN_FAULT_VALUE: return (enum kind)outcome->kernel->facts.sites[fault_site(entry)].check;
     case CLSAN_FAULT_NONE:
     case CLSAN_FAULTS: break;

@@ -57,6 +57,12 @@ static enum address_space describe_subject(const struct outcome *outcome, const 
     if (!object || object->kind != OBJECT_IMAGE || !surveyed->memory) return surveyed->space;
     finding->has_offset = false;
     for (size_t i = 0; i < 3; i++) finding->subject.extent[i] = surveyed->memory->extent[i];
+    if (fault_is_race(entry)) {
+        uint64_t pixel = entry->offset >> CLSAN_PIXEL_LOG2;
+        for (size_t i = 0; i < 3; pixel /= finding->subject.extent[i++])
+            finding->coordinate[i] = (int64_t)(pixel % finding->subject.extent[i]);
+        return AS_NONE;
+    }
     finding->coordinate[0] = (int64_t)entry->offset;
     finding->coordinate[1] = (int32_t)entry->extra;
     finding->coordinate[2] = (int32_t)(entry->extra >> 32);
@@ -80,6 +86,7 @@ static void describe_race(const struct outcome *outcome, const struct clsan_faul
                           enum address_space space, struct finding *finding) {
     struct partner partner = partner_of(outcome, entry);
     finding->relation = partner.relation;
+    finding->has_narrow_scope = entry->detail & CLSAN_SCOPE_CELL;
     finding->kernel_uses_atomics = outcome->kernel->facts.traits.uses_atomics;
     if (partner.site) finding->other = access_at(outcome, partner.site, space);
     finding->other.has_global_id = partner.has_global_id;
@@ -111,6 +118,7 @@ static void describe_values(const struct outcome *outcome, const struct clsan_fa
     finding->operands[2] = (uint64_t)entry->detail << 32;
     finding->operand_count = (unsigned)site->operand_count;
     finding->variant = fault_variant(entry);
+    finding->is_of_sub_group = site->is_of_sub_group;
     finding->sign = (char)site->sign;
     finding->name = kernel_string(outcome->kernel, site->name);
 }
@@ -127,13 +135,13 @@ static struct finding finding_of(const struct outcome *outcome, const struct cls
     enum address_space space = describe_subject(outcome, entry, &finding);
     finding.access = access_at(outcome, site, space);
     if (faults_as_read(outcome, entry, site)) finding.access.operation = OPERATION_READ;
-    finding.access.has_global_id = !site->is_async_copy;
+    finding.access.has_global_id = !site->is_async_copy || site->kind == SITE_BARRIER;
     fault_global_id(outcome, entry, finding.access.global_id);
     describe_span(entry, &finding);
     if (fault_is_race(entry)) describe_race(outcome, entry, space, &finding);
     if (finding.kind == KIND_OUT_OF_BOUNDS) finding.cause = overrun_cause(outcome->launch, &finding);
     describe_values(outcome, entry, site, &finding);
-    if (finding.kind == KIND_BARRIER_DIVERGENCE && entry->extra != CLSAN_AT_EXIT &&
+    if (finding.kind == KIND_BARRIER_DIVERGENCE && fault_variant(entry) == CLSAN_ELSEWHERE && entry->extra != CLSAN_AT_EXIT &&
         outcome_site(outcome, entry->extra & CLSAN_SITE_MASK))
         finding.other = access_at(outcome, outcome_site(outcome, entry->extra & CLSAN_SITE_MASK), AS_NONE);
     return finding;

@@ -12,8 +12,8 @@ void fault_global_id(const struct outcome *outcome, const struct clsan_fault_ent
     }
 }
 
-static uint kind_of(const struct site_facts *site) {
-    if (site->kind == SITE_ATOMIC || site->seeds_swap) return site->writes ? CLSAN_ATOMIC : CLSAN_ATOMIC_LOAD;
+static uint kind_of(const struct clsan_fault_entry *entry, const struct site_facts *site) {
+    if (site_counts_as_atomic(site) && !(site->is_narrow && (entry->detail & CLSAN_SCOPE_CELL))) return site->writes ? CLSAN_ATOMIC : CLSAN_ATOMIC_LOAD;
     return site->writes ? CLSAN_WRITE : CLSAN_READ;
 }
 
@@ -24,7 +24,7 @@ static const struct site_facts *clashing_site(const struct outcome *outcome, con
     bool is_local = entry->detail & CLSAN_LOCAL_CELL;
     for (const struct site_facts *site = facts->sites; code && site < facts->sites + facts->site_count; site++)
         if (site->race_code == code && (site->space == AS_GENERIC || (site->space == AS_LOCAL) == is_local))
-            return clsan_clash(kind_of(&facts->sites[fault_site(entry)]), kind_of(site)) ? site : NULL;
+            return clsan_clash(kind_of(entry, &facts->sites[fault_site(entry)]), kind_of(entry, site)) ? site : NULL;
     return NULL;
 }
 
@@ -49,7 +49,7 @@ static bool locate(const struct outcome *outcome, const struct clsan_fault_entry
 struct partner partner_of(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
     struct clsan_state state =
         clsan_unpack(outcome->plan->cell_layout[!!(entry->detail & CLSAN_LOCAL_CELL)], entry->extra);
-    if (kind_of(&outcome->kernel->facts.sites[fault_site(entry)]) == CLSAN_WRITE) clsan_count_watchers(&state);
+    if (kind_of(entry, &outcome->kernel->facts.sites[fault_site(entry)]) == CLSAN_WRITE) clsan_count_watchers(&state);
     bool other_group = entry->detail & CLSAN_OTHER_GROUP, is_fence = fault_of(entry) == CLSAN_FAULT_MISSING_FENCE;
     bool names_stranger = other_group || ((entry->detail & CLSAN_OTHER_ITEM) && state.scope != CLSAN_GRID);
     struct partner partner = {.relation = other_group || state.scope == CLSAN_GRID ? RELATION_DIFFERENT_GROUPS

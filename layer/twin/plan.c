@@ -4,7 +4,7 @@
 
 enum {
     CELL_SIZE = 8,
-    VOTE_CELLS = 4,
+    VOTE_CELLS = CLSAN_VOTES / 2,
     SLOTS_PER_UNIT = 32, /* the most groups that a compute unit of any device runs at once */
     MOST_SLOT_BYTES = 512 << 20,
     RELEASE_WORDS = 4 * CLSAN_CLASSES, /* for each work-item: see release_acquire.cl */
@@ -43,7 +43,7 @@ static struct extent extent_of(const struct twin_kernel *kernel, const struct su
     size_t end = family < shared_count(&kernel->facts) ? survey->count : family + 1;
     for (size_t i = family; i < end; i++) {
         const struct surveyed *object = &survey->objects[i];
-        if (object->family != family || !(needs[i] & need)) continue;
+        if (object->family != family || !(needs[i] & need) || (needs[i] & NEEDS_PIXELS)) continue;
         extent.begin = MIN(extent.begin, origin_of(object));
         extent.end = MAX(extent.end, origin_of(object) + object->size);
         extent.cell_log2 = MIN(extent.cell_log2, own_cell_log2(kernel, i, need == NEEDS_LANE_CELLS));
@@ -56,7 +56,7 @@ static struct extent extent_of(const struct twin_kernel *kernel, const struct su
 bool plan_is_irregular(const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs) {
     for (size_t i = 0; i < shared_count(&kernel->facts); i++) {
         if (survey->objects[i].start) return true;
-        if ((needs[i] & NEEDS_CELLS) &&
+        if ((needs[i] & NEEDS_CELLS) && !(needs[i] & NEEDS_PIXELS) &&
             extent_of(kernel, survey, needs, survey->objects[i].family, NEEDS_CELLS).cell_log2 !=
                 own_cell_log2(kernel, i, false))
             return true;
@@ -79,7 +79,7 @@ static void place_cells(struct placing *placing, size_t family, unsigned need) {
     uint64_t *used = &placing->cells[survey->objects[family].space == AS_LOCAL];
     size_t end = family < shared_count(&placing->kernel->facts) ? survey->count : family + 1;
     for (size_t i = family; i < end; i++) {
-        if (survey->objects[i].family != family || !(placing->needs[i] & need)) continue;
+        if (survey->objects[i].family != family || !(placing->needs[i] & need) || (placing->needs[i] & NEEDS_PIXELS)) continue;
         struct clsan_entry *entry = &placing->entries[i];
         uint64_t first = *used + ((origin_of(&survey->objects[i]) - extent.begin) >> extent.cell_log2);
         if (need == NEEDS_CELLS) {
@@ -94,6 +94,19 @@ static void place_cells(struct placing *placing, size_t family, unsigned need) {
     *used += ((extent.end - extent.begin - 1) >> extent.cell_log2) + 1;
 }
 
+/* An image has a cell for each pixel, which it shares with any argument that is the same image. */
+static void place_image(struct placing *placing, size_t index) {
+    const struct memory *image = placing->survey->objects[index].memory;
+    struct clsan_entry *entry = &placing->entries[index];
+    *entry = (struct clsan_entry){.size = image->extent[0], .start = image->extent[1], .cells = image->extent[2]};
+    if (!(placing->needs[index] & NEEDS_PIXELS)) return;
+    size_t first = 0;
+    while (placing->survey->objects[first].memory != image || !(placing->needs[first] & NEEDS_PIXELS)) first++;
+    entry->flags = CLSAN_HAS_CELLS;
+    entry->lane_cells = first < index ? placing->entries[first].lane_cells : placing->cells[0];
+    if (first == index) placing->cells[0] += image->extent[0] * image->extent[1] * image->extent[2];
+}
+
 static void place_object(struct placing *placing, size_t index) {
     const struct surveyed *object = &placing->survey->objects[index];
     struct clsan_entry *entry = &placing->entries[index];
@@ -102,8 +115,7 @@ static void place_object(struct placing *placing, size_t index) {
     entry->start = is_listed ? object->start : (uintptr_t)object->memory->address;
     entry->flags |= object->flags;
     if (is_listed && placing->kernel->facts.objects[index].kind == OBJECT_IMAGE && object->memory)
-        *entry = (struct clsan_entry){
-            .size = object->memory->extent[0], .start = object->memory->extent[1], .cells = object->memory->extent[2]};
+        place_image(placing, index);
     if (object->family == index) {
         place_cells(placing, index, NEEDS_CELLS);
         place_cells(placing, index, NEEDS_LANE_CELLS);
@@ -135,6 +147,7 @@ static void lay_out_scratch(const struct launch *launch, const struct twin_kerne
         header->release_mask = (uint)power_of_two(items * RELEASE_WORDS, MOST_RELEASE_WORDS) - 1;
         header->releases = take(&words, header->release_mask + 1);
         header->carried = take(&words, CLSAN_CLASSES);
+        header->class_owners = take(&words, CLSAN_CLASSES);
         header->group_masks = take(&words, kernel->facts.traits.barrier_bound ? 3 * groups : 0);
     }
     plan->cleared_size = 4 * words;

@@ -5,7 +5,7 @@
 #include "layer/twin/survey.h"
 
 /* What one of the survey's objects needs. */
-enum { NEEDS_CELLS = 1, NEEDS_LANE_CELLS = 2, NEEDS_MAP = 4 };
+enum { NEEDS_CELLS = 1, NEEDS_LANE_CELLS = 2, NEEDS_MAP = 4, NEEDS_PIXELS = 8 /* its cells are an image's */ };
 
 struct strategy {
     struct record record;

@@ -27,8 +27,10 @@ struct built_kernel {
     struct switches switches;
 };
 
+/* PoCL makes a collective of barriers, and cannot compile those inside the machine. */
 static inline bool can_be_state_machine(const struct twin_kernel *kernel) {
-    return kernel->facts.traits.machine_obstacle < 0 && !kernel->machine_fails;
+    bool hides_barriers = kernel->facts.traits.has_collectives && kernel->rewritten->target.splits_at_barriers;
+    return kernel->facts.traits.machine_obstacle < 0 && !kernel->machine_fails && !hides_barriers;
 }
 
 /* Whether the driver may compile any other form of the kernel wrongly. */

@@ -71,7 +71,7 @@ static unsigned parts_of(const struct kernel_traits *traits, bool is_local) {
 
 static bool has_atomic_loads(const struct kernel_facts *facts) {
     for (size_t i = 0; i < facts->site_count; i++)
-        if (site_counts_as_atomic(&facts->sites[i]) && !facts->sites[i].writes) return true;
+        if (site_counts_as_atomic(&facts->sites[i]) && (!facts->sites[i].writes || facts->sites[i].is_swap)) return true;
     return false;
 }
 
@@ -81,7 +81,7 @@ unsigned widths_parts(const struct kernel_facts *facts, bool is_local) {
 
 static bool has_stores(const struct kernel_facts *facts, bool is_local) {
     for (size_t i = 0; i < facts->site_count; i++)
-        if (facts->sites[i].kind == SITE_STORE && facts->sites[i].race_code &&
+        if ((facts->sites[i].kind == SITE_STORE || facts->sites[i].kind == SITE_IMAGE) && facts->sites[i].race_code &&
             (facts->sites[i].space == AS_GENERIC || (facts->sites[i].space == AS_LOCAL) == is_local))
             return true;
     return false;

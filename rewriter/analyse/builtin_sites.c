@@ -27,10 +27,13 @@ static void add_argument(struct kernel *kernel, struct function *function, struc
                                   .reads = kind == SITE_ATOMIC ? builtin->reads : kind != SITE_STORE,
                                   .writes = kind == SITE_ATOMIC ? builtin->writes : kind != SITE_LOAD,
                                   .needs_value = !is_exchange || !result_is_unused(call),
-                                  .is_async_copy = is_copy},
+                                  .is_async_copy = is_copy,
+                                  .is_narrow = kind == SITE_ATOMIC && type->space != AS_LOCAL && has_narrow_scope(call),
+                                  .is_swap = kind == SITE_ATOMIC && builtin->is_swap},
                         .type = type,
                         .granule = builtin->alignment,
                         .mask = UINT64_MAX};
+    kernel->traits.has_narrow_atomics |= site.facts.is_narrow;
     if (builtin->offset < 0) {
         site.mask = data_mask(type_layout(function->unit, type), type->size);
         site.facts.in_bounds = !is_copy && bytes_remaining_of(pointer) >= builtin->size;
@@ -41,22 +44,41 @@ static void add_argument(struct kernel *kernel, struct function *function, struc
 static void add_image(struct kernel *kernel, struct function *function, struct node *call) {
     bool reads = call->builtin->kind == BUILTIN_IMAGE_READ;
     struct site site = {.facts = {.kind = SITE_IMAGE, .reads = reads, .writes = !reads},
-                        .points_to = points_to_of(call->kids[0])};
+                        .points_to = points_to_of(call->kids[0]),
+                        .reaches_shared = !reads || strstr(call->kids[0]->type->name, "read_write")};
     add_site(kernel, function, call, site);
+}
+
+/* A call that all of a work-group, or of a sub-group, must make together. The others work on whoever makes them. */
+static void add_meeting(struct kernel *kernel, struct function *function, struct node *call) {
+    bool is_of_sub_group = strstr(call->name, "sub_group");
+    if (is_of_sub_group && !g_regex_match_simple("^sub_group_(barrier|all|any|broadcast|reduce_\\w+|scan_\\w+)$", call->name, 0, 0))
+        return;
+    kernel->traits.has_collectives |= is_builtin(call, BUILTIN_COLLECTIVE) && !is_of_sub_group;
+    add_site(kernel, function, call,
+             (struct site){.facts = {.kind = SITE_BARRIER, .is_of_sub_group = is_of_sub_group,
+                                     .is_async_copy = is_builtin(call, BUILTIN_COPY) || is_builtin(call, BUILTIN_WAIT)},
+                           .name = is_builtin(call, BUILTIN_BARRIER) ? NULL : call->name});
 }
 
 void add_builtin(struct kernel *kernel, struct function *function, struct node *call) {
     const struct builtin *builtin = call->builtin;
     switch (builtin->kind) {
     case BUILTIN_VECTOR_LOAD: add_argument(kernel, function, call, builtin->pointer, SITE_LOAD); return;
-    case BUILTIN_COPY: add_argument(kernel, function, call, 1, SITE_LOAD); /* fall through */
+    case BUILTIN_COPY:
+        add_meeting(kernel, function, call);
+        add_argument(kernel, function, call, 1, SITE_LOAD);
+        /* fall through */
     case BUILTIN_VECTOR_STORE:
     case BUILTIN_SECOND_RESULT: add_argument(kernel, function, call, builtin->pointer, SITE_STORE); return;
     case BUILTIN_ATOMIC:
         add_argument(kernel, function, call, 0, builtin->is_plain ? SITE_STORE : SITE_ATOMIC);
         if (builtin->expects_by_pointer) add_argument(kernel, function, call, 1, SITE_UPDATE);
         return;
-    case BUILTIN_BARRIER: add_site(kernel, function, call, (struct site){.facts.kind = SITE_BARRIER}); return;
+    case BUILTIN_BARRIER:
+    case BUILTIN_SUB_GROUP_BARRIER:
+    case BUILTIN_COLLECTIVE:
+    case BUILTIN_WAIT: add_meeting(kernel, function, call); return;
     case BUILTIN_IMAGE_READ:
     case BUILTIN_IMAGE_WRITE: add_image(kernel, function, call); return;
     case BUILTIN_UNSEEN:
@@ -65,10 +87,7 @@ void add_builtin(struct kernel *kernel, struct function *function, struct node *
     case BUILTIN_PURE:
     case BUILTIN_OBSERVER:
     case BUILTIN_QUERY:
-    case BUILTIN_SUB_GROUP_BARRIER:
     case BUILTIN_FENCE:
-    case BUILTIN_COLLECTIVE:
-    case BUILTIN_WAIT:
     case BUILTIN_SAME_POINTER: return;
     }
 }

@@ -50,9 +50,20 @@ static inline bool is_builtin(const struct node *node, enum builtin_kind kind) {
     return node->kind == NODE_BUILTIN && node->builtin->kind == kind;
 }
 
+/* Whether it is a call that all of a work-group must make together. */
+static inline bool gathers_group(const struct node *node) {
+    return node->kind == NODE_BUILTIN && node->site && site_gathers_group(&node->site->facts);
+}
+
 /* Where the state machine may have to wait. */
 static inline bool is_suspend_point(const struct node *node) {
-    return is_builtin(node, BUILTIN_BARRIER) || (node->kind == NODE_CALL && node->callee->has_barriers);
+    return gathers_group(node) || (node->kind == NODE_CALL && node->callee->has_barriers);
+}
+
+/* How many of such a call's first arguments must be the same for all. A copy's last is an event. */
+static inline int agreed_arguments(const struct node *call) {
+    if (is_builtin(call, BUILTIN_COPY)) return call->count - 1;
+    return is_builtin(call, BUILTIN_BARRIER) || is_builtin(call, BUILTIN_WAIT);
 }
 
 /* The constant at a position, or `otherwise` where there is no argument or it is not constant. */

@@ -187,6 +187,11 @@ static uint64_t visit(struct walk *walk, struct node *node, uint64_t control) {
         own = node->kids[0]->varies | node->kids[1]->varies;
         if (node->kids[1]->type->kind == TYPE_SAMPLER) own |= node->kids[2]->varies;
     }
+    if (node->site->facts.kind == SITE_BARRIER) {
+        own = 0;
+        for (int i = 0; i < agreed_arguments(node); i++) own |= node->kids[i]->varies;
+    }
+    if (node->site->facts.is_swap) own |= VARIES_WITH_DATA;
     node->site->facts.varies |= (word)(own | control | (node->site->facts.looks_up ? VARIES_WITH_ANYTHING : 0));
     return node->varies;
 }

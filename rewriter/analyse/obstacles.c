@@ -8,7 +8,7 @@ static int64_t count_suspend_points(const struct function *function) {
         if ((node->has_barriers || node->kind == NODE_LABEL) && count <= CLSAN_MOST_SUSPEND_POINTS)
             count += node->kind == NODE_CALL && is_suspend_point(node)
                          ? count_suspend_points(node->callee)
-                         : is_suspend_point(node) || node->kind == NODE_LOOP || node->kind == NODE_LABEL;
+                         : is_builtin(node, BUILTIN_WAIT) + (is_suspend_point(node) || node->kind == NODE_LOOP || node->kind == NODE_LABEL);
     return count;
 }
 
@@ -25,8 +25,7 @@ static bool can_be_taken_apart(const struct unit *unit, const struct node *decla
 }
 
 static const char *obstacle_in(const struct kernel *kernel, const struct function *function, const struct node *node) {
-    if (is_builtin(node, BUILTIN_COLLECTIVE) || is_builtin(node, BUILTIN_WAIT) ||
-        is_builtin(node, BUILTIN_SUB_GROUP_BARRIER))
+    if ((is_builtin(node, BUILTIN_COLLECTIVE) && !gathers_group(node)) || is_builtin(node, BUILTIN_SUB_GROUP_BARRIER))
         return g_strdup_printf("it also uses %s", node->name);
     if (!function->has_barriers) return NULL;
     if (function->unit != kernel->entry->unit) return "a barrier is in another part of a linked program";

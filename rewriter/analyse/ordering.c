@@ -27,13 +27,13 @@ static void count_barriers(struct function *function) {
     EACH (struct node, node, function->nodes) {
         jumps |= node->kind == NODE_GOTO;
         int64_t count = node->kind == NODE_CALL ? node->callee->barrier_bound : is_builtin(node, BUILTIN_BARRIER);
-        for (struct node *outer = node; count && outer; outer = outer->parent) {
+        for (struct node *outer = node; is_suspend_point(node) && outer; outer = outer->parent) {
             outer->has_barriers = function->has_barriers = true;
-            if (outer->kind == NODE_LOOP) count = MOST_BARRIERS;
+            if (count && outer->kind == NODE_LOOP) count = MOST_BARRIERS;
         }
         function->barrier_bound = MIN(function->barrier_bound + count, MOST_BARRIERS);
     }
-    if (jumps && function->has_barriers) function->barrier_bound = MOST_BARRIERS;
+    if (jumps && function->barrier_bound) function->barrier_bound = MOST_BARRIERS;
 }
 
 void find_ordering(struct kernel *kernel) {
@@ -42,7 +42,7 @@ void find_ordering(struct kernel *kernel) {
     EACH_NODE (node, kernel) {
         if (node->kind != NODE_BUILTIN) continue;
         traits->has_sub_group_barriers |= is_builtin(node, BUILTIN_SUB_GROUP_BARRIER);
-        traits->has_async_copies |= is_builtin(node, BUILTIN_COPY);
+        traits->has_async_copies |= is_builtin(node, BUILTIN_COPY) || is_builtin(node, BUILTIN_WAIT);
         traits->uses_groups |=
             strstr(node->name, "group") || strstr(node->name, "_local_") || is_builtin(node, BUILTIN_BARRIER);
         has_fences |= is_fence(node);

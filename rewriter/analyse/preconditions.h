@@ -3,7 +3,7 @@
  * or asks for a test of the whole operation. The prover, the twin and the report need nothing more. */
 #pragma once
 
-#include "rewriter/parse/tree.h"
+#include "rewriter/analyse/holes.h"
 
 struct site_search {
     struct kernel *kernel;

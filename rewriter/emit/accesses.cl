@@ -20,6 +20,9 @@ ${as_number}clsan_p$id + $skip
     | CLSAN_IS_ATOMIC   //? is_atomic
     | CLSAN_NEEDS_VALUE //? needs_value
     | CLSAN_HAS_HOLES   //? has_holes
+    | CLSAN_MAY_FAIL    //? is_swap
+    | CLSAN_HAS_SCOPE   //? has_scope
+    | CLSAN_IS_NARROW   //? is_narrow_atomic
     , $skip, $vector_size, (ulong)${mask}L}
 
 //: types

@@ -88,9 +88,21 @@ static void put_atomic(struct printer *printer, const struct node *call) {
                    PRINTED("data", put_argument, second), TEXT("stored", builtin->is_plain ? stored_copy(call) : "0"),
                    TEXT("guard", guard), NUMBER("checks_expected", checks_expected),
                    PRINTED("expected_check", put_expected_check, call),
-                   NUMBER("stays_in_group", pointer->type->element->space == AS_LOCAL || has_narrow_scope(call)),
+                   NUMBER("tells_success", call->type->kind == TYPE_BOOL),
                    NUMBER("releases", builtin->orders && builtin->writes && orders(call, ORDER_ACQUIRE)),
                    NUMBER("acquires", builtin->orders && builtin->reads && orders(call, ORDER_RELEASE))));
+}
+
+static bool may_part_sub_group(const struct node *call) {
+    return call->site && call->site->facts.is_of_sub_group && (call->site->facts.varies & VARIES_WITH_ITEM);
+}
+
+static void put_collective(struct printer *printer, const struct node *call) {
+    if (!may_part_sub_group(call) && !printer->inlining) put_plain(printer, call);
+    else
+        put_part(printer, "collective", call, NULL,
+                 HOLES(NUMBER("counts", may_part_sub_group(call)), NUMBER("site", call->site->index),
+                       TEXT("switches", switches_of(printer, call->site)), TEXT("guard", "!clsan->is_apart")));
 }
 
 static void put_ordering(struct printer *printer, const char *template, const struct node *call) {
@@ -101,6 +113,7 @@ static void put_ordering(struct printer *printer, const char *template, const st
         builtin->scope < 0 ? "" : g_strconcat(", ", text_of(printer, put_argument, call->kids[builtin->scope]), NULL);
     put_part(printer, template, call, NULL,
              HOLES(TEXT("flags", flags), TEXT("scope", scope), NUMBER("site", call->site ? call->site->index : 0),
+                   NUMBER("counts", may_part_sub_group(call)), TEXT("switches", call->site ? switches_of(printer, call->site) : ""),
                    NUMBER("releases", orders(call, ORDER_ACQUIRE)), NUMBER("acquires", orders(call, ORDER_RELEASE))));
 }
 
@@ -119,7 +132,7 @@ static void put_reach_element(struct printer *printer, const struct node *pointe
 static void put_copy(struct printer *printer, const struct node *call) {
     const struct node *target = call->kids[0], *source = call->kids[1];
     put_part(printer, "copy", call, target,
-             HOLES(ARGUMENT("event", call, call->count - 1), ARGUMENT("count", call, 2), NUMBER("source", source->id),
+             HOLES(ARGUMENT("event", call, call->count - 1), ARGUMENT("count", call, 2), NUMBER("source", source->id), NUMBER("meeting", call->site->index),
                    PRINTED("open_source", put_open_copy, source), PRINTED("open_target", put_open_copy, target),
                    PRINTED("reach_source", put_reach_element, source),
                    PRINTED("reach_target", put_reach_element, target)));
@@ -128,7 +141,7 @@ static void put_copy(struct printer *printer, const struct node *call) {
 static void put_image_access(struct printer *printer, const struct node *call) {
     const struct node *image = call->kids[0],
                       *sampler = call->kids[1]->type->kind == TYPE_SAMPLER ? call->kids[1] : NULL;
-    const struct node *at = call->kids[sampler ? 2 : 1];
+    const struct node *at = call->kids[sampler ? 2 : 1], *colour = call->kids[call->count - 1];
     const struct type *scalar = at->type->kind == TYPE_VECTOR ? at->type->element : at->type;
     /* A sampler always clamps the layer of an array. */
     int count = at->type->kind == TYPE_VECTOR ? (int)MIN(at->type->count, 3) : 1;
@@ -140,6 +153,8 @@ static void put_image_access(struct printer *printer, const struct node *call) {
                    TEXT("given_lanes", at->type->kind == TYPE_VECTOR ? lanes : ""), PROVENANCE("image", image),
                    PROVENANCE("sampler", sampler), NUMBER("has_sampler", sampler != NULL),
                    NUMBER("is_scaled", sampler && scalar->kind == TYPE_FLOAT),
+                   TYPE("Colour", colour->type), PRINTED("colour", put_argument, colour),
+                   TEXT("stored", call->site->facts.writes ? stored_copy(call) : "0"),
                    TEXT("guard", g_strdup_printf("clsan_ok%d", call->id)), MORE(of_site)));
     g_free(of_site);
 }
@@ -160,14 +175,14 @@ void put_builtin(struct printer *printer, const struct node *call) {
     case BUILTIN_FENCE: put_ordering(printer, "fence", call); return;
     case BUILTIN_COPY: put_copy(printer, call); return;
     case BUILTIN_WAIT:
-        put_template(printer, "wait", HOLES(NODE("count", call->kids[0]), NODE("events", call->kids[1])));
+        put_template(printer, "wait", HOLES(NODE("count", call->kids[0]), NODE("events", call->kids[1]), NUMBER("site", call->site->index)));
         return;
+    case BUILTIN_COLLECTIVE: put_collective(printer, call); return;
     case BUILTIN_IMAGE_READ:
     case BUILTIN_IMAGE_WRITE: put_image_access(printer, call); return;
     case BUILTIN_PURE:
     case BUILTIN_OBSERVER:
     case BUILTIN_QUERY:
-    case BUILTIN_COLLECTIVE:
     case BUILTIN_SAME_POINTER:
     case BUILTIN_UNSEEN: put_plain(printer, call); return;
     }

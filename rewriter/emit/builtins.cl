@@ -72,14 +72,19 @@ clsan_ok$id == CLSAN_GO
     $Data clsan_w$call = $data; //? is_plain
     $pointer_check
     $expected_check //? checks_expected
-    uint clsan_k$call = clsan_class(${as_number}clsan_g$id, $stays_in_group);
+    uint clsan_class$call = CLSAN_RELEASE_ACQUIRE ? clsan_class(clsan, $target, $address, $is_narrow) : 0;
     clsan_release_fence(clsan, $both_spaces, $is_narrow); //? releases
-    clsan_before_atomic(clsan, clsan_k$call);             //? writes !is_plain
+    clsan_before_atomic(clsan, clsan_class$call);           //? writes !is_plain
     $guarded_call
-    clsan_after_atomic(clsan, clsan_k$call);              //? reads
+    if ($guard && $has_stored) clsan_note_swap(clsan, $target, $address, $description); //? is_swap
+    clsan_after_atomic(clsan, clsan_class$call);            //? reads
     clsan_acquire(clsan, $both_spaces, $is_narrow);       //? acquires
     $result
 })
+
+//: has_stored
+clsan_v$call           //? tells_success
+clsan_v$call == $data  //? !tells_success
 
 //: both_spaces
 CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE
@@ -96,6 +101,7 @@ CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE
 //: sub_group_barrier
 ({
     $arguments
+    $count_sub_group //? counts
     $name($flags | CLSAN_BARRIER_FLAGS $scope);
     clsan_pass_sub_group_barrier(clsan, $flags);
     $result
@@ -113,8 +119,7 @@ CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE
 //: copy
 ({
     $arguments
-    event_t clsan_v$call = $event;
-    if (!clsan_v$call) clsan_v$call = ++clsan->events;
+    event_t clsan_v$call = clsan_open_event(clsan, $event, $meeting);
     $open_source
     $open_target
     for (ulong clsan_at = clsan->local_id; clsan_at < $count; clsan_at += clsan->local_count) {
@@ -140,7 +145,21 @@ if (clsan_access_as(clsan, clsan_b$id, $address, clsan_d$id,
     clsan_i$id) == CLSAN_GO)
 
 //: wait
-clsan_wait(clsan, ($count), ($events))
+clsan_wait(clsan, ($count), ($events), $site)
+
+// In the state machine, a collective that only some work-items have come to is left out, as it might never return.
+//: collective
+({
+    $arguments
+    $count_sub_group //? counts
+    $guarded_call
+    $result
+})
+
+// Those that are not here add nothing.
+//: count_sub_group
+if ($switches && sub_group_reduce_add(1U) != get_sub_group_size())
+    clsan_report_variant(clsan->reporter, CLSAN_FAULT_DIVERGENCE, $site, CLSAN_NOT_JOINED, 0);
 
 //: image
 ({
@@ -153,6 +172,9 @@ clsan_wait(clsan, ($count), ($events))
             clsan_pixel($image, $sampler, clsan_c$call), //? is_scaled
             clsan_c$call,                                //? !is_scaled
             $site);
+    $Colour clsan_w$call[4] = {$colour}; //? writes
+    if (clsan_ok$call && ($switches & CLSAN_CHECK_RACES))                     //? race_code
+        clsan_visit_pixel(clsan, $image, clsan_c$call, $description, $stored); //? race_code
     $guarded_call
     $result
 })

@@ -46,7 +46,7 @@ static bool can_wait(const struct node *node) {
     }
 }
 
-static void evaluate_now(struct printer *printer, const struct node *node) {
+void evaluate_now(struct printer *printer, const struct node *node) {
     if (node->is_constant || early_value(printer, node)) return;
     if (can_wait(node)) {
         for (int i = 0; i < node->count; i++) evaluate_now(printer, node->kids[i]);

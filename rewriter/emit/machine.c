@@ -6,6 +6,7 @@
 struct machine {
     GArray *suspend_points; /* of int: a barrier's site, with its number here above it */
     int inlinings;
+    const char *trail; /* the variable that tells the rounds of the loops around this place apart */
     struct inlining *callee; /* of the call whose arguments are being printed */
 };
 
@@ -66,14 +67,40 @@ static void put_inlined(struct printer *printer, const struct node *call) {
     mark_early(printer, call, g_strdup_printf("clsan_result%d", inlining.number));
 }
 
+static void put_agreed_arguments(struct printer *printer, const struct node *call) {
+    for (int i = 0; i < agreed_arguments(call); i++) {
+        const struct type *type = call->kids[i]->type;
+        put_template(printer, "agreed_argument",
+                     HOLES(TEXT("as_number", type->kind == TYPE_POINTER ? number_cast(printer, type->element->space) : ""),
+                           NODE("value", call->kids[i])));
+    }
+}
+
+static void put_meeting(struct printer *printer, const struct node *call, int site) {
+    put_template(printer, "meet",
+                 HOLES(NUMBER("suspend_point", add_suspend_point(printer->machine, site)),
+                       TEXT("trail", printer->machine->trail), PRINTED("arguments", put_agreed_arguments, call)));
+}
+
+/* A copy or a collective is then made in its own place. A wait lets nobody go on until all have ended their shares. */
+static void put_gathering(struct printer *printer, const struct node *call) {
+    for (int i = 0; i < call->count; i++) evaluate_now(printer, call->kids[i]);
+    put_meeting(printer, call, call->site->index);
+    if (!is_builtin(call, BUILTIN_WAIT)) return;
+    put_template(printer, "end_copies",
+                 HOLES(NODE("count", call->kids[0]), NODE("events", call->kids[1]), NUMBER("site", call->site->index)));
+    put_meeting(printer, call, CLSAN_SITE_MASK);
+    mark_early(printer, call, NULL);
+}
+
 void put_suspend_point(struct printer *printer, const struct node *call) {
-    if (call->kind == NODE_CALL) {
-        put_inlined(printer, call);
+    if (!is_builtin(call, BUILTIN_BARRIER)) {
+        (call->kind == NODE_CALL ? put_inlined : put_gathering)(printer, call);
         return;
     }
     put_template(printer, "suspend",
-                 HOLES(NUMBER("suspend_point", add_suspend_point(printer->machine, call->site->index)),
-                       NODE("flags", call->kids[0]), NODE("scope", call->kids[call->count - 1]),
+                 HOLES(NUMBER("suspend_point", add_suspend_point(printer->machine, call->site->index | CLSAN_AT_BARRIER)),
+                       TEXT("trail", printer->machine->trail), NODE("flags", call->kids[0]), NODE("scope", call->kids[call->count - 1]),
                        NUMBER("has_scope", call->count > 1 && !has_narrow_scope(call))));
     mark_early(printer, call, NULL);
 }
@@ -91,13 +118,18 @@ static void put_contents_from(struct printer *printer, const struct node *block,
 }
 
 static void put_loop(struct printer *printer, const struct node *loop) {
+    const char *outer_trail = printer->machine->trail;
+    const char *trail = g_strdup_printf("clsan_trail%d", loop->id);
+    char *init = loop->init ? text_of(printer, put_machine_statement, loop->init) : "";
+    printer->machine->trail = trail;
     put_template(printer, "machine_loop",
-                 HOLES(NUMBER("id", loop->id), NUMBER("suspend_point", add_suspend_point(printer->machine, 0)),
-                       NUMBER("has_init", loop->init != NULL), STATEMENT("init", loop->init),
+                 HOLES(TEXT("trail", trail), TEXT("outer_trail", outer_trail), NUMBER("id", loop->id), NUMBER("suspend_point", add_suspend_point(printer->machine, 0)),
+                       TEXT("init", init),
                        NUMBER("has_step", loop->step != NULL), STATEMENT("step", loop->step),
                        NUMBER("has_test", loop->test != NULL), NUMBER("tests_last", loop->tests_last),
                        PRINTED("test_ahead", put_ahead, loop->test), NODE("test", loop->test),
                        STATEMENT("body", loop->body)));
+    printer->machine->trail = outer_trail;
 }
 
 static void put_branch(struct printer *printer, const struct node *node) {
@@ -193,7 +225,7 @@ static void put_resumptions(struct printer *printer, const struct node *body) {
 }
 
 void put_machine(struct printer *printer) {
-    struct machine machine = {.suspend_points = g_array_new(false, false, sizeof(int))};
+    struct machine machine = {.suspend_points = g_array_new(false, false, sizeof(int)), .trail = "0"};
     struct inlining outermost = new_inlining(&machine);
     struct printer inner = {printer->out, printer->kernel, printer->function, &outermost, &machine, NULL};
     const struct node *body = printer->function->body;

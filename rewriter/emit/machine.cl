@@ -12,10 +12,27 @@ clsan_done$inlining: CLSAN_CLOSE_MACHINE($resumptions);
 clsan_flags = ($flags);
 __auto_type clsan_scope$suspend_point = ($scope);                                     //? has_scope
 atomic_work_item_fence(clsan_flags, memory_order_release, clsan_scope$suspend_point); //? has_scope
+clsan_given = clsan_flags;
+$arrive
+atomic_work_item_fence(clsan_flags, memory_order_acquire, clsan_scope$suspend_point); //? has_scope
+
+//: arrive
+clsan_trail = $trail;
 clsan_place = $suspend_point;
 goto clsan_all_arrive;
 clsan_resume_at$suspend_point:;
-atomic_work_item_fence(clsan_flags, memory_order_acquire, clsan_scope$suspend_point); //? has_scope
+
+// Before a copy, a wait or a collective, whose arguments have been evaluated ahead. It orders nothing.
+//: meet
+clsan_given = 0;
+$arguments
+$arrive
+
+//: agreed_argument
+clsan_given = clsan_mix(clsan_given, $as_number($value));
+
+//: end_copies
+clsan_end_copies(clsan, ($count), ($events), $site);
 
 //: inlined
 $T clsan_result$inlining;                    //? has_result
@@ -38,10 +55,11 @@ clsan_object clsan_o$id = $object;   //? has_provenance
 // compilers. The step comes at the head of every round but the first, where `continue` leads to it.
 //: machine_loop
 {
-    $init //? has_init
+    $init
     bool clsan_again$id = false;
+    uint $trail = clsan_mix($outer_trail, 1);
     clsan_resume_at$suspend_point:
-    for (;; ({ clsan_again$id = true; clsan_place = $suspend_point; goto clsan_resume; (void)0; })) {
+    for (;; ({ clsan_again$id = true; $trail++; clsan_place = $suspend_point; goto clsan_resume; (void)0; })) {
         if (clsan_again$id) { $step }        //? has_step
         if (clsan_again$id)                  //? tests_last
         { $test_ahead if (!($test)) break; } //? has_test

@@ -95,6 +95,8 @@ node_printer put_machine_statement, put_suspend_point, put_jump;
 /* early.c */
 /* Prints the suspend points in an expression, and whatever is evaluated before them, so that the rest has none. */
 node_printer put_ahead;
+/* Evaluates whatever in the expression reads or changes anything, so that the rest can be printed later, and again. */
+node_printer evaluate_now;
 /* The variable that holds the node's value, if that was evaluated ahead; else NULL. */
 const char *early_value(const struct printer *printer, const struct node *node);
 void mark_early(struct printer *printer, const struct node *node, const char *name);

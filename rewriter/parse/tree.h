@@ -128,7 +128,7 @@ struct node {
     bool is_kept;              /* the twin keeps its value, as the operand of such an operation */
     struct points_to *targets; /* of an lvalue or a pointer, once asked for */
     uint64_t varies, control;  /* of its value, and of whether it runs */
-    bool has_barriers;
+    bool has_barriers; /* or other calls that gather the work-group */
     bool synchronises; /* it holds a barrier, or a built-in that drivers make from one */
 };
 

@@ -143,12 +143,20 @@ static word emit_accesses(struct slicer *slicer, const struct node *call, word *
     return steps;
 }
 
+/* The prover does not compare work-items' arguments, so they must be the same by the text alone. */
+static word emit_meeting(struct slicer *slicer, const struct node *call, word flags) {
+    word step = emit(slicer, (struct step){.op = STEP_BARRIER, .a = flags, .value = call->site->index});
+    for (int i = 0; i < agreed_arguments(call); i++)
+        if (call->kids[i]->varies & VARIES_WITH_ITEM) return emit_then(slicer, step, emit_doubt(slicer, call->site));
+    return step;
+}
+
 static word emit_barrier(struct slicer *slicer, const struct node *call, const word *arguments) {
     const struct node *scope = call->count > 1 ? call->kids[1] : NULL;
     word flags = arguments[0];
     if (scope && !(scope->is_constant && scope->value >= SCOPE_WORK_GROUP && scope->value <= SCOPE_ALL_DEVICES))
         flags = emit_then(slicer, flags, emit_then(slicer, arguments[1], emit_constant(slicer, 0)));
-    return emit(slicer, (struct step){.op = STEP_BARRIER, .a = flags, .value = call->site->index});
+    return emit_meeting(slicer, call, flags);
 }
 
 static word lower_builtin_with(struct slicer *slicer, const struct node *call, word *arguments) {
@@ -162,6 +170,8 @@ static word lower_builtin_with(struct slicer *slicer, const struct node *call, w
     word steps = is_of_integers && is_pure ? emit_integer_function(slicer, call, arguments) : 0;
     if (steps) return steps;
     steps = emit_then(slicer, emit_accesses(slicer, call, arguments), emit_unknown(slicer, call));
+    if (call->site && call->site->facts.kind == SITE_BARRIER)
+        steps = emit_then(slicer, emit_meeting(slicer, call, emit_constant(slicer, 0)), steps);
     for (int i = call->count - 1; i >= 0; i--) steps = emit_then(slicer, arguments[i], steps);
     return steps;
 }
