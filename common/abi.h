@@ -22,6 +22,12 @@ enum { CLSAN_ELSEWHERE, CLSAN_NOT_JOINED, CLSAN_OTHER_ROUND, CLSAN_OTHER_ARGUMEN
 /* Those of an unfinished copy. */
 enum { CLSAN_NEVER_AWAITED, CLSAN_NO_EVENT };
 
+/* An unset value has an origin: a load of shared memory that nothing wrote, or a private variable. The rewriter knows
+ * which origins can reach each use, by a number that a few may share. The twin knows which did, by a bit of a byte that
+ * more share: their mark. */
+enum { CLSAN_SHARED_ORIGINS = 30, CLSAN_PRIVATE_ORIGINS = 32, CLSAN_SHARED_MARKS = 0x0e, CLSAN_PRIVATE_MARKS = 0xf0 };
+#define CLSAN_MARK(origin) ((origin) < CLSAN_SHARED_ORIGINS ? 2 << (origin) % 3 : 16 << (origin) % 4)
+
 /* Atomics are told apart by classes of address. The high ones are for those that reach only the work-group. */
 enum { CLSAN_CLASSES = 32, CLSAN_GRID_CLASSES = 24 };
 /* The sides of asynchronous copies that a work-group can have in flight, and their events. */

@@ -16,6 +16,7 @@ static bool site_is_valid(const struct kernel_facts *facts, const struct site_fa
         HOLDS(site->first_target >= 0 && is_below(site->target_count, sizes.targets + 1) &&
               is_below(site->first_target + site->target_count, sizes.targets + 1)) &&
         HOLDS(is_none_or_below(site->name, sizes.strings) && is_below(site->leads_to, facts->site_count + 1)) &&
+        HOLDS(is_below(site->origin, CLSAN_SHARED_ORIGINS + CLSAN_PRIVATE_ORIGINS + 1)) &&
         HOLDS(!site->may_defer_report || site->target_count == 1) &&
         HOLDS(site->kind != SITE_VALUE || (is_below(site->check, KIND_COUNT) &&
                                            (KIND_BIT(site->check) & KINDS_OF_VALUE) && site->least <= site->most));
@@ -106,7 +107,7 @@ bool facts_are_valid(const struct kernel_facts *facts, struct table_sizes sizes)
                           is_below(traits->parameter_count + traits->shared_count, facts->object_count + 1)) &&
                     HOLDS(facts->site_count <= CLSAN_MOST_SITES) &&
                     HOLDS(is_none_or_below(traits->slice_root, facts->step_count) && traits->slice_variables >= 0) &&
-                    HOLDS(is_none_or_below(traits->unseen, sizes.strings) &&
+                    HOLDS(is_none_or_below(traits->unseen, sizes.strings) && is_none_or_below(traits->follow_obstacle, sizes.strings) &&
                           is_none_or_below(traits->machine_obstacle, sizes.strings));
     for (size_t i = 0; is_valid && i < facts->site_count; i++) is_valid = site_is_valid(facts, &facts->sites[i], sizes);
     for (size_t i = 0; is_valid && i < facts->object_count; i++) is_valid = object_is_valid(&facts->objects[i], sizes);

@@ -26,6 +26,8 @@ enum site_kind {
     SITE_ATOMIC,
     SITE_IMAGE,
     SITE_BARRIER, /* or another call that all of a group must make together, which then has a `name` */
+    SITE_USE,     /* where a value must not be unset */
+    SITE_ORIGIN,  /* a private variable that may be read before it is set */
     SITE_VALUE /* a precondition on an operand, a test of an operation, or a fault that the text alone shows */
 };
 
@@ -56,6 +58,8 @@ struct site_facts {
     word least, most, excludes;      /* the range that its operand must be in or, if it excludes, out of */
     word sign, operand_count;        /* of an operation: its operator's character or 0, and the operands that it reports */
     word leads_to;                   /* of an index: one more than the site of the access that it is for, or 0 */
+    word origin;                     /* if unset values start here and are followed: one more than its number */
+    word origins;                    /* a bit for each whose values it may use or store */
     word is_certain;                 /* every launch has this fault, and no twin is needed to find it */
     word name;                       /* a string: what the wording names; or -1 */
     word varies;                     /* of its address, and of whether it runs */
@@ -91,6 +95,10 @@ struct kernel_traits {
     word has_collectives;   /* of the work-group */
     word has_ragged_exits;  /* only some work-items jump out of code that has barriers */
     word has_certain_faults;
+    word can_follow;                  /* the twin has a form that follows unset values */
+    word follow_obstacle;             /* a string: why it has none, though a private variable may be unset; or -1 */
+    word most_handed;                 /* marks, in one call */
+    word flow_varies;                 /* what decides where unset values go */
     word uses_atomics, uses_printf, uses_reals, uses_sub_groups;
     word looks_up;                    /* some pointer is of unknown provenance */
     word hides_objects;               /* and may lead to memory that is no argument */
@@ -122,6 +130,7 @@ static inline bool site_counts_as_atomic(const struct site_facts *site) {
 
 /* No launch can show more about such a site, so the slice leaves it out. */
 static inline bool site_is_settled(const struct site_facts *site) {
+    if (site->kind == SITE_USE) return true;
     return site_is_access(site) && site->in_bounds && !site->alignment &&
            (site->space == AS_PRIVATE || site->space == AS_CONSTANT) && !site->target_count;
 }

@@ -26,12 +26,16 @@
 
 typedef volatile __global uint *clsan_word;
 typedef volatile __global ulong *clsan_cell;
+typedef CLSAN_PRIVATE uchar *clsan_marks;
 
 typedef struct {
     ulong base, size;
     clsan_cell cells, lane_cells;
     __global uchar *map;
     uint id, flags, space, cell_log2, lane_cell_log2;
+#if CLSAN_FOLLOWS
+    clsan_marks marks; /* of a private variable */
+#endif
 } clsan_object;
 
 enum {
@@ -42,7 +46,8 @@ enum {
     CLSAN_HAS_HOLES = 16,
     CLSAN_MAY_FAIL = 32,  /* a swap, which is a load until it has succeeded */
     CLSAN_HAS_SCOPE = 64, /* an atomic in a kernel where some are narrow, */
-    CLSAN_IS_NARROW = 128 /* which means that they reach only the work-group */
+    CLSAN_IS_NARROW = 128, /* which means that they reach only the work-group */
+    CLSAN_IS_FOLLOWED = 256 /* what it reads gets marks */
 };
 
 /* All constant at a site, so that only its own checks are left after inlining. */
@@ -109,6 +114,9 @@ typedef struct {
     uint events, copy_places, pending_places; /* how many of each have been used */
     clsan_copy *copies;                       /* apart from the context, which would otherwise have to live in memory too */
     clsan_pending *pending;
+#if CLSAN_FOLLOWS
+    clsan_marks handed[CLSAN_HANDED + 1]; /* where the marks of a call's result go, and then those of its arguments */
+#endif
 #if CLSAN_CALLS
     uchar stored[sizeof(ulong16)]; /* the value of the store that is being checked */
 #endif

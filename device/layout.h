@@ -15,7 +15,7 @@ enum {
     CLSAN_CHECK_ALIGNMENT = 2,
     CLSAN_CHECK_FLAGS = 4, /* what the object's flags forbid, or ask to have noted */
     CLSAN_CHECK_RACES = 8,
-    CLSAN_CHECK_WRITTEN = 16, /* a read tests the map of written bytes, and a write marks it */
+    CLSAN_CHECK_WRITTEN = 16, /* a read tests the map of written bytes, and a write marks it; an origin is followed */
     CLSAN_CHECK_ALL = 31,
     CLSAN_CHECK_BITS = 5 /* above them, if not 0, which clsan_deferred_report a load has, counting from 1 */
 };
@@ -65,6 +65,7 @@ enum clsan_fault {
     CLSAN_FAULT_LANES,
     CLSAN_FAULT_DIVERGENCE,
     CLSAN_FAULT_COPY,
+    CLSAN_FAULT_USE, /* its variant is the marks of the value, without their lowest bit */
     CLSAN_FAULT_VALUE, /* of the kind that its site checks */
     CLSAN_FAULTS
 };
@@ -80,7 +81,9 @@ enum {
     CLSAN_GAP_ENTRIES = 2,
     CLSAN_GAP_POINTER = 4,
     CLSAN_GAP_COPIES = 8,
-    CLSAN_GAP_NEIGHBOUR = 16
+    CLSAN_GAP_NEIGHBOUR = 16,
+    CLSAN_GAP_UNSET = 32,
+    CLSAN_HAS_READ_UNSET = 64 /* no gap: a private variable was read before it was set */
 };
 
 /* A fault is known by its kind, its site, and which of a race's other sides it has. */

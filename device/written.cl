@@ -6,6 +6,13 @@ CLSAN_INLINE void clsan_check_written(clsan_context *clsan, clsan_object object,
     if (site.traits & CLSAN_NEEDS_VALUE) {
         bool is_written = true;
         for (uint i = 0; i < site.size; i++) is_written &= marks[i] || !clsan_is_data(site, i);
+#if CLSAN_FOLLOWS
+        for (uint i = 0; !(site.traits & CLSAN_IS_FOLLOWED) && object.space == CLSAN_LOCAL && i < site.size; i++) {
+            if (marks[i] <= 1 || !clsan_is_data(site, i)) continue;
+            clsan_use(clsan, site.index, marks[i] & ~1);
+            break;
+        }
+#endif
         /* Another work-item may just have marked it, and this one's cache not know. */
         for (uint i = 0; !is_written && i < site.size; i++) {
             if (((volatile __global uchar *)marks)[i] || !clsan_is_data(site, i)) continue;

@@ -147,6 +147,13 @@ struct argument {
     size_t size;
 };
 
+/* A private variable that an unset value may have come from. */
+struct unset_origin {
+    const char *name;
+    struct place place;
+};
+enum { MOST_ORIGINS = 4 };
+
 struct finding {
     enum kind kind;
     const char *kernel; /* NULL for a buffer call */
@@ -205,5 +212,7 @@ struct finding {
     unsigned operand_count, variant; /* the variant is what the twin reported: see common/abi.h, or test.cl */
     char sign;                       /* the operator, or 0 */
     const char *name;                /* what its sites.c named, or NULL */
+    struct unset_origin origins[MOST_ORIGINS]; /* uninitialized-use: up to the first with no name */
+    struct place used_at;            /* of an unset value, which there does what `name` says */
     int64_t coordinate[3];           /* out-of-bounds in an image */
 };

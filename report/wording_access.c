@@ -183,6 +183,8 @@ void word_uninitialized_read(json_t *record, const struct finding *finding) {
     say_who_does(record, finding);
     say(record, "message", "%s of %s that nothing has written", bytes_accessed(finding).text,
         phrase_subject(finding).text);
+    if (finding->used_at.line && finding->used_at.line != finding->access.place.line)
+        say_note(record, &finding->used_at, "such a value %s here", finding->name);
     if (finding->access.space == SPACE_LOCAL) {
         say(record, "why", "Local memory is not cleared: each work-group starts with whatever an earlier one left.");
         say(record, "fix", "Write these bytes first or, if they are not meant to be read, correct the index.");
@@ -192,4 +194,17 @@ void word_uninitialized_read(json_t *record, const struct finding *finding) {
     say(record, "fix",
         "Fill it before this launch, with clEnqueueFillBuffer, clEnqueueWriteBuffer or "
         "CL_MEM_COPY_HOST_PTR.");
+}
+
+void word_uninitialized_use(json_t *record, const struct finding *finding) {
+    say(record, "message", "in %s, a value from ", phrase_who(finding, &finding->access, "a work-item").text);
+    for (size_t i = 0; i < MOST_ORIGINS && finding->origins[i].name; i++) {
+        say(record, "message", "%s'%s'", i ? " or " : "", finding->origins[i].name);
+        say_note(record, &finding->origins[i].place, "'%s' is declared here with no value", finding->origins[i].name);
+    }
+    say(record, "message", ", which nothing has set, %s", finding->name);
+    say(record, "why",
+        "A private variable starts with whatever its registers held, and a compiler may assume that such a value is "
+        "never used.");
+    say(record, "fix", "Give '%s' an initial value, or set all of it on every path that leads here.", finding->origins[0].name);
 }

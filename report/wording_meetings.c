@@ -37,7 +37,6 @@ void word_barrier_divergence(json_t *record, const struct finding *finding) {
 
 void word_unfinished_copy(json_t *record, const struct finding *finding) {
     struct phrase who = phrase_who(finding, &finding->access, "a work-item");
-    put_text(json_object_get(record, "access"), "op", "copy");
     if (finding->variant == CLSAN_NEVER_AWAITED) {
         say(record, "message", "%s ends without having waited for this copy", who.text);
         say(record, "why", "The end of a kernel does not wait for its copies, so the bytes may never arrive.");

@@ -1,6 +1,8 @@
 /* The wording of races between work-items. */
 #include "report/wording.h"
 
+#include <inttypes.h>
+
 static const char *fence_flag(const struct finding *finding) {
     if (finding->access.space == SPACE_IMAGE) return "CLK_IMAGE_MEM_FENCE";
     return finding->access.space == SPACE_LOCAL ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
@@ -37,6 +39,8 @@ static void note_other_side(json_t *record, const struct finding *finding) {
     struct phrase relation =
         phrase("%s%s", relations[finding->relation],
                finding->relation == RELATION_DIFFERENT_GROUPS && !is_misaddressed ? ", which no barrier orders" : "");
+    if (finding->access.space == SPACE_IMAGE)
+        say_detail(record, "the pixel is at (%" PRId64 ",%" PRId64 ",%" PRId64 ")", finding->coordinate[0], finding->coordinate[1], finding->coordinate[2]);
     if (finding->other.place.line && at_one_place(finding))
         say_detail(record, "both accesses are made here%s", relation.text);
     else if (finding->other.place.line)

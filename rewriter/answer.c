@@ -98,6 +98,7 @@ json_t *answer_for(struct kernel *kernel, json_t *files) {
         g_array_append_val(objects, facts);
     }
     kernel->traits.unseen = add_string(strings, kernel->unseen);
+    kernel->traits.follow_obstacle = add_string(strings, kernel->follow_obstacle);
     kernel->traits.machine_obstacle = add_string(strings, kernel->machine_obstacle);
     return json_pack("{s:s,s:o,s:o,s:o,s:o,s:o,s:o}", "name", kernel->entry->declaration->name, "traits",
                      wire_from_rows(&kernel->traits, 1, sizeof kernel->traits), "sites", rows(sites), "targets",

@@ -4,7 +4,7 @@
  *   {"command": "preprocess", ...}   see parse/preprocess.h
  *   {"command": "rewrite", "kernel": NAME, "units": [...], "checks": KINDS}
  *       where each unit is what preprocess answered, with a "dialect" (see parse/unit.h) unless the request has one,
- *       and KINDS is the kind_set of the checks of values that are wanted;
+ *       and KINDS is the kind_set of the checks of values that are wanted, and uninitialized-use;
  *       answers with "texts", one for each unit, "kernels" and "files" (see answer.h), and "has_program_variables"
  *   {"command": "explain", ...}      likewise, with more: see explain/explain.h
  *
@@ -12,6 +12,7 @@
 #include "common/wire.h"
 #include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/call_paths.h"
+#include "rewriter/analyse/unset.h"
 #include "rewriter/answer.h"
 #include "rewriter/emit/emit.h"
 #include "rewriter/explain/explain.h"
@@ -33,10 +34,12 @@ static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct 
     measure_bytes_remaining(kernel);
     find_accesses(kernel);
     find_preconditions(kernel, kinds);
+    if (kinds & KIND_BIT(KIND_UNINITIALIZED_USE)) follow_unset_values(kernel);
     sum_up_uses(kernel);
     find_swap_seeds(kernel);
     find_ordering(kernel);
     trace_dependences(kernel);
+    trace_unset_dependences(kernel);
     find_ragged_exits(kernel);
     find_obstacles(kernel);
     choose_names(kernel);

@@ -8,7 +8,7 @@
 enum { MANY_RANGES = 16 };
 
 /* What the sites that can run, and are not proved harmless, do to one family of objects. */
-enum { USE_READ = 1, USE_STORE = 2, USE_ATOMIC = 4, USE_LANES = 8, USE_ANY_WRITE = 16, USE_UNPROVED_READ = 32 };
+enum { USE_READ = 1, USE_STORE = 2, USE_ATOMIC = 4, USE_LANES = 8, USE_ANY_WRITE = 16, USE_UNPROVED_READ = 32, USE_MARKS = 64 };
 
 static unsigned proved(const struct strategy *strategy, size_t site) {
     return strategy->has_proof ? strategy->proof.sites[site] : 0;
@@ -101,6 +101,12 @@ static void decide_site(const struct decision *decision, size_t index) {
     const struct site_facts *site = &decision->kernel->facts.sites[index];
     unsigned proofs = proved(strategy, index), checks = 0;
     if ((proofs & PROVED_UNREACHED) || site->is_certain) return;
+    if (site->kind == SITE_USE) return;
+    if (site->kind == SITE_ORIGIN) {
+        strategy->checks[index] = CLSAN_CHECK_WRITTEN;
+        strategy->needs_twin = strategy->has_unset_variables = true;
+        return;
+    }
     if (site->kind == SITE_BARRIER) {
         bool may_diverge = site_may_diverge(site) && !(proofs & PROVED_CONVERGENT) &&
                            (decision->kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE));
@@ -123,8 +129,39 @@ static void decide_site(const struct decision *decision, size_t index) {
     strategy->checks[index] = (uint8_t)checks;
 }
 
+static bool reaches_marked_memory(const struct decision *decision, const struct site_facts *site) {
+    for (size_t n = 0, target; site_is_access(site) && (target = target_at(decision, site, n)) != SIZE_MAX; n++)
+        if (decision->uses[target] & USE_MARKS) return true;
+    return false;
+}
+
+/* An unset value that is stored in local memory is kept in its map, which every access to it must then use. */
+static void decide_following(const struct decision *decision) {
+    const struct kernel_facts *facts = &decision->kernel->facts;
+    struct strategy *strategy = decision->strategy;
+    uint64_t origins = 0;
+    for (size_t i = 0; i < facts->site_count; i++)
+        if (facts->sites[i].origin && (strategy->checks[i] & CLSAN_CHECK_WRITTEN) &&
+            !(proved(strategy, i) & PROVED_INITIALISED && site_is_access(&facts->sites[i])))
+            origins |= (uint64_t)1 << (facts->sites[i].origin - 1);
+    strategy->follows = origins;
+    for (size_t i = 0; origins && i < facts->site_count; i++) {
+        const struct site_facts *site = &facts->sites[i];
+        if (!site->writes || !((uint64_t)site->origins & origins) || (proved(strategy, i) & PROVED_UNREACHED)) continue;
+        for (size_t n = 0, target; (target = target_at(decision, site, n)) != SIZE_MAX; n++) {
+            if (decision->survey->objects[target].space != AS_LOCAL || !decision->survey->objects[target].size) continue;
+            decision->uses[target] |= USE_MARKS;
+            strategy->needs[target] |= NEEDS_MAP;
+            strategy->marks_local_memory = true;
+        }
+    }
+    for (size_t i = 0; strategy->marks_local_memory && i < facts->site_count; i++)
+        if (reaches_marked_memory(decision, &facts->sites[i])) strategy->checks[i] |= CLSAN_CHECK_WRITTEN;
+}
+
 void decide_checks(const struct decision *decision) {
     gather_uses(decision);
     for (size_t i = 0; i < decision->survey->count; i++) decision->strategy->needs[i] = (uint8_t)needs_of(decision, i);
     for (size_t i = 0; i < decision->kernel->facts.site_count; i++) decide_site(decision, i);
+    decide_following(decision);
 }

@@ -48,7 +48,7 @@ static int define_sites(FILE *out, size_t kernel, const struct kernel_facts *fac
 /* The most that any of the kernels asks of the device code, which they share. */
 struct demands {
     bool barriers, sub_group_barriers, narrow_fences, async_copies, sub_groups;
-    int passed, borrowed, lookups, deferred, long_sites;
+    int passed, handed, borrowed, lookups, deferred, long_sites;
     unsigned kept;
 };
 
@@ -62,6 +62,7 @@ static void add_demands(struct demands *most, const struct kernel_facts *facts, 
     most->narrow_fences |= traits->has_narrow_fences;
     most->async_copies |= traits->has_async_copies;
     most->passed = MAX(most->passed, (int)traits->most_passed);
+    most->handed = MAX(most->handed, (int)traits->most_handed);
     most->borrowed = MAX(most->borrowed, (int)traits->borrowed_count);
     most->lookups = MAX(most->lookups, (int)traits->lookup_count);
     most->kept |= widths_parts(facts, false) | widths_parts(facts, true);
@@ -88,6 +89,8 @@ static void define_machinery(FILE *out, const struct target *target, unsigned on
     PUT("#define CLSAN_ON_CPU %d\n", target->is_cpu);
     PUT("#define CLSAN_ONE_DIMENSION %d\n", !(on & SWITCH_DIMENSIONS));
     PUT("#define CLSAN_PASSED %d\n", most->passed);
+    PUT("#define CLSAN_FOLLOWS %d\n", !!(on & SWITCH_FOLLOWS));
+    PUT("#define CLSAN_HANDED %d\n", most->handed);
     PUT("#define CLSAN_CALLS %d\n", most->long_sites > MOST_INLINED_SITES);
     PUT("#define CLSAN_WIDE_ATOMICS %d\n", target->has_wide_atomics);
 }

@@ -42,6 +42,7 @@ static void choose_switches(struct execution *execution) {
     const struct kernel_traits *traits = &execution->kernel->facts.traits;
     unsigned on = plan_is_irregular(execution->kernel, &execution->survey, execution->needs) ? SWITCH_IRREGULAR : 0;
     if (execution->launch->dimensions > 1) on |= SWITCH_DIMENSIONS;
+    if (execution->strategy->follows && can_follow(execution->kernel)) on |= SWITCH_FOLLOWS;
     uint64_t local_memory = LOCAL_SLACK;
     for (size_t i = 0; i < execution->survey.count; i++) {
         bool is_local = execution->survey.objects[i].space == AS_LOCAL;
@@ -68,7 +69,8 @@ static const char *obstacle_of(const struct twin_kernel *kernel) {
 static const struct built_kernel *choose_variant(struct execution *execution) {
     const char *why = NULL;
     const struct built_kernel *built = NULL;
-    for (int attempt = 0; !built && (!attempt || (attempt == 1 && execution->kernel->machine_fails)); attempt++) {
+    /* A form that fails to build is given up, and the next attempt does without it. */
+    for (int attempt = 0; !built && attempt <= execution->kernel->machine_fails + execution->kernel->following_fails; attempt++) {
         if (must_be_state_machine(execution->kernel) && !can_be_state_machine(execution->kernel) &&
             !execution->kernel->rewritten->has_program_variables) {
             launch_unchecked(execution->launch, KINDS_IN_KERNEL,
@@ -213,6 +215,10 @@ bool enqueue_twin(struct launch *launch, struct twin_kernel *kernel, const struc
         launch_unchecked(launch, KIND_BIT(KIND_BARRIER_DIVERGENCE),
                          "the kernel's barriers may diverge, and cannot be made to meet: %s", obstacle_of(kernel));
     }
+    if (built) execution->follows = built->switches.traits & SWITCH_FOLLOWS;
+    if (built && strategy->has_unset_variables && !execution->follows)
+        execution_leave_out(execution, KIND_BIT(KIND_UNINITIALIZED_USE),
+                            "a private variable may be unset, and the driver could not build the form of the kernel that follows it");
     if (built) execution_finish(execution, &chain);
     else if (execution) execution_free(execution);
     chain_follow(&chain, NULL);

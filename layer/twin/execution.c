@@ -2,8 +2,9 @@
 
 #include "common/options.h"
 #include "layer/objects/written.h"
-#include "layer/twin/findings.h"
+#include "layer/twin/faults.h"
 #include "layer/twin/touches.h"
+#include "layer/twin/unset.h"
 
 _Static_assert(sizeof(struct clsan_results) + CLSAN_MOST_ENTRIES * sizeof(struct clsan_fault_entry) <=
                    CLSAN_RESULTS_STRIDE,
@@ -48,6 +49,8 @@ static void report_gaps(struct execution *execution) {
     if (gaps & CLSAN_GAP_NEIGHBOUR)
         execution_leave_out(execution, KINDS_IN_KERNEL,
                             "a pointer that was kept in memory points into one object and was used to reach the next");
+    if (gaps & CLSAN_GAP_UNSET)
+        execution_leave_out(execution, KIND_BIT(KIND_UNINITIALIZED_USE), "an unset value went where clsan does not follow it");
     if (gaps & CLSAN_GAP_COPIES)
         execution_leave_out(execution, KINDS_OF_RACE | KIND_BIT(KIND_UNFINISHED_COPY), "more than 16 asynchronous copies were in flight at once");
 }
@@ -70,25 +73,44 @@ static void doubt_one_group(struct execution *execution, const struct outcome *o
 static bool may_forgive(const struct outcome *outcome) {
     for (size_t i = 0; i <= outcome->plan->entry_mask; i++) {
         enum clsan_fault fault = fault_of(&outcome_entries(outcome)[i]);
-        if (fault && fault != CLSAN_FAULT_UNWRITTEN) return false;
+        bool is_of_such_a_read = fault == CLSAN_FAULT_USE && !(fault_variant(&outcome_entries(outcome)[i]) << 1 & CLSAN_PRIVATE_MARKS);
+        if (fault && fault != CLSAN_FAULT_UNWRITTEN && !is_of_such_a_read) return false;
     }
     return !options()->replay;
+}
+
+/* A value that this launch threw away may be used by another group, or by a launch that looks the same. Returns whether
+ * the verdict holds for the latter. */
+static bool judge_dropped_values(struct execution *execution, const struct outcome *outcome) {
+    struct twin_kernel *kernel = execution->kernel;
+    uint64_t varies = (uint64_t)kernel->facts.traits.flow_varies;
+    if (!execution->follows || !unset_any_dropped(outcome)) return true;
+    for (size_t i = 0; execution->strategy->one_group && (varies & (VARIES_WITH_DATA | VARIES_WITH_GROUP)) && i <= outcome->plan->entry_mask; i++) {
+        const struct clsan_fault_entry *entry = &outcome_entries(outcome)[i];
+        if (!unset_was_dropped(outcome, entry) || outcome_site(outcome, fault_site(entry))->space == AS_GLOBAL) continue;
+        kernel->needs_all_groups = true;
+        execution_leave_out(execution, KIND_BIT(KIND_UNINITIALIZED_READ),
+                            "only the first work-group's unset values from local memory were followed; later launches follow all");
+        break;
+    }
+    return !(varies & VARIES_WITH_DATA) && !(varies & ~kernel->varies & ~(uint64_t)VARIES_WITH_ANYTHING);
 }
 
 static void collect(struct launch *launch, void *data, bool completed) {
     struct execution *execution = data;
     execution->has_completed = completed;
     struct outcome outcome = {launch, execution->kernel, &execution->survey, execution->plan.header,
-                              execution->results};
+                              execution->results, execution->follows};
     if (!completed) execution_leave_out(execution, KINDS_IN_KERNEL, "the launch did not complete");
     else report_gaps(execution);
     if (completed && execution->results->any) {
         findings_report(&outcome);
         doubt_one_group(execution, &outcome);
     }
+    bool holds_again = completed && judge_dropped_values(execution, &outcome);
     const char *broken = invariant_take();
     if (broken) execution_leave_out(execution, KINDS_IN_KERNEL, broken);
-    if (execution->is_whole && execution->strategy->is_repeatable &&
+    if (execution->is_whole && execution->strategy->is_repeatable && holds_again &&
         (!execution->results->any || may_forgive(&outcome)))
         execution->strategy->is_clean = true;
     for (cl_uint i = 0; completed && i < launch->kernel->arg_count; i++)

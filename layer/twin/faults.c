@@ -2,6 +2,7 @@
 
 #include "common/options.h"
 #include "layer/twin/partner.h"
+#include "layer/twin/unset.h"
 
 /* With no default, so that a new fault without a kind does not compile. */
 enum kind fault_finding_kind(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
@@ -16,6 +17,7 @@ enum kind fault_finding_kind(const struct outcome *outcome, const struct clsan_f
     case CLSAN_FAULT_LANES: return KIND_VECTOR_LANE_SHARING;
     case CLSAN_FAULT_DIVERGENCE: return KIND_BARRIER_DIVERGENCE;
     case CLSAN_FAULT_COPY: return KIND_UNFINISHED_COPY;
+    case CLSAN_FAULT_USE: return KIND_UNINITIALIZED_USE;
     case CLSAN_FAULT_VALUE: return (enum kind)outcome->kernel->facts.sites[fault_site(entry)].check;
     case CLSAN_FAULT_NONE:
     case CLSAN_FAULTS: break;
@@ -52,9 +54,11 @@ static bool same_family(const struct outcome *outcome, const struct clsan_fault_
  * schedule, and would make the list of findings do so too. */
 static bool is_explained_by(const struct outcome *outcome, const struct clsan_fault_entry *entry,
                             const struct clsan_fault_entry *other) {
-    if (other == entry || !fault_is_sound(outcome, other) || !fault_is_race(other) ||
-        !same_family(outcome, entry, other))
-        return false;
+    if (other == entry || !fault_is_sound(outcome, other) || !fault_is_race(other)) return false;
+    /* A lock of too small a scope is reported by what it fails to guard. */
+    if (fault_is_race(entry) && (entry->detail & CLSAN_SCOPE_CELL) && outcome->kernel->facts.traits.has_narrow_fences)
+        return fault_of(other) == CLSAN_FAULT_RACE && (other->detail & (CLSAN_SCOPE_CELL | CLSAN_OTHER_GROUP)) == CLSAN_OTHER_GROUP;
+    if (!same_family(outcome, entry, other)) return false;
     if (!(options()->checks & KIND_BIT(fault_finding_kind(outcome, other)))) return false;
     if (fault_of(entry) == CLSAN_FAULT_UNWRITTEN)
         return fault_of(other) == CLSAN_FAULT_RACE || fault_of(other) == CLSAN_FAULT_MISSING_FENCE;
@@ -77,7 +81,8 @@ static bool leads_out_of_bounds(const struct outcome *outcome, const struct clsa
 }
 
 bool fault_is_explained(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
-    if (leads_out_of_bounds(outcome, entry)) return true;
+    if (fault_of(entry) == CLSAN_FAULT_USE) return !unset_variable_of(outcome, entry, NULL);
+    if (leads_out_of_bounds(outcome, entry) || unset_was_dropped(outcome, entry)) return true;
     for (size_t i = 0;
          (fault_is_race(entry) || fault_of(entry) == CLSAN_FAULT_UNWRITTEN) && i <= outcome->plan->entry_mask; i++)
         if (is_explained_by(outcome, entry, &outcome_entries(outcome)[i])) return true;

@@ -4,6 +4,7 @@
 #include "layer/twin/groups.h"
 #include "layer/twin/overruns.h"
 #include "layer/twin/partner.h"
+#include "layer/twin/unset.h"
 
 #include <sys/param.h>
 
@@ -18,6 +19,8 @@ static enum operation operation_at(const struct site_facts *site) {
     switch ((enum site_kind)site->kind) {
     case SITE_ATOMIC: return OPERATION_ATOMIC;
     case SITE_BARRIER: return OPERATION_BARRIER;
+    case SITE_USE:
+    case SITE_ORIGIN:
     case SITE_VALUE: return OPERATION_COMPUTE;
     case SITE_LOAD:
     case SITE_STORE:
@@ -123,6 +126,25 @@ static void describe_values(const struct outcome *outcome, const struct clsan_fa
     finding->name = kernel_string(outcome->kernel, site->name);
 }
 
+/* How a use's site words it; one that is an access has no words of its own. */
+static const char *use_at(const struct outcome *outcome, const struct site_facts *site) {
+    if (site->kind == SITE_USE) return kernel_string(outcome->kernel, site->name);
+    return site->kind == SITE_ATOMIC || site->space == AS_PRIVATE ? "reaches an atomic"
+           : site->is_async_copy                                  ? "reaches an asynchronous copy"
+           : site->writes                                         ? "reaches global memory"
+                                                                  : "decides an address";
+}
+
+static void describe_unset(const struct outcome *outcome, const struct clsan_fault_entry *entry, struct finding *finding) {
+    const struct clsan_fault_entry *use = fault_of(entry) == CLSAN_FAULT_USE ? entry : unset_use_of(outcome, entry);
+    if (!use) return;
+    const struct site_facts *site = outcome_site(outcome, fault_site(use)), *variable = NULL;
+    finding->name = use_at(outcome, site);
+    finding->used_at = place_of(outcome, site);
+    for (size_t i = 0; use == entry && i < MOST_ORIGINS && (variable = unset_variable_of(outcome, use, variable)); i++)
+        finding->origins[i] = (struct unset_origin){kernel_string(outcome->kernel, variable->name), place_of(outcome, variable)};
+}
+
 static struct finding finding_of(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
     const struct site_facts *site = outcome_site(outcome, fault_site(entry));
     struct finding finding = {
@@ -141,6 +163,7 @@ static struct finding finding_of(const struct outcome *outcome, const struct cls
     if (fault_is_race(entry)) describe_race(outcome, entry, space, &finding);
     if (finding.kind == KIND_OUT_OF_BOUNDS) finding.cause = overrun_cause(outcome->launch, &finding);
     describe_values(outcome, entry, site, &finding);
+    if (fault_of(entry) == CLSAN_FAULT_USE || fault_of(entry) == CLSAN_FAULT_UNWRITTEN) describe_unset(outcome, entry, &finding);
     if (finding.kind == KIND_BARRIER_DIVERGENCE && fault_variant(entry) == CLSAN_ELSEWHERE && entry->extra != CLSAN_AT_EXIT &&
         outcome_site(outcome, entry->extra & CLSAN_SITE_MASK))
         finding.other = access_at(outcome, outcome_site(outcome, entry->extra & CLSAN_SITE_MASK), AS_NONE);

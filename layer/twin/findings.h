@@ -10,6 +10,7 @@ struct outcome {
     const struct survey *survey;
     const struct clsan_plan *plan;
     const struct clsan_results *results; /* and the entries after them */
+    bool follows;                        /* unset values */
 };
 
 void findings_report(const struct outcome *outcome);

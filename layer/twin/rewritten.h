@@ -18,6 +18,7 @@ struct twin_kernel {
     /* These change, under the lock of `rewritten`. */
     struct strategy *memo[MEMO_SIZE];
     bool machine_fails;           /* its state machine does not build */
+    bool following_fails;         /* nor does the form that follows unset values */
     atomic_bool was_in_doubt;     /* not all that it touches was known, and a race may have hidden there */
     atomic_bool needs_time;       /* its race cells ran out of time */
     atomic_bool needs_all_groups; /* one group's verdict did not stand for all */

@@ -34,7 +34,7 @@ static struct list list_of(const struct named_bit *names, unsigned bits) {
 static const char *kind_of(const struct site_facts *site) {
     static const char *const names[] = {
         [SITE_LOAD] = "load",   [SITE_STORE] = "store",     [SITE_UPDATE] = "update", [SITE_ATOMIC] = "atomic",
-        [SITE_IMAGE] = "image", [SITE_BARRIER] = "barrier", [SITE_VALUE] = "value"};
+        [SITE_IMAGE] = "image", [SITE_BARRIER] = "barrier", [SITE_ORIGIN] = "unset", [SITE_VALUE] = "value"};
     if (site->kind == SITE_VALUE) return kind_name((enum kind)site->check);
     return (size_t)site->kind < sizeof names / sizeof *names ? names[site->kind] : "other";
 }
@@ -43,6 +43,7 @@ static const char *kind_of(const struct site_facts *site) {
 static unsigned proofs_at(const struct site_facts *site, unsigned proofs) {
     if (proofs & PROVED_UNREACHED) return PROVED_UNREACHED;
     if (site->kind == SITE_BARRIER) return site_may_diverge(site) ? proofs & PROVED_CONVERGENT : PROVED_CONVERGENT;
+    if (site->kind == SITE_ORIGIN) return 0;
     if (site->kind == SITE_VALUE) return proofs & PROVED_PRECONDITION;
     proofs |= site->in_bounds ? PROVED_IN_BOUNDS : 0;
     if (site->kind == SITE_IMAGE) return proofs & PROVED_IN_BOUNDS;
@@ -53,13 +54,14 @@ static unsigned proofs_at(const struct site_facts *site, unsigned proofs) {
 static struct list checks_at(const struct site_facts *site, const struct strategy *strategy, unsigned proofs,
                              unsigned checks) {
     if (site->kind == SITE_BARRIER)
-        return strategy->may_diverge && !proofs ? (struct list){"divergence"} : (struct list){"-"};
-    if (site->kind == SITE_VALUE && checks) return (struct list){"value"};
+        return (site->is_of_sub_group ? checks : strategy->may_diverge && !proofs) ? (struct list){"divergence"} : (struct list){"-"};
+    if ((site->kind == SITE_VALUE || site->kind == SITE_ORIGIN) && checks) return (struct list){"value"};
     return list_of(access_checks, checks);
 }
 
 static const char *why_checked(const struct twin_kernel *kernel, const struct strategy *strategy, size_t index) {
     const struct site_facts *site = &kernel->facts.sites[index];
+    if (site->kind == SITE_ORIGIN) return "the variable may be read before it is set, so its value is followed";
     if (options()->no_shortcuts) return "--no-shortcuts was given";
     if (strategy->checks[index] == CLSAN_CHECK_FLAGS) return "the buffer's flags forbid this access";
     if (strategy->checks[index] == CLSAN_CHECK_WRITTEN && !site->needs_value)
@@ -88,6 +90,7 @@ void sites_table(FILE *out, const struct twin_kernel *kernel, const struct strat
     word file = -1;
     for (size_t i = 0; i < facts->site_count; i++) {
         const struct site_facts *site = &facts->sites[i];
+        if (site->kind == SITE_USE) continue;
         const char *name =
             (size_t)site->file < kernel->rewritten->file_count ? kernel->rewritten->files[site->file].name : NULL;
         if (site->file != file && (name || file >= 0))

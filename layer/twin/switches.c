@@ -15,6 +15,7 @@ bool switches_start(const struct twin_kernel *kernel, struct switches *switches)
 bool switches_cover(const struct twin_kernel *kernel, const struct switches *has, const struct switches *wanted) {
     if ((wanted->traits & ~has->traits) || ((has->traits & SWITCH_STATE_MACHINE) && kernel->machine_fails))
         return false;
+    if ((has->traits & SWITCH_FOLLOWS) && kernel->following_fails) return false;
     if (memcmp(has->local_size, wanted->local_size, sizeof has->local_size) != 0) return false;
     for (size_t i = 0; i < kernel->facts.site_count; i++)
         if (wanted->checks[i] & ~has->checks[i]) return false;
@@ -35,6 +36,7 @@ void switches_all_on(const struct twin_kernel *kernel, struct switches *switches
     if (is_only)
         switches->traits |= SWITCH_IRREGULAR | SWITCH_DIMENSIONS | (kinds & KINDS_OF_RACE ? SWITCH_RACES : 0) |
                             (facts->traits.local_codes ? SWITCH_SLOTS : 0);
+    if (is_only && can_follow(kernel)) switches->traits |= SWITCH_FOLLOWS;
     if ((switches->traits & SWITCH_RACES) && facts->traits.has_release_acquire)
         switches->traits |= SWITCH_RELEASE_ACQUIRE;
     unsigned seen = is_only ? CLSAN_CHECK_ALL : CLSAN_CHECK_BOUNDS;

@@ -11,7 +11,8 @@ enum {
     SWITCH_IRREGULAR = 8,
     SWITCH_STATE_MACHINE = 16, /* the state machine */
     SWITCH_VOTES_IN_SLOT = 32,
-    SWITCH_DIMENSIONS = 64 /* more than one */
+    SWITCH_DIMENSIONS = 64, /* more than one */
+    SWITCH_FOLLOWS = 128 /* unset values */
 };
 
 struct switches {
@@ -31,6 +32,10 @@ struct built_kernel {
 static inline bool can_be_state_machine(const struct twin_kernel *kernel) {
     bool hides_barriers = kernel->facts.traits.has_collectives && kernel->rewritten->target.splits_at_barriers;
     return kernel->facts.traits.machine_obstacle < 0 && !kernel->machine_fails && !hides_barriers;
+}
+
+static inline bool can_follow(const struct twin_kernel *kernel) {
+    return kernel->facts.traits.can_follow && !kernel->following_fails;
 }
 
 /* Whether the driver may compile any other form of the kernel wrongly. */

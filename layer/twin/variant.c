@@ -66,8 +66,11 @@ static struct variant *build_variant(struct twin_kernel *asking, const struct sw
     for (size_t i = 0; variant->program && i < rewritten->kernel_count; i++)
         variant->kernels[i].handle = driver.clCreateKernel(variant->program, rewritten->kernels[i].name, NULL);
     claim_end(&rewritten->building, &rewritten->lock);
-    for (size_t i = 0; !variant->program && i < rewritten->kernel_count; i++)
-        if (variant->kernels[i].switches.traits & SWITCH_STATE_MACHINE) rewritten->kernels[i].machine_fails = true;
+    for (size_t i = 0; !variant->program && i < rewritten->kernel_count; i++) {
+        unsigned traits = variant->kernels[i].switches.traits;
+        if (traits & SWITCH_FOLLOWS) rewritten->kernels[i].following_fails = true;
+        else if (traits & SWITCH_STATE_MACHINE) rewritten->kernels[i].machine_fails = true;
+    }
     LL_PREPEND(rewritten->variants, variant);
     return variant;
 }
@@ -92,6 +95,7 @@ const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct 
     while (!found && rewritten->building.is_taken && collect_await(&rewritten->building, &rewritten->lock)) {
         /* The other thread's build has failed as this one's would, and the caller must choose again. */
         if ((wanted->traits & SWITCH_STATE_MACHINE) && !can_be_state_machine(kernel)) return NULL;
+        if ((wanted->traits & SWITCH_FOLLOWS) && !can_follow(kernel)) return NULL;
         found = look_up(kernel, wanted);
     }
     if (!found && !collect_may_block()) return NULL;
@@ -112,7 +116,7 @@ bool variants_build_fullest(struct twin_kernel *kernel, const char **why) {
     if (!switches_start(kernel, &all)) return false;
     switches_all_on(kernel, &all, true);
     struct switches plain = all;
-    plain.traits &= ~(unsigned)SWITCH_STATE_MACHINE;
+    plain.traits &= ~(unsigned)(SWITCH_STATE_MACHINE | SWITCH_FOLLOWS);
     lock_take(&kernel->rewritten->lock);
     bool is_built = variant_for(kernel, &plain, why) && variant_for(kernel, &all, why);
     lock_drop(&kernel->rewritten->lock);

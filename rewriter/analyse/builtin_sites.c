@@ -13,7 +13,7 @@ static bool result_is_unused(const struct node *node) {
 }
 
 static void add_argument(struct kernel *kernel, struct function *function, struct node *call, int position,
-                         enum site_kind kind) {
+                         enum site_kind kind, bool always) {
     const struct builtin *builtin = call->builtin;
     struct node *pointer = call->kids[position];
     const struct type *type = pointer->type->element;
@@ -38,7 +38,15 @@ static void add_argument(struct kernel *kernel, struct function *function, struc
         site.mask = data_mask(type_layout(function->unit, type), type->size);
         site.facts.in_bounds = !is_copy && bytes_remaining_of(pointer) >= builtin->size;
     }
-    add_access(kernel, function, pointer, site, is_copy || kind == SITE_ATOMIC);
+    add_access(kernel, function, pointer, site, always || is_copy || kind == SITE_ATOMIC);
+}
+
+void insist_on_argument(struct kernel *kernel, struct function *function, struct node *pointer) {
+    struct node *call = pointer->parent;
+    bool is_expected = is_builtin(call, BUILTIN_ATOMIC);
+    if (!pointer->site)
+        add_argument(kernel, function, call, is_expected ? 1 : call->builtin->pointer,
+                     is_expected ? SITE_UPDATE : call->builtin->writes ? SITE_STORE : SITE_LOAD, true);
 }
 
 static void add_image(struct kernel *kernel, struct function *function, struct node *call) {
@@ -64,16 +72,16 @@ static void add_meeting(struct kernel *kernel, struct function *function, struct
 void add_builtin(struct kernel *kernel, struct function *function, struct node *call) {
     const struct builtin *builtin = call->builtin;
     switch (builtin->kind) {
-    case BUILTIN_VECTOR_LOAD: add_argument(kernel, function, call, builtin->pointer, SITE_LOAD); return;
+    case BUILTIN_VECTOR_LOAD: add_argument(kernel, function, call, builtin->pointer, SITE_LOAD, false); return;
     case BUILTIN_COPY:
         add_meeting(kernel, function, call);
-        add_argument(kernel, function, call, 1, SITE_LOAD);
+        add_argument(kernel, function, call, 1, SITE_LOAD, false);
         /* fall through */
     case BUILTIN_VECTOR_STORE:
-    case BUILTIN_SECOND_RESULT: add_argument(kernel, function, call, builtin->pointer, SITE_STORE); return;
+    case BUILTIN_SECOND_RESULT: add_argument(kernel, function, call, builtin->pointer, SITE_STORE, false); return;
     case BUILTIN_ATOMIC:
-        add_argument(kernel, function, call, 0, builtin->is_plain ? SITE_STORE : SITE_ATOMIC);
-        if (builtin->expects_by_pointer) add_argument(kernel, function, call, 1, SITE_UPDATE);
+        add_argument(kernel, function, call, 0, builtin->is_plain ? SITE_STORE : SITE_ATOMIC, false);
+        if (builtin->expects_by_pointer) add_argument(kernel, function, call, 1, SITE_UPDATE, false);
         return;
     case BUILTIN_BARRIER:
     case BUILTIN_SUB_GROUP_BARRIER:

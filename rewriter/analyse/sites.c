@@ -10,7 +10,7 @@ struct site *add_site(struct kernel *kernel, struct function *function, struct n
     site.function = function;
     struct site *added = g_memdup2(&site, sizeof site);
     g_ptr_array_add(kernel->sites, added);
-    if (site.facts.kind == SITE_VALUE) return added;
+    if (site.facts.kind >= SITE_USE) return added;
     function->has_sites = true;
     return node->site = added;
 }
@@ -50,6 +50,5 @@ void find_accesses(struct kernel *kernel) {
         if (is_access(node)) add_lvalue(kernel, function, node);
         if (node->kind == NODE_BUILTIN) add_builtin(kernel, function, node);
         if (node->kind == NODE_ASM) note_assembly(kernel, function, node);
-        if (node->kind == NODE_CALL) function->has_sites |= node->callee->has_sites;
     }
 }

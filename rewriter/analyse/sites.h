@@ -13,6 +13,8 @@ uint64_t data_mask(const char *layout, int64_t size);
 void add_lvalue(struct kernel *kernel, struct function *function, struct node *access);
 /* Gives its lvalue a site, even if nothing about the access can be wrong. */
 void insist_on_site(struct kernel *kernel, struct function *function, struct node *access);
+/* Likewise for the pointer that a built-in is given. */
+void insist_on_argument(struct kernel *kernel, struct function *function, struct node *pointer);
 void add_builtin(struct kernel *kernel, struct function *function, struct node *call);
 
 static inline int64_t lowest_bit(int64_t value) { return value & -value; }

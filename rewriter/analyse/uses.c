@@ -64,6 +64,8 @@ static void count_passed(struct kernel *kernel) {
 }
 
 void sum_up_uses(struct kernel *kernel) {
+    EACH_NODE (node, kernel)
+        if (node->kind == NODE_CALL) function->has_sites |= node->callee->has_sites;
     count_passed(kernel);
     describe_objects(kernel);
     number_races(kernel);

@@ -1,5 +1,5 @@
 /* Fills in accesses.cl. The names in an access carry the id of its lvalue. */
-#include "rewriter/emit/printer.h"
+#include "rewriter/emit/marks.h"
 
 char *switches_of(const struct printer *printer, const struct site *site) {
     return g_strdup_printf("CLSAN_S%d_%d", printer->kernel->number, site->index);
@@ -24,7 +24,7 @@ struct hole *site_holes(const struct printer *printer, const struct site *site) 
                                  NUMBER("reads", facts->reads),
                                  NUMBER("writes", facts->writes),
                                  NUMBER("is_atomic", site_counts_as_atomic(facts)),
-                                 NUMBER("is_swap", facts->is_swap),
+                                 NUMBER("is_swap", facts->is_swap), NUMBER("is_followed", facts->origin),
                                  NUMBER("has_scope", facts->kind == SITE_ATOMIC && printer->kernel->traits.has_narrow_atomics),
                                  NUMBER("is_narrow_atomic", facts->is_narrow),
                                  NUMBER("needs_value", facts->needs_value),
@@ -35,7 +35,7 @@ struct hole *site_holes(const struct printer *printer, const struct site *site) 
     return g_memdup2(holes, sizeof holes);
 }
 
-static char *swizzles_of(const struct node *lvalue) {
+char *swizzles_of(const struct node *lvalue) {
     return lvalue->kind == NODE_SWIZZLE ? g_strconcat(swizzles_of(lvalue->kids[0]), ".", lvalue->name, NULL) : "";
 }
 
@@ -68,7 +68,7 @@ static void put_access(struct printer *printer, const char *template, const stru
                        NUMBER("is_punned", site->is_punned), NUMBER("is_dereference", is_dereference),
                        NODE("place", is_dereference ? place->kids[0] : place), NUMBER("in_vector", place != whole),
                        NODE("lane", place != whole ? whole->kids[1] : NULL), NUMBER("has_swizzles", whole != lvalue),
-                       TEXT("swizzles", swizzles_of(lvalue))));
+                       TEXT("swizzles", swizzles_of(lvalue)), PRINTED("marks_read", put_marks_read, lvalue->parent), PRINTED("marks_write", put_marks_write, lvalue->parent)));
     g_free(of_site);
 }
 

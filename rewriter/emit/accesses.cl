@@ -23,6 +23,7 @@ ${as_number}clsan_p$id + $skip
     | CLSAN_MAY_FAIL    //? is_swap
     | CLSAN_HAS_SCOPE   //? has_scope
     | CLSAN_IS_NARROW   //? is_narrow_atomic
+    | CLSAN_IS_FOLLOWED //? is_followed
     , $skip, $vector_size, (ulong)${mask}L}
 
 //: types
@@ -58,6 +59,7 @@ if (clsan_ok$id) (*clsan_p$id)$swizzles = clsan_v$id;
 ({
     $types
     $P clsan_p$id = $pointer;
+    $marks_read
     int clsan_ok$id = $check;
     $before_fetch
     $T clsan_v$id = $fetched;
@@ -75,6 +77,7 @@ if (clsan_ok$id) (*clsan_p$id)$swizzles = clsan_v$id;
     clsan_w$id$swizzles = clsan_v$id;     //? has_swizzles
     int clsan_ok$id = $check;
     $commit
+    $marks_write
     clsan_v$id;
 })
 
@@ -95,6 +98,7 @@ if (clsan_ok$id) (*clsan_p$id)$swizzles = clsan_v$id;
     $sign$sign //? is_prefix
     (*({
         clsan_p$id = $pointer;
+        $marks_read
         clsan_ok$id = $check;
         $before_fetch
         clsan_v$id = $fetched;
@@ -105,5 +109,6 @@ if (clsan_ok$id) (*clsan_p$id)$swizzles = clsan_v$id;
     $sign= ($operand)  //? has_operand
     ;
     $commit
+    $marks_write
     clsan_w$id;
 })

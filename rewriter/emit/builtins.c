@@ -1,5 +1,5 @@
 /* Fills in builtins.cl. */
-#include "rewriter/emit/printer.h"
+#include "rewriter/emit/marks.h"
 
 #include <string.h>
 
@@ -41,10 +41,16 @@ static void put_given_but_last(struct printer *printer, const struct node *call)
     put_first_given(printer, call, call->count - 1);
 }
 
+static void put_given_but_first(struct printer *printer, const struct node *call) {
+    for (int i = 1; i < call->count; i++) put(printer, ", %s", text_of(printer, put_argument, call->kids[i]));
+}
+
 static bool orders(const struct node *call, int64_t unless) {
     int64_t order = constant_at(call, call->builtin->order, -1);
     return order != ORDER_RELAXED && order != unless;
 }
+
+static void put_nothing(struct printer *printer, const struct node *call) { (void)printer, (void)call; }
 
 /* `pointer` is the argument whose site the template checks, or NULL. */
 static void put_part(struct printer *printer, const char *template, const struct node *call, const struct node *pointer,
@@ -61,6 +67,8 @@ static void put_part(struct printer *printer, const char *template, const struct
                        TEXT("Byte", type_qualified(&byte)), NUMBER("has_offset", builtin->offset >= 0),
                        NUMBER("stride", builtin->stride / element->size),
                        PRINTED("offset", put_argument, builtin->offset >= 0 ? call->kids[builtin->offset] : NULL),
+                       PRINTED("marks_read", pointer && pointer == place_read(call) ? put_marks_read : put_nothing, call),
+                       PRINTED("marks_write", put_marks_write, call),
                        NUMBER("is_narrow", has_narrow_scope(call)), TEXT("stored", "0")));
     g_free(of_site);
 }
@@ -80,7 +88,7 @@ static void put_expected_check(struct printer *printer, const struct node *call)
 static void put_atomic(struct printer *printer, const struct node *call) {
     const struct builtin *builtin = call->builtin;
     const struct node *pointer = call->kids[0], *second = call->kids[call->count > 1];
-    bool checks_expected = builtin->expects_by_pointer && second->site;
+    bool checks_expected = builtin->expects_by_pointer && is_checked(printer, second);
     const char *guard = g_strdup_printf("clsan_ok%d == CLSAN_GO && clsan_ok%d", pointer->id,
                                         checks_expected ? second->id : pointer->id);
     put_part(printer, "atomic", call, pointer,
@@ -98,11 +106,14 @@ static bool may_part_sub_group(const struct node *call) {
 }
 
 static void put_collective(struct printer *printer, const struct node *call) {
-    if (!may_part_sub_group(call) && !printer->inlining) put_plain(printer, call);
+    bool exchanges = printer->kernel->is_following && has_own_marks(call);
+    if (!may_part_sub_group(call) && !printer->inlining && !exchanges) put_plain(printer, call);
     else
         put_part(printer, "collective", call, NULL,
-                 HOLES(NUMBER("counts", may_part_sub_group(call)), NUMBER("site", call->site->index),
-                       TEXT("switches", switches_of(printer, call->site)), TEXT("guard", "!clsan->is_apart")));
+                 HOLES(NUMBER("counts", may_part_sub_group(call)), NUMBER("site", call->site ? call->site->index : 0),
+                       NUMBER("exchanges", exchanges), TEXT("marks", exchanges ? marks_of(call->kids[0]) : ""),
+                       PRINTED("others", put_given_but_first, call),
+                       TEXT("switches", call->site ? switches_of(printer, call->site) : ""), TEXT("guard", "!clsan->is_apart")));
 }
 
 static void put_ordering(struct printer *printer, const char *template, const struct node *call) {
@@ -162,7 +173,7 @@ static void put_image_access(struct printer *printer, const struct node *call) {
 void put_builtin(struct printer *printer, const struct node *call) {
     const struct builtin *builtin = call->builtin;
     const struct node *pointer = builtin->size ? call->kids[builtin->pointer] : NULL;
-    switch (pointer && !pointer->site ? BUILTIN_PURE : builtin->kind) {
+    switch (pointer && !is_checked(printer, pointer) ? BUILTIN_PURE : builtin->kind) {
     case BUILTIN_VECTOR_LOAD: put_part(printer, "vector_load", call, pointer, NULL); return;
     case BUILTIN_VECTOR_STORE: put_vector_store(printer, call); return;
     case BUILTIN_SECOND_RESULT:

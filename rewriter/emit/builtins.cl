@@ -10,6 +10,7 @@ __auto_type clsan_g$id = ($value); //? is_enum
 $Pointer clsan_p$id = clsan_g$id
     + $offset * $stride //? has_offset
     ;
+$marks_read
 int clsan_ok$id = $check;
 
 //: guarded_call
@@ -53,6 +54,7 @@ clsan_ok$id == CLSAN_GO
         for (uint clsan_at = 0; clsan_at < $size; clsan_at++)                             //? alignment
             (($Byte *)clsan_p$id)[clsan_at] = ((uchar *)&clsan_bytes)[clsan_at];          //? alignment
     }                                                                                     //? alignment
+    $marks_write
     $result
 })
 
@@ -63,6 +65,7 @@ clsan_ok$id == CLSAN_GO
     $T clsan_v$call = $name($given_but_last, &clsan_w$call);
     $pointer_check
     if ($guard) *clsan_g$id = clsan_w$call;
+    $marks_write
     $result
 })
 
@@ -77,6 +80,7 @@ clsan_ok$id == CLSAN_GO
     clsan_before_atomic(clsan, clsan_class$call);           //? writes !is_plain
     $guarded_call
     if ($guard && $has_stored) clsan_note_swap(clsan, $target, $address, $description); //? is_swap
+    $marks_write
     clsan_after_atomic(clsan, clsan_class$call);            //? reads
     clsan_acquire(clsan, $both_spaces, $is_narrow);       //? acquires
     $result
@@ -153,6 +157,7 @@ clsan_wait(clsan, ($count), ($events), $site)
     $arguments
     $count_sub_group //? counts
     $guarded_call
+    $exchange_marks //? exchanges
     $result
 })
 

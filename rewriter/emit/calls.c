@@ -1,6 +1,6 @@
 /* Fills in calls.cl. */
 #include "rewriter/analyse/call_paths.h"
-#include "rewriter/emit/printer.h"
+#include "rewriter/emit/marks.h"
 
 char *function_name(const struct function *function) {
     return g_strdup_printf("clsan_f%d_%s", function->id, function->declaration->name);
@@ -14,9 +14,9 @@ static bool passes_objects(const struct node *call) {
 
 /* How many arguments are evaluated before the objects are passed: any whose object is not settled, any that makes a
  * call of its own, which would pass other objects, and, to keep the order, all before those. */
-static int count_ahead(const struct node *call) {
+static int count_ahead(const struct printer *printer, const struct node *call) {
     bool passes = passes_objects(call);
-    for (int i = passes || call->callee->path_bits ? call->count : 0; i > 0; i--) {
+    for (int i = passes || call->callee->path_bits || hands_marks(printer, call) ? call->count : 0; i > 0; i--) {
         const struct node *argument = call->kids[i - 1];
         if (node_calls(argument)) return i;
         if (passes && argument->type->kind == TYPE_POINTER && !provenance_is_settled(argument)) return i;
@@ -35,7 +35,7 @@ void put_path(struct printer *printer, const struct node *call) {
 }
 
 static void put_before(struct printer *printer, const struct node *call) {
-    for (int i = 0, ahead = count_ahead(call); i < ahead; i++) {
+    for (int i = 0, ahead = count_ahead(printer, call); i < ahead; i++) {
         const struct node *argument = call->kids[i];
         if (!can_be_held(argument)) continue;
         put_template(printer, "argument_ahead",
@@ -45,6 +45,7 @@ static void put_before(struct printer *printer, const struct node *call) {
         if (takes_object(call->callee, call->callee->parameters->pdata[i]))
             put_template(printer, "pass_object", HOLES(NUMBER("place", place++), PROVENANCE("object", call->kids[i])));
     put_path(printer, call);
+    put_handing(printer, call);
 }
 
 static void put_argument(struct printer *printer, const struct node *call, int position) {
@@ -52,7 +53,7 @@ static void put_argument(struct printer *printer, const struct node *call, int p
     const struct variable *parameter = call->callee->parameters->pdata[position];
     put(printer, parameter->type->is_reference ? "*(" : "(");
     if (argument->last < argument->first) put(printer, "this");
-    else if (position < count_ahead(call) && can_be_held(argument)) put(printer, "clsan_g%d", argument->id);
+    else if (position < count_ahead(printer, call) && can_be_held(argument)) put(printer, "clsan_g%d", argument->id);
     else put_node(printer, argument);
     put(printer, ")");
 }
@@ -90,7 +91,7 @@ static void put_callee(struct printer *printer, const struct node *call) {
 void put_call(struct printer *printer, const struct node *call) {
     put_template(printer, "call",
                  HOLES(NUMBER("gives_reference", call->type->is_reference),
-                       NUMBER("passes", passes_objects(call) || call->callee->path_bits),
+                       NUMBER("passes", passes_objects(call) || call->callee->path_bits || hands_marks(printer, call)),
                        PRINTED("before", put_before, call), PRINTED("name", put_callee, call),
                        PRINTED("given", put_given, call)));
 }

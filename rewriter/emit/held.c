@@ -1,6 +1,6 @@
 /* Fills in held.cl. */
 #include "rewriter/analyse/preconditions.h"
-#include "rewriter/emit/printer.h"
+#include "rewriter/emit/marks.h"
 
 const char *component_of(const struct type *type, int lane) {
     if (type->kind != TYPE_VECTOR) return "";
@@ -19,13 +19,14 @@ static void put_preconditions(struct printer *printer, const struct node *operan
 }
 
 static void put_checks(struct printer *printer, const struct node *node) {
+    put_follow_up(printer, node);
     put_tests(printer, node);
     put_preconditions(printer, node);
     put_keeping(printer, node);
 }
 
-bool is_held(const struct node *node) {
-    return node->preconditions || (node->is_kept && !node->is_lvalue) || has_tests(node);
+bool is_held(const struct printer *printer, const struct node *node) {
+    return node->preconditions || (node->is_kept && !node->is_lvalue) || has_tests(node) || is_followed_up(printer, node);
 }
 
 void put_held(struct printer *printer, node_printer *print, const struct node *node) {

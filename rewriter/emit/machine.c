@@ -1,5 +1,5 @@
 /* Fills in machine.cl: the statements that hold barriers. early.c does the expressions. */
-#include "rewriter/emit/printer.h"
+#include "rewriter/emit/marks.h"
 
 #include <string.h>
 
@@ -39,6 +39,7 @@ static void put_arguments(struct printer *printer, const struct node *call) {
                            NUMBER("has_provenance", type_has_provenance(parameter->type))));
     }
     put_path(printer, call);
+    put_handing(printer, call);
 }
 
 static void put_parameters(struct printer *printer, const struct node *call) {
@@ -158,6 +159,7 @@ static void put_declarations(struct printer *printer, const struct node *node) {
             put_node(printer, &rest);
             put(printer, ";");
         }
+        if (node->count > 1) put_after_definition(printer, define);
     }
 }
 

@@ -1,5 +1,5 @@
 /* Decides how each node is printed. */
-#include "rewriter/emit/printer.h"
+#include "rewriter/emit/marks.h"
 
 /* Shared variables are known to look-ups from their declaration, as another work-item may have taken their address. A
  * kernel that is called has its constants in front of it, and its local variables in its caller (see names.c). */
@@ -8,6 +8,7 @@ static void put_declaration(struct printer *printer, const struct node *node) {
     if (!is_moved_out(printer->kernel, node)) put_plain(printer, node);
     for (int i = 0; i < node->count; i++) {
         const struct variable *variable = node->kids[i]->variable;
+        put_after_definition(printer, node->kids[i]);
         if (variable->lookup < 0 || variable->facts.space == AS_PRIVATE) continue;
         put_known(printer, variable);
         put(printer, ";");
@@ -15,17 +16,18 @@ static void put_declaration(struct printer *printer, const struct node *node) {
 }
 
 static node_printer *printer_for(const struct printer *printer, const struct node *node) {
-    bool is_checked = node->count && node->kids[0]->site;
+    bool has_site = node->count && is_checked(printer, node->kids[0]);
     switch (node->kind) {
-    case NODE_LOAD: return is_checked ? put_load : put_plain;
-    case NODE_ASSIGN: return is_checked ? put_store : put_plain;
-    case NODE_UPDATE: return is_checked ? put_update : put_plain;
+    case NODE_LOAD: return has_site ? put_load : put_plain;
+    case NODE_ASSIGN: return has_site ? put_store : put_plain;
+    case NODE_UPDATE: return has_site ? put_update : put_plain;
     case NODE_TEMPORARY: return put_temporary_object;
     case NODE_CLOSURE: return put_closure;
     case NODE_CALL: return put_call;
     case NODE_BUILTIN: return put_builtin;
     case NODE_RETURN: return put_return;
     case NODE_DECLARATION: return put_declaration;
+    case NODE_DEFINE: return put_definition;
     case NODE_GOTO:
     case NODE_LABEL: return printer->inlining ? put_jump : put_plain;
     default: return put_plain;
@@ -44,7 +46,7 @@ static void put_unpinned(struct printer *printer, const struct node *node) {
     const char *name = early_value(printer, node);
     if (node->kind == NODE_VARIABLE && printer->inlining)
         name = g_hash_table_lookup(printer->inlining->aliases, node->variable);
-    if (is_held(node) && printer->noting != node) put_held(printer, name ? put_early_value : put_by_kind, node);
+    if (is_held(printer, node) && printer->noting != node) put_held(printer, name ? put_early_value : put_by_kind, node);
     else if (name) put(printer, " %s", name);
     else put_by_kind(printer, node);
 }

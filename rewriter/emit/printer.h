@@ -28,6 +28,11 @@ struct printer {
 #define TYPE(hole, type) TEXT(hole, (type)->name), TEXT(hole "_zero", zero_of(type))
 // clang-format on
 
+/* Whether the form that is being printed goes through the site of an lvalue or a pointer. */
+static inline bool is_checked(const struct printer *printer, const struct node *place) {
+    return place->site && (!place->site->is_for_marks || printer->kernel->is_following);
+}
+
 /* printer.c */
 void put(struct printer *printer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void put_tokens(struct printer *printer, const struct unit *unit, int first, int last);
@@ -66,13 +71,15 @@ node_printer put_temporary_object;
 /* accesses.c */
 /* The holes that the template `check` needs, but for `stored`. The caller frees them. */
 struct hole *site_holes(const struct printer *printer, const struct site *site);
+/* ".xy.x", or "" for an lvalue that is no swizzle. */
+char *swizzles_of(const struct node *lvalue);
 node_printer put_load, put_store, put_update;
 /* The macro that says which of its checks the site makes. */
 char *switches_of(const struct printer *printer, const struct site *site);
 
 /* held.c */
 /* Whether the twin does something with the node's value as soon as it has it. */
-bool is_held(const struct node *node);
+bool is_held(const struct printer *printer, const struct node *node);
 /* The node, as `print` prints it, and then that. */
 void put_held(struct printer *printer, node_printer *print, const struct node *node);
 /* What selects one component of a value of the type; "" for a scalar. */

@@ -1,5 +1,5 @@
 /* Fills in provenance.cl. */
-#include "rewriter/emit/printer.h"
+#include "rewriter/emit/marks.h"
 
 static bool has_temporary(const struct node *node) {
     const struct node *inner;
@@ -28,7 +28,7 @@ void put_object(struct printer *printer, const struct variable *variable) {
     put_template(printer, template,
                  HOLES(TEXT("name", variable->spelling), NUMBER("is_temporary", !variable->spelling),
                        TEXT("Pointer", variable->spelling ? "" : type_pointer_to(variable->type)),
-                       NUMBER("id", variable->id), NUMBER("object", variable->object), NUMBER("size", facts->size),
+                       NUMBER("has_marks", printer->kernel->is_following && has_marks(variable) && variable->unset.is_mapped), NUMBER("id", variable->id), NUMBER("object", variable->object), NUMBER("size", facts->size),
                        TEXT("as_number", number_cast(printer, (enum address_space)facts->space)),
                        NUMBER("space", facts->space), NUMBER("cell_log2", facts->cell_log2),
                        NUMBER("lane_cell_log2", facts->lane_cell_log2), NUMBER("kernel", printer->kernel->number)));
@@ -83,6 +83,7 @@ void put_provenance_variables(struct printer *printer, const struct function *fu
         if (has_temporary(node))
             put_template(printer, "provenance_variable", HOLES(TEXT("name", temporary_name(node))));
     put_kept_variables(printer, function);
+    put_marks_variables(printer, function);
 }
 
 static void put_known_temporary(struct printer *printer, const struct node *node) {

@@ -8,8 +8,10 @@ clsan_shared(clsan, $as_number$name, 0, $object, $space, $cell_log2, $lane_cell_
 clsan_shared(clsan, $as_number&$name, $size, $object, $space, $cell_log2, $lane_cell_log2, 0)
 
 //: own_object
-clsan_variable($as_number&$name, $size, $object)       //? !is_temporary
+clsan_with_marks(                                              //? has_marks
+clsan_variable($as_number&$name, $size, $object)               //? !is_temporary
 clsan_variable($as_number($Pointer)clsan_h$id, $size, $object) //? is_temporary
+, clsan_vm$id)                                                 //? has_marks
 
 //: image_object
 clsan_image(clsan, $object)

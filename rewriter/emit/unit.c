@@ -233,7 +233,7 @@ static bool is_defined(GPtrArray *units, const char *name) {
     return false;
 }
 
-char *emit_unit(struct unit *unit, GPtrArray *kernels) {
+static char *form_of(struct unit *unit, GPtrArray *kernels) {
     struct printer printer = {.out = g_string_new("")};
     GPtrArray *units = ((struct kernel *)kernels->pdata[0])->units;
     put(&printer, "%s", unit->named_strings->str);
@@ -252,4 +252,14 @@ char *emit_unit(struct unit *unit, GPtrArray *kernels) {
     put_tokens(&printer, unit, at, (int)unit->source->tokens->len - 1);
     put_global_blocks(printer.out, kernels, unit);
     return printer.out->str;
+}
+
+/* Most launches have no unset value to follow, so that is a form of its own, which their compiler never parses. */
+char *emit_unit(struct unit *unit, GPtrArray *kernels) {
+    char *plain = form_of(unit, kernels);
+    bool any_follows = false;
+    EACH (struct kernel, kernel, kernels) any_follows |= kernel->is_following = kernel->traits.can_follow;
+    char *following = any_follows ? form_of(unit, kernels) : NULL;
+    EACH (struct kernel, kernel, kernels) kernel->is_following = false;
+    return following ? g_strconcat("\n#if !CLSAN_FOLLOWS\n", plain, "\n#else\n", following, "\n#endif\n", NULL) : plain;
 }

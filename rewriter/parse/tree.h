@@ -53,6 +53,24 @@ struct points_to {
     bool null, misaligned;
 };
 
+/* What analyse/unset.h finds. A set of origins has a bit for each one's number. */
+struct unset_variable {
+    uint64_t origins;    /* of the values that may be stored in it */
+    uint64_t own_origin; /* its own bit, if it may be read before it is set */
+    struct site *site;   /* if such a value can also reach a use */
+    bool is_exempt;      /* it can have no marks */
+    bool is_mapped;      /* it is reached by address, so its marks are an array with one for each byte */
+    bool is_handed;      /* a parameter whose callers hand over its marks */
+};
+
+struct unset_node {
+    uint64_t origins;   /* of its value */
+    GPtrArray *suspects; /* the variables that it may read before they are set, or NULL */
+    struct site *use;   /* of its value */
+    bool is_lost;       /* that use is something that marks cannot follow */
+    bool reads_marks, writes_marks; /* of an access: in memory */
+};
+
 struct variable {
     int id;
     const char *name;
@@ -73,6 +91,7 @@ struct variable {
     struct variable *target; /* of a kernel's parameter: the object that the application passed */
     struct object_facts facts;
     int lookup; /* its place in the twin's table for look-ups by address, or -1 */
+    struct unset_variable unset;
     int slot;   /* its number in the slice, or 0 */
 };
 
@@ -95,6 +114,7 @@ struct site {
     int64_t granule;         /* a power of two that divides its address and size */
     uint64_t mask;           /* a bit for each 64th of it, or each byte, that holds data */
     bool is_packed, is_punned, reaches_shared;
+    bool is_for_marks; /* only the form that follows unset values needs it */
 };
 
 struct builtin;
@@ -126,6 +146,7 @@ struct node {
     struct site *site, *preconditions;
     struct site *operation;    /* the test of what the node itself does */
     bool is_kept;              /* the twin keeps its value, as the operand of such an operation */
+    struct unset_node unset;
     struct points_to *targets; /* of an lvalue or a pointer, once asked for */
     uint64_t varies, control;  /* of its value, and of whether it runs */
     bool has_barriers; /* or other calls that gather the work-group */
@@ -143,6 +164,7 @@ struct function {
     struct node *body;
     struct points_to returns;
     uint64_t returns_vary, entry_varies;
+    uint64_t returned_origins;
     int64_t barrier_bound;
     GPtrArray *calls; /* of it: see analyse/call_paths.h, as for the next two */
     int path_place, path_bits;
@@ -157,11 +179,12 @@ struct kernel {
     GPtrArray *functions; /* callees before their callers, so the entry is last */
     GPtrArray *globals, *objects, *sites;
     struct kernel_traits traits;
-    const char *unseen, *machine_obstacle;
+    const char *unseen, *machine_obstacle, *follow_obstacle;
     GHashTable *spellings;     /* from tokens to what the twin has in their place */
     bool orders_within_groups; /* by other means than barriers */
     bool needs_drivers_word;   /* only building its twin shows that the driver reads it as clang does */
     bool has_static_literals;  /* pointers to literals that are none of its objects may be in memory */
+    bool is_following;         /* the form that follows unset values is being printed */
     GArray *slice;
 };
 

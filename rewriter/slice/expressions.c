@@ -1,4 +1,5 @@
 /* Lowers expressions. Steps follow scalar integers and pointers; of anything else they keep only the effects. */
+#include "rewriter/analyse/unset.h"
 #include "rewriter/slice/slicer.h"
 
 static const struct type int_type = {.kind = TYPE_INTEGER, .is_signed = true, .size = 4};
@@ -246,6 +247,8 @@ word lower_value(struct slicer *slicer, const struct node *node) {
     for (const struct site *site = node->preconditions; site && type_is_integer(node->type); site = site->next)
         value =
             emit_precondition(slicer, node->type, site, value);
+    EACH_SUSPECT (variable, node)
+        if (variable->unset.site) value = emit_then(slicer, emit_doubt(slicer, variable->unset.site), value);
     if (!node->operation || g_hash_table_contains(slicer->tested, node)) return value;
     return emit_then(slicer, emit_doubt(slicer, node->operation), value);
 }

@@ -55,7 +55,7 @@ word emit_unknown(struct slicer *slicer, const struct node *node);
 
 /* preconditions.c */
 word emit_precondition(struct slicer *slicer, const struct type *type, const struct site *site, word value);
-/* Leaves a barrier or a site of values unproved if the step is reached. */
+/* Leaves a site that is no access unproved if the step is reached. */
 word emit_doubt(struct slicer *slicer, const struct site *site);
 /* `a op b`, with the precondition that the node's test is passed, where it has one that steps can state. */
 word emit_tested(struct slicer *slicer, const struct node *node, enum step_op op, const struct type *type, word a, word b);

@@ -1,0 +1,84 @@
+/* Unset values. A value has a byte of marks for each component, and memory one for each byte: see CLSAN_MARK. A private
+ * variable has an array of them. Local memory has them in its map, whose lowest bit says that the byte was written. */
+#if CLSAN_FOLLOWS
+
+CLSAN_INLINE void clsan_use(clsan_context *clsan, uint site, uint marks) {
+    if (marks) clsan_report_variant(clsan->reporter, CLSAN_FAULT_USE, site, marks >> 1, 0);
+}
+
+/* A read of unwritten bytes is then reported as if its value mattered. */
+CLSAN_INLINE void clsan_lose(clsan_context *clsan, uint site, uint marks) {
+    clsan_use(clsan, site, marks & CLSAN_SHARED_MARKS);
+    if (marks & CLSAN_PRIVATE_MARKS) clsan_gap(clsan->reporter, CLSAN_GAP_UNSET);
+}
+
+CLSAN_INLINE void clsan_note_unset(clsan_context *clsan, uint marks) {
+    if (marks & CLSAN_PRIVATE_MARKS) clsan_gap(clsan->reporter, CLSAN_HAS_READ_UNSET);
+}
+
+CLSAN_INLINE clsan_object clsan_with_marks(clsan_object object, clsan_marks marks) {
+    object.marks = marks;
+    return object;
+}
+
+CLSAN_INLINE uchar clsan_all_marks(clsan_marks marks, uint count) {
+    uchar all = 0;
+    for (uint i = 0; i < count; i++) all |= marks[i];
+    return all;
+}
+
+CLSAN_INLINE void clsan_fill(clsan_marks to, uint size, uchar value) {
+    for (uint i = 0; i < size; i++) to[i] = value;
+}
+
+/* Gives each of `count` marks to `width` bytes. `from` is null for a value that is set. */
+CLSAN_INLINE void clsan_spread(clsan_marks to, clsan_marks from, uint count, uint width) {
+    for (uint i = 0; i < count * width; i++) to[i] = from ? from[i / width] : 0;
+}
+
+/* The parts of a value in memory: `count` of `width` bytes, in the order that `lanes` gives, if that is not null. */
+typedef struct {
+    ulong address;
+    clsan_marks lanes;
+    uint count, width;
+} clsan_parts;
+
+CLSAN_INLINE ulong clsan_part_address(clsan_parts parts, uint part) {
+    return parts.address + (parts.lanes ? parts.lanes[part] : part) * parts.width;
+}
+
+/* Comes before the access's check, which marks what an update writes. Bytes that nothing wrote get `own_mark`. */
+CLSAN_INLINE void clsan_read_marks(clsan_object object, clsan_site site, clsan_parts parts, bool is_record, uchar own_mark,
+                                   clsan_marks to) {
+    bool has_map = (site.checks & CLSAN_CHECK_WRITTEN) && (object.flags & CLSAN_HAS_MAP);
+    for (uint part = 0; part < parts.count; part++) {
+        ulong address = clsan_part_address(parts, part), offset = address - object.base;
+        bool counts = (object.marks || has_map) && clsan_holds(object, address, parts.width) && (!is_record || clsan_is_data(site, part));
+        uchar marks = 0;
+        for (uint i = 0; counts && i < parts.width; i++) {
+            if (object.marks) marks |= object.marks[offset + i];
+            else if (object.map[offset + i] != 1) {
+                uchar found = ((volatile __global uchar *)object.map)[offset + i];
+                marks |= found ? found & ~1 : own_mark;
+            }
+        }
+        to[part] = marks;
+    }
+}
+
+CLSAN_INLINE void clsan_write_marks(clsan_context *clsan, clsan_object object, clsan_site site, clsan_parts parts, clsan_marks from) {
+    uchar all = from ? clsan_all_marks(from, parts.count) : 0;
+    bool has_map = all && object.space == CLSAN_LOCAL && (object.flags & CLSAN_HAS_MAP);
+    for (uint part = 0; (object.marks || has_map) && part < parts.count; part++) {
+        ulong address = clsan_part_address(parts, part), offset = address - object.base;
+        for (uint i = 0; i < parts.width && clsan_holds(object, address, parts.width); i++) {
+            if (object.marks) object.marks[offset + i] = from ? from[part] : 0;
+            else object.map[offset + i] = from[part] | 1;
+        }
+    }
+    if (object.marks || object.space == CLSAN_LOCAL) return;
+    if (object.space == CLSAN_GLOBAL) clsan_use(clsan, site.index, all);
+    else clsan_lose(clsan, site.index, all);
+}
+
+#endif

@@ -1,0 +1,83 @@
+// Keeps the marks of unset values up to date. marks.h names the variables.
+
+//: marks_variable
+$Marks $name = 0;            //? !has_bytes
+uchar $name[$size] = {0};    //? has_bytes
+
+// Gives a value's marks to $to, each for $width bytes.
+//: spread
+{ $Marks clsan_spread_marks = $marks; clsan_spread($to, (clsan_marks)&clsan_spread_marks, $count, $width); } //? !is_aggregate
+clsan_spread($to, $marks, $count, 1);                                                                       //? is_aggregate
+
+//: set_marks
+$to = $marks;
+
+//: use_marks
+clsan_use(clsan, $site, $marks);  //? !is_lost
+clsan_lose(clsan, $site, $marks); //? is_lost
+
+//: note_unset
+clsan_note_unset(clsan, $marks);
+
+// A zero lets nothing through, unless it is unset itself.
+//: absorb
+clsan_sm$id = clsan_c$id || $marks ? 255 : 0;                                             //? !is_vector
+clsan_sm$id = convert_$Marks(clsan_c$id != ($T)0) | convert_$Marks($marks != ($Marks)0); //? is_vector
+
+// A vector selects by the top bit of each component.
+//: select
+clsan_sm$id = clsan_c$id ? 255 : 0;                           //? !is_vector
+clsan_sm$id = convert_$Marks(clsan_c$id >> $top_bit != ($T)0); //? is_vector !shuffles
+clsan_sm$id = convert_$Marks(clsan_c$id);                     //? shuffles
+
+//: hand
+clsan->handed[$place] = $to;
+
+//: take_result
+clsan_marks clsan_result_marks = clsan->handed[0];
+
+//: take_marks
+clsan_spread((clsan_marks)&clsan_vm$id, clsan->handed[$place], $count, $width);
+
+// The variable gets a value too, as a compiler may drop all that depends on one that has none, and so the report.
+//: start_unset
+clsan_fill((clsan_marks)&$name, sizeof($name), 0);
+clsan_fill((clsan_marks)&clsan_vm$id, sizeof clsan_vm$id, $switches ? $mark : 0);
+
+//: start_set
+clsan_fill((clsan_marks)&clsan_vm$id, sizeof clsan_vm$id, 0);
+
+//: initialiser_in_head
+= ({ clsan_vm$id = (uchar)($switches ? $mark : 0); ($T)0; })
+
+//: parts
+(clsan_parts){${as_number}clsan_p$id,
+    (clsan_marks)&clsan_lanes, //? has_swizzles
+    0,                         //? !has_swizzles
+    $count, $width}
+
+//: lanes
+$Marks clsan_lanes = ((uchar$whole_count)($whole_lanes))$swizzles; //? has_swizzles
+
+//: read_marks
+{
+    $lanes
+    uchar clsan_found[$count];                                                              //? is_used
+    clsan_read_marks($target, $description, $parts, $is_aggregate, $mark,
+        clsan_found);                                                                       //? is_used
+        (clsan_marks)&clsan_nm$node);                                                       //? !is_used
+    clsan_use(clsan, $site, clsan_all_marks(clsan_found, $count));                          //? is_used
+}
+
+//: write_marks
+if (clsan_ok$id) {
+    $lanes
+    $Marks clsan_written = $marks; //? has_marks !is_aggregate
+    clsan_write_marks(clsan, $target, $description, $parts,
+        (clsan_marks)&clsan_written); //? has_marks !is_aggregate
+        $marks);                      //? has_marks is_aggregate
+        0);                           //? !has_marks
+}
+
+//: exchange_marks
+if ($guard) clsan_nm$call = (uchar)$name((uint)$marks $others);

@@ -1,0 +1,45 @@
+/* Fills in the templates of following.cl that read and write the marks of memory. */
+#include "rewriter/emit/marks.h"
+
+static const char *lanes_up_to(int count) {
+    GString *text = g_string_new("0");
+    for (int lane = 1; lane < count; lane++) g_string_append_printf(text, ", %d", lane);
+    return text->str;
+}
+
+/* `value` has the type of what is read or written. */
+static void put_part(struct printer *printer, const char *template, const struct node *place, const struct node *value, const struct hole *own) {
+    const struct site *site = place->site;
+    const struct type *type = type_has_marks(value->type) ? value->type : NULL;
+    int64_t count = !type ? 1 : is_aggregate(type) ? type->size : lane_count(type);
+    int64_t width = !type ? site->facts.size : is_aggregate(type) ? 1 : component_type(value)->size;
+    if (!place->is_lvalue && place->parent->builtin->offset >= 0) width = site->facts.size / count;
+    else if (!place->is_lvalue) width = (site->type->kind == TYPE_VECTOR ? site->type->element : site->type)->size;
+    int whole_count = lane_count(site->type) == 3 ? 4 : lane_count(site->type);
+    struct hole *of_site = site_holes(printer, site);
+    put_template(printer, template,
+                 HOLES(MORE(own), MORE(of_site), NUMBER("count", count), NUMBER("width", width),
+                       NUMBER("is_aggregate", type && is_aggregate(type)), TEXT("Marks", marks_type(value->type)),
+                       NUMBER("has_swizzles", place->kind == NODE_SWIZZLE && place->is_lvalue), TEXT("swizzles", swizzles_of(place)),
+                       NUMBER("whole_count", whole_count), TEXT("whole_lanes", lanes_up_to(whole_count))));
+    g_free(of_site);
+}
+
+void put_marks_read(struct printer *printer, const struct node *node) {
+    if (!printer->kernel->is_following || !node->unset.reads_marks) return;
+    const struct node *place = place_read(node);
+    word origin = place->site->facts.origin;
+    put_part(printer, "read_marks", place, node,
+             HOLES(NUMBER("node", node->id), NUMBER("mark", origin ? CLSAN_MARK(origin - 1) : 0),
+                   NUMBER("is_used", is_builtin(node, BUILTIN_ATOMIC))));
+}
+
+void put_marks_write(struct printer *printer, const struct node *node) {
+    if (!printer->kernel->is_following || !node->unset.writes_marks) return;
+    const struct node *value = is_builtin(node, BUILTIN_VECTOR_STORE) ? node->kids[0] : node;
+    if (is_access(node) && has_own_marks(node))
+        put_changed_marks(printer, node, node->unset.reads_marks ? g_strdup_printf("clsan_nm%d", node->id) : g_strdup_printf("(%s)0", marks_type(node->type)));
+    bool has_marks = value->unset.origins && !is_builtin(node, BUILTIN_ATOMIC);
+    put_part(printer, "write_marks", place_written(node), value,
+             HOLES(NUMBER("has_marks", has_marks), TEXT("marks", has_marks ? marks_of(value) : "0")));
+}
