@@ -29,6 +29,9 @@ CLSAN_INLINE void clsan_pass_sub_group_barrier(clsan_context *clsan, uint flags)
 /* The twin's own shadow is in global memory, so its barriers fence that too. */
 #define CLSAN_BARRIER_FLAGS (CLSAN_RACES || CLSAN_SLOTS ? CLK_GLOBAL_MEM_FENCE : 0)
 
+/* Among the flags that clsan_leave_barrier gets: the barrier names a scope that ends at the work-group. */
+enum { CLSAN_NARROW_BARRIER = 1 << 30 };
+
 CLSAN_INLINE void clsan_leave_barrier(clsan_context *clsan, uint flags, uint site) {
     if (!CLSAN_TIME) return;
     clsan_tick(clsan, clsan->plan->fence_bits + clsan->plan->sub_group_bits, 32);
@@ -39,8 +42,8 @@ CLSAN_INLINE void clsan_leave_barrier(clsan_context *clsan, uint flags, uint sit
     /* Before OpenCL C 2.0, the global fence is all that there is for images. */
     if (flags & (CLK_GLOBAL_MEM_FENCE | CLSAN_IMAGE_FENCE)) clsan->image_fenced_time = clsan->visit.time;
     clsan_pool(clsan, true);
-    clsan_note_fence(clsan, flags, false);
-    clsan_acquire(clsan, flags, false);
+    clsan_note_fence(clsan, flags, flags & CLSAN_NARROW_BARRIER);
+    clsan_acquire(clsan, flags, flags & CLSAN_NARROW_BARRIER);
     clsan_renew_copies(clsan);
 }
 

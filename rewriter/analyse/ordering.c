@@ -46,7 +46,7 @@ void find_ordering(struct kernel *kernel) {
         traits->uses_groups |=
             strstr(node->name, "group") || strstr(node->name, "_local_") || is_builtin(node, BUILTIN_BARRIER);
         has_fences |= is_fence(node);
-        traits->has_narrow_fences |= is_fence(node) && has_narrow_scope(node);
+        traits->has_narrow_fences |= (is_fence(node) || is_builtin(node, BUILTIN_BARRIER)) && has_narrow_scope(node);
         has_global_atomics |= is_builtin(node, BUILTIN_ATOMIC) && node->kids[0]->type->element->space != AS_LOCAL;
         if (!is_builtin(node, BUILTIN_BARRIER)) continue;
         const struct node *flags = node->kids[0];

@@ -98,7 +98,7 @@ CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE
     $arguments
     clsan_pool(clsan, false);
     $name($flags | CLSAN_BARRIER_FLAGS $scope);
-    clsan_leave_barrier(clsan, $flags, $site);
+    clsan_leave_barrier(clsan, $flags | $is_narrow * CLSAN_NARROW_BARRIER, $site);
     $result
 })
 

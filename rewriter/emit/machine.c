@@ -102,7 +102,7 @@ void put_suspend_point(struct printer *printer, const struct node *call) {
     put_template(printer, "suspend",
                  HOLES(NUMBER("suspend_point", add_suspend_point(printer->machine, call->site->index | CLSAN_AT_BARRIER)),
                        TEXT("trail", printer->machine->trail), NODE("flags", call->kids[0]), NODE("scope", call->kids[call->count - 1]),
-                       NUMBER("has_scope", call->count > 1 && !has_narrow_scope(call))));
+                       NUMBER("is_narrow", has_narrow_scope(call)), NUMBER("has_scope", call->count > 1 && !has_narrow_scope(call))));
     mark_early(printer, call, NULL);
 }
 

@@ -13,6 +13,7 @@ clsan_flags = ($flags);
 __auto_type clsan_scope$suspend_point = ($scope);                                     //? has_scope
 atomic_work_item_fence(clsan_flags, memory_order_release, clsan_scope$suspend_point); //? has_scope
 clsan_given = clsan_flags;
+clsan_flags |= CLSAN_NARROW_BARRIER; //? is_narrow
 $arrive
 atomic_work_item_fence(clsan_flags, memory_order_acquire, clsan_scope$suspend_point); //? has_scope
 

@@ -14,9 +14,9 @@ from typing import NamedTuple
 from cases import Case
 from oracle import BUILD
 from proofs import findings_left_open
-from verdict import Mark, Verdict
+from verdict import VALUE_CHECKS, Mark, Verdict
 
-MODES = {"default": [], "no-shortcuts": ["--no-shortcuts"]}
+MODES = {"default": [], "no-shortcuts": ["--no-shortcuts"], "values": [VALUE_CHECKS]}
 EARLIER_LAUNCHES = 12  # enough for clsan to trust what it remembers
 
 
@@ -86,6 +86,7 @@ class Checker:
 
     def outcomes(self, mode: str, cases: list[tuple[Case, Verdict]]) -> dict[str, Outcome]:
         """Of the cases that the mode can judge: a bare faulty kernel may do anything, and no proof is needed."""
+        cases = [(case, verdict) for case, verdict in cases if mode == "values" or not verdict.needs_value_checks]
         if mode == "prover":
             return {case.name: proof_outcome(case, verdict) for case, verdict in cases if verdict.required}
         return self.run(mode, [case for case, verdict in cases if mode != "bare" or not verdict.allowed])
@@ -143,7 +144,7 @@ def shortfall(verdict: Verdict, outcome: Outcome) -> Shortfall | None:
 
 
 def wrong_buffer(verdict: Verdict, outcome: Outcome) -> Shortfall | None:
-    for index, (right, found) in enumerate(zip(verdict.buffers, outcome.buffers, strict=bool(outcome.buffers))):
+    for index, (right, found) in enumerate(zip(verdict.buffers, outcome.buffers, strict=bool(outcome.buffers and verdict.buffers))):
         for at in (at for at, byte in enumerate(right or []) if byte not in (None, found[at])):
             sort = "changed result" + " beside an overrun" * bool(verdict.allowed)
             return Shortfall(sort, f"byte {at} of buffer {index} is {found[at]}, not {right[at]}")

@@ -12,12 +12,13 @@ from random import Random
 
 from arithmetic import gather, integer, steering, update, value
 from cases import Argument, Case
-from shapes import RECORDS, SCALARS, VECTORS, Shape, number
+from shapes import INTEGERS, RECORDS, SCALARS, VECTORS, Shape, number
 from writer import BOTH_FENCES, FENCES, Step, Writer
 
 GROUP_SLIPS = ["no-barrier", "fence", "divergence", "divergence", "unwritten", "small-local", "other-group"]
 SOURCE_SLIPS = [*GROUP_SLIPS, "shared-slot", "shared-slot", "neighbour", "below", "small-table", "plain-counter"]
 SOURCE_SLIPS += ["lanes", "misaligned", "same-value", "divergence", "divergence", "shared-slot", "shared-slot"]
+SOURCE_SLIPS += ["unset", "unset", "unset", "unset", "long-row", "long-row", "overflow", "overflow"]
 MOST_ARGUMENTS = 14
 
 
@@ -254,6 +255,42 @@ class Composer(Writer):
             else:
                 gather(self, self.element(array, index), shape.name)
 
+    def spare(self) -> None:
+        """A private variable that starts unset, and gets the part that is then used."""
+        shape, name, count = self.shape(), self.fresh("spare"), self.pick(0, 0, 3)
+        suffix, kind = self.part(shape)
+        self.say(f"{shape.name} {name}{f'[{count}]' * bool(count)};")
+        place = self.element(Array(name, "private", shape), f"me % {count}") if count else name
+        condition = self.condition(False) if self.slips("unset", 1) else self.truth(True)
+        self.say(f"if ({condition}) {place}{suffix} = {value(self, kind)};")
+        if self.chance(0.3):
+            place = self.let(shape.name, place)
+        if kind in INTEGERS and self.chance(0.7):
+            self.say(f"sum += {self.through(self.let('int', f'(uchar){place}{suffix} & 15'), Step().then('+', 1), keen=True)};")
+        else:
+            gather(self, place + suffix, kind)
+
+    def grid(self) -> None:
+        """An index into a row, or into an array that is a member."""
+        name, width = self.fresh("grid"), self.pick(2, 3, 5)
+        column = self.through("me", Step().then("%", width).then("+", int(self.slips("long-row", 1))), self.chance(0.5))
+        if self.chance(0.5):
+            self.say(f"uint {name}[2][{width}] = {{{{1, 2}}, {{3, me}}}};", f"sum += {name}[0][{column}];")
+        else:
+            self.say(f"struct {{ uint row[{width}], next; }} {name} = {{{{1, me}}, 7}};")
+            self.say(f"{name}.row[{column}] += sum;", f"sum += {name}.next + {name}.row[1];")
+
+    def limit(self) -> None:
+        """Arithmetic that comes to the edge of its type."""
+        step = self.let("int", self.through("me", Step().then("%", 3).then("+", int(self.slips("overflow", 1)))))
+        edges = ["INT_MAX - 2 + $", "INT_MIN + 2 - $", "$ * (INT_MAX / 2)", "-(INT_MIN + 3 - $)", "LONG_MAX - 2 + $"]
+        edges += ["(uchar)(253.0f + $)", "(short)(-32766.0f - $)", "7 / (3 - $)", "$ * (LONG_MIN / 2)"]
+        if self.chance(0.3):
+            name = self.let("int", "INT_MAX - 2")
+            self.say(f"{name} += {step};", f"sum += {name};")
+        else:
+            self.say(f"sum += (uint)({self.pick(*edges).replace('$', step)});")
+
     def atomic(self, array: Array, index: str) -> None:
         place = self.element(array, index)
         operand = f"({array.shape.name}){integer(self, 1)}"
@@ -370,7 +407,7 @@ class Composer(Writer):
 
     def statements(self, count: int) -> None:
         for _ in range(count):
-            choices = [self.read] * 4 + [self.write] * 4 + [self.table]
+            choices = [self.read] * 4 + [self.write] * 4 + [self.table, self.spare, self.spare, self.pick(self.grid, self.limit)]
             if len(self.parameters) < MOST_ARGUMENTS:
                 choices += [self.count, self.stride, self.pick(self.reinterpret, self.components, self.flag)]
                 choices += [self.set_piece] * 6
@@ -385,6 +422,7 @@ class Composer(Writer):
         """Says a statement that gives the slip a place, if none has yet."""
         places = {"small-table": self.table, "plain-counter": self.count, "lanes": self.components}
         places |= {"misaligned": self.reinterpret, "same-value": self.flag}
+        places |= {"unset": self.spare, "long-row": self.grid, "overflow": self.limit}
         places |= {"neighbour": lambda: (self.write(), self.write())}
         if self.together:
             places |= dict.fromkeys(GROUP_SLIPS, self.exchange)

@@ -25,7 +25,7 @@ declare void @oracle_fill(ptr, i8, i64, i32)
 declare void @oracle_padding(ptr, i64)
 declare i64 @oracle_call(i32, i32)
 declare void @oracle_return(i64)
-declare void @oracle_trap(i8)
+declare void @oracle_trap(i8, i32)
 """
 
 
@@ -156,7 +156,7 @@ class Module:
             return self.block_move(text, line)
         if "call " in text and "@llvm." not in text:
             return self.call(text, line)
-        return [text.replace("@llvm.ubsantrap", "@oracle_trap")]
+        return [re.sub(r"@llvm.ubsantrap\((i8 \d+)", rf"@oracle_trap(\1, i32 {line}", text)]
 
     def function(self, head: str, body: list[str]) -> list[str]:
         copies = [
@@ -182,6 +182,7 @@ def entries(text: str, name: str, kernel: str, setup: list[str]) -> list[str]:
 def instrumented(text: str, name: str, kernel: str) -> str:
     """The module, with the entries statics.NAME and launch.NAME and no other symbol."""
     module, out = Module(text), []
+    text = text.replace("__ubsan_handle_out_of_bounds_minimal", "oracle_bad_index")
     # The calling convention is the host's, and a narrow argument is widened by whoever receives it.
     lines = iter(re.sub(r" (spir_kernel|signext)\b(?=.*!kernel_arg)| spir_kernel", "", text).splitlines())
     for line in lines:

@@ -24,14 +24,15 @@ TARGET = ["-cc1", "-triple", "x86_64-linux-gnu", "-O0", "-mrelocation-model", "p
 UNDEFINED = "signed-integer-overflow,integer-divide-by-zero,float-cast-overflow"
 FRONT_END = [
     *("-x", "cl", "-cl-std=CL1.2", "-finclude-default-header", "-fdeclare-opencl-builtins", "-ffp-contract=off"),
-    *("-debug-info-kind=line-tables-only", f"-fsanitize={UNDEFINED}", f"-fsanitize-trap={UNDEFINED}", "-emit-llvm"),
+    *("-debug-info-kind=line-tables-only", f"-fsanitize={UNDEFINED},array-bounds", f"-fsanitize-trap={UNDEFINED}"),
+    *("-fsanitize-recover=array-bounds", "-fsanitize-minimal-runtime", "-emit-llvm"),
     *("-Wno-everything", "-Werror=unsequenced", "-Werror=return-type", "-Werror=int-conversion"),
     *("-Werror=incompatible-pointer-types", "-Werror=implicit-int", "-Werror=uninitialized"),
 ]
 
 
 class Access(NamedTuple):
-    """An access to global or local memory, or a faulty one to any, as native/memory.c prints it."""
+    """An access to global or local memory, or a faulty or unset one to any, as native/memory.c prints it."""
 
     operation: str  # r, w or a
     space: str  # g, l, c or p
@@ -62,6 +63,8 @@ class Trace:
     divergent: set[int] = field(default_factory=set)  # the lines of barriers
     buffers: list[bytes] = field(default_factory=list)
     padding: set[tuple[int, int]] = field(default_factory=set)  # each an object and a byte
+    bad_indices: set[int] = field(default_factory=set)  # their lines
+    trap: tuple[int, int] | None = None  # the line, and clang's number for the check of arithmetic that failed
     undefined: str = ""
 
 
@@ -125,6 +128,10 @@ class Oracle:
                     trace.padding |= {(int(index), int(offset) + at) for at in range(int(size))}
                 case ["divergent", number]:
                     trace.divergent.add(int(number))
+                case ["index", number]:
+                    trace.bad_indices.add(int(number))
+                case ["trap", number, check]:
+                    trace.trap = int(number), int(check)
                 case ["buffer", contents]:
                     trace.buffers.append(bytes.fromhex(contents))
                 case ["undefined", *why]:

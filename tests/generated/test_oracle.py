@@ -26,8 +26,11 @@ FAULTS = {
     "if (i != 1) barrier(CLK_LOCAL_MEM_FENCE);": {"barrier-divergence"},
     "local int t[4]; if (i < 4) t[i] = 1; a[i] = t[i % 4];": {"uninitialized-read"},
     "i = (*(global int2 *)(a + 1)).x;": {"misaligned-access"},
+    "int p[2][2] = {0}; a[i] = p[0][i % 3];": {"array-bounds"},
+    "a[i] = INT_MAX - 3 + i;": {"integer-overflow"},
+    "a[i] = (char)(i * 64.0f);": {"conversion-overflow"},
 }
-UNDEFINED = ["a[i] = INT_MAX - 3 + i;", "int x[1]; a[i] = *x;", "a[i] = i / 3.0f * 7;", "for (;;) i ^= 1;", "nonsense;"]
+UNDEFINED = ["a[i] = i / 3.0f * 7;", "for (;;) i ^= 1;", "nonsense;"]
 
 
 def case_of(name: str, body: str) -> Case:
@@ -43,6 +46,11 @@ class OracleTest(harness.TestCase):
     def test_each_kind_is_found_on_its_line(self):
         for (body, kinds), traced in zip(FAULTS.items(), self.traced(FAULTS), strict=True):
             self.assertEqual(judge(*traced).expected, {(3, kind) for kind in kinds}, body)
+
+    def test_an_unset_value_must_be_reported_only_if_it_changes_the_outcome(self):
+        bodies = ["int x[1]; a[i] = *x;", "int x[1], y = *x; a[i] = i < 9 ? 1 : y;"]
+        used, dropped = (judge(*traced) for traced in self.traced(bodies))
+        self.assertEqual((used.kinds(), dropped.kinds()), ({"uninitialized-use"}, set()))
 
     def test_an_undefined_kernel_gets_no_answer(self):
         for body, traced in zip(UNDEFINED, self.traced(UNDEFINED), strict=True):

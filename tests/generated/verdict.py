@@ -13,7 +13,10 @@ from cases import Case
 from oracle import Access, Trace
 
 SCHEDULES = 3
+VALUE_CHECKS = "--check=integer-overflow,division-by-zero,conversion-overflow,non-finite-result"
 RACES = {"data-race", "same-value-race", "missing-fence", "vector-lane-sharing"}
+# By clang's numbers for its checks. Any other is of an overflow.
+TRAPS = {3: {"division-by-zero", "integer-overflow"}, 5: {"conversion-overflow"}}
 Mark = tuple[int, str]  # a line and a kind
 
 
@@ -28,6 +31,8 @@ class Verdict:
     expected: set[Mark] = field(default_factory=set)  # what a case file can say of `required`
     buffers: list[list[int | None] | None] = field(default_factory=list)  # their bytes, where they are decided
     open_ended: bool = False  # after this fault, any other finding may be true
+    unset: set[Mark] = field(default_factory=set)  # allowed, and one is required if the unset bytes change the outcome
+    needs_value_checks: bool = False  # its fault is of a kind that is off by default
 
     def expect(self, mark: Mark) -> None:
         self.required.add(frozenset({mark}))
@@ -124,8 +129,20 @@ def races_and_unwritten(case: Case, trace: Trace, verdict: Verdict) -> None:
     for access in trace.accesses:
         if case.root(access.object)[0] in races and access.operation != "w":
             verdict.allowed.add((access.line, "uninitialized-read"))
-        elif access.unwritten:
+        elif access.unwritten and access.space == "p":
+            verdict.unset |= {(line + 1, "uninitialized-use") for line in range(case.source.count("\n"))}
+        elif access.unwritten and access.operation == "a":
             verdict.expect((access.line, "uninitialized-read"))
+        elif access.unwritten:
+            verdict.unset.add((access.line, "uninitialized-read"))
+
+
+def indices(_: Case, trace: Trace, verdict: Verdict) -> None:
+    """clang checks every array, and clsan calls an index that leaves a whole object out-of-bounds."""
+    for line in trace.bad_indices:
+        verdict.allowed.add((line, "array-bounds"))
+        if not any(kind == "out-of-bounds" for _, kind in verdict.allowed):
+            verdict.expect((line, "array-bounds"))
 
 
 def divergence(_: Case, trace: Trace, verdict: Verdict) -> None:
@@ -136,16 +153,22 @@ def divergence(_: Case, trace: Trace, verdict: Verdict) -> None:
         verdict.open_ended = True
 
 
-RULES = [single_accesses, races_and_unwritten, divergence]
+RULES = [single_accesses, races_and_unwritten, indices, divergence]
 
 
 def judge_trace(case: Case, trace: Trace) -> Verdict:
-    if trace.undefined:
+    if trace.undefined and not trace.trap:
         raise UndecidedError(trace.undefined)
     verdict = Verdict()
     for rule in RULES:
         rule(case, trace, verdict)
-    return verdict
+    if not trace.trap:
+        return verdict
+    if verdict.allowed or verdict.unset:
+        raise UndecidedError("arithmetic after another fault")
+    line, check = trace.trap
+    marks = {(line, kind) for kind in TRAPS.get(check, {"integer-overflow"})}
+    return Verdict({frozenset(marks)}, marks, marks if len(marks) == 1 else set(), open_ended=True, needs_value_checks=True)
 
 
 def footprint(trace: Trace) -> Counter:
@@ -164,7 +187,17 @@ def contents(case: Case, trace: Trace) -> list[list[int | None]]:
 def judge(case: Case, traces: list[Trace]) -> Verdict:
     """What all schedules agree on. They must make the same accesses, or else the faults depend on luck."""
     verdict, *others = (judge_trace(case, trace) for trace in traces)
-    if any(footprint(trace) != footprint(traces[0]) or trace.divergent != traces[0].divergent for trace in traces[1:]):
+    if any(trace.trap for trace in traces):
+        if not all(trace.trap for trace in traces):
+            raise UndecidedError("the arithmetic depends on the schedule")
+        return verdict
+    strays = any(footprint(trace) != footprint(traces[0]) or trace.divergent != traces[0].divergent for trace in traces[1:])
+    # Each schedule has other garbage in unset bytes. With no other fault, only that can change the outcome.
+    if verdict.unset and not any(each.allowed for each in (verdict, *others)):
+        if strays or any(contents(case, trace) != contents(case, traces[0]) for trace in traces[1:]):
+            marks = verdict.unset
+            return Verdict({frozenset(marks)}, marks, marks if len(marks) == 1 else set(), open_ended=strays, buffers=[None] * len(traces[0].buffers))
+    if strays:
         raise UndecidedError("the accesses depend on the schedule")
     for other in others:
         verdict.required &= other.required
@@ -172,10 +205,11 @@ def judge(case: Case, traces: list[Trace]) -> Verdict:
         verdict.allowed |= other.allowed
     if verdict.allowed and not verdict.required:
         raise UndecidedError("neither surely correct nor surely faulty")
+    verdict.allowed |= verdict.unset
     if verdict.open_ended:
         ends = {"barrier-divergence", "misaligned-access", "access-flags"}
         verdict.required = {choices for choices in verdict.required if any(kind in ends for _, kind in choices)}
-    decided = {kind for _, kind in verdict.allowed} <= {"out-of-bounds"}
+    decided = {kind for _, kind in verdict.allowed} <= {"out-of-bounds", "array-bounds", "uninitialized-use"}
     for first, *rest in zip(*(contents(case, trace) for trace in traces), strict=True):
         verdict.buffers.append(first if decided and all(first == other for other in rest) else None)
     return verdict
@@ -189,5 +223,6 @@ def case_text(case: Case, verdict: Verdict, comment: str = "") -> str:
                 lines[number - 1] += f" // {word}: {', '.join(kinds)}"
     undecided = any(buffer is None or None in buffer for buffer in verdict.buffers)
     unordered = "//! unordered\n" if undecided and not verdict.allowed else ""
+    unordered += f"//! clsan {VALUE_CHECKS}\n" * verdict.needs_value_checks
     # The comment comes last, so that it can name lines.
     return "\n".join(lines) + "\n" + case.directives() + unordered + "".join(f"// {c}\n" for c in comment.splitlines())

@@ -1,6 +1,6 @@
 # A kernel keeps to one line, so that its findings are easy to place.
 # ruff: noqa: E501
-"""The bounds of images: writes, and reads that no sampler makes valid."""
+"""The bounds of images, for writes and for reads that no sampler makes valid, and races on their pixels."""
 
 from application import ApplicationTest
 
@@ -51,3 +51,28 @@ print(read(out))
         self.expect_findings(done, *[("out-of-bounds", kernel, line) for kernel, line in places])
         self.assertEqual(done.of_type("finding")[0]["count"], 8)
         self.assertEqual(done.out, "[0]\n")
+
+    def test_races_on_pixels(self):
+        done = self.application(
+            IMAGES
+            + '''
+kernels = build("""kernel void halved(write_only image2d_t out) { write_imagei(out, (int2)(get_global_id(0) / 2, 3), (int)get_global_id(0)); }
+kernel void agreed(write_only image2d_t out) { write_imagei(out, (int2)(0, 0), 7); }
+kernel void aliased(write_only image2d_t a, write_only image2d_t b) { if (get_global_id(0)) write_imagei(a, (int2)(1, 1), 1); else write_imagei(b, (int2)(1, 1), 2); }
+kernel void ordered(write_only image2d_t out) { int x = get_local_id(0); write_imagei(out, (int2)(x, 0), 1); barrier(CLK_GLOBAL_MEM_FENCE); write_imagei(out, (int2)(7 - x, 0), 2); }
+kernel void unfenced(write_only image2d_t out) { int x = get_local_id(0); write_imagei(out, (int2)(x, 0), 1); barrier(CLK_LOCAL_MEM_FENCE); write_imagei(out, (int2)(7 - x, 0), 2); }
+""")
+kernels["halved"](queue, (2,), None, image)
+kernels["agreed"](queue, (8,), None, image)
+kernels["aliased"](queue, (2,), None, image, image)
+kernels["ordered"](queue, (8,), (8,), image)
+kernels["unfenced"](queue, (8,), (8,), image)
+queue.finish()
+'''
+        )
+        found = {finding["kernel"]: finding for finding in done.findings}
+        self.assertEqual(
+            {kernel: finding["kind"] for kernel, finding in found.items()},
+            {"halved": "data-race", "agreed": "same-value-race", "aliased": "data-race", "unfenced": "missing-fence"},
+        )
+        self.assertEqual(found["halved"]["coordinate"], [0, 3, 0])

@@ -21,7 +21,9 @@ extern WorkItem *current;
 
 /* Ends a run whose result the language does not define. */
 _Noreturn void oracle_give_up(const char *why);
-_Noreturn void oracle_trap(unsigned char check);
+/* clang's own checks: one of arithmetic, by its number, which ends the run; and that of an array's index. */
+_Noreturn void oracle_trap(unsigned char check, unsigned line);
+void oracle_bad_index(void);
 void maybe_switch(void);
 void oracle_barrier(unsigned flags);
 size_t oracle_query(unsigned what, unsigned dimension);

@@ -44,10 +44,12 @@ _Noreturn void oracle_give_up(const char *why) {
     _exit(0);
 }
 
-_Noreturn void oracle_trap(unsigned char check) {
-    (void)check;
+_Noreturn void oracle_trap(unsigned char check, unsigned line) {
+    printf("trap %u %u\n", line, check);
     oracle_give_up("arithmetic");
 }
+
+void oracle_bad_index(void) { printf("index %u\n", current->line); }
 
 uint64_t oracle_call(unsigned line, unsigned site) {
     uint64_t path = running->path;
