@@ -107,7 +107,8 @@ bool facts_are_valid(const struct kernel_facts *facts, struct table_sizes sizes)
                           is_below(traits->parameter_count + traits->shared_count, facts->object_count + 1)) &&
                     HOLDS(facts->site_count <= CLSAN_MOST_SITES) &&
                     HOLDS(is_none_or_below(traits->slice_root, facts->step_count) && traits->slice_variables >= 0) &&
-                    HOLDS(is_none_or_below(traits->unseen, sizes.strings) && is_none_or_below(traits->follow_obstacle, sizes.strings) &&
+                    HOLDS(is_none_or_below(traits->unseen, sizes.strings) &&
+                          is_none_or_below(traits->follow_obstacle, sizes.strings) &&
                           is_none_or_below(traits->machine_obstacle, sizes.strings));
     for (size_t i = 0; is_valid && i < facts->site_count; i++) is_valid = site_is_valid(facts, &facts->sites[i], sizes);
     for (size_t i = 0; is_valid && i < facts->object_count; i++) is_valid = object_is_valid(&facts->objects[i], sizes);

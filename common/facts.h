@@ -28,7 +28,7 @@ enum site_kind {
     SITE_BARRIER, /* or another call that all of a group must make together, which then has a `name` */
     SITE_USE,     /* where a value must not be unset */
     SITE_ORIGIN,  /* a private variable that may be read before it is set */
-    SITE_VALUE /* a precondition on an operand, a test of an operation, or a fault that the text alone shows */
+    SITE_VALUE    /* a precondition on an operand, a test of an operation, or a fault that the text alone shows */
 };
 
 /* What a value, or whether a statement runs, may vary with. The bits above these stand for arguments. */
@@ -46,23 +46,23 @@ struct site_facts {
     word has_holes;     /* it skips some of the bytes that it spans */
     word is_lane_store; /* to some components of a vector */
     word is_async_copy;
-    word is_narrow;                  /* an atomic on global memory whose scope ends at the work-group */
-    word is_swap;                    /* an atomic that stores only if it finds what it expects */
-    word is_of_sub_group;            /* a SITE_BARRIER that concerns only a sub-group */
-    word needs_value;                /* the bytes that it reads must have been written */
-    word looks_up;                   /* its pointer may be of unknown provenance */
-    word race_code;                  /* the short name that race cells know it by; 0 if it cannot race */
-    word may_defer_report;           /* a load in a loop from one global buffer, whose bounds need no branch */
-    word seeds_swap;                 /* the plain load that starts a compare-and-swap loop, which counts as atomic */
-    word check;                      /* of a SITE_VALUE: its enum kind */
-    word least, most, excludes;      /* the range that its operand must be in or, if it excludes, out of */
-    word sign, operand_count;        /* of an operation: its operator's character or 0, and the operands that it reports */
-    word leads_to;                   /* of an index: one more than the site of the access that it is for, or 0 */
-    word origin;                     /* if unset values start here and are followed: one more than its number */
-    word origins;                    /* a bit for each whose values it may use or store */
-    word is_certain;                 /* every launch has this fault, and no twin is needed to find it */
-    word name;                       /* a string: what the wording names; or -1 */
-    word varies;                     /* of its address, and of whether it runs */
+    word is_narrow;             /* an atomic on global memory whose scope ends at the work-group */
+    word is_swap;               /* an atomic that stores only if it finds what it expects */
+    word is_of_sub_group;       /* a SITE_BARRIER that concerns only a sub-group */
+    word needs_value;           /* the bytes that it reads must have been written */
+    word looks_up;              /* its pointer may be of unknown provenance */
+    word race_code;             /* the short name that race cells know it by; 0 if it cannot race */
+    word may_defer_report;      /* a load in a loop from one global buffer, whose bounds need no branch */
+    word seeds_swap;            /* the plain load that starts a compare-and-swap loop, which counts as atomic */
+    word check;                 /* of a SITE_VALUE: its enum kind */
+    word least, most, excludes; /* the range that its operand must be in or, if it excludes, out of */
+    word sign, operand_count;   /* of an operation: its operator's character or 0, and the operands that it reports */
+    word leads_to;              /* of an index: one more than the site of the access that it is for, or 0 */
+    word origin;                /* if unset values start here and are followed: one more than its number */
+    word origins;               /* a bit for each whose values it may use or store */
+    word is_certain;            /* every launch has this fault, and no twin is needed to find it */
+    word name;                  /* a string: what the wording names; or -1 */
+    word varies;                /* of its address, and of whether it runs */
     word first_target, target_count; /* the shared objects that it may reach, in the table of targets */
     word file, line, column, width;
 };
@@ -92,13 +92,13 @@ struct kernel_traits {
     word has_sub_group_barriers, has_release_acquire, has_async_copies;
     word has_narrow_fences; /* some reach no further than the work-group */
     word has_narrow_atomics;
-    word has_collectives;   /* of the work-group */
-    word has_ragged_exits;  /* only some work-items jump out of code that has barriers */
+    word has_collectives;  /* of the work-group */
+    word has_ragged_exits; /* only some work-items jump out of code that has barriers */
     word has_certain_faults;
-    word can_follow;                  /* the twin has a form that follows unset values */
-    word follow_obstacle;             /* a string: why it has none, though a private variable may be unset; or -1 */
-    word most_handed;                 /* marks, in one call */
-    word flow_varies;                 /* what decides where unset values go */
+    word can_follow;      /* the twin has a form that follows unset values */
+    word follow_obstacle; /* a string: why it has none, though a private variable may be unset; or -1 */
+    word most_handed;     /* marks, in one call */
+    word flow_varies;     /* what decides where unset values go */
     word uses_atomics, uses_printf, uses_reals, uses_sub_groups;
     word looks_up;                    /* some pointer is of unknown provenance */
     word hides_objects;               /* and may lead to memory that is no argument */

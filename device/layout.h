@@ -37,8 +37,8 @@ enum { CLSAN_FIRST_INDIRECT = 1 << 24, CLSAN_NO_OBJECT = 0x7fffffff };
 
 /* One of the objects that work-items share. For global memory `cells` and `lane_cells` count cells of the shadow, and
  * `map` bytes of the object's own map; for local memory they count from the start of a work-group's slot. An image has
- * its width, height and depth in `size`, `start` and `cells`, and its cells in `lane_cells`. An allocation that is no argument has its address in
- * `start`. */
+ * its width, height and depth in `size`, `start` and `cells`, and its cells in `lane_cells`. An allocation that is no
+ * argument has its address in `start`. */
 struct clsan_entry {
     ulong size, start, cells, lane_cells, map, flags;
 };
@@ -65,7 +65,7 @@ enum clsan_fault {
     CLSAN_FAULT_LANES,
     CLSAN_FAULT_DIVERGENCE,
     CLSAN_FAULT_COPY,
-    CLSAN_FAULT_USE, /* its variant is the marks of the value, without their lowest bit */
+    CLSAN_FAULT_USE,   /* its variant is the marks of the value, without their lowest bit */
     CLSAN_FAULT_VALUE, /* of the kind that its site checks */
     CLSAN_FAULTS
 };

@@ -180,7 +180,8 @@ static void describe_particulars(json_t *record, const struct finding *finding) 
     if (finding->excess) put_number(record, "excess", (int64_t)finding->excess);
     if (finding->excess && finding->subject.extent[0]) put_number(record, "axis", finding->axis);
     describe_host_stack(record, "released_in", &finding->released_in);
-    if (finding->kind == KIND_UNINITIALIZED_READ && finding->used_at.line) describe_place(put_object(record, "use"), &finding->used_at);
+    if (finding->kind == KIND_UNINITIALIZED_READ && finding->used_at.line)
+        describe_place(put_object(record, "use"), &finding->used_at);
     if (finding->origins[0].name) {
         describe_place(put_object(record, "origin"), &finding->origins[0].place);
         put_text(json_object_get(record, "origin"), "name", finding->origins[0].name);
@@ -189,7 +190,8 @@ static void describe_particulars(json_t *record, const struct finding *finding) 
     if (finding->by_guard_bands) json_object_set_new(record, "guard_bands", json_true());
     if (finding->alignment) put_number(record, "alignment", finding->alignment);
     if (KIND_BIT(finding->kind) & KINDS_OF_VALUE) put_number(record, "value", finding->value);
-    if (finding->has_subject && finding->subject.extent[0] && finding->access.space == SPACE_IMAGE && (KIND_BIT(finding->kind) & KINDS_IN_KERNEL))
+    if (finding->has_subject && finding->subject.extent[0] && finding->access.space == SPACE_IMAGE &&
+        (KIND_BIT(finding->kind) & KINDS_IN_KERNEL))
         put_sizes(record, "coordinate", (const uint64_t *)finding->coordinate, 3);
 }
 

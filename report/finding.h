@@ -213,6 +213,6 @@ struct finding {
     char sign;                       /* the operator, or 0 */
     const char *name;                /* what its sites.c named, or NULL */
     struct unset_origin origins[MOST_ORIGINS]; /* uninitialized-use: up to the first with no name */
-    struct place used_at;            /* of an unset value, which there does what `name` says */
-    int64_t coordinate[3];           /* out-of-bounds in an image */
+    struct place used_at;                      /* of an unset value, which there does what `name` says */
+    int64_t coordinate[3];                     /* out-of-bounds in an image */
 };

@@ -63,8 +63,14 @@ static double half_value(uint16_t bits) {
 }
 
 struct phrase phrase_float(uint64_t bits, uint64_t size) {
-    union { uint32_t bits; float value; } narrow = {(uint32_t)(bits >> 32)};
-    union { uint64_t bits; double value; } wide = {bits};
+    union {
+        uint32_t bits;
+        float value;
+    } narrow = {(uint32_t)(bits >> 32)};
+    union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
     double value = size == 8 ? wide.value : size == 4 ? narrow.value : half_value((uint16_t)(bits >> 48));
     return isnan(value) ? phrase("NaN") : phrase("%g", value);
 }

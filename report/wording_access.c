@@ -206,5 +206,6 @@ void word_uninitialized_use(json_t *record, const struct finding *finding) {
     say(record, "why",
         "A private variable starts with whatever its registers held, and a compiler may assume that such a value is "
         "never used.");
-    say(record, "fix", "Give '%s' an initial value, or set all of it on every path that leads here.", finding->origins[0].name);
+    say(record, "fix", "Give '%s' an initial value, or set all of it on every path that leads here.",
+        finding->origins[0].name);
 }

@@ -1,4 +1,5 @@
-/* The wording of the calls that a group must make together: barriers, collectives, asynchronous copies and their waits. */
+/* The wording of the calls that a group must make together: barriers, collectives, asynchronous copies and their waits.
+ */
 #include "common/abi.h"
 #include "report/wording.h"
 
@@ -14,7 +15,8 @@ static void say_other_barrier(json_t *record, const struct finding *finding) {
 }
 
 void word_barrier_divergence(json_t *record, const struct finding *finding) {
-    const char *group = finding->is_of_sub_group ? "sub-group" : "work-group", *call = finding->name ? "call" : "barrier";
+    const char *group = finding->is_of_sub_group ? "sub-group" : "work-group",
+               *call = finding->name ? "call" : "barrier";
     say(record, "message", "%s %s%s, but ", phrase_who(finding, &finding->access, "a work-item").text,
         finding->name ? "calls " : "waits at this barrier", finding->name ? finding->name : "");
     if (finding->variant == CLSAN_ELSEWHERE) say_other_barrier(record, finding);
@@ -23,16 +25,20 @@ void word_barrier_divergence(json_t *record, const struct finding *finding) {
         say(record, "message", "another work-item of its group does so %s",
             finding->variant == CLSAN_OTHER_ROUND ? "in another round of a loop" : "with other arguments");
     if (finding->variant == CLSAN_OTHER_ARGUMENTS) {
-        say(record, "why", "The %s is one operation of the whole work-group, and a device may take any work-item's arguments for it.", call);
+        say(record, "why",
+            "The %s is one operation of the whole work-group, and a device may take any work-item's arguments for it.",
+            call);
         say(record, "fix", "Give it arguments that do not depend on the work-item.");
         return;
     }
     say(record, "why",
         "Every work-item of a %s must reach the same %s, the same number of times. "
-        "Otherwise a device may hang, or let work-items go on too early.", group, call);
+        "Otherwise a device may hang, or let work-items go on too early.",
+        group, call);
     say(record, "fix",
         "Move the %s out of any 'if' or loop whose condition differs between work-items, and do "
-        "not return before it. Put the condition around the work instead.", call);
+        "not return before it. Put the condition around the work instead.",
+        call);
 }
 
 void word_unfinished_copy(json_t *record, const struct finding *finding) {
@@ -44,6 +50,7 @@ void word_unfinished_copy(json_t *record, const struct finding *finding) {
         return;
     }
     say(record, "message", "%s waits for an event that belongs to no copy in flight", who.text);
-    say(record, "why", "An event comes from a copy, and the first wait releases it. A wait for anything else is undefined.");
+    say(record, "why",
+        "An event comes from a copy, and the first wait releases it. A wait for anything else is undefined.");
     say(record, "fix", "Wait once for each event that a copy returned, and only where that copy was made.");
 }

@@ -22,7 +22,7 @@ static struct phrase second(const struct finding *finding) {
 
 static void say_clash(json_t *record, const struct finding *finding) {
     say(record, "message", "%s %s %s of %s that %s %s%s", first(finding).text, phrase_verb(&finding->access),
-        finding->access.space == SPACE_IMAGE ? "a pixel" : "bytes",        phrase_subject(finding).text, second(finding).text,
+        finding->access.space == SPACE_IMAGE ? "a pixel" : "bytes", phrase_subject(finding).text, second(finding).text,
         finding->access.operation == finding->other.operation ? "also " : "", phrase_verb(&finding->other));
 }
 
@@ -40,7 +40,8 @@ static void note_other_side(json_t *record, const struct finding *finding) {
         phrase("%s%s", relations[finding->relation],
                finding->relation == RELATION_DIFFERENT_GROUPS && !is_misaddressed ? ", which no barrier orders" : "");
     if (finding->access.space == SPACE_IMAGE)
-        say_detail(record, "the pixel is at (%" PRId64 ",%" PRId64 ",%" PRId64 ")", finding->coordinate[0], finding->coordinate[1], finding->coordinate[2]);
+        say_detail(record, "the pixel is at (%" PRId64 ",%" PRId64 ",%" PRId64 ")", finding->coordinate[0],
+                   finding->coordinate[1], finding->coordinate[2]);
     if (finding->other.place.line && at_one_place(finding))
         say_detail(record, "both accesses are made here%s", relation.text);
     else if (finding->other.place.line)
@@ -81,7 +82,9 @@ static void say_race_repair(json_t *record, const struct finding *finding) {
         say(record, "why", " An atomic whose scope is the work-group is atomic only within that group.");
         say(record, "fix", "Give both atomics memory_scope_device.");
     } else if (finding->access.space == SPACE_IMAGE) {
-        say(record, "fix", "Correct the coordinates so that each work-item has its own pixels, or write to another image than is read.");
+        say(record, "fix",
+            "Correct the coordinates so that each work-item has its own pixels, or write to another image than is "
+            "read.");
     } else if (either_is(finding, OPERATION_ATOMIC)) {
         say(record, "why", " An atomic is safe only against other atomics.");
         say(record, "fix", "Make the plain access atomic too, or %s.",

@@ -36,7 +36,8 @@ static struct site_facts describe_site(const struct kernel *kernel, const struct
 
     const struct node *shown = site->node;
     if (!shown->is_lvalue && site_is_access(&facts)) shown = shown->parent;
-    struct source_place place = site->place ? *site->place : source_place(site->function->unit->source, shown->first, shown->last);
+    struct source_place place =
+        site->place ? *site->place : source_place(site->function->unit->source, shown->first, shown->last);
     facts.file = file_index(files, place.file);
     facts.line = place.line;
     facts.column = place.column;

@@ -40,7 +40,8 @@ static bool only_gives_address(const struct node *element) {
 
 void find_array_bounds(struct site_search *search, struct node *node) {
     const struct node *sum = node->kind == NODE_DEREFERENCE ? node->kids[0] : node;
-    if (sum == node ? node->kind != NODE_SUBSCRIPT : sum->kind != NODE_BINARY || sum->op != CXBinaryOperator_Add) return;
+    if (sum == node ? node->kind != NODE_SUBSCRIPT : sum->kind != NODE_BINARY || sum->op != CXBinaryOperator_Add)
+        return;
     const struct node *array = array_of(sum);
     if (!array || !array->is_lvalue || array->variable || is_open_ended(search->function->unit, array)) return;
     struct site *site = require_inside(search, index_operand(sum), 0, array->type->count - !only_gives_address(node));

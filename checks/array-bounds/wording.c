@@ -11,6 +11,7 @@ void word_array_bounds(json_t *record, const struct finding *finding) {
         "The address is still inside the object, so it reaches a neighbouring row or member. C leaves that undefined, "
         "and a compiler may assume that it does not happen.");
     say(record, "fix",
-        "Keep the index from 0 to %" PRIu64 ". To go through the whole object on purpose, use a pointer to its first element.",
+        "Keep the index from 0 to %" PRIu64
+        ". To go through the whole object on purpose, use a pointer to its first element.",
         finding->access.size - 1);
 }

@@ -1,5 +1,5 @@
-/* Signed arithmetic must stay inside its type, and the factors of mul24 and mad24 inside 24 bits. Shifts and atomics wrap
- * by definition. */
+/* Signed arithmetic must stay inside its type, and the factors of mul24 and mad24 inside 24 bits. Shifts and atomics
+ * wrap by definition. */
 #include "rewriter/analyse/preconditions.h"
 
 #include <string.h>
@@ -13,7 +13,8 @@ static void require_24_bits(struct site_search *search, struct node *call) {
 }
 
 void find_integer_overflow(struct site_search *search, struct node *node) {
-    if (node->kind == NODE_BUILTIN && node->count >= 2 && (!strcmp(node->name, "mul24") || !strcmp(node->name, "mad24")))
+    if (node->kind == NODE_BUILTIN && node->count >= 2 &&
+        (!strcmp(node->name, "mul24") || !strcmp(node->name, "mad24")))
         require_24_bits(search, node);
     if (!arithmetic_sign(node)) return;
     /* An update computes in the type that its right operand has been given. */

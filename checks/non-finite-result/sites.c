@@ -10,7 +10,8 @@ static bool may_make_one(const struct node *node) {
     if (node->kind == NODE_CAST) return component_type(node)->size < component_type(node->kids[0])->size;
     if (node->kind != NODE_BUILTIN) return node->count == 2 && arithmetic_sign(node);
     return (is_builtin(node, BUILTIN_PURE) || is_builtin(node, BUILTIN_SECOND_RESULT)) &&
-           !is_called(node, "((bit)?select|shuffle2?|f?(min|max)|clamp|fabs|floor|ceil|trunc|round|rint|copysign|sign|step)$");
+           !is_called(
+               node, "((bit)?select|shuffle2?|f?(min|max)|clamp|fabs|floor|ceil|trunc|round|rint|copysign|sign|step)$");
 }
 
 /* 1.0f / 0.0f is how some programs, and some drivers' headers, write an infinity. */
@@ -22,9 +23,11 @@ static bool is_literal(const struct node *node) {
 
 static bool classifies(const struct node *node) { return is_called(node, "(__builtin_)?is(nan|inf|finite|normal)"); }
 
-/* Whether the program asks if the value, or the variable that it goes into, is finite. It then expects one that is not. */
+/* Whether the program asks if the value, or the variable that it goes into, is finite. It then expects one that is not.
+ */
 static bool is_expected(const struct function *function, const struct node *node) {
-    while (!is_access(node) && node->kind != NODE_DEFINE && component_type(node)->kind == TYPE_FLOAT) node = node->parent;
+    while (!is_access(node) && node->kind != NODE_DEFINE && component_type(node)->kind == TYPE_FLOAT)
+        node = node->parent;
     if (classifies(node)) return true;
     const struct node *target = is_access(node) ? node->kids[0] : node;
     while (target->kind == NODE_SWIZZLE) target = target->kids[0];

@@ -5,7 +5,10 @@ enum { MADE_NAN = 2 };
 
 static void say_operation(json_t *record, const struct finding *finding) {
     json_t *operands = json_array();
-    say(record, "message", finding->name ? "in %s" : "%s", finding->name ? finding->name : finding->sign ? "from " : "by narrowing ");
+    say(record, "message", finding->name ? "in %s" : "%s",
+        finding->name   ? finding->name
+        : finding->sign ? "from "
+                        : "by narrowing ");
     for (unsigned i = 0; i < finding->operand_count; i++) {
         struct phrase operand = phrase_float(finding->operands[i], finding->access.size);
         json_array_append_new(operands, json_string(operand.text));
@@ -26,6 +29,7 @@ void word_non_finite_result(json_t *record, const struct finding *finding) {
         "It spreads to most of what is computed from it. Under -cl-fast-relaxed-math or -cl-finite-math-only, the "
         "compiler may also drop the tests that would catch it.");
     say(record, "fix",
-        "Keep the operands in the operation's domain. If the result is meant, test it with isfinite or isnan, and build "
+        "Keep the operands in the operation's domain. If the result is meant, test it with isfinite or isnan, and "
+        "build "
         "without those options.");
 }

@@ -1,5 +1,5 @@
-/* The preprocessor has listed the names that conditions took for 0. One in a function that the kernel never calls does not
- * concern it. */
+/* The preprocessor has listed the names that conditions took for 0. One in a function that the kernel never calls does
+ * not concern it. */
 #include "rewriter/analyse/preconditions.h"
 
 static bool encloses(struct unit *unit, const struct declaration *function, struct source_place place) {
@@ -20,5 +20,6 @@ void find_undefined_macro(struct site_search *search, struct node *node) {
     if (node != search->kernel->entry->body) return;
     EACH (struct unit, unit, search->kernel->units)
         EACH (struct undefined_name, undefined, unit->source->undefined)
-            if (concerns(search->kernel, unit, undefined->place)) report_always(search, undefined->place, undefined->name);
+            if (concerns(search->kernel, unit, undefined->place))
+                report_always(search, undefined->place, undefined->name);
 }

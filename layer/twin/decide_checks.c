@@ -8,7 +8,15 @@
 enum { MANY_RANGES = 16 };
 
 /* What the sites that can run, and are not proved harmless, do to one family of objects. */
-enum { USE_READ = 1, USE_STORE = 2, USE_ATOMIC = 4, USE_LANES = 8, USE_ANY_WRITE = 16, USE_UNPROVED_READ = 32, USE_MARKS = 64 };
+enum {
+    USE_READ = 1,
+    USE_STORE = 2,
+    USE_ATOMIC = 4,
+    USE_LANES = 8,
+    USE_ANY_WRITE = 16,
+    USE_UNPROVED_READ = 32,
+    USE_MARKS = 64
+};
 
 static unsigned proved(const struct strategy *strategy, size_t site) {
     return strategy->has_proof ? strategy->proof.sites[site] : 0;
@@ -112,7 +120,8 @@ static void decide_site(const struct decision *decision, size_t index) {
                            (decision->kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE));
         strategy->may_diverge |= may_diverge && !site->is_of_sub_group;
         strategy->checks[index] = may_diverge && site->is_of_sub_group ? CLSAN_CHECK_BOUNDS : 0;
-        strategy->needs_twin |= strategy->checks[index] || (site->is_async_copy && (decision->kinds & KIND_BIT(KIND_UNFINISHED_COPY)));
+        strategy->needs_twin |=
+            strategy->checks[index] || (site->is_async_copy && (decision->kinds & KIND_BIT(KIND_UNFINISHED_COPY)));
         return;
     }
     for (size_t n = 0, target; may_race(site) && (target = target_at(decision, site, n)) != SIZE_MAX; n++)
@@ -149,7 +158,8 @@ static void decide_following(const struct decision *decision) {
         const struct site_facts *site = &facts->sites[i];
         if (!site->writes || !((uint64_t)site->origins & origins) || (proved(strategy, i) & PROVED_UNREACHED)) continue;
         for (size_t n = 0, target; (target = target_at(decision, site, n)) != SIZE_MAX; n++) {
-            if (decision->survey->objects[target].space != AS_LOCAL || !decision->survey->objects[target].size) continue;
+            if (decision->survey->objects[target].space != AS_LOCAL || !decision->survey->objects[target].size)
+                continue;
             decision->uses[target] |= USE_MARKS;
             strategy->needs[target] |= NEEDS_MAP;
             strategy->marks_local_memory = true;

@@ -36,8 +36,8 @@ static bool is_repeatable(const struct decision *decision) {
 }
 
 static bool one_group_stands_for_all(const struct decision *decision) {
-    return !decision->kernel->needs_all_groups && !decision->strategy->marks_local_memory && groups_are_uniform(decision->launch) &&
-           launch_groups(decision->launch) >= MANY_GROUPS &&
+    return !decision->kernel->needs_all_groups && !decision->strategy->marks_local_memory &&
+           groups_are_uniform(decision->launch) && launch_groups(decision->launch) >= MANY_GROUPS &&
            !(checks_vary_with(decision, true) & (VARIES_WITH_DATA | VARIES_WITH_GROUP));
 }
 

@@ -70,7 +70,8 @@ static const struct built_kernel *choose_variant(struct execution *execution) {
     const char *why = NULL;
     const struct built_kernel *built = NULL;
     /* A form that fails to build is given up, and the next attempt does without it. */
-    for (int attempt = 0; !built && attempt <= execution->kernel->machine_fails + execution->kernel->following_fails; attempt++) {
+    for (int attempt = 0; !built && attempt <= execution->kernel->machine_fails + execution->kernel->following_fails;
+         attempt++) {
         if (must_be_state_machine(execution->kernel) && !can_be_state_machine(execution->kernel) &&
             !execution->kernel->rewritten->has_program_variables) {
             launch_unchecked(execution->launch, KINDS_IN_KERNEL,
@@ -217,8 +218,9 @@ bool enqueue_twin(struct launch *launch, struct twin_kernel *kernel, const struc
     }
     if (built) execution->follows = built->switches.traits & SWITCH_FOLLOWS;
     if (built && strategy->has_unset_variables && !execution->follows)
-        execution_leave_out(execution, KIND_BIT(KIND_UNINITIALIZED_USE),
-                            "a private variable may be unset, and the driver could not build the form of the kernel that follows it");
+        execution_leave_out(
+            execution, KIND_BIT(KIND_UNINITIALIZED_USE),
+            "a private variable may be unset, and the driver could not build the form of the kernel that follows it");
     if (built) execution_finish(execution, &chain);
     else if (execution) execution_free(execution);
     chain_follow(&chain, NULL);

@@ -50,9 +50,11 @@ static void report_gaps(struct execution *execution) {
         execution_leave_out(execution, KINDS_IN_KERNEL,
                             "a pointer that was kept in memory points into one object and was used to reach the next");
     if (gaps & CLSAN_GAP_UNSET)
-        execution_leave_out(execution, KIND_BIT(KIND_UNINITIALIZED_USE), "an unset value went where clsan does not follow it");
+        execution_leave_out(execution, KIND_BIT(KIND_UNINITIALIZED_USE),
+                            "an unset value went where clsan does not follow it");
     if (gaps & CLSAN_GAP_COPIES)
-        execution_leave_out(execution, KINDS_OF_RACE | KIND_BIT(KIND_UNFINISHED_COPY), "more than 16 asynchronous copies were in flight at once");
+        execution_leave_out(execution, KINDS_OF_RACE | KIND_BIT(KIND_UNFINISHED_COPY),
+                            "more than 16 asynchronous copies were in flight at once");
 }
 
 /* One group's stores may agree where another's do not. */
@@ -73,7 +75,8 @@ static void doubt_one_group(struct execution *execution, const struct outcome *o
 static bool may_forgive(const struct outcome *outcome) {
     for (size_t i = 0; i <= outcome->plan->entry_mask; i++) {
         enum clsan_fault fault = fault_of(&outcome_entries(outcome)[i]);
-        bool is_of_such_a_read = fault == CLSAN_FAULT_USE && !(fault_variant(&outcome_entries(outcome)[i]) << 1 & CLSAN_PRIVATE_MARKS);
+        bool is_of_such_a_read =
+            fault == CLSAN_FAULT_USE && !(fault_variant(&outcome_entries(outcome)[i]) << 1 & CLSAN_PRIVATE_MARKS);
         if (fault && fault != CLSAN_FAULT_UNWRITTEN && !is_of_such_a_read) return false;
     }
     return !options()->replay;
@@ -85,12 +88,16 @@ static bool judge_dropped_values(struct execution *execution, const struct outco
     struct twin_kernel *kernel = execution->kernel;
     uint64_t varies = (uint64_t)kernel->facts.traits.flow_varies;
     if (!execution->follows || !unset_any_dropped(outcome)) return true;
-    for (size_t i = 0; execution->strategy->one_group && (varies & (VARIES_WITH_DATA | VARIES_WITH_GROUP)) && i <= outcome->plan->entry_mask; i++) {
+    for (size_t i = 0; execution->strategy->one_group && (varies & (VARIES_WITH_DATA | VARIES_WITH_GROUP)) &&
+                       i <= outcome->plan->entry_mask;
+         i++) {
         const struct clsan_fault_entry *entry = &outcome_entries(outcome)[i];
-        if (!unset_was_dropped(outcome, entry) || outcome_site(outcome, fault_site(entry))->space == AS_GLOBAL) continue;
+        if (!unset_was_dropped(outcome, entry) || outcome_site(outcome, fault_site(entry))->space == AS_GLOBAL)
+            continue;
         kernel->needs_all_groups = true;
-        execution_leave_out(execution, KIND_BIT(KIND_UNINITIALIZED_READ),
-                            "only the first work-group's unset values from local memory were followed; later launches follow all");
+        execution_leave_out(
+            execution, KIND_BIT(KIND_UNINITIALIZED_READ),
+            "only the first work-group's unset values from local memory were followed; later launches follow all");
         break;
     }
     return !(varies & VARIES_WITH_DATA) && !(varies & ~kernel->varies & ~(uint64_t)VARIES_WITH_ANYTHING);
@@ -99,8 +106,8 @@ static bool judge_dropped_values(struct execution *execution, const struct outco
 static void collect(struct launch *launch, void *data, bool completed) {
     struct execution *execution = data;
     execution->has_completed = completed;
-    struct outcome outcome = {launch, execution->kernel, &execution->survey, execution->plan.header,
-                              execution->results, execution->follows};
+    struct outcome outcome = {
+        launch, execution->kernel, &execution->survey, execution->plan.header, execution->results, execution->follows};
     if (!completed) execution_leave_out(execution, KINDS_IN_KERNEL, "the launch did not complete");
     else report_gaps(execution);
     if (completed && execution->results->any) {

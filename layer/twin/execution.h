@@ -21,7 +21,7 @@ struct execution {
     struct work_arguments arguments;
     struct pinned_buffer *pinned;
     struct clsan_results *results;
-    bool follows; /* its twin follows unset values */
+    bool follows;       /* its twin follows unset values */
     bool is_whole;      /* nothing was left out */
     bool has_completed; /* all of its commands */
 };

@@ -124,7 +124,7 @@ json_t *explanations_add(const struct outcome *outcome, struct found *all, size_
     struct found *asked[MOST_QUESTIONS];
     size_t asked_count = 0;
     for (size_t i = 0; i < count && asked_count < MOST_QUESTIONS; i++)
-        if (all[i].is_new) asked[asked_count++] = &all[i];
+        if (all[i].is_new && all[i].finding.kind != KIND_UNINITIALIZED_USE) asked[asked_count++] = &all[i];
     if (!asked_count) return NULL;
     const struct rewritten *rewritten = outcome->kernel->rewritten;
     const char *why = NULL;

@@ -57,7 +57,8 @@ static bool is_explained_by(const struct outcome *outcome, const struct clsan_fa
     if (other == entry || !fault_is_sound(outcome, other) || !fault_is_race(other)) return false;
     /* A lock of too small a scope is reported by what it fails to guard. */
     if (fault_is_race(entry) && (entry->detail & CLSAN_SCOPE_CELL) && outcome->kernel->facts.traits.has_narrow_fences)
-        return fault_of(other) == CLSAN_FAULT_RACE && (other->detail & (CLSAN_SCOPE_CELL | CLSAN_OTHER_GROUP)) == CLSAN_OTHER_GROUP;
+        return fault_of(other) == CLSAN_FAULT_RACE &&
+               (other->detail & (CLSAN_SCOPE_CELL | CLSAN_OTHER_GROUP)) == CLSAN_OTHER_GROUP;
     if (!same_family(outcome, entry, other)) return false;
     if (!(options()->checks & KIND_BIT(fault_finding_kind(outcome, other)))) return false;
     if (fault_of(entry) == CLSAN_FAULT_UNWRITTEN)

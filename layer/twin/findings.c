@@ -36,7 +36,7 @@ static struct access access_at(const struct outcome *outcome, const struct site_
                            .space = site->kind == SITE_IMAGE ? SPACE_IMAGE : (enum space)space,
                            .size = (uint64_t)site->size,
                            .place = place_of(outcome, site),
-                           .by_async_copy = site->is_async_copy};
+                           .by_async_copy = site->is_async_copy && site_is_access(site)};
 }
 
 static enum address_space describe_subject(const struct outcome *outcome, const struct clsan_fault_entry *entry,
@@ -135,14 +135,16 @@ static const char *use_at(const struct outcome *outcome, const struct site_facts
                                                                   : "decides an address";
 }
 
-static void describe_unset(const struct outcome *outcome, const struct clsan_fault_entry *entry, struct finding *finding) {
+static void describe_unset(const struct outcome *outcome, const struct clsan_fault_entry *entry,
+                           struct finding *finding) {
     const struct clsan_fault_entry *use = fault_of(entry) == CLSAN_FAULT_USE ? entry : unset_use_of(outcome, entry);
     if (!use) return;
     const struct site_facts *site = outcome_site(outcome, fault_site(use)), *variable = NULL;
     finding->name = use_at(outcome, site);
     finding->used_at = place_of(outcome, site);
     for (size_t i = 0; use == entry && i < MOST_ORIGINS && (variable = unset_variable_of(outcome, use, variable)); i++)
-        finding->origins[i] = (struct unset_origin){kernel_string(outcome->kernel, variable->name), place_of(outcome, variable)};
+        finding->origins[i] =
+            (struct unset_origin){kernel_string(outcome->kernel, variable->name), place_of(outcome, variable)};
 }
 
 static struct finding finding_of(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
@@ -163,9 +165,10 @@ static struct finding finding_of(const struct outcome *outcome, const struct cls
     if (fault_is_race(entry)) describe_race(outcome, entry, space, &finding);
     if (finding.kind == KIND_OUT_OF_BOUNDS) finding.cause = overrun_cause(outcome->launch, &finding);
     describe_values(outcome, entry, site, &finding);
-    if (fault_of(entry) == CLSAN_FAULT_USE || fault_of(entry) == CLSAN_FAULT_UNWRITTEN) describe_unset(outcome, entry, &finding);
-    if (finding.kind == KIND_BARRIER_DIVERGENCE && fault_variant(entry) == CLSAN_ELSEWHERE && entry->extra != CLSAN_AT_EXIT &&
-        outcome_site(outcome, entry->extra & CLSAN_SITE_MASK))
+    if (fault_of(entry) == CLSAN_FAULT_USE || fault_of(entry) == CLSAN_FAULT_UNWRITTEN)
+        describe_unset(outcome, entry, &finding);
+    if (finding.kind == KIND_BARRIER_DIVERGENCE && fault_variant(entry) == CLSAN_ELSEWHERE &&
+        entry->extra != CLSAN_AT_EXIT && outcome_site(outcome, entry->extra & CLSAN_SITE_MASK))
         finding.other = access_at(outcome, outcome_site(outcome, entry->extra & CLSAN_SITE_MASK), AS_NONE);
     return finding;
 }

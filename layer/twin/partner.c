@@ -13,7 +13,8 @@ void fault_global_id(const struct outcome *outcome, const struct clsan_fault_ent
 }
 
 static uint kind_of(const struct clsan_fault_entry *entry, const struct site_facts *site) {
-    if (site_counts_as_atomic(site) && !(site->is_narrow && (entry->detail & CLSAN_SCOPE_CELL))) return site->writes ? CLSAN_ATOMIC : CLSAN_ATOMIC_LOAD;
+    if (site_counts_as_atomic(site) && !(site->is_narrow && (entry->detail & CLSAN_SCOPE_CELL)))
+        return site->writes ? CLSAN_ATOMIC : CLSAN_ATOMIC_LOAD;
     return site->writes ? CLSAN_WRITE : CLSAN_READ;
 }
 

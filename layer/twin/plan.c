@@ -79,7 +79,8 @@ static void place_cells(struct placing *placing, size_t family, unsigned need) {
     uint64_t *used = &placing->cells[survey->objects[family].space == AS_LOCAL];
     size_t end = family < shared_count(&placing->kernel->facts) ? survey->count : family + 1;
     for (size_t i = family; i < end; i++) {
-        if (survey->objects[i].family != family || !(placing->needs[i] & need) || (placing->needs[i] & NEEDS_PIXELS)) continue;
+        if (survey->objects[i].family != family || !(placing->needs[i] & need) || (placing->needs[i] & NEEDS_PIXELS))
+            continue;
         struct clsan_entry *entry = &placing->entries[i];
         uint64_t first = *used + ((origin_of(&survey->objects[i]) - extent.begin) >> extent.cell_log2);
         if (need == NEEDS_CELLS) {

@@ -34,7 +34,7 @@ static struct list list_of(const struct named_bit *names, unsigned bits) {
 static const char *kind_of(const struct site_facts *site) {
     static const char *const names[] = {
         [SITE_LOAD] = "load",   [SITE_STORE] = "store",     [SITE_UPDATE] = "update", [SITE_ATOMIC] = "atomic",
-        [SITE_IMAGE] = "image", [SITE_BARRIER] = "barrier", [SITE_ORIGIN] = "unset", [SITE_VALUE] = "value"};
+        [SITE_IMAGE] = "image", [SITE_BARRIER] = "barrier", [SITE_ORIGIN] = "unset",  [SITE_VALUE] = "value"};
     if (site->kind == SITE_VALUE) return kind_name((enum kind)site->check);
     return (size_t)site->kind < sizeof names / sizeof *names ? names[site->kind] : "other";
 }
@@ -54,7 +54,8 @@ static unsigned proofs_at(const struct site_facts *site, unsigned proofs) {
 static struct list checks_at(const struct site_facts *site, const struct strategy *strategy, unsigned proofs,
                              unsigned checks) {
     if (site->kind == SITE_BARRIER)
-        return (site->is_of_sub_group ? checks : strategy->may_diverge && !proofs) ? (struct list){"divergence"} : (struct list){"-"};
+        return (site->is_of_sub_group ? checks : strategy->may_diverge && !proofs) ? (struct list){"divergence"}
+                                                                                   : (struct list){"-"};
     if ((site->kind == SITE_VALUE || site->kind == SITE_ORIGIN) && checks) return (struct list){"value"};
     return list_of(access_checks, checks);
 }

@@ -18,7 +18,9 @@ static json_t *preprocessed(const struct unit *unit, struct context *context, co
     return snapshot_for(unit, target->device);
 }
 
-static kind_set checks_of_values(void) { return options()->checks & (KINDS_OF_VALUE | KIND_BIT(KIND_UNINITIALIZED_USE)); }
+static kind_set checks_of_values(void) {
+    return options()->checks & (KINDS_OF_VALUE | KIND_BIT(KIND_UNINITIALIZED_USE));
+}
 
 json_t *source_request(const struct build *build, const struct target *target, const char *kernel, const char **why) {
     json_t *units = json_array();

@@ -20,8 +20,8 @@ struct strategy {
     bool may_diverge;
     bool follows, has_unset_variables; /* some origin of unset values is checked; a private one is */
     bool marks_local_memory;           /* and such a value may be stored there */
-    bool one_group;     /* the first group's local memory stands for all */
-    bool is_repeatable; /* no check depends on data, so one clean launch clears all that are like it */
+    bool one_group;                    /* the first group's local memory stands for all */
+    bool is_repeatable;                /* no check depends on data, so one clean launch clears all that are like it */
 
     uint64_t noted_launches; /* changes, under the lock of `rewritten`: see touches.h */
     atomic_bool is_clean;    /* changes */

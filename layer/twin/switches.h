@@ -12,7 +12,7 @@ enum {
     SWITCH_STATE_MACHINE = 16, /* the state machine */
     SWITCH_VOTES_IN_SLOT = 32,
     SWITCH_DIMENSIONS = 64, /* more than one */
-    SWITCH_FOLLOWS = 128 /* unset values */
+    SWITCH_FOLLOWS = 128    /* unset values */
 };
 
 struct switches {

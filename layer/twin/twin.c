@@ -20,7 +20,8 @@ static void allow_for_unseen(struct launch *launch, const struct twin_kernel *ke
         launch_unchecked(launch, KINDS_IN_KERNEL & ~KINDS_OF_VALUE, "%s; the kernel's other accesses were checked",
                          kernel_string(kernel, facts->traits.unseen));
     if (facts->traits.follow_obstacle >= 0)
-        launch_unchecked(launch, KIND_BIT(KIND_UNINITIALIZED_USE), "a private variable may be unset, and such values are not followed: %s",
+        launch_unchecked(launch, KIND_BIT(KIND_UNINITIALIZED_USE),
+                         "a private variable may be unset, and such values are not followed: %s",
                          kernel_string(kernel, facts->traits.follow_obstacle));
     if (facts->traits.unseen_orders)
         launch_unchecked(launch, KINDS_OF_RACE, "the kernel orders its accesses by a vendor's own barrier or fence");

@@ -71,7 +71,8 @@ static unsigned parts_of(const struct kernel_traits *traits, bool is_local) {
 
 static bool has_atomic_loads(const struct kernel_facts *facts) {
     for (size_t i = 0; i < facts->site_count; i++)
-        if (site_counts_as_atomic(&facts->sites[i]) && (!facts->sites[i].writes || facts->sites[i].is_swap)) return true;
+        if (site_counts_as_atomic(&facts->sites[i]) && (!facts->sites[i].writes || facts->sites[i].is_swap))
+            return true;
     return false;
 }
 

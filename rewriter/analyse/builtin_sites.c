@@ -46,7 +46,10 @@ void insist_on_argument(struct kernel *kernel, struct function *function, struct
     bool is_expected = is_builtin(call, BUILTIN_ATOMIC);
     if (!pointer->site)
         add_argument(kernel, function, call, is_expected ? 1 : call->builtin->pointer,
-                     is_expected ? SITE_UPDATE : call->builtin->writes ? SITE_STORE : SITE_LOAD, true);
+                     is_expected             ? SITE_UPDATE
+                     : call->builtin->writes ? SITE_STORE
+                                             : SITE_LOAD,
+                     true);
 }
 
 static void add_image(struct kernel *kernel, struct function *function, struct node *call) {
@@ -60,11 +63,13 @@ static void add_image(struct kernel *kernel, struct function *function, struct n
 /* A call that all of a work-group, or of a sub-group, must make together. The others work on whoever makes them. */
 static void add_meeting(struct kernel *kernel, struct function *function, struct node *call) {
     bool is_of_sub_group = strstr(call->name, "sub_group");
-    if (is_of_sub_group && !g_regex_match_simple("^sub_group_(barrier|all|any|broadcast|reduce_\\w+|scan_\\w+)$", call->name, 0, 0))
+    if (is_of_sub_group &&
+        !g_regex_match_simple("^sub_group_(barrier|all|any|broadcast|reduce_\\w+|scan_\\w+)$", call->name, 0, 0))
         return;
     kernel->traits.has_collectives |= is_builtin(call, BUILTIN_COLLECTIVE) && !is_of_sub_group;
     add_site(kernel, function, call,
-             (struct site){.facts = {.kind = SITE_BARRIER, .is_of_sub_group = is_of_sub_group,
+             (struct site){.facts = {.kind = SITE_BARRIER,
+                                     .is_of_sub_group = is_of_sub_group,
                                      .is_async_copy = is_builtin(call, BUILTIN_COPY) || is_builtin(call, BUILTIN_WAIT)},
                            .name = is_builtin(call, BUILTIN_BARRIER) ? NULL : call->name});
 }

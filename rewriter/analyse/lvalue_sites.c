@@ -36,7 +36,8 @@ static void select_lanes(struct site *site, uint32_t lanes) {
     site->mask = data_mask(layout, site->facts.size);
 }
 
-static void add_lvalue_site(struct kernel *kernel, struct function *function, struct node *lvalue, enum site_kind kind, bool always) {
+static void add_lvalue_site(struct kernel *kernel, struct function *function, struct node *lvalue, enum site_kind kind,
+                            bool always) {
     const struct node *whole = lvalue;
     uint32_t lanes = lvalue->kind == NODE_SWIZZLE ? swizzle_lanes(lvalue, &whole) : 0;
     const struct type *type = whole->type;

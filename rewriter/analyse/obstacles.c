@@ -8,7 +8,8 @@ static int64_t count_suspend_points(const struct function *function) {
         if ((node->has_barriers || node->kind == NODE_LABEL) && count <= CLSAN_MOST_SUSPEND_POINTS)
             count += node->kind == NODE_CALL && is_suspend_point(node)
                          ? count_suspend_points(node->callee)
-                         : is_builtin(node, BUILTIN_WAIT) + (is_suspend_point(node) || node->kind == NODE_LOOP || node->kind == NODE_LABEL);
+                         : is_builtin(node, BUILTIN_WAIT) +
+                               (is_suspend_point(node) || node->kind == NODE_LOOP || node->kind == NODE_LABEL);
     return count;
 }
 

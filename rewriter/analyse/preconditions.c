@@ -51,8 +51,9 @@ struct site *require_inside(struct site_search *search, struct node *operand, in
 
 struct site *require_outside(struct site_search *search, struct node *operand, int64_t least, int64_t most,
                              int64_t replacement) {
-    return require(search, operand,
-                   (struct site){.facts = {.least = least, .most = most, .excludes = true}, .replacement = replacement});
+    return require(
+        search, operand,
+        (struct site){.facts = {.least = least, .most = most, .excludes = true}, .replacement = replacement});
 }
 
 char arithmetic_sign(const struct node *node) {
@@ -107,12 +108,14 @@ struct site *require_test(struct site_search *search, const struct hole *holes, 
     if (is_static(node) || node->is_constant) return NULL;
     if (node->kind == NODE_UPDATE) insist_on_site(search->kernel, search->function, node);
     keep_operands(node);
-    return node->operation = add_value_site(search, (struct site){.facts.sign = arithmetic_sign(node), .holes = g_memdup2(holes, size)});
+    return node->operation = add_value_site(
+               search, (struct site){.facts.sign = arithmetic_sign(node), .holes = g_memdup2(holes, size)});
 }
 
 void report_always(struct site_search *search, struct source_place place, const char *name) {
     search->kernel->traits.has_certain_faults = true;
-    add_value_site(search, (struct site){.facts.is_certain = true, .name = name, .place = g_memdup2(&place, sizeof place)});
+    add_value_site(search,
+                   (struct site){.facts.is_certain = true, .name = name, .place = g_memdup2(&place, sizeof place)});
 }
 
 void find_preconditions(struct kernel *kernel, kind_set kinds) {

@@ -24,9 +24,9 @@ struct site *require_inside(struct site_search *search, struct node *operand, in
 struct site *require_outside(struct site_search *search, struct node *operand, int64_t least, int64_t most,
                              int64_t replacement);
 
-/* The twin keeps the node's operands and, once the node has been evaluated, runs the template that has the kind's symbol
- * for its name on each component. emit/operations.c lists its holes, to which `holes` adds. Returns the site, or NULL
- * where no code can be added. */
+/* The twin keeps the node's operands and, once the node has been evaluated, runs the template that has the kind's
+ * symbol for its name on each component. emit/operations.c lists its holes, to which `holes` adds. Returns the site, or
+ * NULL where no code can be added. */
 struct site *require_test(struct site_search *search, const struct hole *holes, size_t size);
 #define REQUIRE_TEST(search, ...) require_test(search, HOLES(__VA_ARGS__), sizeof HOLES(__VA_ARGS__))
 

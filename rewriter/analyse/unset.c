@@ -15,14 +15,15 @@ static bool holds_numbers(const struct type *type) {
 
 static bool is_followed_lvalue(const struct node *lvalue) {
     const struct node *parent = lvalue->parent;
-    return parent && (is_access(parent) || parent->is_lvalue || parent->kind == NODE_ADDRESS || parent->type->kind == TYPE_VOID) &&
+    return parent &&
+           (is_access(parent) || parent->is_lvalue || parent->kind == NODE_ADDRESS ||
+            parent->type->kind == TYPE_VOID) &&
            parent->kind != NODE_ASM;
 }
 
 /* Marks are set after a declaration, and a loop's head has no room for that. */
-static bool is_defined_in_head(const struct node *define) {
-    const struct node *holder = define->parent->parent;
-    return holder && holder->kind == NODE_LOOP && holder->init == define->parent &&
+static bool cannot_be_started(const struct node *define) {
+    return is_in_head(define) &&
            (define->count ? define->kids[0]->kind == NODE_LIST : define->variable->unset.is_mapped);
 }
 
@@ -30,16 +31,19 @@ static void sort_variables(struct kernel *kernel) {
     EACH (struct function, function, kernel->functions) {
         EACH (struct variable, variable, function->variables) {
             const struct type *type = variable->type;
-            variable->unset.is_mapped = variable->address_taken || type->kind == TYPE_RECORD || type->kind == TYPE_ARRAY || !variable->spelling;
-            variable->unset.is_exempt = is_private_variable(variable) &&
-                (!variable->spelling || !*variable->spelling || !holds_numbers(type) || type->size < 1 || type->size > LARGEST_MARKED_VARIABLE);
+            variable->unset.is_mapped =
+                variable->address_taken || type->kind == TYPE_RECORD || type->kind == TYPE_ARRAY || !variable->spelling;
+            variable->unset.is_exempt =
+                is_private_variable(variable) && (!variable->spelling || !*variable->spelling || !holds_numbers(type) ||
+                                                  type->size < 1 || type->size > LARGEST_MARKED_VARIABLE);
         }
     }
     EACH_NODE (node, kernel)
         if (is_in_vector(node) && lvalue_variable(node)) lvalue_variable(node)->unset.is_mapped = true;
     EACH_NODE (node, kernel) {
-        if (node->kind == NODE_DEFINE && is_defined_in_head(node)) node->variable->unset.is_exempt = true;
-        bool escapes = node->is_lvalue ? !is_followed_lvalue(node) : node->type->kind == TYPE_POINTER && node->parent->kind == NODE_ASM;
+        if (node->kind == NODE_DEFINE && cannot_be_started(node)) node->variable->unset.is_exempt = true;
+        bool escapes = node->is_lvalue ? !is_followed_lvalue(node)
+                                       : node->type->kind == TYPE_POINTER && node->parent->kind == NODE_ASM;
         if (!escapes) continue;
         EACH (struct variable, object, objects_at(kernel, node))
             if (is_private_variable(object)) object->unset.is_exempt = true;
@@ -51,11 +55,12 @@ static void sort_variables(struct kernel *kernel) {
 static void number_origins(struct kernel *kernel) {
     int shared = 0, private = 0;
     EACH_NODE (node, kernel) {
-        EACH_SUSPECT (variable, node)
-            if (!variable->unset.own_origin)
-                variable->unset.own_origin = (uint64_t)1 << (CLSAN_SHARED_ORIGINS + private++ % CLSAN_PRIVATE_ORIGINS);
+        EACH_SUSPECT(variable, node)
+        if (!variable->unset.own_origin)
+            variable->unset.own_origin = (uint64_t)1 << (CLSAN_SHARED_ORIGINS + private ++ % CLSAN_PRIVATE_ORIGINS);
         struct site *site = place_read(node) ? place_read(node)->site : NULL;
-        if (site && site->reaches_shared && site->facts.needs_value && type_has_marks(node->type) && !is_builtin(node, BUILTIN_ATOMIC))
+        if (site && site->reaches_shared && site->facts.needs_value && type_has_marks(node->type) &&
+            !is_builtin(node, BUILTIN_ATOMIC))
             site->facts.origin = 1 + shared++ % CLSAN_SHARED_ORIGINS;
     }
 }
@@ -71,7 +76,7 @@ static uint64_t origins_read(const struct kernel *kernel, const struct node *nod
     if (!place) return 0;
     uint64_t origins = origins_in(kernel, place);
     if (place->site && place->site->facts.origin) origins |= (uint64_t)1 << (place->site->facts.origin - 1);
-    EACH_SUSPECT (variable, node) origins |= variable->unset.own_origin;
+    EACH_SUSPECT(variable, node) origins |= variable->unset.own_origin;
     return origins;
 }
 
@@ -82,11 +87,14 @@ static bool grow(uint64_t *set, uint64_t more) {
 }
 
 static bool can_keep(const struct variable *object) {
-    return !object->unset.is_exempt && (is_private_variable(object) || (object->object >= 0 && object->facts.space == AS_LOCAL));
+    return !object->unset.is_exempt &&
+           (is_private_variable(object) || (object->object >= 0 && object->facts.space == AS_LOCAL));
 }
 
 static uint64_t origins_stored(const struct node *node) {
-    return is_builtin(node, BUILTIN_VECTOR_STORE) ? node->kids[0]->unset.origins : is_builtin(node, BUILTIN_ATOMIC) ? 0 : node->unset.origins;
+    return is_builtin(node, BUILTIN_VECTOR_STORE) ? node->kids[0]->unset.origins
+           : is_builtin(node, BUILTIN_ATOMIC)     ? 0
+                                                  : node->unset.origins;
 }
 
 /* The variable that a definition or a call gives the value to, or NULL. */
@@ -115,7 +123,8 @@ static bool is_zero(const struct node *node) {
 static bool spread(struct kernel *kernel, struct function *function, struct node *node) {
     bool grew = false;
     if (node->kind == NODE_CALL) node->unset.origins |= node->callee->returned_origins;
-    if (type_has_marks(node->type) && !is_builtin(node, BUILTIN_ATOMIC)) node->unset.origins |= origins_read(kernel, node);
+    if (type_has_marks(node->type) && !is_builtin(node, BUILTIN_ATOMIC))
+        node->unset.origins |= origins_read(kernel, node);
     if (is_absorbing(node) && (is_zero(node->kids[0]) || is_zero(node->kids[1]))) node->unset.origins = 0;
     if (origins_stored(node) && place_written(node))
         EACH (struct variable, object, objects_at(kernel, place_written(node)))
@@ -134,16 +143,19 @@ static bool spread(struct kernel *kernel, struct function *function, struct node
 }
 
 /* A list cannot be held, so what it loses is lost by its elements. */
-static void add_use(struct kernel *kernel, struct function *function, struct node *value, const char *use, bool is_lost) {
+static void add_use(struct kernel *kernel, struct function *function, struct node *value, const char *use,
+                    bool is_lost) {
     if (value->kind == NODE_LIST || value->type->kind == TYPE_ARRAY) {
         for (int i = 0; i < value->count; i++)
-            if (value->kids[i]->unset.origins && !value->kids[i]->unset.use) add_use(kernel, function, value->kids[i], use, is_lost);
+            if (value->kids[i]->unset.origins && !value->kids[i]->unset.use)
+                add_use(kernel, function, value->kids[i], use, is_lost);
         value->unset.origins = 0;
         return;
     }
     value->unset.is_lost = is_lost;
-    value->unset.use = add_site(kernel, function, value,
-                                (struct site){.facts = {.kind = SITE_USE, .origins = (word)value->unset.origins}, .name = use});
+    value->unset.use =
+        add_site(kernel, function, value,
+                 (struct site){.facts = {.kind = SITE_USE, .origins = (word)value->unset.origins}, .name = use});
 }
 
 /* The origins that some use, or some store outside private memory, may meet. */
@@ -170,8 +182,10 @@ static int find_marked_accesses(struct kernel *kernel, uint64_t matter) {
         if (!place || (place->is_lvalue && unmapped_variable(place))) continue;
         bool may_have_marks = false;
         EACH (struct variable, object, objects_at(kernel, place))
-            may_have_marks |= is_private_variable(object) && (object->unset.origins || (object->unset.own_origin & matter));
-        node->unset.reads_marks = (node->unset.origins || is_builtin(node, BUILTIN_ATOMIC)) && origins_read(kernel, node);
+            may_have_marks |=
+                is_private_variable(object) && (object->unset.origins || (object->unset.own_origin & matter));
+        node->unset.reads_marks =
+            (node->unset.origins || is_builtin(node, BUILTIN_ATOMIC)) && origins_read(kernel, node);
         node->unset.writes_marks = place_written(node) && (origins_stored(node) || may_have_marks);
         count += node->unset.reads_marks || node->unset.writes_marks;
     }
@@ -196,9 +210,11 @@ static void add_marked_access(struct kernel *kernel, struct function *function, 
 static void add_origin(struct kernel *kernel, struct function *function, struct node *define) {
     struct variable *variable = define->variable;
     struct source_place place = source_place(function->unit->source, variable->token, variable->token);
-    variable->unset.site = add_site(kernel, function, define,
+    variable->unset.site = add_site(
+        kernel, function, define,
         (struct site){.facts = {.kind = SITE_ORIGIN, .origin = 1 + __builtin_ctzll(variable->unset.own_origin)},
-                      .name = variable->name, .place = g_memdup2(&place, sizeof place)});
+                      .name = variable->name,
+                      .place = g_memdup2(&place, sizeof place)});
 }
 
 static void add_sites(struct kernel *kernel, uint64_t matter) {
@@ -206,12 +222,14 @@ static void add_sites(struct kernel *kernel, uint64_t matter) {
         const char *use;
         enum flow flow = node->unset.origins ? flow_here(function, node, &use) : FLOW_DROPPED;
         if (flow >= FLOW_USED) add_use(kernel, function, node, use, flow == FLOW_LOST);
-        if (node->kind == NODE_DEFINE && (node->variable->unset.own_origin & matter)) add_origin(kernel, function, node);
+        if (node->kind == NODE_DEFINE && (node->variable->unset.own_origin & matter))
+            add_origin(kernel, function, node);
         if (node->unset.reads_marks || node->unset.writes_marks) add_marked_access(kernel, function, node);
         if (node->kind == NODE_CALL) kernel->traits.most_handed = MAX(kernel->traits.most_handed, node->count + 1);
         /* Any other read of local memory uses what it finds there. */
         struct site *site = node->site;
-        if (site && site_is_access(&site->facts) && site->reaches_shared && site->facts.needs_value && !site->facts.origin)
+        if (site && site_is_access(&site->facts) && site->reaches_shared && site->facts.needs_value &&
+            !site->facts.origin)
             site->facts.origins |= (word)origins_in(kernel, node);
     }
 }
@@ -219,7 +237,8 @@ static void add_sites(struct kernel *kernel, uint64_t matter) {
 static const char *obstacle_of(const struct kernel *kernel, int marked_accesses) {
     EACH (struct function, function, kernel->functions)
         if (function->kind != FUNCTION_NAMED) return "the kernel calls a block";
-    return marked_accesses > MOST_MARKED_ACCESSES ? "the kernel has too many accesses that they could pass through" : NULL;
+    return marked_accesses > MOST_MARKED_ACCESSES ? "the kernel has too many accesses that they could pass through"
+                                                  : NULL;
 }
 
 void follow_unset_values(struct kernel *kernel) {
@@ -236,7 +255,8 @@ void follow_unset_values(struct kernel *kernel) {
     kernel->traits.can_follow = !obstacle;
     if (matter & PRIVATE_ORIGINS) kernel->follow_obstacle = obstacle;
     if (!obstacle) add_sites(kernel, matter);
-    else EACH (struct site, site, kernel->sites) site->facts.origin = 0;
+    else
+        EACH (struct site, site, kernel->sites) site->facts.origin = 0;
 }
 
 void trace_unset_dependences(struct kernel *kernel) {
@@ -244,7 +264,8 @@ void trace_unset_dependences(struct kernel *kernel) {
     EACH_NODE (node, kernel) {
         const struct node *place = place_written(node) ? place_written(node) : place_read(node);
         uint64_t varies = node->control | (place ? place->varies : 0);
-        if (place && !place->is_lvalue && node->builtin->offset >= 0) varies |= node->kids[node->builtin->offset]->varies;
+        if (place && !place->is_lvalue && node->builtin->offset >= 0)
+            varies |= node->kids[node->builtin->offset]->varies;
         bool matters = node->unset.origins || node->unset.writes_marks;
         for (unsigned i = 0; place && i < objects_at(kernel, place)->len; i++) {
             const struct variable *object = objects_at(kernel, place)->pdata[i];

@@ -41,12 +41,19 @@ struct node *place_written(const struct node *node);
 const GPtrArray *objects_at(const struct kernel *kernel, const struct node *place);
 
 static inline bool is_private_variable(const struct variable *variable) {
-    enum address_space space = variable->object >= 0 ? (enum address_space)variable->facts.space : variable->type->space;
+    enum address_space space =
+        variable->object >= 0 ? (enum address_space)variable->facts.space : variable->type->space;
     return variable->function && (space == AS_PRIVATE || (space == AS_NONE && variable->object < 0));
 }
 
 static inline bool has_marks(const struct variable *variable) {
     return is_private_variable(variable) && (variable->unset.origins || variable->unset.own_origin);
+}
+
+/* Whether the definition is in the head of a `for`. */
+static inline bool is_in_head(const struct node *define) {
+    const struct node *holder = define->parent->parent;
+    return holder && holder->kind == NODE_LOOP && holder->init == define->parent;
 }
 
 /* The variable, if the lvalue is one that is not mapped, or components of it. */

@@ -51,21 +51,23 @@ int64_t offset_in_list(const struct unit *unit, const struct node *kid) {
     g_autoptr(GArray) fields = g_array_new(false, false, sizeof(CXCursor));
     if (list->type->kind == TYPE_RECORD) clang_Type_visitFields(list->type->clang, add_field, fields);
     for (unsigned i = 0; list->type->kind == TYPE_ARRAY ? i < list->type->count : i < fields->len; i++) {
-        CXType type = fields->len ? clang_getCursorType(g_array_index(fields, CXCursor, i)) : list->type->element->clang;
+        CXType type =
+            fields->len ? clang_getCursorType(g_array_index(fields, CXCursor, i)) : list->type->element->clang;
         enum CXTypeKind kind = clang_getCanonicalType(type).kind;
         bool fills_it = clang_Type_getSizeOf(type) == list->kids[i]->type->size;
         bool is_one_value = list->kids[i]->kind == NODE_LIST || kind <= CXType_LastBuiltin || kind == CXType_Enum;
         if (is_designated(unit, list->kids[i]) || !(fills_it || (is_one_value && list->kids[i] != kid))) return -1;
         if (list->kids[i] != kid) continue;
-        return fields->len ? clang_Cursor_getOffsetOfField(g_array_index(fields, CXCursor, i)) / 8 : i * kid->type->size;
+        return fields->len ? clang_Cursor_getOffsetOfField(g_array_index(fields, CXCursor, i)) / 8
+                           : i * kid->type->size;
     }
     return -1;
 }
 
 /* Whether evaluating it shows only in its value, so that choosing it is no more than a select. */
 static bool is_inert(const struct node *node) {
-    if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || node->kind == NODE_CALL || node->kind == NODE_STATEMENTS ||
-        (node->site && !node->site->is_for_marks))
+    if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || node->kind == NODE_CALL ||
+        node->kind == NODE_STATEMENTS || (node->site && !node->site->is_for_marks))
         return false;
     if (node->kind == NODE_BUILTIN && !is_builtin(node, BUILTIN_PURE) && !is_builtin(node, BUILTIN_QUERY)) return false;
     for (int i = 0; i < node->count; i++)
@@ -94,7 +96,8 @@ static enum flow flow_in_choice(const struct node *value, const char **use) {
 
 static enum flow flow_in_builtin(const struct node *value, const char **use) {
     const struct node *call = value->parent;
-    if (is_exchange(call) && (value == call->kids[0] || (call->count == 3 && value == call->kids[1] && *call->name == 'i')))
+    if (is_exchange(call) &&
+        (value == call->kids[0] || (call->count == 3 && value == call->kids[1] && *call->name == 'i')))
         return value->type->kind == TYPE_VECTOR || (call->count == 3 && *call->name == 'i') ? FLOW_LOST : FLOW_ON;
     switch (call->builtin->kind) {
     case BUILTIN_PURE:
@@ -140,7 +143,8 @@ enum flow flow_of(const struct node *value, const char **use) {
     case NODE_CONDITIONAL: return flow_in_choice(value, use);
     case NODE_CAST:
     case NODE_OPAQUE:
-        if (parent->count > 1 || (parent->type->kind != TYPE_VOID && (parent->type->kind == TYPE_RECORD) != (value->type->kind == TYPE_RECORD)))
+        if (parent->count > 1 || (parent->type->kind != TYPE_VOID &&
+                                  (parent->type->kind == TYPE_RECORD) != (value->type->kind == TYPE_RECORD)))
             return FLOW_LOST;
         return onwards(parent, use);
     case NODE_SWIZZLE:

@@ -1,6 +1,6 @@
 /* Shows that private variables are set before they are read, in every launch. It runs the kernel with nothing known of
- * its arguments, and keeps the bytes that are surely set. Loops whose counts are constant are unrolled, since they are what
- * fills arrays. Any other loop is run once, which is enough, as a later round can only find more bytes set. */
+ * its arguments, and keeps the bytes that are surely set. Loops whose counts are constant are unrolled, since they are
+ * what fills arrays. Any other loop is run once, which is enough, as a later round can only find more bytes set. */
 #include "rewriter/analyse/unset_run.h"
 
 static struct known address_of(struct run *run, struct node *lvalue);
@@ -9,9 +9,11 @@ static struct known element_of(struct run *run, struct node *subscript) {
     struct node *base = base_operand(subscript);
     struct known array = is_in_vector(subscript) ? address_of(run, base) : run_node(run, base);
     struct known index = run_node(run, index_operand(subscript));
+    while (base->kind == NODE_CAST && !base->is_explicit) base = base->kids[0];
     const struct node *whole = is_in_vector(subscript) ? base : base->kind == NODE_ADDRESS ? base->kids[0] : NULL;
     /* An index that leaves its array is a finding of its own. */
-    bool is_bounded = whole && (whole->type->kind == TYPE_ARRAY || is_in_vector(subscript)) && whole->type->size > subscript->type->size;
+    bool is_bounded = whole && (whole->type->kind == TYPE_ARRAY || is_in_vector(subscript)) &&
+                      whole->type->size > subscript->type->size;
     if (is_bounded && array.kind == KNOWN_WITHIN) return array;
     if (is_bounded && array.kind == KNOWN_ADDRESS && index.kind != KNOWN_NUMBER)
         return (struct known){KNOWN_WITHIN, array.base, array.at, array.at + whole->type->size};
@@ -36,9 +38,12 @@ static struct known address_of(struct run *run, struct node *lvalue) {
 
 static struct known updated(const struct node *node, struct known old, struct known right) {
     const struct type *type = node->type, *right_type = node->kids[node->count - 1]->type;
-    if (type->kind == TYPE_POINTER) return known_moved(old, right, node->op == CXBinaryOperator_Add ? type->element->size : -type->element->size);
-    bool wraps = node->op == CXBinaryOperator_Add || node->op == CXBinaryOperator_Sub || node->op == CXBinaryOperator_Mul;
-    if (!wraps && (type->size < 4 || type->size != right_type->size || type->is_signed != right_type->is_signed)) return known_nothing();
+    if (type->kind == TYPE_POINTER)
+        return known_moved(old, right, node->op == CXBinaryOperator_Add ? type->element->size : -type->element->size);
+    bool wraps =
+        node->op == CXBinaryOperator_Add || node->op == CXBinaryOperator_Sub || node->op == CXBinaryOperator_Mul;
+    if (!wraps && (type->size < 4 || type->size != right_type->size || type->is_signed != right_type->is_signed))
+        return known_nothing();
     return known_applied(node->op, type, old, right);
 }
 
@@ -74,7 +79,8 @@ static struct known run_function(struct run *run, const struct function *functio
     run->frame = &frame;
     run->now = state_with(run, caller, function->variables->len, NULL);
     for (unsigned i = 0; arguments && i < function->parameters->len; i++)
-        if (known_value_of(run, function->parameters->pdata[i])) *known_value_of(run, function->parameters->pdata[i]) = arguments[i];
+        if (known_value_of(run, function->parameters->pdata[i]))
+            *known_value_of(run, function->parameters->pdata[i]) = arguments[i];
     run_node(run, function->body);
     if (run->now) frame.result = known_nothing();
     state_join(run, &frame.returned, run->now);
@@ -107,7 +113,9 @@ struct state *run_test(struct run *run, struct node *test) {
 static struct known run_choice(struct run *run, struct node *node) {
     bool is_truth = node->kind == NODE_BINARY, is_short = node->kind == NODE_CONDITIONAL && node->count == 2;
     struct state *fails = run_test(run, is_truth ? node : node->kids[0]);
-    struct known yes = is_truth ? known_number(1, node->type) : is_short ? known_nothing() : run_node(run, node->kids[1]);
+    struct known yes = is_truth   ? known_number(1, node->type)
+                       : is_short ? known_nothing()
+                                  : run_node(run, node->kids[1]);
     struct state *holds = state_taken(&run->now);
     run->now = fails;
     struct known no = is_truth ? known_number(0, node->type) : known_nothing();
@@ -127,9 +135,13 @@ static struct known run_binary(struct run *run, struct node *node) {
 
 static struct known run_unary(struct run *run, struct node *node) {
     struct known value = run_node(run, node->kids[0]);
-    if (value.kind != KNOWN_NUMBER || node->op == CXUnaryOperator_Plus) return node->op == CXUnaryOperator_Plus ? value : known_nothing();
+    if (value.kind != KNOWN_NUMBER || node->op == CXUnaryOperator_Plus)
+        return node->op == CXUnaryOperator_Plus ? value : known_nothing();
     uint64_t bits = (uint64_t)value.at;
-    return known_number((int64_t)(node->op == CXUnaryOperator_LNot ? !bits : node->op == CXUnaryOperator_Not ? ~bits : -bits), node->type);
+    return known_number((int64_t)(node->op == CXUnaryOperator_LNot  ? !bits
+                                  : node->op == CXUnaryOperator_Not ? ~bits
+                                                                    : -bits),
+                        node->type);
 }
 
 struct known run_node(struct run *run, struct node *node) {
@@ -145,7 +157,8 @@ struct known run_node(struct run *run, struct node *node) {
     case NODE_ADDRESS: return address_of(run, node->kids[0]);
     case NODE_CAST: return known_converted(run_node(run, node->kids[0]), node->type);
     case NODE_UNARY: return run_unary(run, node);
-    case NODE_BINARY: return is_sequenced(node) && node->op != CXBinaryOperator_Comma ? run_choice(run, node) : run_binary(run, node);
+    case NODE_BINARY:
+        return is_sequenced(node) && node->op != CXBinaryOperator_Comma ? run_choice(run, node) : run_binary(run, node);
     case NODE_IF: return run_choice(run, node);
     case NODE_CALL: return run_call(run, node);
     case NODE_BUILTIN: return run_builtin(run, node);
@@ -168,17 +181,23 @@ struct known run_node(struct run *run, struct node *node) {
 /* A case inside another statement is entered in a way that the run does not know, and so is a block. */
 static bool is_modelled(const struct node *node) {
     const struct node *holder = node->parent;
-    while (node->kind == NODE_CASE && (holder->kind == NODE_CASE || holder->kind == NODE_BLOCK || holder->kind == NODE_LABEL))
+    while (node->kind == NODE_CASE &&
+           (holder->kind == NODE_CASE || holder->kind == NODE_BLOCK || holder->kind == NODE_LABEL))
         holder = holder->parent;
     return node->kind == NODE_CASE ? holder->kind == NODE_SWITCH : node->kind != NODE_CLOSURE;
 }
 
 void find_suspects(struct kernel *kernel) {
-    struct run run = {.kernel = kernel, .first_bits = g_hash_table_new(NULL, NULL), .positions = g_hash_table_new(NULL, NULL), .births = g_hash_table_new(NULL, NULL)};
+    struct run run = {.kernel = kernel,
+                      .first_bits = g_hash_table_new(NULL, NULL),
+                      .positions = g_hash_table_new(NULL, NULL),
+                      .births = g_hash_table_new(NULL, NULL)};
     size_t bits = 0;
     EACH_NODE (node, kernel) {
         if (!is_modelled(node)) run_give_up(&run);
-        if (node->kind != NODE_DEFINE || node->count || !is_private_variable(node->variable) || node->variable->unset.is_exempt) continue;
+        if (node->kind != NODE_DEFINE || node->count || !is_private_variable(node->variable) ||
+            node->variable->unset.is_exempt)
+            continue;
         g_hash_table_insert(run.first_bits, node->variable, GSIZE_TO_POINTER(bits + 1));
         bits += ((size_t)node->type->size + 63) / 64 * 64;
     }

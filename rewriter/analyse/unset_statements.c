@@ -7,7 +7,8 @@ enum { MOST_IDLE_ROUNDS = 4, MOST_ROUNDS = 1 << 12 };
 
 static void forget_changed(struct run *run, const struct node *node) {
     for (int i = 0; i < node->count; i++) forget_changed(run, node->kids[i]);
-    struct known *held = node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE ? known_value_of(run, node->kids[0]->variable) : NULL;
+    struct known *held =
+        node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE ? known_value_of(run, node->kids[0]->variable) : NULL;
     if (held) *held = known_nothing();
 }
 
@@ -54,10 +55,11 @@ void run_switch(struct run *run, struct node *node) {
 void run_case(struct run *run, struct node *node) {
     struct choice *choice = run->frame->choice;
     const struct node *label = node->kids[0];
-    bool is_decided = node->count == 2 && choice->value.kind == KNOWN_NUMBER && label->is_constant && !label->is_drivers_own &&
-                      label->value >= 0 && label->value <= INT32_MAX;
+    bool is_decided = node->count == 2 && choice->value.kind == KNOWN_NUMBER && label->is_constant &&
+                      !label->is_drivers_own && label->value >= 0 && label->value <= INT32_MAX;
     bool matches = is_decided && label->value == choice->value.at;
-    if (matches || (!is_decided && !(node->count == 1 && choice->has_match))) state_join(run, &run->now, state_copy(run, choice->entry));
+    if (matches || (!is_decided && !(node->count == 1 && choice->has_match)))
+        state_join(run, &run->now, state_copy(run, choice->entry));
     choice->has_match |= matches || node->count == 1;
     run_node(run, node->kids[node->count - 1]);
 }
@@ -69,7 +71,9 @@ static char *label_of(const struct run *run, const struct node *node) {
 /* A jump back must bring all the bytes that its label was passed with. */
 void run_jump(struct run *run, struct node *node) {
     struct frame *frame = run->frame;
-    if (!frame->arriving) frame->arriving = g_hash_table_new(g_str_hash, g_str_equal), frame->passed = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!frame->arriving)
+        frame->arriving = g_hash_table_new(g_str_hash, g_str_equal),
+        frame->passed = g_hash_table_new(g_str_hash, g_str_equal);
     char *label = label_of(run, node);
     struct state *arriving = g_hash_table_lookup(frame->arriving, label);
     if (node->kind == NODE_LABEL) {
@@ -89,7 +93,9 @@ void run_jump(struct run *run, struct node *node) {
         if (node_within(node, target->parent)) break;
         target = target->parent;
     }
-    if (!target || !(node_within(node, target) || (target->parent->kind == NODE_BLOCK && node_within(node, target->parent)))) run_give_up(run);
+    if (!target ||
+        !(node_within(node, target) || (target->parent->kind == NODE_BLOCK && node_within(node, target->parent))))
+        run_give_up(run);
     else if (target->first > node->first) {
         state_join(run, &arriving, state_taken(&run->now));
         g_hash_table_insert(frame->arriving, label, arriving);

@@ -33,7 +33,8 @@ void state_join(const struct run *run, struct state **to, struct state *more) {
 }
 
 struct known *known_value_of(const struct run *run, const struct variable *variable) {
-    size_t position = variable && !variable->address_taken ? GPOINTER_TO_SIZE(g_hash_table_lookup(run->positions, variable)) : 0;
+    size_t position =
+        variable && !variable->address_taken ? GPOINTER_TO_SIZE(g_hash_table_lookup(run->positions, variable)) : 0;
     return position && run->now && variable->function == run->frame->function ? &run->now->values[position - 1] : NULL;
 }
 
@@ -52,7 +53,8 @@ void add_suspect(struct node *reader, struct variable *variable) {
 }
 
 /* `layout` has a letter for each byte from `at` on. Those that are padding, or outside the variable, are left alone. */
-static void touch(struct run *run, struct node *reader, struct variable *variable, int64_t at, const char *layout, size_t size) {
+static void touch(struct run *run, struct node *reader, struct variable *variable, int64_t at, const char *layout,
+                  size_t size) {
     size_t first = GPOINTER_TO_SIZE(g_hash_table_lookup(run->first_bits, variable));
     run->spent += (long)(size / 16);
     if (first && run->now && !is_wholly_set(run->now, first - 1, (size_t)variable->type->size))
@@ -86,7 +88,8 @@ static void read_within(struct run *run, struct node *reader, const struct node 
 static char *layout_of(const struct run *run, const struct node **lvalue) {
     const struct type *type = (*lvalue)->type;
     if ((*lvalue)->kind != NODE_SWIZZLE)
-        return type->kind == TYPE_RECORD || type->kind == TYPE_VECTOR ? type_layout(run->frame->function->unit, type) : NULL;
+        return type->kind == TYPE_RECORD || type->kind == TYPE_VECTOR ? type_layout(run->frame->function->unit, type)
+                                                                      : NULL;
     uint32_t lanes = swizzle_lanes(*lvalue, lvalue);
     type = (*lvalue)->type;
     char *layout = g_strnfill((gsize)type->size, '.');
@@ -101,7 +104,8 @@ void run_memory_access(struct run *run, struct node *node, struct known address,
     if (address.kind == KNOWN_ADDRESS && g_hash_table_contains(run->first_bits, address.base)) {
         bool copies_all = !reads && place->type->kind == TYPE_RECORD;
         g_autofree char *layout = place->is_lvalue && !copies_all ? layout_of(run, &place) : NULL;
-        touch(run, reads ? node : NULL, address.base, address.at, layout, (size_t)(place->is_lvalue ? place->type->size : node->builtin->size));
+        touch(run, reads ? node : NULL, address.base, address.at, layout,
+              (size_t)(place->is_lvalue ? place->type->size : node->builtin->size));
     }
     if (reads && address.kind == KNOWN_WITHIN) read_within(run, node, place, address);
     if (!reads || address.base) return;

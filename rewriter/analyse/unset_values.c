@@ -22,7 +22,8 @@ struct known known_either(struct known a, struct known b) {
 
 struct known known_moved(struct known pointer, struct known index, int64_t stride) {
     if (!pointer.base) return known_nothing();
-    if (pointer.kind != KNOWN_ADDRESS || index.kind != KNOWN_NUMBER || index.at != (int32_t)index.at || pointer.at != (int32_t)pointer.at)
+    if (pointer.kind != KNOWN_ADDRESS || index.kind != KNOWN_NUMBER || index.at != (int32_t)index.at ||
+        pointer.at != (int32_t)pointer.at)
         return (struct known){KNOWN_WITHIN, pointer.base, 0, pointer.base->type->size};
     pointer.at += index.at * stride;
     return pointer;

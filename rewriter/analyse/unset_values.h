@@ -10,7 +10,9 @@ struct known {
 };
 
 static inline struct known known_nothing(void) { return (struct known){0}; }
-static inline bool known_is(struct known known, bool truth) { return known.kind == KNOWN_NUMBER && (known.at != 0) == truth; }
+static inline bool known_is(struct known known, bool truth) {
+    return known.kind == KNOWN_NUMBER && (known.at != 0) == truth;
+}
 
 struct known known_number(int64_t number, const struct type *type);
 struct known known_converted(struct known known, const struct type *type);

@@ -32,7 +32,8 @@ static void describe_objects(struct kernel *kernel) {
             facts->has_stores |= site->facts.kind == SITE_STORE;
             if (site->granule) facts->cell_log2 = MIN(facts->cell_log2, __builtin_ctzll((uint64_t)site->granule));
             if (!site->facts.is_lane_store && !site->facts.is_narrow) continue;
-            int64_t cell_log2 = __builtin_ctzll((uint64_t)(site->facts.is_narrow ? site->facts.size : site->vector_size));
+            int64_t cell_log2 =
+                __builtin_ctzll((uint64_t)(site->facts.is_narrow ? site->facts.size : site->vector_size));
             facts->lane_cell_log2 = facts->lane_cell_log2 ? MIN(facts->lane_cell_log2, cell_log2) : cell_log2;
         }
     }

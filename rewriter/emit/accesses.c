@@ -7,31 +7,33 @@ char *switches_of(const struct printer *printer, const struct site *site) {
 
 struct hole *site_holes(const struct printer *printer, const struct site *site) {
     const struct site_facts *facts = &site->facts;
-    const struct hole holes[] = {NUMBER("id", site->node->id),
-                                 TEXT("switches", switches_of(printer, site)),
-                                 NUMBER("site", site->index),
-                                 PROVENANCE("object", site->node),
-                                 TEXT("as_number", number_cast(printer, (enum address_space)facts->space)),
-                                 NUMBER("size", facts->size),
-                                 NUMBER("skip", site->skip),
-                                 NUMBER("alignment", facts->alignment),
-                                 NUMBER("space", facts->space),
-                                 NUMBER("only_bounds", !site->reaches_shared && !facts->alignment),
-                                 NUMBER("looks_up", facts->looks_up),
-                                 NUMBER("may_be_foreign", printer->kernel->traits.hides_objects),
-                                 NUMBER("may_defer_report", facts->may_defer_report),
-                                 NUMBER("race_code", facts->race_code),
-                                 NUMBER("reads", facts->reads),
-                                 NUMBER("writes", facts->writes),
-                                 NUMBER("is_atomic", site_counts_as_atomic(facts)),
-                                 NUMBER("is_swap", facts->is_swap), NUMBER("is_followed", facts->origin),
-                                 NUMBER("has_scope", facts->kind == SITE_ATOMIC && printer->kernel->traits.has_narrow_atomics),
-                                 NUMBER("is_narrow_atomic", facts->is_narrow),
-                                 NUMBER("needs_value", facts->needs_value),
-                                 NUMBER("has_holes", facts->has_holes),
-                                 NUMBER("vector_size", site->vector_size),
-                                 NUMBER("mask", site->mask),
-                                 {0}};
+    const struct hole holes[] = {
+        NUMBER("id", site->node->id),
+        TEXT("switches", switches_of(printer, site)),
+        NUMBER("site", site->index),
+        PROVENANCE("object", site->node),
+        TEXT("as_number", number_cast(printer, (enum address_space)facts->space)),
+        NUMBER("size", facts->size),
+        NUMBER("skip", site->skip),
+        NUMBER("alignment", facts->alignment),
+        NUMBER("space", facts->space),
+        NUMBER("only_bounds", !site->reaches_shared && !facts->alignment),
+        NUMBER("looks_up", facts->looks_up),
+        NUMBER("may_be_foreign", printer->kernel->traits.hides_objects),
+        NUMBER("may_defer_report", facts->may_defer_report),
+        NUMBER("race_code", facts->race_code),
+        NUMBER("reads", facts->reads),
+        NUMBER("writes", facts->writes),
+        NUMBER("is_atomic", site_counts_as_atomic(facts)),
+        NUMBER("is_swap", facts->is_swap),
+        NUMBER("is_followed", facts->origin),
+        NUMBER("has_scope", facts->kind == SITE_ATOMIC && printer->kernel->traits.has_narrow_atomics),
+        NUMBER("is_narrow_atomic", facts->is_narrow),
+        NUMBER("needs_value", facts->needs_value),
+        NUMBER("has_holes", facts->has_holes),
+        NUMBER("vector_size", site->vector_size),
+        NUMBER("mask", site->mask),
+        {0}};
     return g_memdup2(holes, sizeof holes);
 }
 
@@ -68,7 +70,8 @@ static void put_access(struct printer *printer, const char *template, const stru
                        NUMBER("is_punned", site->is_punned), NUMBER("is_dereference", is_dereference),
                        NODE("place", is_dereference ? place->kids[0] : place), NUMBER("in_vector", place != whole),
                        NODE("lane", place != whole ? whole->kids[1] : NULL), NUMBER("has_swizzles", whole != lvalue),
-                       TEXT("swizzles", swizzles_of(lvalue)), PRINTED("marks_read", put_marks_read, lvalue->parent), PRINTED("marks_write", put_marks_write, lvalue->parent)));
+                       TEXT("swizzles", swizzles_of(lvalue)), PRINTED("marks_read", put_marks_read, lvalue->parent),
+                       PRINTED("marks_write", put_marks_write, lvalue->parent)));
     g_free(of_site);
 }
 

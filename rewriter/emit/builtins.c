@@ -59,17 +59,17 @@ static void put_part(struct printer *printer, const char *template, const struct
     const struct type *element = pointer ? pointer->type->element : call->type;
     const struct type byte = {.space = element->space, .is_volatile = true, .name = "uchar"};
     struct hole *of_site = pointer ? site_holes(printer, pointer->site) : NULL;
-    put_template(printer, template,
-                 HOLES(MORE(own), MORE(of_site), NUMBER("call", call->id), TEXT("name", call->name),
-                       TYPE("T", call->type), NUMBER("has_result", call->type->kind != TYPE_VOID),
-                       PRINTED("arguments", put_arguments, call), PRINTED("given", put_given, call),
-                       TEXT("Pointer", pointer ? pointer->type->name : ""), TYPE("Element", element),
-                       TEXT("Byte", type_qualified(&byte)), NUMBER("has_offset", builtin->offset >= 0),
-                       NUMBER("stride", builtin->stride / element->size),
-                       PRINTED("offset", put_argument, builtin->offset >= 0 ? call->kids[builtin->offset] : NULL),
-                       PRINTED("marks_read", pointer && pointer == place_read(call) ? put_marks_read : put_nothing, call),
-                       PRINTED("marks_write", put_marks_write, call),
-                       NUMBER("is_narrow", has_narrow_scope(call)), TEXT("stored", "0")));
+    put_template(
+        printer, template,
+        HOLES(MORE(own), MORE(of_site), NUMBER("call", call->id), TEXT("name", call->name), TYPE("T", call->type),
+              NUMBER("has_result", call->type->kind != TYPE_VOID), PRINTED("arguments", put_arguments, call),
+              PRINTED("given", put_given, call), TEXT("Pointer", pointer ? pointer->type->name : ""),
+              TYPE("Element", element), TEXT("Byte", type_qualified(&byte)), NUMBER("has_offset", builtin->offset >= 0),
+              NUMBER("stride", builtin->stride / element->size),
+              PRINTED("offset", put_argument, builtin->offset >= 0 ? call->kids[builtin->offset] : NULL),
+              PRINTED("marks_read", pointer && pointer == place_read(call) ? put_marks_read : put_nothing, call),
+              PRINTED("marks_write", put_marks_write, call), NUMBER("is_narrow", has_narrow_scope(call)),
+              TEXT("stored", "0")));
     g_free(of_site);
 }
 
@@ -113,7 +113,8 @@ static void put_collective(struct printer *printer, const struct node *call) {
                  HOLES(NUMBER("counts", may_part_sub_group(call)), NUMBER("site", call->site ? call->site->index : 0),
                        NUMBER("exchanges", exchanges), TEXT("marks", exchanges ? marks_of(call->kids[0]) : ""),
                        PRINTED("others", put_given_but_first, call),
-                       TEXT("switches", call->site ? switches_of(printer, call->site) : ""), TEXT("guard", "!clsan->is_apart")));
+                       TEXT("switches", call->site ? switches_of(printer, call->site) : ""),
+                       TEXT("guard", "!clsan->is_apart")));
 }
 
 static void put_ordering(struct printer *printer, const char *template, const struct node *call) {
@@ -124,7 +125,8 @@ static void put_ordering(struct printer *printer, const char *template, const st
         builtin->scope < 0 ? "" : g_strconcat(", ", text_of(printer, put_argument, call->kids[builtin->scope]), NULL);
     put_part(printer, template, call, NULL,
              HOLES(TEXT("flags", flags), TEXT("scope", scope), NUMBER("site", call->site ? call->site->index : 0),
-                   NUMBER("counts", may_part_sub_group(call)), TEXT("switches", call->site ? switches_of(printer, call->site) : ""),
+                   NUMBER("counts", may_part_sub_group(call)),
+                   TEXT("switches", call->site ? switches_of(printer, call->site) : ""),
                    NUMBER("releases", orders(call, ORDER_ACQUIRE)), NUMBER("acquires", orders(call, ORDER_RELEASE))));
 }
 
@@ -143,9 +145,9 @@ static void put_reach_element(struct printer *printer, const struct node *pointe
 static void put_copy(struct printer *printer, const struct node *call) {
     const struct node *target = call->kids[0], *source = call->kids[1];
     put_part(printer, "copy", call, target,
-             HOLES(ARGUMENT("event", call, call->count - 1), ARGUMENT("count", call, 2), NUMBER("source", source->id), NUMBER("meeting", call->site->index),
-                   PRINTED("open_source", put_open_copy, source), PRINTED("open_target", put_open_copy, target),
-                   PRINTED("reach_source", put_reach_element, source),
+             HOLES(ARGUMENT("event", call, call->count - 1), ARGUMENT("count", call, 2), NUMBER("source", source->id),
+                   NUMBER("meeting", call->site->index), PRINTED("open_source", put_open_copy, source),
+                   PRINTED("open_target", put_open_copy, target), PRINTED("reach_source", put_reach_element, source),
                    PRINTED("reach_target", put_reach_element, target)));
 }
 
@@ -163,8 +165,8 @@ static void put_image_access(struct printer *printer, const struct node *call) {
              HOLES(TEXT("Scalar", scalar->name), TEXT("lanes", lanes), PRINTED("coordinates", put_argument, at),
                    TEXT("given_lanes", at->type->kind == TYPE_VECTOR ? lanes : ""), PROVENANCE("image", image),
                    PROVENANCE("sampler", sampler), NUMBER("has_sampler", sampler != NULL),
-                   NUMBER("is_scaled", sampler && scalar->kind == TYPE_FLOAT),
-                   TYPE("Colour", colour->type), PRINTED("colour", put_argument, colour),
+                   NUMBER("is_scaled", sampler && scalar->kind == TYPE_FLOAT), TYPE("Colour", colour->type),
+                   PRINTED("colour", put_argument, colour),
                    TEXT("stored", call->site->facts.writes ? stored_copy(call) : "0"),
                    TEXT("guard", g_strdup_printf("clsan_ok%d", call->id)), MORE(of_site)));
     g_free(of_site);
@@ -186,7 +188,9 @@ void put_builtin(struct printer *printer, const struct node *call) {
     case BUILTIN_FENCE: put_ordering(printer, "fence", call); return;
     case BUILTIN_COPY: put_copy(printer, call); return;
     case BUILTIN_WAIT:
-        put_template(printer, "wait", HOLES(NODE("count", call->kids[0]), NODE("events", call->kids[1]), NUMBER("site", call->site->index)));
+        put_template(
+            printer, "wait",
+            HOLES(NODE("count", call->kids[0]), NODE("events", call->kids[1]), NUMBER("site", call->site->index)));
         return;
     case BUILTIN_COLLECTIVE: put_collective(printer, call); return;
     case BUILTIN_IMAGE_READ:

@@ -35,8 +35,8 @@ static bool is_unmapped_change(const struct node *node) {
 }
 
 static bool reads_origin(const struct node *node) {
-    EACH_SUSPECT (variable, node)
-        if (variable->unset.site) return node->unset.origins;
+    EACH_SUSPECT(variable, node)
+    if (variable->unset.site) return node->unset.origins;
     return false;
 }
 
@@ -47,7 +47,9 @@ static bool is_handed(const struct node *value) {
     return false;
 }
 
-static bool selects(const struct node *value) { return value->parent->unset.origins && selector_of(value->parent) == value; }
+static bool selects(const struct node *value) {
+    return value->parent->unset.origins && selector_of(value->parent) == value;
+}
 
 /* An operand of `?:`, `&&` or `||` that says what the whole has from the side that was taken. */
 static bool is_side(const struct node *value) {
@@ -84,13 +86,14 @@ static const struct node *element_ended_by(const struct node *value) {
 bool is_followed_up(const struct printer *printer, const struct node *value) {
     if (!printer->kernel->is_following || !value->parent || value->is_lvalue || value->kind == NODE_LIST) return false;
     int64_t offset;
-    return value->unset.use || is_unmapped_change(value) || reads_origin(value) || is_handed(value) || is_regrouped(value) ||
-           absorbs(value) || selects(value) || is_side(value) || initialises(value) || is_returned(printer, value) ||
-           list_of(printer, element_ended_by(value), &offset);
+    return value->unset.use || is_unmapped_change(value) || reads_origin(value) || is_handed(value) ||
+           is_regrouped(value) || absorbs(value) || selects(value) || is_side(value) || initialises(value) ||
+           is_returned(printer, value) || list_of(printer, element_ended_by(value), &offset);
 }
 
 void put_changed_marks(struct printer *printer, const struct node *node, const char *old) {
-    const char *marks = g_strdup_printf("((%s)(%s))", marks_type(node->type), node->count > 1 ? marks_of(node->kids[1]) : "0");
+    const char *marks =
+        g_strdup_printf("((%s)(%s))", marks_type(node->type), node->count > 1 ? marks_of(node->kids[1]) : "0");
     if (node->kind == NODE_UPDATE) marks = unless_absorbed(node, g_strdup_printf("(%s | %s)", old, marks));
     if (has_own_marks(node)) put_set(printer, g_strdup_printf("clsan_nm%d", node->id), marks);
 }
@@ -120,7 +123,8 @@ void put_follow_up(struct printer *printer, const struct node *value) {
     if (reads_origin(value)) put_template(printer, "note_unset", HOLES(TEXT("marks", all_marks(value))));
     if (value->unset.use)
         put_template(printer, "use_marks",
-                     HOLES(NUMBER("site", value->unset.use->index), NUMBER("is_lost", value->unset.is_lost), TEXT("marks", all_marks(value))));
+                     HOLES(NUMBER("site", value->unset.use->index), NUMBER("is_lost", value->unset.is_lost),
+                           TEXT("marks", all_marks(value))));
     if (is_handed(value) || is_regrouped(value)) put_spread(printer, address_of("cm", value->id), value, false);
     if (absorbs(value) || selects(value)) put_selection(printer, value);
     if (is_side(value)) put_side(printer, value);
@@ -128,7 +132,8 @@ void put_follow_up(struct printer *printer, const struct node *value) {
     if (is_returned(printer, value)) put_spread(printer, "clsan_result_marks", value, false);
     int64_t offset;
     const struct node *list = list_of(printer, element_ended_by(value), &offset);
-    if (list) put_spread(printer, g_strdup_printf("clsan_nm%d + %d", list->id, (int)offset), element_ended_by(value), true);
+    if (list)
+        put_spread(printer, g_strdup_printf("clsan_nm%d + %d", list->id, (int)offset), element_ended_by(value), true);
 }
 
 static void put_variable(struct printer *printer, const char *prefix, int id, const struct type *type, bool has_bytes) {
@@ -144,14 +149,16 @@ void put_marks_variables(struct printer *printer, const struct function *functio
     EACH (struct node, node, function->nodes) {
         if (!node->parent || node->is_lvalue) continue;
         if (has_own_marks(node)) put_variable(printer, "nm", node->id, node->type, is_aggregate(node->type));
-        if (is_handed(node) || is_regrouped(node)) put_variable(printer, "cm", node->id, node->type, is_aggregate(node->type));
+        if (is_handed(node) || is_regrouped(node))
+            put_variable(printer, "cm", node->id, node->type, is_aggregate(node->type));
         if (absorbs(node) || selects(node)) put_variable(printer, "sm", node->id, node->type, false);
     }
     if (function->returned_origins) put_template(printer, "take_result", NULL);
     EACH (struct variable, parameter, function->parameters)
         if (parameter->unset.is_handed)
             put_template(printer, "take_marks",
-                         HOLES(NUMBER("id", parameter->id), NUMBER("place", 1 + parameter->parameter), NUMBER("count", part_count(parameter->type)),
+                         HOLES(NUMBER("id", parameter->id), NUMBER("place", 1 + parameter->parameter),
+                               NUMBER("count", part_count(parameter->type)),
                                NUMBER("width", parameter->unset.is_mapped ? part_width(parameter->type) : 1)));
 }
 
@@ -163,35 +170,57 @@ bool hands_marks(const struct printer *printer, const struct node *call) {
 
 void put_handing(struct printer *printer, const struct node *call) {
     if (!hands_marks(printer, call)) return;
-    if (call->callee->returned_origins) put_template(printer, "hand", HOLES(NUMBER("place", 0), TEXT("to", address_of("nm", call->id))));
+    if (call->callee->returned_origins)
+        put_template(printer, "hand", HOLES(NUMBER("place", 0), TEXT("to", address_of("nm", call->id))));
     for (int i = 0; i < call->count; i++) {
         const struct variable *parameter = call->callee->parameters->pdata[i];
         if (parameter->unset.is_handed)
-            put_template(printer, "hand", HOLES(NUMBER("place", 1 + parameter->parameter),
-                                                TEXT("to", is_handed(call->kids[i]) ? address_of("cm", call->kids[i]->id) : "0")));
+            put_template(printer, "hand",
+                         HOLES(NUMBER("place", 1 + parameter->parameter),
+                               TEXT("to", is_handed(call->kids[i]) ? address_of("cm", call->kids[i]->id) : "0")));
     }
-}
-
-static bool is_in_head(const struct node *define) {
-    return define->parent->parent && define->parent->parent->kind == NODE_LOOP && define->parent->parent->init == define->parent;
 }
 
 static void put_start(struct printer *printer, const char *template, const struct variable *variable) {
     const struct site *site = variable->unset.site;
     put_template(printer, template,
                  HOLES(NUMBER("id", variable->id), TEXT("name", variable->spelling), TYPE("T", variable->type),
-                       TEXT("switches", site ? switches_of(printer, site) : "0"), NUMBER("mark", site ? CLSAN_MARK(site->facts.origin - 1) : 0)));
+                       TEXT("switches", site ? switches_of(printer, site) : "0"),
+                       NUMBER("mark", site ? CLSAN_MARK(site->facts.origin - 1) : 0)));
+}
+
+/* Where a declarator is only a name, an initialiser can do both, and that is all that a loop's head has room for. */
+static bool starts_by_initialiser(const struct printer *printer, const struct node *define) {
+    const struct token *next = unit_token(printer->function->unit, define->last + 1);
+    bool is_taken_apart = printer->inlining && define->parent->has_barriers && define->parent->count > 1;
+    return !define->count && !define->variable->unset.is_mapped && !is_taken_apart &&
+           (token_is(next, ",") || token_is(next, ";"));
+}
+
+static bool is_started_apart(const struct printer *printer, const struct node *define) {
+    return printer->kernel->is_following && has_marks(define->variable) && !is_in_head(define) &&
+           !starts_by_initialiser(printer, define);
+}
+
+void put_before_definition(struct printer *printer, const struct node *define) {
+    if (is_started_apart(printer, define) && !define->count) put_start(printer, "start_marks", define->variable);
+}
+
+/* A later initialiser of the same declaration may have set the variable, as in `float c, s = sincos(x, &c)`. */
+static bool may_have_been_set(const struct node *define) {
+    for (int i = 0; i < define->parent->count; i++)
+        if (define->parent->kids[i] != define && node_mentions(define->parent->kids[i], define->variable)) return true;
+    return false;
 }
 
 void put_after_definition(struct printer *printer, const struct node *define) {
-    const struct variable *variable = define->variable;
-    if (!printer->kernel->is_following || !has_marks(variable) || is_in_head(define)) return;
-    if (!define->count) put_start(printer, variable->unset.site ? "start_unset" : "start_set", variable);
-    else if (!initialises(define->kids[0])) put_initial(printer, variable, define->kids[0]);
+    if (!is_started_apart(printer, define)) return;
+    if (define->count && !initialises(define->kids[0])) put_initial(printer, define->variable, define->kids[0]);
+    if (define->variable->unset.site && !may_have_been_set(define)) put_start(printer, "start_value", define->variable);
 }
 
 void put_definition(struct printer *printer, const struct node *define) {
     put_plain(printer, define);
-    if (printer->kernel->is_following && has_marks(define->variable) && !define->count && is_in_head(define))
-        put_start(printer, "initialiser_in_head", define->variable);
+    if (printer->kernel->is_following && has_marks(define->variable) && starts_by_initialiser(printer, define))
+        put_start(printer, "start_by_initialiser", define->variable);
 }

@@ -39,15 +39,14 @@ clsan_marks clsan_result_marks = clsan->handed[0];
 //: take_marks
 clsan_spread((clsan_marks)&clsan_vm$id, clsan->handed[$place], $count, $width);
 
-// The variable gets a value too, as a compiler may drop all that depends on one that has none, and so the report.
-//: start_unset
-clsan_fill((clsan_marks)&$name, sizeof($name), 0);
+//: start_marks
 clsan_fill((clsan_marks)&clsan_vm$id, sizeof clsan_vm$id, $switches ? $mark : 0);
 
-//: start_set
-clsan_fill((clsan_marks)&clsan_vm$id, sizeof clsan_vm$id, 0);
+// The variable gets a value too, as a compiler may drop all that depends on one that has none, and so the report.
+//: start_value
+clsan_fill((clsan_marks)&$name, sizeof($name), 0);
 
-//: initialiser_in_head
+//: start_by_initialiser
 = ({ clsan_vm$id = (uchar)($switches ? $mark : 0); ($T)0; })
 
 //: parts

@@ -26,7 +26,8 @@ static void put_checks(struct printer *printer, const struct node *node) {
 }
 
 bool is_held(const struct printer *printer, const struct node *node) {
-    return node->preconditions || (node->is_kept && !node->is_lvalue) || has_tests(node) || is_followed_up(printer, node);
+    return node->preconditions || (node->is_kept && !node->is_lvalue) || has_tests(node) ||
+           is_followed_up(printer, node);
 }
 
 void put_held(struct printer *printer, node_printer *print, const struct node *node) {

@@ -6,7 +6,7 @@
 struct machine {
     GArray *suspend_points; /* of int: a barrier's site, with its number here above it */
     int inlinings;
-    const char *trail; /* the variable that tells the rounds of the loops around this place apart */
+    const char *trail;       /* the variable that tells the rounds of the loops around this place apart */
     struct inlining *callee; /* of the call whose arguments are being printed */
 };
 
@@ -71,9 +71,10 @@ static void put_inlined(struct printer *printer, const struct node *call) {
 static void put_agreed_arguments(struct printer *printer, const struct node *call) {
     for (int i = 0; i < agreed_arguments(call); i++) {
         const struct type *type = call->kids[i]->type;
-        put_template(printer, "agreed_argument",
-                     HOLES(TEXT("as_number", type->kind == TYPE_POINTER ? number_cast(printer, type->element->space) : ""),
-                           NODE("value", call->kids[i])));
+        put_template(
+            printer, "agreed_argument",
+            HOLES(TEXT("as_number", type->kind == TYPE_POINTER ? number_cast(printer, type->element->space) : ""),
+                  NODE("value", call->kids[i])));
     }
 }
 
@@ -99,10 +100,12 @@ void put_suspend_point(struct printer *printer, const struct node *call) {
         (call->kind == NODE_CALL ? put_inlined : put_gathering)(printer, call);
         return;
     }
-    put_template(printer, "suspend",
-                 HOLES(NUMBER("suspend_point", add_suspend_point(printer->machine, call->site->index | CLSAN_AT_BARRIER)),
-                       TEXT("trail", printer->machine->trail), NODE("flags", call->kids[0]), NODE("scope", call->kids[call->count - 1]),
-                       NUMBER("is_narrow", has_narrow_scope(call)), NUMBER("has_scope", call->count > 1 && !has_narrow_scope(call))));
+    put_template(
+        printer, "suspend",
+        HOLES(NUMBER("suspend_point", add_suspend_point(printer->machine, call->site->index | CLSAN_AT_BARRIER)),
+              TEXT("trail", printer->machine->trail), NODE("flags", call->kids[0]),
+              NODE("scope", call->kids[call->count - 1]), NUMBER("is_narrow", has_narrow_scope(call)),
+              NUMBER("has_scope", call->count > 1 && !has_narrow_scope(call))));
     mark_early(printer, call, NULL);
 }
 
@@ -124,8 +127,8 @@ static void put_loop(struct printer *printer, const struct node *loop) {
     char *init = loop->init ? text_of(printer, put_machine_statement, loop->init) : "";
     printer->machine->trail = trail;
     put_template(printer, "machine_loop",
-                 HOLES(TEXT("trail", trail), TEXT("outer_trail", outer_trail), NUMBER("id", loop->id), NUMBER("suspend_point", add_suspend_point(printer->machine, 0)),
-                       TEXT("init", init),
+                 HOLES(TEXT("trail", trail), TEXT("outer_trail", outer_trail), NUMBER("id", loop->id),
+                       NUMBER("suspend_point", add_suspend_point(printer->machine, 0)), TEXT("init", init),
                        NUMBER("has_step", loop->step != NULL), STATEMENT("step", loop->step),
                        NUMBER("has_test", loop->test != NULL), NUMBER("tests_last", loop->tests_last),
                        PRINTED("test_ahead", put_ahead, loop->test), NODE("test", loop->test),
@@ -146,6 +149,7 @@ static void put_declarations(struct printer *printer, const struct node *node) {
     for (int i = 0; i < node->count; i++) {
         const struct node *define = node->kids[i];
         put_ahead(printer, define);
+        if (node->count > 1) put_before_definition(printer, define);
         if (node->count == 1) put_node(printer, node);
         else if (!define->count) put(printer, " %s %s;", type_qualified(define->type), define->variable->spelling);
         else {

@@ -8,7 +8,8 @@ static const char *lanes_up_to(int count) {
 }
 
 /* `value` has the type of what is read or written. */
-static void put_part(struct printer *printer, const char *template, const struct node *place, const struct node *value, const struct hole *own) {
+static void put_part(struct printer *printer, const char *template, const struct node *place, const struct node *value,
+                     const struct hole *own) {
     const struct site *site = place->site;
     const struct type *type = type_has_marks(value->type) ? value->type : NULL;
     int64_t count = !type ? 1 : is_aggregate(type) ? type->size : lane_count(type);
@@ -20,8 +21,9 @@ static void put_part(struct printer *printer, const char *template, const struct
     put_template(printer, template,
                  HOLES(MORE(own), MORE(of_site), NUMBER("count", count), NUMBER("width", width),
                        NUMBER("is_aggregate", type && is_aggregate(type)), TEXT("Marks", marks_type(value->type)),
-                       NUMBER("has_swizzles", place->kind == NODE_SWIZZLE && place->is_lvalue), TEXT("swizzles", swizzles_of(place)),
-                       NUMBER("whole_count", whole_count), TEXT("whole_lanes", lanes_up_to(whole_count))));
+                       NUMBER("has_swizzles", place->kind == NODE_SWIZZLE && place->is_lvalue),
+                       TEXT("swizzles", swizzles_of(place)), NUMBER("whole_count", whole_count),
+                       TEXT("whole_lanes", lanes_up_to(whole_count))));
     g_free(of_site);
 }
 
@@ -38,7 +40,9 @@ void put_marks_write(struct printer *printer, const struct node *node) {
     if (!printer->kernel->is_following || !node->unset.writes_marks) return;
     const struct node *value = is_builtin(node, BUILTIN_VECTOR_STORE) ? node->kids[0] : node;
     if (is_access(node) && has_own_marks(node))
-        put_changed_marks(printer, node, node->unset.reads_marks ? g_strdup_printf("clsan_nm%d", node->id) : g_strdup_printf("(%s)0", marks_type(node->type)));
+        put_changed_marks(printer, node,
+                          node->unset.reads_marks ? g_strdup_printf("clsan_nm%d", node->id)
+                                                  : g_strdup_printf("(%s)0", marks_type(node->type)));
     bool has_marks = value->unset.origins && !is_builtin(node, BUILTIN_ATOMIC);
     put_part(printer, "write_marks", place_written(node), value,
              HOLES(NUMBER("has_marks", has_marks), TEXT("marks", has_marks ? marks_of(value) : "0")));

@@ -13,7 +13,9 @@ const char *marks_type(const struct type *type) {
     return type->kind == TYPE_VECTOR ? g_strdup_printf("uchar%d", (int)type->count) : "uchar";
 }
 
-static const char *as_type(const struct type *type, const char *marks) { return JOINED("((", marks_type(type), ")(", marks, "))"); }
+static const char *as_type(const struct type *type, const char *marks) {
+    return JOINED("((", marks_type(type), ")(", marks, "))");
+}
 static const char *named(const char *prefix, int id) { return g_strdup_printf("clsan_%s%d", prefix, id); }
 
 bool flows_on(const struct node *value) {
@@ -25,7 +27,8 @@ bool has_own_marks(const struct node *node) {
     if (!node->unset.origins) return false;
     if (node->kind == NODE_LIST) return is_aggregate(node->type) && node->parent->kind != NODE_LIST;
     if (node->kind == NODE_ASSIGN) return !is_aggregate(node->type);
-    if (node->kind == NODE_BINARY) return is_sequenced(node) && node->op != CXBinaryOperator_Comma && flows_on(node->kids[1]);
+    if (node->kind == NODE_BINARY)
+        return is_sequenced(node) && node->op != CXBinaryOperator_Comma && flows_on(node->kids[1]);
     return node->unset.reads_marks || node->kind == NODE_UPDATE || node->kind == NODE_CALL || is_exchange(node) ||
            (node->kind == NODE_CONDITIONAL && is_sequenced(node));
 }
@@ -65,7 +68,9 @@ const char *unless_absorbed(const struct node *node, const char *marks) {
 bool absorbs(const struct node *value) {
     const struct node *operand = value->parent->parent && without_splat(value->parent) == value ? value->parent : value;
     const struct node *node = operand->parent;
-    if (!is_absorbing(node) || !node->unset.origins || value->is_lvalue || value->is_constant || without_splat((struct node *)value) != value) return false;
+    if (!is_absorbing(node) || !node->unset.origins || value->is_lvalue || value->is_constant ||
+        without_splat((struct node *)value) != value)
+        return false;
     return node->kind == NODE_UPDATE || node->kids[node->kids[0] == operand]->unset.origins;
 }
 
@@ -76,11 +81,14 @@ static const char *merged(const struct node *node) {
         const struct node *kid = node->kids[i];
         if (!flows_on(kid)) continue;
         const char *share = share_of(kid, node->type);
-        if (mixes && !strcmp(node->name, "cross")) share = JOINED(share, lane_count(node->type) == 4 ? ".yzxw | " : ".yzx | ", share, lane_count(node->type) == 4 ? ".zxyw" : ".zxy");
+        if (mixes && !strcmp(node->name, "cross"))
+            share = JOINED(share, lane_count(node->type) == 4 ? ".yzxw | " : ".yzx | ", share,
+                           lane_count(node->type) == 4 ? ".zxyw" : ".zxy");
         else if (mixes) share = as_type(node->type, all_marks(kid));
         g_string_append_printf(text, "%s%s", text->len ? " | " : "", share);
     }
-    if (mixes && lane_count(node->type) == 4 && *node->name == 'c') return JOINED("((", text->str, ") & (uchar4)(255, 255, 255, 0))");
+    if (mixes && lane_count(node->type) == 4 && *node->name == 'c')
+        return JOINED("((", text->str, ") & (uchar4)(255, 255, 255, 0))");
     return unless_absorbed(node, text->len ? JOINED("(", text->str, ")") : "0");
 }
 
@@ -89,10 +97,12 @@ static const char *picked(const struct node *node) {
     const char *picks = named("sm", selector->id), *own = share_of(selector, node->type);
     if (node->kind == NODE_BUILTIN && g_str_has_prefix(node->name, "shuffle")) {
         const char *second = node->count == 3 ? JOINED(share_of(node->kids[1], node->kids[1]->type), ", ") : "";
-        return JOINED("(", node->name, "(", share_of(node->kids[0], node->kids[0]->type), ", ", second, picks, ") | ", own, ")");
+        return JOINED("(", node->name, "(", share_of(node->kids[0], node->kids[0]->type), ", ", second, picks, ") | ",
+                      own, ")");
     }
     const struct node *yes = node->kids[1], *no = node->kids[node->kind == NODE_BUILTIN ? 0 : node->count - 1];
-    return as_type(node->type, JOINED(own, " | (", share_of(yes, node->type), " & ", picks, ") | (", share_of(no, node->type), " & ~", picks, ")"));
+    return as_type(node->type, JOINED(own, " | (", share_of(yes, node->type), " & ", picks, ") | (",
+                                      share_of(no, node->type), " & ~", picks, ")"));
 }
 
 static const char *literal_of(const struct type *type, GStrvBuilder *parts) {
@@ -106,8 +116,9 @@ static const char *regrouped(const struct node *node) {
     GStrvBuilder *parts = g_strv_builder_new();
     for (int lane = 0; lane < lane_count(node->type); lane++) {
         int64_t first = lane * width / from->element->size, count = MAX(width / from->element->size, 1);
-        g_strv_builder_add(parts, g_strdup_printf("clsan_all_marks((clsan_marks)&clsan_cm%d + %d, %d)", node->kids[0]->id,
-                                                  (int)MIN(first, from->count), (int)CLAMP(from->count - first, 0, count)));
+        g_strv_builder_add(parts,
+                           g_strdup_printf("clsan_all_marks((clsan_marks)&clsan_cm%d + %d, %d)", node->kids[0]->id,
+                                           (int)MIN(first, from->count), (int)CLAMP(from->count - first, 0, count)));
     }
     return literal_of(node->type, parts);
 }
@@ -136,7 +147,8 @@ const char *marks_of(const struct node *value) {
     if (!value->unset.origins) return is_aggregate(type) ? "0" : as_type(type, "0");
     if (has_own_marks(value)) {
         bool adds_test = is_sequenced(value) && flows_on(value->kids[0]);
-        return adds_test ? as_type(type, JOINED(named("nm", value->id), " | ", share_of(value->kids[0], type))) : named("nm", value->id);
+        return adds_test ? as_type(type, JOINED(named("nm", value->id), " | ", share_of(value->kids[0], type)))
+                         : named("nm", value->id);
     }
     const struct node *last = value->kids[value->count - 1];
     if (selector_of(value)) return picked(value);

@@ -10,7 +10,9 @@
 #include "rewriter/analyse/unset.h"
 #include "rewriter/emit/printer.h"
 
-static inline bool is_aggregate(const struct type *type) { return type->kind == TYPE_RECORD || type->kind == TYPE_ARRAY; }
+static inline bool is_aggregate(const struct type *type) {
+    return type->kind == TYPE_RECORD || type->kind == TYPE_ARRAY;
+}
 
 /* marks.c */
 const char *marks_type(const struct type *type);
@@ -38,8 +40,8 @@ void put_changed_marks(struct printer *printer, const struct node *node, const c
 void put_marks_variables(struct printer *printer, const struct function *function);
 bool hands_marks(const struct printer *printer, const struct node *call);
 node_printer put_handing;
-/* What follows a declaration, for one of its variables; and a definition, which may get an initialiser. */
-node_printer put_after_definition, put_definition;
+/* What goes around a declaration, for one of its variables; and a definition, which may get an initialiser. */
+node_printer put_before_definition, put_after_definition, put_definition;
 
 /* marked_accesses.c. What goes before and after the check of an access, or of a built-in that makes one. */
 node_printer put_marks_read, put_marks_write;

@@ -4,6 +4,7 @@
 /* Shared variables are known to look-ups from their declaration, as another work-item may have taken their address. A
  * kernel that is called has its constants in front of it, and its local variables in its caller (see names.c). */
 static void put_declaration(struct printer *printer, const struct node *node) {
+    for (int i = 0; i < node->count; i++) put_before_definition(printer, node->kids[i]);
     if (node->count && node->kids[0]->variable->borrowed >= 0) put(printer, " typedef ");
     if (!is_moved_out(printer->kernel, node)) put_plain(printer, node);
     for (int i = 0; i < node->count; i++) {
@@ -46,7 +47,8 @@ static void put_unpinned(struct printer *printer, const struct node *node) {
     const char *name = early_value(printer, node);
     if (node->kind == NODE_VARIABLE && printer->inlining)
         name = g_hash_table_lookup(printer->inlining->aliases, node->variable);
-    if (is_held(printer, node) && printer->noting != node) put_held(printer, name ? put_early_value : put_by_kind, node);
+    if (is_held(printer, node) && printer->noting != node)
+        put_held(printer, name ? put_early_value : put_by_kind, node);
     else if (name) put(printer, " %s", name);
     else put_by_kind(printer, node);
 }

@@ -7,8 +7,8 @@
  *   $bits0 to $bits2     the operands that are floats, as float_bits gives them, at the widest one's width
  *   $size, $result_size  that width and the result's, in bytes
  *   $result_bits         likewise for the result
- *   $worst               the highest clsan_grade among those operands, or among all their components if the site reports
- *                        no operand */
+ *   $worst               the highest clsan_grade among those operands, or among all their components if the site
+ * reports no operand */
 #include "rewriter/analyse/preconditions.h"
 #include "rewriter/emit/printer.h"
 
@@ -55,7 +55,8 @@ static void put_test(struct printer *printer, struct node *node, int lane) {
         struct node *operand = node->kids[i];
         if (component_type(operand)->kind != TYPE_FLOAT) continue;
         for (int each = 0; each < (site->facts.operand_count ? 1 : lane_count(operand->type)); each++) {
-            bits[count] = bits_of(printer, lane_of(printer, operand, site->facts.operand_count ? lane : each), site->facts.size);
+            bits[count] =
+                bits_of(printer, lane_of(printer, operand, site->facts.operand_count ? lane : each), site->facts.size);
             worst = g_strdup_printf("max(%s, clsan_grade(%s, %d))", worst, bits[count], (int)site->facts.size);
         }
         count++;
@@ -65,10 +66,11 @@ static void put_test(struct printer *printer, struct node *node, int lane) {
     const char *second = node->count > 1 && site->facts.sign ? lane_of(printer, node->kids[1], lane) : "1";
     int64_t result_size = component_type(node)->size;
     put_template(printer, templates[site->facts.check],
-                 HOLES(MORE(site->holes), NUMBER("site", site->index), TEXT("sign", g_strdup_printf("%c", (int)site->facts.sign)),
-                       TEXT("a", is_negation ? "0" : first), TEXT("b", is_negation ? first : second),
-                       TEXT("result", result), TEXT("bits0", bits[0]), TEXT("bits1", bits[1]), TEXT("bits2", bits[2]),
-                       NUMBER("size", site->facts.size), NUMBER("result_size", result_size), TEXT("worst", worst),
+                 HOLES(MORE(site->holes), NUMBER("site", site->index),
+                       TEXT("sign", g_strdup_printf("%c", (int)site->facts.sign)), TEXT("a", is_negation ? "0" : first),
+                       TEXT("b", is_negation ? first : second), TEXT("result", result), TEXT("bits0", bits[0]),
+                       TEXT("bits1", bits[1]), TEXT("bits2", bits[2]), NUMBER("size", site->facts.size),
+                       NUMBER("result_size", result_size), TEXT("worst", worst),
                        TEXT("result_bits", bits_of(printer, result, result_size))));
 }
 
@@ -88,8 +90,9 @@ void put_tests(struct printer *printer, const struct node *node) {
     for (int i = 0; i < node->count; i++)
         if (may_be_fused(node->kids[i])) put_tests(printer, node->kids[i]);
     if (node->operation)
-        put_template(printer, "tested",
-                     HOLES(TEXT("switches", switches_of(printer, node->operation)), PRINTED("test", put_each_test, node)));
+        put_template(
+            printer, "tested",
+            HOLES(TEXT("switches", switches_of(printer, node->operation)), PRINTED("test", put_each_test, node)));
 }
 
 void put_keeping(struct printer *printer, const struct node *node) {

@@ -25,13 +25,15 @@ void put_object(struct printer *printer, const struct variable *variable) {
                            : variable->object < printer->kernel->traits.parameter_count ? "argument_object"
                            : variable_is_shared(printer->kernel, variable)              ? "shared_object"
                                                                                         : "own_object";
-    put_template(printer, template,
-                 HOLES(TEXT("name", variable->spelling), NUMBER("is_temporary", !variable->spelling),
-                       TEXT("Pointer", variable->spelling ? "" : type_pointer_to(variable->type)),
-                       NUMBER("has_marks", printer->kernel->is_following && has_marks(variable) && variable->unset.is_mapped), NUMBER("id", variable->id), NUMBER("object", variable->object), NUMBER("size", facts->size),
-                       TEXT("as_number", number_cast(printer, (enum address_space)facts->space)),
-                       NUMBER("space", facts->space), NUMBER("cell_log2", facts->cell_log2),
-                       NUMBER("lane_cell_log2", facts->lane_cell_log2), NUMBER("kernel", printer->kernel->number)));
+    put_template(
+        printer, template,
+        HOLES(TEXT("name", variable->spelling), NUMBER("is_temporary", !variable->spelling),
+              TEXT("Pointer", variable->spelling ? "" : type_pointer_to(variable->type)),
+              NUMBER("has_marks", printer->kernel->is_following && has_marks(variable) && variable->unset.is_mapped),
+              NUMBER("id", variable->id), NUMBER("object", variable->object), NUMBER("size", facts->size),
+              TEXT("as_number", number_cast(printer, (enum address_space)facts->space)), NUMBER("space", facts->space),
+              NUMBER("cell_log2", facts->cell_log2), NUMBER("lane_cell_log2", facts->lane_cell_log2),
+              NUMBER("kernel", printer->kernel->number)));
 }
 
 void put_known(struct printer *printer, const struct variable *variable) {

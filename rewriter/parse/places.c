@@ -52,7 +52,8 @@ static long follow_marker(struct source *source, GArray *levels, const struct to
                           bool opening) {
     long number = strtol(hash[1].text, NULL, 10);
     if (count > 3 && token_is(hash + 3, "1")) {
-        struct level entered = {file_named(source, g_strcompress(g_strndup(hash[2].text + 1, hash[2].length - 2))), 0, 0};
+        struct level entered = {file_named(source, g_strcompress(g_strndup(hash[2].text + 1, hash[2].length - 2))), 0,
+                                0};
         g_array_append_val(levels, entered);
         return number;
     }
@@ -86,7 +87,8 @@ static void add_undefined(struct source *source, const json_t *warning) {
         const struct token *token = TOKEN(tokens, i);
         if (!token->in_directive || token->kind != TOKEN_IDENTIFIER) continue;
         bool is_named = token_is(token, name), is_there = token->line == line;
-        if (is_there ? is_named || token->column == column : !found && is_named && token->column == column) found = token;
+        if (is_there ? is_named || token->column == column : !found && is_named && token->column == column)
+            found = token;
     }
     if (!found) return;
     struct undefined_name undefined = {name, {file, found->line, found->column, found->length}};

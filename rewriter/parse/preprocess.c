@@ -131,8 +131,9 @@ static json_t *undefined_names(const char *log) {
     for (g_regex_match(warning, log, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
         char **parts = g_match_info_fetch_all(match);
         if (json_array_size(names) < MOST_NAMES && g_hash_table_add(seen, parts[0]))
-            json_array_append_new(names, json_pack("[oIIo]", wire_from_text(parts[1]), (json_int_t)g_ascii_strtoll(parts[2], NULL, 10),
-                                                   (json_int_t)g_ascii_strtoll(parts[3], NULL, 10), wire_from_text(parts[4])));
+            json_array_append_new(
+                names, json_pack("[oIIo]", wire_from_text(parts[1]), (json_int_t)g_ascii_strtoll(parts[2], NULL, 10),
+                                 (json_int_t)g_ascii_strtoll(parts[3], NULL, 10), wire_from_text(parts[4])));
     }
     return names;
 }
@@ -166,5 +167,6 @@ json_t *preprocess(const json_t *request) {
     if (reason)
         return json_pack("{s:o,s:s}", "wanted", wanted, "refused", g_utf8_make_valid(without_scratch(reason), -1));
     return json_pack("{s:o,s:o,s:O,s:o,s:o}", "wanted", wanted, "text", wire_from_text(without_scratch(text)), "main",
-                     json_object_get(request, "text"), "files", files, "undefined", undefined_names(without_scratch(log)));
+                     json_object_get(request, "text"), "files", files, "undefined",
+                     undefined_names(without_scratch(log)));
 }

@@ -64,10 +64,10 @@ struct unset_variable {
 };
 
 struct unset_node {
-    uint64_t origins;   /* of its value */
-    GPtrArray *suspects; /* the variables that it may read before they are set, or NULL */
-    struct site *use;   /* of its value */
-    bool is_lost;       /* that use is something that marks cannot follow */
+    uint64_t origins;               /* of its value */
+    GPtrArray *suspects;            /* the variables that it may read before they are set, or NULL */
+    struct site *use;               /* of its value */
+    bool is_lost;                   /* that use is something that marks cannot follow */
     bool reads_marks, writes_marks; /* of an access: in memory */
 };
 
@@ -92,7 +92,7 @@ struct variable {
     struct object_facts facts;
     int lookup; /* its place in the twin's table for look-ups by address, or -1 */
     struct unset_variable unset;
-    int slot;   /* its number in the slice, or 0 */
+    int slot; /* its number in the slice, or 0 */
 };
 
 struct hole;
@@ -144,13 +144,13 @@ struct node {
 
     const struct builtin *builtin;
     struct site *site, *preconditions;
-    struct site *operation;    /* the test of what the node itself does */
-    bool is_kept;              /* the twin keeps its value, as the operand of such an operation */
+    struct site *operation; /* the test of what the node itself does */
+    bool is_kept;           /* the twin keeps its value, as the operand of such an operation */
     struct unset_node unset;
     struct points_to *targets; /* of an lvalue or a pointer, once asked for */
     uint64_t varies, control;  /* of its value, and of whether it runs */
-    bool has_barriers; /* or other calls that gather the work-group */
-    bool synchronises; /* it holds a barrier, or a built-in that drivers make from one */
+    bool has_barriers;         /* or other calls that gather the work-group */
+    bool synchronises;         /* it holds a barrier, or a built-in that drivers make from one */
 };
 
 struct function {

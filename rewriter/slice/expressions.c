@@ -130,7 +130,7 @@ static word lower_binary(struct slicer *slicer, const struct node *node) {
     if (!arithmetic_op(node->op)) return lower_comparison(slicer, node);
     if (left->type->kind == TYPE_POINTER || right->type->kind == TYPE_POINTER) return lower_pointer_sum(slicer, node);
     return emit_tested(slicer, node, arithmetic_op(node->op), node->type, lower_value(slicer, left),
-                         lower_right(slicer, node));
+                       lower_right(slicer, node));
 }
 
 /* A vector's `?:` evaluates both sides, and `a ?: b` has no middle. */
@@ -183,8 +183,8 @@ static word emit_updated(struct slicer *slicer, const struct node *node, enum st
     if (!type_is_integer(right_type)) return emit_then(slicer, right, emit_unknown(slicer, node));
     const struct type *common = is_shift(node) ? promoted(type) : common_type(type, right_type);
     if (!is_shift(node)) right = lower_converted(slicer, right, right_type, common);
-    return lower_converted(slicer, emit_tested(slicer, node, op, common, lower_converted(slicer, old, type, common), right),
-                           common, type);
+    return lower_converted(
+        slicer, emit_tested(slicer, node, op, common, lower_converted(slicer, old, type, common), right), common, type);
 }
 
 static word lower_update(struct slicer *slicer, const struct node *node) {
@@ -245,10 +245,9 @@ static word lower_by_kind(struct slicer *slicer, const struct node *node) {
 word lower_value(struct slicer *slicer, const struct node *node) {
     word value = lower_by_kind(slicer, node);
     for (const struct site *site = node->preconditions; site && type_is_integer(node->type); site = site->next)
-        value =
-            emit_precondition(slicer, node->type, site, value);
-    EACH_SUSPECT (variable, node)
-        if (variable->unset.site) value = emit_then(slicer, emit_doubt(slicer, variable->unset.site), value);
+        value = emit_precondition(slicer, node->type, site, value);
+    EACH_SUSPECT(variable, node)
+    if (variable->unset.site) value = emit_then(slicer, emit_doubt(slicer, variable->unset.site), value);
     if (!node->operation || g_hash_table_contains(slicer->tested, node)) return value;
     return emit_then(slicer, emit_doubt(slicer, node->operation), value);
 }

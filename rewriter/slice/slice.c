@@ -56,7 +56,8 @@ static word with_unmodelled_sites(struct slicer *slicer, word root) {
     bool *has_step = g_new0(bool, slicer->kernel->sites->len);
     for (unsigned i = 0; i < slicer->steps->len; i++) {
         const struct step *step = &g_array_index(slicer->steps, struct step, i);
-        if (step->op == STEP_ACCESS || step->op == STEP_BARRIER || step->op == STEP_PRECONDITION || step->op == STEP_UNMODELLED)
+        if (step->op == STEP_ACCESS || step->op == STEP_BARRIER || step->op == STEP_PRECONDITION ||
+            step->op == STEP_UNMODELLED)
             has_step[step->value] = true;
     }
     EACH (struct site, site, slicer->kernel->sites)
@@ -73,7 +74,8 @@ void slice_make(struct kernel *kernel) {
         if (!is_modelled(node)) return;
     struct slicer slicer = {.kernel = kernel,
                             .steps = g_array_new(false, true, sizeof(struct step)),
-                            .functions = g_hash_table_new(NULL, NULL), .tested = g_hash_table_new(NULL, NULL)};
+                            .functions = g_hash_table_new(NULL, NULL),
+                            .tested = g_hash_table_new(NULL, NULL)};
     g_array_set_size(slicer.steps, 1);
     word root = slice_prune(&slicer, lower_entry(&slicer, kernel->entry));
     kernel->traits.slice_root = with_unmodelled_sites(&slicer, root);

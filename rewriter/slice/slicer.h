@@ -58,7 +58,8 @@ word emit_precondition(struct slicer *slicer, const struct type *type, const str
 /* Leaves a site that is no access unproved if the step is reached. */
 word emit_doubt(struct slicer *slicer, const struct site *site);
 /* `a op b`, with the precondition that the node's test is passed, where it has one that steps can state. */
-word emit_tested(struct slicer *slicer, const struct node *node, enum step_op op, const struct type *type, word a, word b);
+word emit_tested(struct slicer *slicer, const struct node *node, enum step_op op, const struct type *type, word a,
+                 word b);
 
 /* places.c */
 word lower_address(struct slicer *slicer, const struct node *lvalue);

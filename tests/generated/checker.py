@@ -144,7 +144,9 @@ def shortfall(verdict: Verdict, outcome: Outcome) -> Shortfall | None:
 
 
 def wrong_buffer(verdict: Verdict, outcome: Outcome) -> Shortfall | None:
-    for index, (right, found) in enumerate(zip(verdict.buffers, outcome.buffers, strict=bool(outcome.buffers and verdict.buffers))):
+    for index, (right, found) in enumerate(
+        zip(verdict.buffers, outcome.buffers, strict=bool(outcome.buffers and verdict.buffers))
+    ):
         for at in (at for at, byte in enumerate(right or []) if byte not in (None, found[at])):
             sort = "changed result" + " beside an overrun" * bool(verdict.allowed)
             return Shortfall(sort, f"byte {at} of buffer {index} is {found[at]}, not {right[at]}")

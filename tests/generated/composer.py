@@ -266,7 +266,9 @@ class Composer(Writer):
         if self.chance(0.3):
             place = self.let(shape.name, place)
         if kind in INTEGERS and self.chance(0.7):
-            self.say(f"sum += {self.through(self.let('int', f'(uchar){place}{suffix} & 15'), Step().then('+', 1), keen=True)};")
+            self.say(
+                f"sum += {self.through(self.let('int', f'(uchar){place}{suffix} & 15'), Step().then('+', 1), keen=True)};"
+            )
         else:
             gather(self, place + suffix, kind)
 
@@ -407,7 +409,11 @@ class Composer(Writer):
 
     def statements(self, count: int) -> None:
         for _ in range(count):
-            choices = [self.read] * 4 + [self.write] * 4 + [self.table, self.spare, self.spare, self.pick(self.grid, self.limit)]
+            choices = (
+                [self.read] * 4
+                + [self.write] * 4
+                + [self.table, self.spare, self.spare, self.pick(self.grid, self.limit)]
+            )
             if len(self.parameters) < MOST_ARGUMENTS:
                 choices += [self.count, self.stride, self.pick(self.reinterpret, self.components, self.flag)]
                 choices += [self.set_piece] * 6

@@ -15,6 +15,7 @@ RULED_OUT_BY = dict.fromkeys(RACES, Proved.RACE_FREE) | {
     "out-of-bounds": Proved.IN_BOUNDS,
     "misaligned-access": Proved.ALIGNED,
     "uninitialized-read": Proved.INITIALISED,
+    "array-bounds": Proved.PRECONDITION,
     "barrier-divergence": Proved.CONVERGENT,
 }
 

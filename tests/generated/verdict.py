@@ -168,7 +168,9 @@ def judge_trace(case: Case, trace: Trace) -> Verdict:
         raise UndecidedError("arithmetic after another fault")
     line, check = trace.trap
     marks = {(line, kind) for kind in TRAPS.get(check, {"integer-overflow"})}
-    return Verdict({frozenset(marks)}, marks, marks if len(marks) == 1 else set(), open_ended=True, needs_value_checks=True)
+    return Verdict(
+        {frozenset(marks)}, marks, marks if len(marks) == 1 else set(), open_ended=True, needs_value_checks=True
+    )
 
 
 def footprint(trace: Trace) -> Counter:
@@ -191,12 +193,20 @@ def judge(case: Case, traces: list[Trace]) -> Verdict:
         if not all(trace.trap for trace in traces):
             raise UndecidedError("the arithmetic depends on the schedule")
         return verdict
-    strays = any(footprint(trace) != footprint(traces[0]) or trace.divergent != traces[0].divergent for trace in traces[1:])
+    strays = any(
+        footprint(trace) != footprint(traces[0]) or trace.divergent != traces[0].divergent for trace in traces[1:]
+    )
     # Each schedule has other garbage in unset bytes. With no other fault, only that can change the outcome.
     if verdict.unset and not any(each.allowed for each in (verdict, *others)):
         if strays or any(contents(case, trace) != contents(case, traces[0]) for trace in traces[1:]):
             marks = verdict.unset
-            return Verdict({frozenset(marks)}, marks, marks if len(marks) == 1 else set(), open_ended=strays, buffers=[None] * len(traces[0].buffers))
+            return Verdict(
+                {frozenset(marks)},
+                marks,
+                marks if len(marks) == 1 else set(),
+                open_ended=strays,
+                buffers=[None] * len(traces[0].buffers),
+            )
     if strays:
         raise UndecidedError("the accesses depend on the schedule")
     for other in others:

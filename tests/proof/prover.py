@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from harness import BUILD, PROGRAMS
+from harness import BUILD, PROGRAMS, kinds
 
 TYPE_SIZES = {"char": 1, "short": 2, "half": 2, "int": 4, "float": 4, "long": 8, "double": 8}
 
@@ -85,10 +85,14 @@ def ask_rewriter(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def rewrite(source: str, kernel: str, defines: Sequence[str] = ()) -> list[dict[str, Any]]:
-    """The facts of the kernel; or of all kernels, if the source has a program-scope variable."""
+    """The facts of the kernel; or of all kernels, if the source has a program-scope variable.
+
+    A kind that is off by default is checked if the source says "check KIND", as in a comment.
+    """
     unit = ask_rewriter({"command": "preprocess", "text": source, "defines": defines, "headers": {}, "macros": {}})
+    checks = sum(1 << bit for bit, kind in enumerate(kinds()) if kind.is_on or f"check {kind.name}" in source)
     dialect = {"target": "spir64", "version": 200, "generic": True}
-    request = {"command": "rewrite", "kernel": kernel, "units": [unit], "dialect": dialect, "checks": -1}
+    request = {"command": "rewrite", "kernel": kernel, "units": [unit], "dialect": dialect, "checks": checks}
     return ask_rewriter(request)["kernels"]
 
 

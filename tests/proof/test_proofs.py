@@ -90,7 +90,24 @@ class Proofs(TestCase):
 
     def test_shift_counts(self):
         for n, left in (16, {}), (17, {2: Proved.PRECONDITION}):
-            proof = proof_of("a[i] = 1 << (n + get_local_id(0));", Launch([64], [16], [Buffer(256), n]))
+            proof = proof_of(
+                "a[i] = 1 << (n + get_local_id(0)); /* check shift-wraps */", Launch([64], [16], [Buffer(256), n])
+            )
+            self.assertEqual(proof.unproved(), left)
+
+    def test_overflows(self):
+        for body, most in ("(int)i * n", 34087042), ("n + (int)i", 2**31 - 64), ("-n - (int)i", 2**31 - 63):
+            for n, left in (most, {}), (most + 1, {2: Proved.PRECONDITION}):
+                launch = Launch([64], [16], [Buffer(256), n])
+                self.assertEqual(
+                    proof_of(f"a[i] = {body}; /* check integer-overflow */", launch).unproved(), left, body
+                )
+
+    def test_rows(self):
+        for n, left in (3, {}), (4, {2: Proved.PRECONDITION}):
+            proof = proof_of(
+                "int rows[2][4] = {0}; a[i] = rows[0][min((int)i, n)];", Launch([64], [16], [Buffer(256), n])
+            )
             self.assertEqual(proof.unproved(), left)
 
     def test_footprints(self):

@@ -88,7 +88,7 @@ class Output(TestCase):
 
     def test_operands_are_evaluated_once(self):
         body = "a[n + 101] += 102; vstore2((float2)103, n + 104, f + 105); atomic_add(a + 106, 107); get(a + 108, 109);"
-        text = form(self.twin(kernel(body), [C12]), meets=False)
+        text = form(Twin(kernel(body), checks=0), meets=False)
         self.assertEqual([text.count(str(mark)) for mark in range(101, 110)], [1] * 9)
 
     def test_private_arrays_and_images(self):
@@ -99,7 +99,9 @@ class Output(TestCase):
         }""").text
         self.assertRegex(text, r"clsan_variable\([^;]*&own, 16,")
         self.assertIn("clsan_inside(", text)
-        self.assertEqual(len(re.findall(r"clsan_in_image\(.*?if \(clsan_ok\d+\)[^;]*_imagef\(", text)), 2)
+        self.assertEqual(
+            len(re.findall(r"clsan_in_image\(.*?if \(clsan_ok\d+\)[^;]*_imagef\(", text.partition("#else")[0])), 2
+        )
 
     def test_calls_carry_their_pointers_objects(self):
         twin = self.twin(kernel("a[0] = get(next(a), n);"))

@@ -47,10 +47,18 @@ def ask(program: Path, request: dict) -> dict:
 
 
 class Twin:
-    def __init__(self, source: str, language: Language = C12, kernel: str = "k", defines: Sequence[str] = ()) -> None:
+    def __init__(
+        self, source: str, language: Language = C12, kernel: str = "k", defines: Sequence[str] = (), checks: int = -1
+    ) -> None:
         rewriter = LIBRARY.parent / "clsan/clsan-rewriter"
         unit = ask(rewriter, {"command": "preprocess", "text": source, "defines": defines, "headers": {}, "macros": {}})
-        request = {"command": "rewrite", "kernel": kernel, "units": [unit], "dialect": language.dialect(), "checks": -1}
+        request = {
+            "command": "rewrite",
+            "kernel": kernel,
+            "units": [unit],
+            "dialect": language.dialect(),
+            "checks": checks,
+        }
         answer = ask(rewriter, request)
         self.text = answer["texts"][0]
         self.prefixes = ask(PROGRAMS / "variants", answer)

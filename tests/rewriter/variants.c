@@ -23,7 +23,8 @@ static const struct setting {
     {"bounds", 0, CLSAN_CHECK_BOUNDS, {.has_wide_atomics = true}, 64},
     {"on", MACHINERY, CLSAN_CHECK_ALL, {.is_cpu = true, .has_wide_atomics = true, .splits_at_barriers = true}, 0},
     {"meets", SWITCH_STATE_MACHINE, 0, {.is_cpu = true, .has_wide_atomics = true, .splits_at_barriers = true}, 0},
-    {"all", MACHINERY | SWITCH_STATE_MACHINE | SWITCH_VOTES_IN_SLOT, CLSAN_CHECK_ALL, {0}, 64},
+    {"follows", SWITCH_FOLLOWS, CLSAN_CHECK_WRITTEN, {0}, 0},
+    {"all", MACHINERY | SWITCH_FOLLOWS | SWITCH_STATE_MACHINE | SWITCH_VOTES_IN_SLOT, CLSAN_CHECK_ALL, {0}, 64},
 };
 
 static struct kernel_facts facts_from(const json_t *answer) {
@@ -66,12 +67,13 @@ static json_t *prefix_for(struct rewritten *rewritten, const struct setting *set
 }
 
 int main(void) {
-    static struct twin_kernel kernels[MOST_KERNELS];
+    struct twin_kernel kernels[MOST_KERNELS];
     json_t *answer = json_loadf(stdin, 0, NULL), *prefixes = json_object();
     const json_t *described = json_object_get(answer, "kernels");
     struct rewritten rewritten = {.kernels = kernels, .kernel_count = json_array_size(described)};
     CHECK(rewritten.kernel_count > 0 && rewritten.kernel_count <= MOST_KERNELS);
-    for (size_t i = 0; i < rewritten.kernel_count; i++) kernels[i].facts = facts_from(json_array_get(described, i));
+    for (size_t i = 0; i < rewritten.kernel_count; i++)
+        kernels[i] = (struct twin_kernel){.rewritten = &rewritten, .facts = facts_from(json_array_get(described, i))};
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
         CHECK(!json_object_set_new(prefixes, settings[i].name, prefix_for(&rewritten, &settings[i])));
     CHECK(!json_dumpf(prefixes, stdout, 0));

@@ -70,7 +70,7 @@ kernels["unfenced"](queue, (8,), (8,), image)
 queue.finish()
 '''
         )
-        found = {finding["kernel"]: finding for finding in done.findings}
+        found = {finding["kernel"]: finding for finding in done.of_type("finding")}
         self.assertEqual(
             {kernel: finding["kind"] for kernel, finding in found.items()},
             {"halved": "data-race", "agreed": "same-value-race", "aliased": "data-race", "unfenced": "missing-fence"},

@@ -46,7 +46,7 @@ for flag in (0, 0, 0, 1):
     kernels["counted"](queue, (1,), None, out, int32(5)).wait()
 ''')
         self.expect_findings(done, ("uninitialized-use", "own", 1), ("uninitialized-read", "loaded", 2))
-        self.assertEqual([finding["count"] for finding in done.findings], [1, 1])
+        self.assertEqual([finding["count"] for finding in done.of_type("finding")], [1, 1])
         self.assertEqual(done.of_type("summary")[0]["kernels"]["counted"]["remembered"], 3)
 
     def test_the_origin_is_named_among_many(self):
@@ -60,16 +60,20 @@ build("""kernel void many(global int *out, int n) {
 }""")["many"](queue, (1,), None, ints([0, 0]), int32(1)).wait()
 ''')
         self.expect_findings(done, ("uninitialized-use", "many", 6))
-        self.assertEqual((done.findings[0]["origin"]["name"], done.findings[0]["origin"]["line"]), ("e", 3))
+        self.assertEqual(
+            (done.of_type("finding")[0]["origin"]["name"], done.of_type("finding")[0]["origin"]["line"]), ("e", 3)
+        )
 
     def test_with_the_kind_off_a_dropped_read_is_reported(self):
         script = 'build("kernel void drop(global int *in, int n) { int v = *in; in[1] = n ? v : 0; }")["drop"](queue, (1,), None, unwritten(2), int32(0)).wait()'
         self.expect_findings(self.application(script))
-        self.expect_findings(self.application(script, "--no-check=uninitialized-use"), ("uninitialized-read", "drop", 1))
+        self.expect_findings(
+            self.application(script, "--no-check=uninitialized-use"), ("uninitialized-read", "drop", 1)
+        )
 
     def test_a_value_that_is_lost_leaves_the_launch_unchecked(self):
         done = self.application(
             'build("kernel void lose(global int *out) { int never, pair[2] = {[1] = never}; *out = pair[1]; }")["lose"](queue, (1,), None, ints([0])).wait()'
         )
-        self.assertEqual(done.findings, [])
+        self.assertEqual(done.of_type("finding"), [])
         self.assertIn("an unset value went where clsan does not follow it", done.err)

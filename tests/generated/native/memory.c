@@ -115,7 +115,8 @@ static unsigned char *observe(const Access *access, const unsigned char *stored)
     int64_t offset = offset_of(access);
     bool inside = offset >= 0 && (size_t)offset + access->size <= object->size;
     size_t unwritten = inside && !stored ? unwritten_bytes(object, access) : 0;
-    if (shared || !inside || unwritten || offset % (int64_t)access->alignment) print_access(object, access, unwritten, stored);
+    if (shared || !inside || unwritten || offset % (int64_t)access->alignment)
+        print_access(object, access, unwritten, stored);
     if (!inside) return NULL;
     for (size_t i = 0; i < access->size && access->operation != 'r'; i++)
         object->written[offset + i] |= uses(access, i);
