@@ -9,10 +9,18 @@ import os
 import tempfile
 from collections import Counter
 
-from ._records import Finding, Gap, make_finding, make_gap
+from . import _api
+from ._records import Finding, Gap, Reader, make_finding, make_gap
 
 VARIABLE = "CLSAN_COLLECTOR"
 COUNTED = ("launches", "checked", "filtered", "suppressed")
+RELAYED = b'{"is_relayed"'
+
+
+def _deliver(path: str, lines: bytes) -> None:
+    with open(path, "ab") as collector:
+        fcntl.lockf(collector, fcntl.LOCK_EX, 1)
+        collector.write(lines)
 
 
 class Children:
@@ -26,7 +34,7 @@ class Children:
         self._sources: dict[str, str] = {}
         self.counts: Counter[str] = Counter()
         self._commands = os.environ.get(VARIABLE)
-        os.environ[VARIABLE] = f"/proc/{os.getpid()}/fd/{self._descriptor}"
+        self._path = os.environ[VARIABLE] = f"/proc/{os.getpid()}/fd/{self._descriptor}"
         self._owner = os.getpid()
         atexit.register(self._read)
 
@@ -36,10 +44,19 @@ class Children:
             self._rest += more
         lines, end, self._rest = self._rest.rpartition(b"\n")
         if lines and self._commands:
-            with open(self._commands, "ab") as collector:
-                fcntl.lockf(collector, fcntl.LOCK_EX, 1)
-                collector.write(lines + end)
+            _deliver(
+                self._commands, b"".join(each + end for each in lines.splitlines() if not each.startswith(RELAYED))
+            )
         return lines
+
+    def send_from_fork(self, reader: Reader) -> None:
+        """In a child of fork, whose library delivers only to the command, if at all."""
+        records = reader.records("clsan_finding") + reader.records("clsan_gap")
+        names = {record["source"] for record in records if "source" in record}
+        texts = {name: _api.call_for_text("clsan_source", _api.as_text(name)) for name in names}
+        sources = [{"type": "source", "id": name, "text": text} for name, text in texts.items() if text]
+        lines = (json.dumps({"is_relayed": True, **record}) + "\n" for record in sources + records)
+        _deliver(self._path, "".join(lines).encode())
 
     def take(self) -> tuple[list[Finding], list[Gap]]:
         findings, gaps = [], []

@@ -100,13 +100,13 @@ class Reader:
     def _restart(self) -> None:
         self._taken = {"clsan_finding": 0, "clsan_gap": 0}
 
-    def _take(self, function: str) -> list[Record]:
-        records = list(_records(function, self._taken[function]))
-        self._taken[function] += len(records)
-        return records
+    def records(self, function: str) -> list[Record]:
+        new = list(_records(function, self._taken[function]))
+        self._taken[function] += len(new)
+        return new
 
     def findings(self) -> list[Finding]:
-        return [make_finding(record) for record in self._take("clsan_finding")]
+        return [make_finding(record) for record in self.records("clsan_finding")]
 
     def gaps(self) -> list[Gap]:
-        return [make_gap(record) for record in self._take("clsan_gap")]
+        return [make_gap(record) for record in self.records("clsan_gap")]

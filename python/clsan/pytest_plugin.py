@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import os
 from collections import Counter
 from collections.abc import Generator
 from typing import Any
@@ -67,6 +69,12 @@ class Checker:
         self.counts: Counter[str] = Counter()
         self.remarks: list[str] = []
         self.failures: list[str] = []
+        os.register_at_fork(after_in_child=self._after_fork)
+
+    def _after_fork(self) -> None:
+        """A test's child hands its findings to the parent. One that is forked to run tests judges them itself."""
+        if self.is_running and self.children:
+            _api.divert(functools.partial(self.children.send_from_fork, self.reader))
 
     def _take(self) -> tuple[list[Finding], list[str]]:
         """The findings since the last call, and the text of the gaps."""

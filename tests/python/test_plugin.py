@@ -69,6 +69,21 @@ def test_binary():
 def test_binary_again(): test_binary()
 def test_source(): fill(ints(8), 8)
 """
+FORKING = """
+import multiprocessing
+
+def work(count):
+    import helpers
+    helpers.fill(helpers.ints(8), count)
+    helpers.queue.finish()
+
+def test_child(count=9):
+    child = multiprocessing.get_context("fork").Process(target=work, args=[count])
+    child.start()
+    child.join()
+
+def test_correct_child(): test_child(8)
+"""
 
 
 class Plugin(WithPackage):
@@ -81,6 +96,12 @@ class Plugin(WithPackage):
         self.assertRegex(output, r"(?s)assert 1 == 2.*?-- clsan --.*?helpers.py:6:5: error")
         self.assertRegex(output, r"(?s)clsan, not failing.*\[failed-call\]")
         self.assertEqual(output.count("[failed-call]"), 1, "pytest's look at the program's attributes is no finding")
+
+    def test_a_child_of_fork_fails_its_test(self):
+        self.write("test_forking.py", FORKING)
+        output = self.expect(self.pytest("--clsan"), 1).out
+        self.assertEqual(outcomes(output), {"test_child": "FAILED", "test_correct_child": "PASSED"})
+        self.assertIn("helpers.py:6:5: error", output)
 
     def test_under_the_command_both_get_each_finding(self):
         self.write("test_verdicts.py", VERDICTS)
