@@ -125,13 +125,13 @@ static void visit_all(const json_t *list, void (*visit)(json_t *place, void *dat
 }
 
 void story_each_place(const json_t *finding, void (*visit)(json_t *place, void *data), void *data) {
-    static const char *const singles[] = {"access", "other", "barrier", "blame"}, *const lists[] = {"calls", "values",
-                                                                                                    "tests"};
+    static const char *const singles[] = {"access", "other", "barrier", "blame"};
+    static const char *const lists[] = {"calls", "values", "tests", "stores"};
     for (size_t i = 0; i < sizeof singles / sizeof *singles; i++) {
         json_t *place = json_object_get(finding, singles[i]);
         if (place) visit(place, data);
-        for (size_t k = 0; k < sizeof lists / sizeof *lists; k++)
-            visit_all(json_object_get(place, lists[k]), visit, data);
+        if (has_field(place, "declaration")) visit(json_object_get(place, "declaration"), data);
+        for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) visit_all(json_object_get(place, lists[k]), visit, data);
     }
     visit_all(json_object_get(finding, "notes"), visit, data);
 }

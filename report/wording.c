@@ -164,6 +164,7 @@ void word_finding(json_t *record, const struct finding *finding) {
     if (finding->is_of_spirv && KIND_BIT(finding->kind) & KINDS_IN_KERNEL && !finding->access.place.line)
         say_detail(record, "the kernel's SPIR-V has no line for this: compile it with -g to see where");
     say_blame(record, finding);
+    say_surroundings(record, finding);
     say_arguments(record);
     say_host_stacks(record, finding);
     char *saved = finding->saved_in ? path_to_open(NULL, finding->saved_in) : NULL;

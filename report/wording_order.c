@@ -2,6 +2,7 @@
 #include "report/wording.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char *fence_flag(const struct finding *finding) {
     if (finding->access.space == SPACE_IMAGE) return "CLK_IMAGE_MEM_FENCE";
@@ -31,6 +32,11 @@ static bool at_one_place(const struct finding *finding) {
     return here->line == there->line && here->column == there->column && here->text == there->text;
 }
 
+static bool have_same_calls(const json_t *record) {
+    const json_t *one = json_object_get(json_object_get(record, "access"), "calls"), *two = json_object_get(json_object_get(record, "other"), "calls");
+    return one == two || json_equal(one, two);
+}
+
 static void note_other_side(json_t *record, const struct finding *finding) {
     static const char *const relations[] = {[RELATION_UNKNOWN] = "",
                                             [RELATION_SAME_GROUP] = "; the two are in one work-group",
@@ -48,14 +54,18 @@ static void note_other_side(json_t *record, const struct finding *finding) {
         say_note(record, &finding->other.place, "%s %s them here%s", second(finding).text, phrase_verb(&finding->other),
                  relation.text);
     else if (finding->relation) say_detail(record, "%s", relation.text + 2);
-    if (!json_equal(json_object_get(json_object_get(record, "access"), "calls"),
-                    json_object_get(json_object_get(record, "other"), "calls")))
-        say_calls(record, "other");
+    if (!have_same_calls(record)) say_calls(record, "other");
 }
 
-/* A barrier orders only the work-items of one group, and cannot stand between a store and itself. */
-static bool may_lack_barrier(const struct finding *finding) {
-    return finding->relation == RELATION_SAME_GROUP && !at_one_place(finding);
+/* What keeps a barrier from standing between the two accesses: see the rewriter's barrier_obstacle. */
+static const char *joined_by(const json_t *record) {
+    const json_t *access = json_object_get(record, "access");
+    return get_text(has_field(access, "joined_by") ? access : json_object_get(record, "other"), "joined_by");
+}
+
+/* A barrier orders only the work-items of one group, and cannot stand between an access and itself. */
+static bool may_lack_barrier(const json_t *record, const struct finding *finding) {
+    return finding->relation == RELATION_SAME_GROUP && !(at_one_place(finding) && have_same_calls(record)) && !*joined_by(record);
 }
 
 static void say_consequence(json_t *record, const struct finding *finding) {
@@ -88,7 +98,7 @@ static void say_race_repair(json_t *record, const struct finding *finding) {
     } else if (either_is(finding, OPERATION_ATOMIC)) {
         say(record, "why", " An atomic is safe only against other atomics.");
         say(record, "fix", "Make the plain access atomic too, or %s.",
-            !may_lack_barrier(finding) ? "move it to an earlier or later launch"
+            !may_lack_barrier(record, finding) ? "move it to an earlier or later launch"
                                        : phrase("put barrier(%s) between the two", fence_flag(finding)).text);
     } else if (finding->cause == CAUSE_ONE_SLOT && !finding->blame.told) {
         say(record, "message", ": many work-items hit this one slot");
@@ -96,10 +106,13 @@ static void say_race_repair(json_t *record, const struct finding *finding) {
             "To count or sum, use an atomic such as atomic_add. To keep every result, give each "
             "work-item its own slot, for example 'slot = atomic_inc(counter)'. If one value is enough, "
             "let a single work-item write it.");
-        if (may_lack_barrier(finding) && either_is(finding, OPERATION_READ))
+        if (may_lack_barrier(record, finding) && either_is(finding, OPERATION_READ))
             say(record, "fix", " If one writes it for its group to read, put barrier(%s) between the two.",
                 fence_flag(finding));
-    } else if (!may_lack_barrier(finding)) {
+    } else if (finding->relation == RELATION_SAME_GROUP && either_is(finding, OPERATION_READ) && !strcmp(joined_by(record), "statement")) {
+        say(record, "fix", "If the two were not meant to share these bytes, correct the index or the test that lets them get here. Otherwise "
+            "read into a variable, call barrier(%s), and only then store.", fence_flag(finding));
+    } else if (!may_lack_barrier(record, finding)) {
         say(record, "fix", "%s",
             either_is(finding, OPERATION_READ)
                 ? "If the two were not meant to share these bytes, correct the index. Otherwise read from one buffer "

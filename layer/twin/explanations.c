@@ -67,6 +67,7 @@ static json_t *question_for(const struct outcome *outcome, const struct found *f
     const struct finding *finding = &found->finding;
     const struct site_facts *partner = fault_is_race(found->entry) ? partner_of(outcome, found->entry).site : NULL;
     const char *fault = finding->kind == KIND_OUT_OF_BOUNDS ? "overrun"
+                        : finding->kind == KIND_UNINITIALIZED_READ ? "unwritten"
                         : fault_is_race(found->entry)       ? "race"
                                                             : "other";
     json_t *other = partner ? ask_about((size_t)(partner - outcome->kernel->facts.sites), -1, &finding->other, found,

@@ -16,19 +16,21 @@ static void weigh_causes(struct finding *finding) {
         finding->cause = CAUSE_NONE;
 }
 
+static uint64_t key_of_place(const struct finding *finding, const char *kind, const json_t *place, const json_t *files) {
+    struct digest key = {(uint64_t)item_number(place, 1), (uint64_t)item_number(place, 2)};
+    digest_add_text(&key, finding->kernel);
+    digest_add_text(&key, kind);
+    digest_add_text(&key, item_text(json_array_get(files, (size_t)item_number(place, 0)), 1));
+    return key.low;
+}
+
 /* Equal for findings with one cause, in any launch; 0 if the finding has nothing to go by. */
 static uint64_t key_of(const struct found *found) {
     const struct finding *finding = &found->finding;
     const json_t *blame = finding->blame.told, *place = json_object_get(blame, "place");
     struct digest key = {0};
     digest_add_text(&key, finding->kernel);
-    if (place) {
-        const json_t *file = json_array_get(finding->blame.files, (size_t)item_number(place, 0));
-        digest_add_text(&key, get_text(blame, "kind"));
-        digest_add_text(&key, item_text(file, 1));
-        digest_add(&key, (int64_t[]){item_number(place, 1), item_number(place, 2)}, 2 * sizeof(int64_t));
-        return key.low;
-    }
+    if (place) return key_of_place(finding, get_text(blame, "kind"), place, finding->blame.files);
     if (!found->origin || fault_is_race(found->entry) || !finding->access.size) return 0;
     /* One index that is wrong for several buffers of one length, or several accesses to one buffer. */
     bool is_overrun = finding->kind == KIND_OUT_OF_BOUNDS;
@@ -72,6 +74,23 @@ static void join_races(const struct outcome *outcome, struct found *all, size_t 
     }
 }
 
+/* A work-item that is at the very end of a test which is known to be too loose should not be there. */
+static void join_loose_bound(struct finding *finding, const struct found *all, size_t count) {
+    for (size_t side = 0; side < 2; side++) {
+        const json_t *tests = json_object_get(side ? finding->other.story : finding->access.story, "tests");
+        for (size_t i = 0; i < json_array_size(tests); i++) {
+            const json_t *test = json_array_get(tests, i);
+            if (!get_flag(test, "at_limit")) continue;
+            uint64_t key = key_of_place(finding, "loose-bound", json_object_get(test, "place"), finding->story_files);
+            for (const struct found *each = all; each < all + count && !finding->blame.told; each++) {
+                if (each->finding.group != key) continue;
+                finding->group = key;
+                finding->blame = each->finding.blame;
+            }
+        }
+    }
+}
+
 static void move_to(struct found *all, size_t from, size_t to) {
     struct found moved = all[from];
     memmove(all + to + 1, all + to, (from - to) * sizeof *all);
@@ -83,6 +102,7 @@ void groups_form(const struct outcome *outcome, struct found *all, size_t count)
         weigh_causes(&all[i].finding);
         all[i].finding.group = all[i].is_new ? key_of(&all[i]) : 0;
     }
+    for (size_t i = 0; i < count; i++) join_loose_bound(&all[i].finding, all, count);
     join_races(outcome, all, count);
     for (size_t first = 0, end = 1; first < count; first = end++) {
         for (size_t i = end; i < count && all[first].finding.group; i++) {

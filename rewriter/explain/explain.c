@@ -47,7 +47,7 @@ static struct side follow(struct explainer *explainer, const json_t *asked) {
     const json_t *id = json_object_get(asked, "id");
     for (size_t i = 0; i < 3; i++) question.id[i] = json_integer_value(json_array_get(id, i));
     struct walk *walk = id ? walk_run(explainer->kernel, explainer->launch, &explainer->contents, question)
-                           : g_memdup2(&(struct walk){.question = question, .is_exact = true}, sizeof *walk);
+                           : g_memdup2(&(struct walk){explainer->kernel, .question = question, .is_exact = true}, sizeof *walk);
     if (!walk->is_exact) explainer->wanted |= walk->wanted;
     return (struct side){walk, id ? settle(walk) : NULL};
 }
@@ -90,6 +90,26 @@ static json_t *origin_of(struct side side) {
     return ids->len ? json_string(text->str) : NULL;
 }
 
+/* Why no barrier could be put between the two accesses as they stand; or NULL. */
+static const char *barrier_obstacle(struct side side, struct side other) {
+    if (!side.arrival || !other.arrival || !side.walk->is_exact || !other.walk->is_exact || side.arrival->round != other.arrival->round ||
+        !are_same_calls(side.arrival->frame, other.arrival->frame))
+        return NULL;
+    const struct node *one = side.walk->question.site->node, *two = other.walk->question.site->node, *both = one;
+    while (both && !node_within(two, both)) both = both->parent;
+    if (both && both->kind == NODE_IF && !node_within(one, both->kids[0]) && !node_within(two, both->kids[0])) return "branches";
+    return both && !is_statement(both) ? "statement" : NULL;
+}
+
+static void add_surroundings(json_t *story, const char *fault, struct side side, struct side other) {
+    const struct kernel *kernel = side.walk->kernel;
+    const struct question *question = &side.walk->question;
+    const struct variable *object = (uint64_t)question->object < kernel->objects->len ? kernel->objects->pdata[question->object] : NULL;
+    if (object && !strcmp(fault, "overrun")) json_object_set_new(story, "declaration", story_declaration(object));
+    if (object && !strcmp(fault, "unwritten")) json_object_set_new(story, "stores", story_stores(kernel, object, question->site));
+    if (barrier_obstacle(side, other)) json_object_set_new(story, "joined_by", json_string(barrier_obstacle(side, other)));
+}
+
 static json_t *answer_question(struct explainer *explainer, const json_t *question) {
     struct side side = follow(explainer, json_object_get(question, "access"));
     struct side other = follow(explainer, json_object_get(question, "other"));
@@ -99,6 +119,7 @@ static json_t *answer_question(struct explainer *explainer, const json_t *questi
         json_pack("{so so* so* so* sb}", "access", story_of(side), "other", other.walk ? story_of(other) : NULL,
                   "blame", blame_for(fault, side, other), "origin", origin_of(side), "is_exact",
                   side.walk->is_exact && (!other.walk || other.walk->is_exact));
+    add_surroundings(json_object_get(answer, "access"), fault, side, other);
     storages_clear();
     terms_clear();
     return answer;

@@ -128,6 +128,7 @@ static enum flow walk_rounds(struct walk *walk, const struct node *loop, struct 
         }
         bool may_be_over = walk->doubts & (FLOW_BREAK | FLOW_RETURN) && !(*condition && (*condition)->varies);
         if (walk->steps > limit || walk->is_hurried || (may_be_over && !is_first)) return FLOW_CONTINUE;
+        walk->round++;
         enum flow flow = walk_statement(walk, loop->body);
         if (flow != FLOW_ON && flow != FLOW_CONTINUE) return flow;
         if (walk->doubts & FLOW_CONTINUE && !walk->has_stopped) forget_effects(walk, loop->body, NULL);
@@ -143,6 +144,8 @@ static enum flow walk_loop(struct walk *walk, const struct node *loop) {
     struct term *condition = NULL;
     walk->doubts = 0;
     if (loop->init) walk_statement(walk, loop->init);
+    uint64_t round = walk->round;
+    walk->round *= 0x9e3779b97f4a7c15U;
     walk->loop_depth++;
     enum flow flow = walk_rounds(walk, loop, &condition);
     walk->guards = guards;
@@ -152,6 +155,7 @@ static enum flow walk_loop(struct walk *walk, const struct node *loop) {
         flow = FLOW_BREAK;
     }
     walk->loop_depth--;
+    walk->round = round;
     walk->guards = guards;
     walk->doubts = doubts | (walk->doubts & FLOW_RETURN);
     return flow == FLOW_RETURN ? flow : FLOW_ON;

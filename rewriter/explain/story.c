@@ -1,11 +1,12 @@
 #include "rewriter/explain/story.h"
 
 #include "common/wire.h"
+#include "rewriter/analyse/analyse.h"
 #include "rewriter/analyse/call_paths.h"
 
 #include <string.h>
 
-enum { LONGEST_TEXT = 100, MOST_VALUES = 16, MOST_TESTS = 6 };
+enum { LONGEST_TEXT = 100, MOST_VALUES = 20, MOST_TESTS = 6, MOST_STORES = 4 };
 
 static GPtrArray *files;
 
@@ -173,6 +174,7 @@ static json_t *tell_test(struct comparison test) {
     json_object_set_new(
         told, "operands",
         wire_from_text(g_strdup_printf("%s %s %s", a ? a : "?", signs[term->op - CXBinaryOperator_LT], b ? b : "?")));
+    if (a && b && !strcmp(a, b)) json_object_set_new(told, "at_limit", json_true());
     return told;
 }
 
@@ -224,4 +226,21 @@ json_t *story_of(struct side side) {
     tell_values(values, arrival->root, MOST_VALUES);
     tell_tests(story, arrival);
     return story;
+}
+
+json_t *story_declaration(const struct variable *object) {
+    if (!object->spelling || object->token < 0 || object->parameter >= 0) return NULL;
+    struct node name = {.first = object->token, .last = object->token};
+    return json_pack("{so*}", "place", story_place((struct spot){&name, &(struct function){.unit = object->unit}}));
+}
+
+json_t *story_stores(const struct kernel *kernel, const struct variable *object, const struct site *load) {
+    json_t *stores = json_array();
+    EACH (struct site, site, kernel->sites) {
+        if (site == load || !site->facts.writes || !site_is_access(&site->facts) || json_array_size(stores) == MOST_STORES) continue;
+        EACH_POINTEE (target, site->points_to)
+            if (target == object)
+                json_array_append_new(stores, json_pack("{so*}", "place", story_place((struct spot){site->node, site->function})));
+    }
+    return stores;
 }

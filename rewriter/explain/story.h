@@ -11,6 +11,9 @@ struct side {
 };
 
 json_t *story_of(struct side side);
+/* Where an array is declared, or NULL for an argument; and the first few places other than `load` that store to it. */
+json_t *story_declaration(const struct variable *object);
+json_t *story_stores(const struct kernel *kernel, const struct variable *object, const struct site *load);
 /* The files that places have named so far, each as [name or null, text]. */
 json_t *story_files(void);
 

@@ -63,6 +63,7 @@ void walk_arrive(struct walk *walk, const struct site *site, struct arrival arri
     enum fit fit = fit_of(&walk->question, arrival.root);
     arrival.frame = walk->frame;
     arrival.guards = walk->guards;
+    arrival.round = walk->round;
     if (fit == FIT_YES) g_array_set_size(walk->arrivals, 0);
     if (fit != FIT_NO) g_array_append_val(walk->arrivals, arrival);
     if (fit == FIT_PERHAPS && arrival.root) walk->wanted |= term_lane(arrival.root, 0)->wants;

@@ -33,6 +33,7 @@ struct arrival {
     struct spot index_spot;
     const struct frame *frame;
     const struct guard *guards;
+    uint64_t round;
 };
 
 enum flow { FLOW_ON, FLOW_BREAK = 1, FLOW_CONTINUE = 2, FLOW_RETURN = 4, FLOW_STOP = 8 };
@@ -53,6 +54,7 @@ struct walk {
     struct term *result; /* of the function that is returning */
     unsigned doubts;     /* the flows that an unknown branch may have taken */
     unsigned loop_depth;
+    uint64_t round; /* a hash of the rounds that the loops around it are in */
     int64_t steps;
     bool is_hurried;  /* loops are no longer followed round by round */
     bool has_stopped; /* at the access, or at something that cannot be followed */

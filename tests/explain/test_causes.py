@@ -5,7 +5,7 @@ import re
 from example import HERE, line_of
 from harness import CLSAN, RUNCASE, TestCase, run
 
-CAUSES, UNROLLED = HERE / "causes.cl", HERE / "unrolled.cl"
+ADVICE, CAUSES, UNROLLED = (HERE / f"{name}.cl" for name in ("advice", "causes", "unrolled"))
 
 
 def values(side):
@@ -52,3 +52,14 @@ class Causes(TestCase):
         self.assertEqual(stored.read_text().count('"type":"finding"'), 11)
         self.assertEqual(page.read_text().count("<section"), 2)
         self.assertIn("7 more with the same cause", page.read_text())
+
+    def test_advice_is_given_only_where_it_holds(self):
+        done = run([RUNCASE, ADVICE], [])
+        found = {(finding["buffer"]["name"], finding["kind"]): finding for finding in done.of_type("finding")}
+        self.assertIn("Put barrier(CLK_LOCAL_MEM_FENCE) between", found["parted", "data-race"]["fix"])
+        self.assertNotIn("barrier", found["branched", "data-race"]["fix"])
+        self.assertIn("read into a variable", found["stepped", "data-race"]["fix"])
+        self.assertEqual(found["summed", "data-race"]["group"], found["summed", "out-of-bounds"]["group"])
+        self.assertIn("Make 'i <= 8' stop one short", found["summed", "data-race"]["fix"])
+        self.assertIn(f"advice.cl:{line_of(ADVICE, 'brief[15]')}:15: note: 'brief' is declared here", done.err)
+        self.assertIn(f"advice.cl:{line_of(ADVICE, 'i < 12')}:17: note: this stores to 'partial'", done.err)
