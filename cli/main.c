@@ -10,6 +10,7 @@ static const struct {
     int (*run)(char **args);
 } commands[] = {{"report", command_report},
                 {"rerun", command_rerun},
+                {"compare", command_compare},
                 {"doctor", command_doctor},
                 {"register", command_register},
                 {"unregister", command_unregister}};

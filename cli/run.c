@@ -10,6 +10,7 @@
 #include "cli/locate/locate.h"
 #include "cli/mailbox.h"
 #include "cli/streams.h"
+#include "common/paths.h"
 #include "report/delivery.h"
 #include "report/sink.h"
 #include "report/story.h"
@@ -75,12 +76,20 @@ static void collect_records(struct merged *merged, const char *collector, const 
     merge_end_file(merged);
 }
 
+/* A second run's processes would be taken for more of the first's. */
+static void check_recording(const char *pattern) {
+    g_autofree char *folder = pattern ? path_expand(pattern, getpid()) : NULL;
+    g_autofree char *first = folder ? g_build_filename(folder, "process-1", NULL) : NULL;
+    if (first && g_file_test(first, G_FILE_TEST_EXISTS)) give_up("--record: %s holds a run already; remove it, or name another folder", folder);
+}
+
 int command_run(char **args) {
     const struct request *request = request_parse(args, SCOPE_LIBRARY | SCOPE_RUN, true);
     const struct options *options = &request->options;
     if (!request->operands->len) give_up("no program to run; write 'clsan -- PROGRAM', or see 'clsan --help'");
     struct merged merged = merge_start(options);
     conclude_check_paths(options);
+    check_recording(options->record);
     streams_prepare(options);
     g_autofree char *collector = scratch_file("records.jsonl");
 

@@ -52,13 +52,13 @@ const struct option_spec option_table[] = {
     {NULL, "no-built-in-suppressions", NULL, OPTION_SWITCH, AT(no_built_in_suppressions), SCOPE_LIBRARY,
      "Report the findings in pyopencl's own scan too."},
 
-    {"When to fail", "error-exitcode", "N", OPTION_STATUS, AT(error_exitcode), BOTH,
+    {"When to fail", "error-exitcode", "N", OPTION_STATUS, AT(error_exitcode), BOTH | SCOPE_COMPARE,
      "The exit status after an error, if the program's own is 0. The default is 66 under clsan; the bare library "
      "leaves the status alone."},
     {NULL, "halt-on-error", NULL, OPTION_SWITCH, AT(halt_on_error), SCOPE_LIBRARY,
      "End the process at its first error."},
     {NULL, "warnings-as-errors", NULL, OPTION_SWITCH, AT(warnings_as_errors), BOTH, "Fail on warnings too."},
-    {NULL, "require-checked", NULL, OPTION_SWITCH, AT(require_checked), BOTH,
+    {NULL, "require-checked", NULL, OPTION_SWITCH, AT(require_checked), BOTH | SCOPE_COMPARE,
      "Fail if a launch that was not filtered out went unchecked, or if no kernel ran."},
 
     {"Debugging", "sync", NULL, OPTION_SWITCH, AT(sync), SCOPE_LIBRARY,
@@ -69,10 +69,12 @@ const struct option_spec option_table[] = {
     {"Replay", "replay", "DEVICE", OPTION_REPLAY, AT(replay), SCOPE_LIBRARY,
      "Run each launch again on copies of its buffers, unoptimised or on the device whose name or platform contains "
      "DEVICE, and compare. With 'twin', compare the results of clsan's instrumented kernel with the original's."},
-    {NULL, "replay-tolerance", "X", OPTION_REAL, AT(replay_tolerance), SCOPE_LIBRARY,
-     "The relative difference between floating-point results that a replay accepts. The default is 1e-4."},
+    {NULL, "replay-tolerance", "X", OPTION_REAL, AT(replay_tolerance), SCOPE_LIBRARY | SCOPE_COMPARE,
+     "The relative difference between floating-point results that a replay or a comparison accepts. The default is 1e-4."},
     {NULL, "save-launch", "DIR", OPTION_PATH, AT(save_launch), SCOPE_LIBRARY,
      "Save the first launch of each finding under DIR, for 'clsan rerun'."},
+    {NULL, "record", "DIR", OPTION_PATH, AT(record), SCOPE_LIBRARY,
+     "Save every launch with its results under DIR, for 'clsan compare'."},
     {NULL, "dump", "DIR", OPTION_PATH, AT(dump), SCOPE_LIBRARY,
      "Write each kernel's twin, its build log, and what was proved or checked at each site, under DIR."},
 
@@ -279,6 +281,7 @@ static void read_environment(void) {
         descriptor_write(STDERR_FILENO, line, (size_t)length);
     }
     free(copy);
+    if (current.record) set_text(&current.record, path_expand(current.record, getpid()));
     if (current.dump) set_text(&current.dump, path_expand(current.dump, getpid()));
     if (current.save_launch) set_text(&current.save_launch, path_expand(current.save_launch, getpid()));
 }

@@ -38,7 +38,7 @@ struct options {
     bool replay_twin;          /* the twin is compared with the original, and there is no device */
     const char *replay_device; /* NULL: the launch's own device, unoptimised */
     double replay_tolerance;
-    const char *save_launch, *dump; /* in options(), already expanded */
+    const char *save_launch, *record, *dump; /* in options(), already expanded */
 };
 
 /* This process's options, read from CLSAN_OPTIONS at the first call. A wrong one gets a line on standard error. */
@@ -64,6 +64,7 @@ enum option_type {
 enum option_scope {
     SCOPE_LIBRARY = 1, /* the library acts on it */
     SCOPE_RUN = 2,     /* the command acts on it when it runs a program */
+    SCOPE_COMPARE = 8, /* `clsan compare` acts on it */
     SCOPE_REPORT = 4   /* `clsan report` acts on it */
 };
 

@@ -11,6 +11,7 @@ const struct usage usage_table[] = {
     {"", "[FLAGS] [--] PROGRAM [ARGS]", "Run PROGRAM, and check its OpenCL calls and those of its children."},
     {"report", "[FLAGS] FILE...", "Merge JSON Lines files, and print or convert their findings."},
     {"rerun", "[FLAGS] DIR [DEVICE]", "Check the launches that --save-launch wrote, without their application."},
+    {"compare", "[FLAGS] DIR DIR", "Show the first launch whose results differ between two runs that --record wrote."},
     {"doctor", "", "Run a faulty kernel on each device, to see whether checking works here."},
     {"register", "[DIR]", "Add clsan to the loader's layer registry, so that every program is checked."},
     {"unregister", "[DIR]", "Remove it again."},

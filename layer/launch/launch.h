@@ -73,8 +73,8 @@ void launch_release(struct launch *launch);
 cl_int launch_enqueue(struct launch *launch, cl_kernel kernel, cl_uint extra_count, const cl_event *extra,
                       cl_event *done);
 
-/* After launch_enqueue with a `done`: that event. */
-cl_event launch_event(struct launch *launch);
+/* Once a launch that has a capture is enqueued: the last of its commands so far. */
+cl_event launch_last_event(struct launch *launch);
 
 /* Before launch_enqueue: the kernel waits for `first`, a hidden command that waits for the application's list, in place
  * of that list. The caller keeps the event alive until the application's call returns. */

@@ -151,7 +151,10 @@ cl_int launch_enqueue(struct launch *launch, cl_kernel kernel, cl_uint extra_cou
     return status;
 }
 
-cl_event launch_event(struct launch *launch) { return pending_of(launch)->kernel_event; }
+cl_event launch_last_event(struct launch *launch) {
+    struct pending_launch *pending = pending_of(launch);
+    return pending->collector_count ? pending->deferred[pending->collector_count - 1].last : pending->kernel_event;
+}
 
 void launch_start_after(struct launch *launch, cl_event first) {
     struct pending_launch *pending = pending_of(launch);

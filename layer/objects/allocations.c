@@ -98,6 +98,7 @@ static void keep_remains(const struct memory *memory) {
 void allocation_end(struct memory *memory) {
     if (!memory || memory->released) return;
     memory->released = true;
+    while (memory->borrowers) sched_yield();
     pools_end(memory);
     struct memory *listed = take_out(memory->address, 1, memory);
     if (listed) keep_remains(listed);

@@ -63,7 +63,7 @@ static cl_int check_and_enqueue(struct pending_launch *pending) {
     bool followed = check(pending);
     cl_int status = CL_SUCCESS;
     while (!pending->enqueued) {
-        status = pending_enqueue(pending, *pending->call, false);
+        status = pending_enqueue(pending, *pending->call, launch->capture != NULL);
         if (!context_make_room(launch->queue->context, status)) break;
     }
     if (pending->enqueued && !followed) assume_arguments_written(launch);

@@ -1,7 +1,10 @@
 #include "layer/replay/capture.h"
 
+#include "common/options.h"
+#include "layer/launch/collect.h"
 #include "layer/launch/spans.h"
 #include "layer/objects/hidden.h"
+#include "layer/objects/memory.h"
 #include "layer/objects/written.h"
 #include "layer/process/reasons.h"
 
@@ -33,28 +36,52 @@ static bool is_all_zero(const struct arg *arg) {
     return true;
 }
 
-/* A handle or an address means nothing in another context. */
-static bool is_unknown_handle(const struct arg *arg, const struct twin_parameter *parameter) {
+static bool is_in_allocation(const struct launch *launch, const char *bytes) {
+    uintptr_t address = 0;
+    memcpy(&address, bytes, sizeof address);
+    for (size_t i = 0; i < launch->indirect_count; i++)
+        if (address - (uintptr_t)launch->indirect[i]->address <= launch->indirect[i]->size) return true;
+    return !address;
+}
+
+/* A handle means nothing in another context, nor does an address outside the allocations. */
+static bool is_unknown_handle(const struct launch *launch, const struct arg *arg, const struct twin_parameter *parameter) {
     if (!parameter || arg->kind != ARG_VALUE || arg->memory || is_sampler(parameter)) return false;
-    return (parameter->space != SPACE_NONE || (parameter->layout && strchr(parameter->layout, 'p'))) &&
-           !is_all_zero(arg);
+    if (parameter->space != SPACE_NONE) return !is_all_zero(arg);
+    for (size_t at = 0; parameter->layout && parameter->layout[at] && at + sizeof(void *) <= arg->size; at++)
+        if (parameter->layout[at] == 'p' && !is_in_allocation(launch, (const char *)arg->value + at)) return true;
+    return false;
+}
+
+static bool follows_pointers(const struct taker *taker) {
+    return taker->launch->indirect_count && (!taker->capture->description || taker->capture->description->follows_pointers);
+}
+
+/* Allocations that are no arguments are copied while the host waits, as it could free them right after the call. */
+static const char *indirect_obstacle(const struct launch *launch) {
+    for (size_t i = 0; i < launch->indirect_count; i++)
+        if (launch->indirect[i]->kind != MEMORY_SVM) return "it may use USM";
+    if (!collect_may_block() || event_any_open() || order_any_stall() || options()->intrudes)
+        return "it follows pointers in SVM, and the host could not wait for a copy";
+    return NULL;
 }
 
 static const char *obstacle(const struct taker *taker) {
-    const struct launch *launch = taker->launch;
+    struct launch *launch = taker->launch;
     const struct twin_description *description = taker->capture->description;
     if (description && description->has_program_variables) return "its program has variables, which cannot be copied";
-    if (launch->indirect_count && (!description || description->follows_pointers)) return "it may use SVM or USM";
     if (spans_are_stale(launch)) return "one of its arguments has been released";
+    if (twin_may_stall(launch)) return "it may share memory with the host as it runs";
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {
         const struct arg *arg = &launch->args[i];
-        if (arg->kind == ARG_POINTER) return "it uses SVM or USM";
-        if (is_unknown_handle(arg, parameter(taker->capture, i))) return "an argument holds a handle or an address";
+        if (arg->kind == ARG_POINTER && arg->pointer && (!arg->memory || arg->memory->kind != MEMORY_SVM))
+            return "it uses USM, or memory of the host's own";
+        if (is_unknown_handle(launch, arg, parameter(taker->capture, i))) return "an argument holds a handle or an address";
         if (arg->memory && arg->memory->kind == MEMORY_PIPE) return "it uses a pipe";
         if (arg->memory && arg->memory->kind == MEMORY_BUFFER && taker->spans->of_arg[i] == NO_SPAN)
             return "one of its buffers has properties, or is also an image or an SVM allocation";
     }
-    return NULL;
+    return follows_pointers(taker) ? indirect_obstacle(launch) : NULL;
 }
 
 static const char *access_name(cl_mem_flags flags) {
@@ -79,11 +106,22 @@ static bool stage(struct chain *chain, const struct memory *memory, size_t offse
     return true;
 }
 
+static bool read_allocation(struct chain *chain, const struct source *source, struct file *file) {
+    if (source->is_borrowed && !memory_borrow(source->memory)) return false;
+    cl_event event = NULL;
+    bool is_read = !driver.clEnqueueSVMMemcpy(chain->queue->handle, source->is_borrowed, file->bytes, source->memory->address, file->size,
+                                              chain->last != NULL, chain->last ? &chain->last : NULL, &event);
+    if (source->is_borrowed) memory_give_back(source->memory);
+    if (is_read) chain_follow(chain, event), driver.clReleaseEvent(event);
+    return is_read;
+}
+
 /* The bytes go through a buffer of clsan's, as the host may have no right to read the application's. */
 bool capture_read(struct capture *capture, struct chain *chain, const struct source *source, struct file *file) {
     if (!file) return false;
     capture->size += file->size;
     bytes_waiting += file->size;
+    if (source->memory->kind == MEMORY_SVM) return read_allocation(chain, source, file);
     cl_mem staged = hidden_buffer(chain->queue->context, CL_MEM_READ_WRITE, file->size, NULL);
     bool is_read = staged && stage(chain, source->memory, source->offset, file->size, staged) &&
                    chain_read(chain, staged, 0, file->size, file->bytes);
@@ -92,15 +130,15 @@ bool capture_read(struct capture *capture, struct chain *chain, const struct sou
 }
 
 /* Returns the entry, which the manifest owns, or NULL. */
-static json_t *add_memory(struct taker *taker, const struct memory *memory, size_t offset, size_t size) {
+static json_t *add_memory(struct taker *taker, struct source from, size_t size) {
     struct capture *capture = taker->capture;
     char name[FILE_NAME_SIZE];
     (void)snprintf(name, sizeof name, "memory-%zu.bin", json_array_size(taker->memory));
     struct source *source = &capture->sources[capture->source_count++];
-    *source = (struct source){memory, offset};
+    *source = from;
     bool is_read = capture_read(capture, &taker->chain, source, file_add(&capture->captured.files, name, NULL, size));
     json_t *entry =
-        json_pack("{ss sI ss*}", "file", name, "size", (json_int_t)size, "access", access_name(memory->flags));
+        json_pack("{ss sI ss*}", "file", name, "size", (json_int_t)size, "access", access_name(from.memory->flags));
     return json_array_append_new(taker->memory, entry) == 0 && is_read ? entry : NULL;
 }
 
@@ -120,8 +158,45 @@ static void note_written(json_t *entry, const struct span *span) {
     ranges_clear(&known);
 }
 
+static const char *channel_layout(cl_channel_type type) {
+    switch (type) {
+    case CL_SNORM_INT8:
+    case CL_SIGNED_INT8: return "c";
+    case CL_UNORM_INT8:
+    case CL_UNSIGNED_INT8: return "C";
+    case CL_SNORM_INT16:
+    case CL_SIGNED_INT16: return "s-";
+    case CL_UNORM_INT16:
+    case CL_UNSIGNED_INT16: return "S-";
+    case CL_SIGNED_INT32: return "i---";
+    case CL_UNSIGNED_INT32: return "I---";
+    case CL_HALF_FLOAT: return "h-";
+    case CL_FLOAT: return "f---";
+    default: return NULL;
+    }
+}
+
+/* Returns the number of its entry, or -1. */
+static json_int_t add_allocation(struct taker *taker, struct memory *block, bool is_borrowed) {
+    struct memory *allocation = block->whole ? block->whole : block;
+    for (size_t i = 0; i < taker->capture->source_count; i++)
+        if (taker->capture->sources[i].memory == allocation) return (json_int_t)i;
+    json_t *entry = add_memory(taker, (struct source){allocation, 0, is_borrowed}, allocation->size);
+    if (!entry) return -1;
+    put_number(entry, "address", (int64_t)(uintptr_t)allocation->address);
+    note_written(entry, &(struct span){allocation, .size = allocation->size});
+    return (json_int_t)json_array_size(taker->memory) - 1;
+}
+
+static json_t *describe_pointer(struct taker *taker, const struct arg *arg) {
+    if (!arg->pointer) return json_pack("{sI}", "size", (json_int_t)sizeof(cl_mem));
+    json_int_t number = add_allocation(taker, arg->memory, false);
+    const char *pointer = arg->pointer, *start = memory_whole(arg->memory)->address, *end = (char *)arg->memory->address + arg->memory->size;
+    return number < 0 ? NULL : json_pack("{sI sI sI}", "memory", number, "origin", (json_int_t)(pointer - start), "size", (json_int_t)(end - pointer));
+}
+
 static json_t *add_image(struct taker *taker, cl_uint index) {
-    const struct memory *image = taker->launch->args[index].memory;
+    struct memory *image = taker->launch->args[index].memory;
     for (cl_uint i = 0; i < index; i++)
         if (taker->launch->args[i].memory == image) return json_copy(json_array_get(taker->args, i));
     cl_image_format format;
@@ -131,7 +206,7 @@ static json_t *add_image(struct taker *taker, cl_uint index) {
         return NULL;
     json_int_t number = (json_int_t)json_array_size(taker->memory);
     json_t *entry =
-        add_memory(taker, image, 0, image->pixel_size * image->extent[0] * image->extent[1] * image->extent[2]);
+        add_memory(taker, (struct source){.memory = image}, image->pixel_size * image->extent[0] * image->extent[1] * image->extent[2]);
     json_t *shape = json_pack("{si si si so}", "type", type, "order", format.image_channel_order, "data_type",
                               format.image_channel_data_type, "extent", sizes_of(image->extent, 3));
     return json_object_set_new(entry, "image", shape) ? NULL : json_pack("{sI}", "memory", number);
@@ -165,10 +240,21 @@ static json_t *describe_value(const struct arg *arg) {
 
 static json_t *describe_argument(struct taker *taker, cl_uint index) {
     const struct arg *arg = &taker->launch->args[index];
+    if (arg->kind == ARG_POINTER) return describe_pointer(taker, arg);
     if (arg->kind == ARG_NO_VALUE) return json_pack("{sI}", "size", (json_int_t)arg->size);
     if (arg->memory && arg->memory->kind == MEMORY_IMAGE) return add_image(taker, index);
     if (arg->memory) return describe_buffer(taker->spans, taker->spans->of_arg[index], arg->memory);
     return is_sampler(parameter(taker->capture, index)) ? describe_sampler(arg) : describe_value(arg);
+}
+
+static void describe_parameter(const struct taker *taker, json_t *arg, const struct twin_parameter *parameter) {
+    const json_t *memory = has_field(arg, "memory") ? json_array_get(taker->memory, (size_t)get_number(arg, "memory")) : NULL;
+    const json_t *image = json_object_get(memory, "image");
+    if (image) put_text(arg, "layout", channel_layout((cl_channel_type)get_number(image, "data_type")));
+    if (!parameter) return;
+    put_text(arg, "name", parameter->name);
+    if (!image) put_text(arg, "layout", parameter->layout);
+    if (memory) json_object_set_new(arg, "read", json_boolean(parameter->read));
 }
 
 /* A buffer's entry has the number of its span. */
@@ -176,15 +262,17 @@ static bool copy_inputs(struct taker *taker) {
     const struct launch *launch = taker->launch;
     if (!chain_join(&taker->chain, launch->wait_count, launch->wait_list)) return false;
     for (const struct span *span = taker->spans->at; span < taker->spans->at + taker->spans->count; span++) {
-        json_t *entry = add_memory(taker, span->holder, span_offset_in_holder(span), span->size);
+        json_t *entry = add_memory(taker, (struct source){span->holder, span_offset_in_holder(span), false}, span->size);
         if (!entry) return false;
         note_written(entry, span);
     }
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {
         json_t *arg = describe_argument(taker, i);
-        if (parameter(taker->capture, i)) put_text(arg, "name", parameter(taker->capture, i)->name);
+        describe_parameter(taker, arg, parameter(taker->capture, i));
         if (json_array_append_new(taker->args, arg)) return false;
     }
+    for (size_t i = 0; i < launch->indirect_count && follows_pointers(taker); i++)
+        if (add_allocation(taker, launch->indirect[i], true) < 0) return false;
     return true;
 }
 
@@ -205,6 +293,8 @@ static const char *fill(struct taker *taker, bool wants_kernel) {
     struct capture *capture = taker->capture;
     capture->captured.manifest = start_manifest(taker);
     if (!taker->spans || !capture->captured.manifest) return REASON_NO_MEMORY;
+    if (capture->description && capture->description->uses_atomics) json_object_set_new(capture->captured.manifest, "uses_atomics", json_true());
+    if (capture->description && !capture->description->uses_reals) json_object_set_new(capture->captured.manifest, "only_integers", json_true());
     const char *why = obstacle(taker);
     if (why) return why;
     if (bytes_waiting > most_bytes_waiting) return "4 GiB of earlier launches' inputs are still waiting";
@@ -214,7 +304,7 @@ static const char *fill(struct taker *taker, bool wants_kernel) {
 }
 
 struct capture *capture_take(struct launch *launch, bool wants_kernel) {
-    struct capture *capture = calloc(1, sizeof *capture + launch->kernel->arg_count * sizeof *capture->sources);
+    struct capture *capture = calloc(1, sizeof *capture + (launch->kernel->arg_count + launch->indirect_count) * sizeof *capture->sources);
     if (!capture) return NULL;
     capture->description = build_is_lifted(launch->kernel->build) ? NULL : twin_describe(launch);
     struct taker taker = {capture, launch, spans_of(launch), {launch->queue, NULL}, json_array(), json_array()};
@@ -225,6 +315,14 @@ struct capture *capture_take(struct launch *launch, bool wants_kernel) {
     json_decref(taker.args);
     free(taker.spans);
     return capture;
+}
+
+void capture_note_device(json_t *manifest, const struct launch *launch) {
+    char name[DEVICE_NAME_SIZE] = "", version[DEVICE_NAME_SIZE] = "";
+    device_name(launch->queue->device, name);
+    driver.clGetDeviceInfo(launch->queue->device, CL_DRIVER_VERSION, sizeof version, version, NULL);
+    put_text(manifest, "device", name);
+    put_text(manifest, "driver", version);
 }
 
 void capture_free(struct capture *capture) {

@@ -7,8 +7,9 @@
 
 /* Where the bytes of one of a captured launch's files are, in memory that the launch keeps. */
 struct source {
-    const struct memory *memory;
+    struct memory *memory;
     size_t offset;
+    bool is_borrowed; /* an allocation that is no argument, which the application is free to release at any time */
 };
 
 struct capture {
@@ -20,6 +21,7 @@ struct capture {
     bool is_whole;  /* if not, `trouble` says why */
     struct trouble trouble;
     bool is_enqueued, is_compared;
+    uint64_t number;  /* see recording.h */
     char *folder;     /* where it has been saved, or NULL */
     bool owns_folder; /* and no launch like it was there first */
 
@@ -33,4 +35,6 @@ struct capture {
 struct capture *capture_take(struct launch *launch, bool wants_kernel);
 /* Has the chain fill `file`, which may be NULL, from the source. */
 bool capture_read(struct capture *capture, struct chain *chain, const struct source *source, struct file *file);
+/* Adds the names of the launch's device and driver. */
+void capture_note_device(json_t *manifest, const struct launch *launch);
 void capture_free(struct capture *capture);

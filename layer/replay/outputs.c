@@ -6,14 +6,14 @@
 static bool is_alone(const struct launch *launch) {
     bool is_shared = false;
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++)
-        is_shared |= launch->args[i].memory && mappings_any(launch->args[i].memory);
+        is_shared |= launch->args[i].memory && (mappings_any(launch->args[i].memory) || launch->args[i].memory->fine_grained);
     return !is_shared && guard_would_be_alone(launch->queue);
 }
 
 void outputs_take(struct capture *capture, struct launch *launch) {
     if (!capture->is_whole || !capture->source_count) return;
     struct chain chain = {launch->queue, NULL};
-    chain_follow(&chain, launch_event(launch));
+    chain_follow(&chain, launch_last_event(launch));
     bool is_read = chain.last != NULL;
     const struct file *input = capture->captured.files;
     for (size_t i = 0; is_read && i < capture->source_count; i++, input = input->next)

@@ -1,9 +1,9 @@
-/* For --replay=twin: copies what a twin has left in a launch's memory, with no wait on the host. */
+/* For --replay=twin and --record: copies what a launch has left in its memory. */
 #pragma once
 
 #include "layer/replay/capture.h"
 
-/* Call right after the twin is enqueued. Fills `outputs` by the time that `ready`, which it moves, has ended. On
+/* Call right after the launch is enqueued. Fills `outputs` by the time that `ready`, which it moves, has ended. On
  * failure the capture is no longer whole. */
 void outputs_take(struct capture *capture, struct launch *launch);
 

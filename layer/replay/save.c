@@ -17,14 +17,6 @@
 
 enum { MOST_OF_A_NAME = 1000 };
 
-static void add_circumstances(json_t *manifest, const struct launch *launch) {
-    char name[DEVICE_NAME_SIZE] = "", version[DEVICE_NAME_SIZE] = "";
-    device_name(launch->queue->device, name);
-    driver.clGetDeviceInfo(launch->queue->device, CL_DRIVER_VERSION, sizeof version, version, NULL);
-    put_text(manifest, "device", name);
-    put_text(manifest, "driver", version);
-}
-
 static void add_kinds(json_t *manifest, const struct launch *launch) {
     json_object_del(manifest, "kinds");
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
@@ -94,7 +86,7 @@ static bool save(const struct launch *launch, const struct finding *finding, str
         return !capture->owns_folder ||
                captured_write(&(struct captured_launch){.manifest = manifest}, capture->folder, trouble);
     if (!sources_add(capture, launch, trouble) || !sources_add_places(capture, launch, trouble)) return false;
-    add_circumstances(manifest, launch);
+    capture_note_device(manifest, launch);
     put_text(manifest, "digest", id_of_contents(&capture->captured).text);
     if (delivery_is_expected() && finding->access.place.line)
         put_text(manifest, "finding", id_of_finding(finding).text);

@@ -1,7 +1,7 @@
 #include "layer/replay/verdict.h"
 
 #include "common/options.h"
-#include "layer/replay/compare.h"
+#include "layer/replay/captured/compare.h"
 #include "layer/replay/outputs.h"
 #include "layer/replay/reference.h"
 
@@ -22,28 +22,8 @@ static const json_t *memory_entry(const struct trial *trial, cl_uint index) {
     return has_field(arg, "memory") ? json_array_get(memory, (size_t)get_number(arg, "memory")) : NULL;
 }
 
-static const char *channel_layout(cl_channel_type type) {
-    switch (type) {
-    case CL_SNORM_INT8:
-    case CL_SIGNED_INT8: return "c";
-    case CL_UNORM_INT8:
-    case CL_UNSIGNED_INT8: return "C";
-    case CL_SNORM_INT16:
-    case CL_SIGNED_INT16: return "s-";
-    case CL_UNORM_INT16:
-    case CL_UNSIGNED_INT16: return "S-";
-    case CL_SIGNED_INT32: return "i---";
-    case CL_UNSIGNED_INT32: return "I---";
-    case CL_HALF_FLOAT: return "h-";
-    case CL_FLOAT: return "f---";
-    default: return NULL;
-    }
-}
-
 static const char *layout_of(const struct trial *trial, cl_uint index) {
-    const json_t *image = json_object_get(memory_entry(trial, index), "image");
-    return image ? channel_layout((cl_channel_type)get_number(image, "data_type"))
-                 : trial->description->parameters[index].layout;
+    return json_string_value(json_object_get(arg_entry(trial, index), "layout"));
 }
 
 static enum likeness compare_argument(const struct trial *trial, cl_uint index, const struct file *results,
@@ -117,7 +97,8 @@ static void report_mismatch(const struct trial *trial, cl_uint index, struct mis
                               .subject = {.name = parameter->name,
                                           .arg = (int)index,
                                           .has_size = true,
-                                          .size = memory->size,
+                                          .size = memory->kind == MEMORY_SVM ? (uint64_t)get_number(arg_entry(trial, index), "size") : memory->size,
+                                          .is_allocation = memory->kind == MEMORY_SVM,
                                           .is_sub_buffer = memory->kind == MEMORY_BUFFER && memory->parent},
                               .has_offset = true,
                               .offset = (int64_t)mismatch->ranges[0][0],
@@ -128,11 +109,25 @@ static void report_mismatch(const struct trial *trial, cl_uint index, struct mis
     launch_report(trial->launch, &finding);
 }
 
+/* In an allocation that is no argument, or in front of where an argument points. */
+static bool differs_unseen(const struct trial *trial) {
+    const json_t *all = json_object_get(trial->capture->captured.manifest, "memory");
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        const json_t *memory = json_array_get(all, i);
+        int64_t unseen = has_field(memory, "address") ? get_number(memory, "size") : 0;
+        for (cl_uint k = 0; k < trial->launch->kernel->arg_count; k++)
+            if (memory_entry(trial, k) == memory && get_number(arg_entry(trial, k), "origin") < unseen)
+                unseen = get_number(arg_entry(trial, k), "origin");
+        if (memcmp(file_of(trial->own, memory)->bytes, file_of(trial->reference, memory)->bytes, (size_t)unseen) != 0) return true;
+    }
+    return false;
+}
+
 static bool judge(struct trial *trial, struct trouble *trouble) {
     bool is_compared = true;
     for (cl_uint i = 0; i < trial->launch->kernel->arg_count; i++) {
         const struct twin_parameter *parameter = &trial->description->parameters[i];
-        if (!memory_entry(trial, i) || !parameter->written) continue;
+        if (!memory_entry(trial, i) || !(parameter->written || trial->description->follows_pointers)) continue;
         struct mismatch mismatch = {0};
         enum likeness likeness = compare_argument(trial, i, trial->own, &mismatch);
         if (likeness == LIKENESS_SAME) continue;
@@ -140,7 +135,7 @@ static bool judge(struct trial *trial, struct trouble *trouble) {
         if (why) is_compared = trouble_is(trouble, "its results in '%s' differ, but %s", parameter->name, why);
         else report_mismatch(trial, i, &mismatch);
     }
-    return is_compared;
+    return is_compared && (!differs_unseen(trial) || trouble_is(trouble, "what it reaches through pointers differs, but has no known type"));
 }
 
 static bool run_both(struct trial *trial, struct trouble *trouble) {

@@ -149,4 +149,5 @@ class Replay(CaseTest):
         self.expect_same(run([SCENARIOS, "images_and_a_sampler"], ["--replay"]))
 
     def test_svm(self):
-        self.expect_not_compared(run([SCENARIOS, "shared_virtual_memory"], ["--replay"]), "SVM")
+        self.expect_same(run([SCENARIOS, "shared_virtual_memory"], ["--replay"]))
+        self.expect_mismatch(run([SCENARIOS, "shared_virtual_memory"], ["--replay"], LOSSY), "8", "-1", [[28, 32]])

@@ -19,7 +19,7 @@ static bool join(char path[PATH_MAX], const char *folder, const char *name) {
     return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
 }
 
-static bool write_file(const char *folder, const char *name, const void *bytes, size_t size, struct trouble *trouble) {
+bool captured_write_file(const char *folder, const char *name, const void *bytes, size_t size, struct trouble *trouble) {
     char path[PATH_MAX];
     bool has_place = join(path, folder, name) && file_make_parents(path, 0700);
     int file = has_place ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600) : -1;
@@ -30,9 +30,9 @@ static bool write_file(const char *folder, const char *name, const void *bytes, 
 
 bool captured_write(const struct captured_launch *captured, const char *folder, struct trouble *trouble) {
     for (const struct file *file = captured->files; file; file = file->next)
-        if (!write_file(folder, file->name, file->bytes, file->size, trouble)) return false;
+        if (!captured_write_file(folder, file->name, file->bytes, file->size, trouble)) return false;
     char *text = json_dumps(captured->manifest, JSON_INDENT(1) | JSON_ENSURE_ASCII);
-    bool is_written = text ? write_file(folder, CAPTURED_MANIFEST, text, strlen(text), trouble)
+    bool is_written = text ? captured_write_file(folder, CAPTURED_MANIFEST, text, strlen(text), trouble)
                            : trouble_is(trouble, "%s", strerror(ENOMEM));
     free(text);
     return is_written;
@@ -44,9 +44,9 @@ static char *read_file(const char *folder, const char *name, size_t limit, size_
     return bytes;
 }
 
-static bool read_entry(struct captured_launch *captured, const char *folder, const json_t *entry,
+bool captured_read_file(struct captured_launch *captured, const char *folder, const json_t *entry, const char *key,
                        struct trouble *trouble) {
-    const char *name = get_text(entry, "file");
+    const char *name = get_text(entry, key);
     if (!*name || strchr(name, '/') || strlen(name) >= FILE_NAME_SIZE)
         return trouble_is(trouble, CAPTURED_MANIFEST " names a file that is not in its folder");
     size_t size = 0;
@@ -73,7 +73,7 @@ bool captured_read(struct captured_launch *captured, const char *folder, struct 
     for (const char *const *key = (const char *const[]){"units", "memory", NULL}; *key; key++) {
         const json_t *entries = json_object_get(captured->manifest, *key);
         for (size_t i = 0; i < json_array_size(entries); i++)
-            if (!read_entry(captured, folder, json_array_get(entries, i), trouble)) return false;
+            if (!captured_read_file(captured, folder, json_array_get(entries, i), "file", trouble)) return false;
     }
     return true;
 }

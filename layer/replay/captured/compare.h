@@ -19,3 +19,5 @@ enum likeness {
 
 /* Fills in the values and the ranges of `mismatch`, which starts zeroed, if they are different. */
 enum likeness compare(const struct comparison *comparison, struct mismatch *mismatch);
+/* For bytes of no known type: whether all that differ are parts of floats or doubles that are within the tolerance. */
+bool compare_as_reals(const struct comparison *comparison);

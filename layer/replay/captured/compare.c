@@ -1,4 +1,4 @@
-#include "layer/replay/compare.h"
+#include "layer/replay/captured/compare.h"
 
 #include "common/scalars.h"
 
@@ -91,4 +91,11 @@ enum likeness compare(const struct comparison *comparison, struct mismatch *mism
         if (likeness > worst) worst = likeness;
     }
     return worst;
+}
+
+bool compare_as_reals(const struct comparison *comparison) {
+    for (size_t at = 0; at < comparison->size; at++)
+        if (comparison->own[at] != comparison->reference[at] && !is_in_close_real(comparison, 'f', at) && !is_in_close_real(comparison, 'd', at))
+            return false;
+    return true;
 }
