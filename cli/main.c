@@ -8,12 +8,8 @@
 static const struct {
     const char *name;
     int (*run)(char **args);
-} commands[] = {{"report", command_report},
-                {"rerun", command_rerun},
-                {"compare", command_compare},
-                {"doctor", command_doctor},
-                {"register", command_register},
-                {"unregister", command_unregister}};
+} commands[] = {{"report", command_report}, {"rerun", command_rerun},       {"compare", command_compare},
+                {"doctor", command_doctor}, {"register", command_register}, {"unregister", command_unregister}};
 
 int main(int count, char **args) {
     /* Whole lines, so that they do not mix with those of other processes. */

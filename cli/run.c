@@ -80,7 +80,8 @@ static void collect_records(struct merged *merged, const char *collector, const 
 static void check_recording(const char *pattern) {
     g_autofree char *folder = pattern ? path_expand(pattern, getpid()) : NULL;
     g_autofree char *first = folder ? g_build_filename(folder, "process-1", NULL) : NULL;
-    if (first && g_file_test(first, G_FILE_TEST_EXISTS)) give_up("--record: %s holds a run already; remove it, or name another folder", folder);
+    if (first && g_file_test(first, G_FILE_TEST_EXISTS))
+        give_up("--record: %s holds a run already; remove it, or name another folder", folder);
 }
 
 int command_run(char **args) {

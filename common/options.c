@@ -70,7 +70,8 @@ const struct option_spec option_table[] = {
      "Run each launch again on copies of its buffers, unoptimised or on the device whose name or platform contains "
      "DEVICE, and compare. With 'twin', compare the results of clsan's instrumented kernel with the original's."},
     {NULL, "replay-tolerance", "X", OPTION_REAL, AT(replay_tolerance), SCOPE_LIBRARY | SCOPE_COMPARE,
-     "The relative difference between floating-point results that a replay or a comparison accepts. The default is 1e-4."},
+     "The relative difference between floating-point results that a replay or a comparison accepts. The default is "
+     "1e-4."},
     {NULL, "save-launch", "DIR", OPTION_PATH, AT(save_launch), SCOPE_LIBRARY,
      "Save the first launch of each finding under DIR, for 'clsan rerun'."},
     {NULL, "record", "DIR", OPTION_PATH, AT(record), SCOPE_LIBRARY,

@@ -131,7 +131,8 @@ void story_each_place(const json_t *finding, void (*visit)(json_t *place, void *
         json_t *place = json_object_get(finding, singles[i]);
         if (place) visit(place, data);
         if (has_field(place, "declaration")) visit(json_object_get(place, "declaration"), data);
-        for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) visit_all(json_object_get(place, lists[k]), visit, data);
+        for (size_t k = 0; k < sizeof lists / sizeof *lists; k++)
+            visit_all(json_object_get(place, lists[k]), visit, data);
     }
     visit_all(json_object_get(finding, "notes"), visit, data);
 }

@@ -43,8 +43,8 @@ struct phrase phrase_status(int status);
 void say_host_note(json_t *record, const struct host_place *place, struct phrase words);
 /* A scalar of the type that the letter names: see common/scalars.h. */
 struct phrase phrase_value(char letter, uint64_t bits);
-/* These say what the record's own fields hold: the calls that led to a side, where its object is declared and stored to, the arguments, and the blame, whose repair
- * replaces the kind's. */
+/* These say what the record's own fields hold: the calls that led to a side, where its object is declared and stored
+ * to, the arguments, and the blame, whose repair replaces the kind's. */
 void say_calls(json_t *record, const char *side);
 void say_surroundings(json_t *record, const struct finding *finding);
 void say_arguments(json_t *record);

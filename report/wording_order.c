@@ -33,7 +33,8 @@ static bool at_one_place(const struct finding *finding) {
 }
 
 static bool have_same_calls(const json_t *record) {
-    const json_t *one = json_object_get(json_object_get(record, "access"), "calls"), *two = json_object_get(json_object_get(record, "other"), "calls");
+    const json_t *one = json_object_get(json_object_get(record, "access"), "calls"),
+                 *two = json_object_get(json_object_get(record, "other"), "calls");
     return one == two || json_equal(one, two);
 }
 
@@ -65,7 +66,8 @@ static const char *joined_by(const json_t *record) {
 
 /* A barrier orders only the work-items of one group, and cannot stand between an access and itself. */
 static bool may_lack_barrier(const json_t *record, const struct finding *finding) {
-    return finding->relation == RELATION_SAME_GROUP && !(at_one_place(finding) && have_same_calls(record)) && !*joined_by(record);
+    return finding->relation == RELATION_SAME_GROUP && !(at_one_place(finding) && have_same_calls(record)) &&
+           !*joined_by(record);
 }
 
 static void say_consequence(json_t *record, const struct finding *finding) {
@@ -99,7 +101,7 @@ static void say_race_repair(json_t *record, const struct finding *finding) {
         say(record, "why", " An atomic is safe only against other atomics.");
         say(record, "fix", "Make the plain access atomic too, or %s.",
             !may_lack_barrier(record, finding) ? "move it to an earlier or later launch"
-                                       : phrase("put barrier(%s) between the two", fence_flag(finding)).text);
+                                               : phrase("put barrier(%s) between the two", fence_flag(finding)).text);
     } else if (finding->cause == CAUSE_ONE_SLOT && !finding->blame.told) {
         say(record, "message", ": many work-items hit this one slot");
         say(record, "fix",
@@ -109,9 +111,13 @@ static void say_race_repair(json_t *record, const struct finding *finding) {
         if (may_lack_barrier(record, finding) && either_is(finding, OPERATION_READ))
             say(record, "fix", " If one writes it for its group to read, put barrier(%s) between the two.",
                 fence_flag(finding));
-    } else if (finding->relation == RELATION_SAME_GROUP && either_is(finding, OPERATION_READ) && !strcmp(joined_by(record), "statement")) {
-        say(record, "fix", "If the two were not meant to share these bytes, correct the index or the test that lets them get here. Otherwise "
-            "read into a variable, call barrier(%s), and only then store.", fence_flag(finding));
+    } else if (finding->relation == RELATION_SAME_GROUP && either_is(finding, OPERATION_READ) &&
+               !strcmp(joined_by(record), "statement")) {
+        say(record, "fix",
+            "If the two were not meant to share these bytes, correct the index or the test that lets them get here. "
+            "Otherwise "
+            "read into a variable, call barrier(%s), and only then store.",
+            fence_flag(finding));
     } else if (!may_lack_barrier(record, finding)) {
         say(record, "fix", "%s",
             either_is(finding, OPERATION_READ)

@@ -26,7 +26,8 @@ void say_calls(json_t *record, const char *side) {
 void say_surroundings(json_t *record, const struct finding *finding) {
     const json_t *access = json_object_get(record, "access"), *stores = json_object_get(access, "stores");
     if (has_field(json_object_get(access, "declaration"), "line"))
-        note_at(record, json_object_get(access, "declaration"), string_format("%s is declared here", phrase_subject(finding).text));
+        note_at(record, json_object_get(access, "declaration"),
+                string_format("%s is declared here", phrase_subject(finding).text));
     for (size_t i = 0; i < json_array_size(stores); i++)
         note_at(record, json_array_get(stores, i),
                 string_format("this stores to %s, but had not stored to those bytes", phrase_subject(finding).text));

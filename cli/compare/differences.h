@@ -1,5 +1,5 @@
-/* How one launch differs between two runs, as lines of text. Each function returns a new array of strings, which is empty
- * if there is no such difference. */
+/* How one launch differs between two runs, as lines of text. Each function returns a new array of strings, which is
+ * empty if there is no such difference. */
 #pragma once
 
 #include "cli/compare/recorded.h"

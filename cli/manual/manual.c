@@ -12,7 +12,8 @@ static void markdown_options(GString *out) {
             g_string_append_printf(out, "\n## %s\n\n| Flag | Where | Meaning |\n|---|---|---|\n", spec->section);
         g_autofree char *flag = help_flag(spec);
         g_string_append_printf(out, "| `%s` | run%s%s%s | %s |\n", flag, spec->scope & SCOPE_LIBRARY ? ", library" : "",
-                               spec->scope & SCOPE_REPORT ? ", report" : "", spec->scope & SCOPE_COMPARE ? ", compare" : "", spec->help);
+                               spec->scope & SCOPE_REPORT ? ", report" : "",
+                               spec->scope & SCOPE_COMPARE ? ", compare" : "", spec->help);
     }
 }
 

@@ -19,6 +19,7 @@ void memory_hold(cl_mem handle);
 void memory_drop(cl_mem handle);
 
 /* Lets clsan give the driver the handle of an application's object outside the application's own call. Returns false if
- * it is released; otherwise its last release waits for memory_give_back, which must follow without waiting for the application. */
+ * it is released; otherwise its last release waits for memory_give_back, which must follow without waiting for the
+ * application. */
 bool memory_borrow(struct memory *memory);
 void memory_give_back(struct memory *memory);

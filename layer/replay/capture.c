@@ -45,7 +45,8 @@ static bool is_in_allocation(const struct launch *launch, const char *bytes) {
 }
 
 /* A handle means nothing in another context, nor does an address outside the allocations. */
-static bool is_unknown_handle(const struct launch *launch, const struct arg *arg, const struct twin_parameter *parameter) {
+static bool is_unknown_handle(const struct launch *launch, const struct arg *arg,
+                              const struct twin_parameter *parameter) {
     if (!parameter || arg->kind != ARG_VALUE || arg->memory || is_sampler(parameter)) return false;
     if (parameter->space != SPACE_NONE) return !is_all_zero(arg);
     for (size_t at = 0; parameter->layout && parameter->layout[at] && at + sizeof(void *) <= arg->size; at++)
@@ -54,7 +55,8 @@ static bool is_unknown_handle(const struct launch *launch, const struct arg *arg
 }
 
 static bool follows_pointers(const struct taker *taker) {
-    return taker->launch->indirect_count && (!taker->capture->description || taker->capture->description->follows_pointers);
+    return taker->launch->indirect_count &&
+           (!taker->capture->description || taker->capture->description->follows_pointers);
 }
 
 /* Allocations that are no arguments are copied while the host waits, as it could free them right after the call. */
@@ -76,7 +78,8 @@ static const char *obstacle(const struct taker *taker) {
         const struct arg *arg = &launch->args[i];
         if (arg->kind == ARG_POINTER && arg->pointer && (!arg->memory || arg->memory->kind != MEMORY_SVM))
             return "it uses USM, or memory of the host's own";
-        if (is_unknown_handle(launch, arg, parameter(taker->capture, i))) return "an argument holds a handle or an address";
+        if (is_unknown_handle(launch, arg, parameter(taker->capture, i)))
+            return "an argument holds a handle or an address";
         if (arg->memory && arg->memory->kind == MEMORY_PIPE) return "it uses a pipe";
         if (arg->memory && arg->memory->kind == MEMORY_BUFFER && taker->spans->of_arg[i] == NO_SPAN)
             return "one of its buffers has properties, or is also an image or an SVM allocation";
@@ -109,8 +112,9 @@ static bool stage(struct chain *chain, const struct memory *memory, size_t offse
 static bool read_allocation(struct chain *chain, const struct source *source, struct file *file) {
     if (source->is_borrowed && !memory_borrow(source->memory)) return false;
     cl_event event = NULL;
-    bool is_read = !driver.clEnqueueSVMMemcpy(chain->queue->handle, source->is_borrowed, file->bytes, source->memory->address, file->size,
-                                              chain->last != NULL, chain->last ? &chain->last : NULL, &event);
+    bool is_read =
+        !driver.clEnqueueSVMMemcpy(chain->queue->handle, source->is_borrowed, file->bytes, source->memory->address,
+                                   file->size, chain->last != NULL, chain->last ? &chain->last : NULL, &event);
     if (source->is_borrowed) memory_give_back(source->memory);
     if (is_read) chain_follow(chain, event), driver.clReleaseEvent(event);
     return is_read;
@@ -191,8 +195,11 @@ static json_int_t add_allocation(struct taker *taker, struct memory *block, bool
 static json_t *describe_pointer(struct taker *taker, const struct arg *arg) {
     if (!arg->pointer) return json_pack("{sI}", "size", (json_int_t)sizeof(cl_mem));
     json_int_t number = add_allocation(taker, arg->memory, false);
-    const char *pointer = arg->pointer, *start = memory_whole(arg->memory)->address, *end = (char *)arg->memory->address + arg->memory->size;
-    return number < 0 ? NULL : json_pack("{sI sI sI}", "memory", number, "origin", (json_int_t)(pointer - start), "size", (json_int_t)(end - pointer));
+    const char *pointer = arg->pointer, *start = memory_whole(arg->memory)->address,
+               *end = (char *)arg->memory->address + arg->memory->size;
+    return number < 0 ? NULL
+                      : json_pack("{sI sI sI}", "memory", number, "origin", (json_int_t)(pointer - start), "size",
+                                  (json_int_t)(end - pointer));
 }
 
 static json_t *add_image(struct taker *taker, cl_uint index) {
@@ -205,8 +212,8 @@ static json_t *add_image(struct taker *taker, cl_uint index) {
         driver.clGetMemObjectInfo(image->handle, CL_MEM_TYPE, sizeof type, &type, NULL))
         return NULL;
     json_int_t number = (json_int_t)json_array_size(taker->memory);
-    json_t *entry =
-        add_memory(taker, (struct source){.memory = image}, image->pixel_size * image->extent[0] * image->extent[1] * image->extent[2]);
+    json_t *entry = add_memory(taker, (struct source){.memory = image},
+                               image->pixel_size * image->extent[0] * image->extent[1] * image->extent[2]);
     json_t *shape = json_pack("{si si si so}", "type", type, "order", format.image_channel_order, "data_type",
                               format.image_channel_data_type, "extent", sizes_of(image->extent, 3));
     return json_object_set_new(entry, "image", shape) ? NULL : json_pack("{sI}", "memory", number);
@@ -248,7 +255,8 @@ static json_t *describe_argument(struct taker *taker, cl_uint index) {
 }
 
 static void describe_parameter(const struct taker *taker, json_t *arg, const struct twin_parameter *parameter) {
-    const json_t *memory = has_field(arg, "memory") ? json_array_get(taker->memory, (size_t)get_number(arg, "memory")) : NULL;
+    const json_t *memory =
+        has_field(arg, "memory") ? json_array_get(taker->memory, (size_t)get_number(arg, "memory")) : NULL;
     const json_t *image = json_object_get(memory, "image");
     if (image) put_text(arg, "layout", channel_layout((cl_channel_type)get_number(image, "data_type")));
     if (!parameter) return;
@@ -262,7 +270,8 @@ static bool copy_inputs(struct taker *taker) {
     const struct launch *launch = taker->launch;
     if (!chain_join(&taker->chain, launch->wait_count, launch->wait_list)) return false;
     for (const struct span *span = taker->spans->at; span < taker->spans->at + taker->spans->count; span++) {
-        json_t *entry = add_memory(taker, (struct source){span->holder, span_offset_in_holder(span), false}, span->size);
+        json_t *entry =
+            add_memory(taker, (struct source){span->holder, span_offset_in_holder(span), false}, span->size);
         if (!entry) return false;
         note_written(entry, span);
     }
@@ -293,8 +302,10 @@ static const char *fill(struct taker *taker, bool wants_kernel) {
     struct capture *capture = taker->capture;
     capture->captured.manifest = start_manifest(taker);
     if (!taker->spans || !capture->captured.manifest) return REASON_NO_MEMORY;
-    if (capture->description && capture->description->uses_atomics) json_object_set_new(capture->captured.manifest, "uses_atomics", json_true());
-    if (capture->description && !capture->description->uses_reals) json_object_set_new(capture->captured.manifest, "only_integers", json_true());
+    if (capture->description && capture->description->uses_atomics)
+        json_object_set_new(capture->captured.manifest, "uses_atomics", json_true());
+    if (capture->description && !capture->description->uses_reals)
+        json_object_set_new(capture->captured.manifest, "only_integers", json_true());
     const char *why = obstacle(taker);
     if (why) return why;
     if (bytes_waiting > most_bytes_waiting) return "4 GiB of earlier launches' inputs are still waiting";
@@ -304,7 +315,8 @@ static const char *fill(struct taker *taker, bool wants_kernel) {
 }
 
 struct capture *capture_take(struct launch *launch, bool wants_kernel) {
-    struct capture *capture = calloc(1, sizeof *capture + (launch->kernel->arg_count + launch->indirect_count) * sizeof *capture->sources);
+    struct capture *capture =
+        calloc(1, sizeof *capture + (launch->kernel->arg_count + launch->indirect_count) * sizeof *capture->sources);
     if (!capture) return NULL;
     capture->description = build_is_lifted(launch->kernel->build) ? NULL : twin_describe(launch);
     struct taker taker = {capture, launch, spans_of(launch), {launch->queue, NULL}, json_array(), json_array()};

@@ -6,7 +6,8 @@
 static bool is_alone(const struct launch *launch) {
     bool is_shared = false;
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++)
-        is_shared |= launch->args[i].memory && (mappings_any(launch->args[i].memory) || launch->args[i].memory->fine_grained);
+        is_shared |=
+            launch->args[i].memory && (mappings_any(launch->args[i].memory) || launch->args[i].memory->fine_grained);
     return !is_shared && guard_would_be_alone(launch->queue);
 }
 

@@ -34,9 +34,10 @@ static bool open_recording(struct trouble *trouble) {
     recording.written = json_object();
     recording.owner = getpid();
     for (int number = 1;; number++) {
-        int size = has_field(process, "rank") ? snprintf(recording.folder, PATH_MAX, "%s/rank-%" PRId64 "-%d", options()->record,
-                                                         get_number(process, "rank"), number)
-                                              : snprintf(recording.folder, PATH_MAX, "%s/process-%d", options()->record, number);
+        int size = has_field(process, "rank")
+                       ? snprintf(recording.folder, PATH_MAX, "%s/rank-%" PRId64 "-%d", options()->record,
+                                  get_number(process, "rank"), number)
+                       : snprintf(recording.folder, PATH_MAX, "%s/process-%d", options()->record, number);
         errno = ENAMETOOLONG;
         if (size < PATH_MAX && file_make_parents(recording.folder, 0700) && !mkdir(recording.folder, 0700)) return true;
         if (errno != EEXIST) return trouble_is(trouble, "cannot write %s: %s", recording.folder, strerror(errno));
@@ -49,7 +50,8 @@ static bool write_shared(const char *folder, const char *name, const struct file
     digest_add(&digest, file->bytes, file->size);
     char key[2 * sizeof digest + 1], path[PATH_MAX];
     (void)snprintf(key, sizeof key, "%016" PRIx64 "%016" PRIx64, digest.high, digest.low);
-    bool may_share = strstr(name, ".bin") && snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && file_make_parents(path, 0700);
+    bool may_share = strstr(name, ".bin") && snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX &&
+                     file_make_parents(path, 0700);
     if (may_share && has_field(recording.written, key) && !link(get_text(recording.written, key), path)) return true;
     if (may_share) json_object_set_new(recording.written, key, json_string_nocheck(path));
     return captured_write_file(folder, name, file->bytes, file->size, trouble);
@@ -71,13 +73,16 @@ static bool write_files(struct capture *capture, const char *folder, struct trou
 static bool add(struct launch *launch, struct capture *capture, struct trouble *trouble) {
     if (recording.owner != getpid() && !open_recording(trouble)) return false;
     char folder[PATH_MAX];
-    if (snprintf(folder, sizeof folder, "%s/%06" PRIu64 "-%.100s", recording.folder, capture->number, launch->kernel->entry) >= PATH_MAX)
+    if (snprintf(folder, sizeof folder, "%s/%06" PRIu64 "-%.100s", recording.folder, capture->number,
+                 launch->kernel->entry) >= PATH_MAX)
         return trouble_is(trouble, "%s", strerror(ENAMETOOLONG));
     struct trouble gap = capture->trouble;
-    bool is_whole = capture->is_whole && sources_add(capture, launch, &gap) && sources_add_places(capture, launch, &gap);
+    bool is_whole =
+        capture->is_whole && sources_add(capture, launch, &gap) && sources_add_places(capture, launch, &gap);
     if (is_whole && !write_files(capture, folder, trouble)) return false;
-    json_auto_t *manifest = is_whole ? json_copy(capture->captured.manifest)
-                                     : json_pack("{si ss}", "format", CAPTURED_FORMAT, "kernel", launch->kernel->symbol);
+    json_auto_t *manifest = is_whole
+                                ? json_copy(capture->captured.manifest)
+                                : json_pack("{si ss}", "format", CAPTURED_FORMAT, "kernel", launch->kernel->symbol);
     if (!is_whole) put_text(manifest, "not_recorded", gap.text);
     capture_note_device(manifest, launch);
     struct finding call = {.kernel = launch->kernel->name, .called_from = callers_place(&launch->callers)};

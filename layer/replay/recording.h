@@ -1,5 +1,5 @@
-/* --record: writes every launch with its results, for `clsan compare`. A process has a folder of its own, and each launch
- * a folder in that which is a saved launch. Files with equal contents are links to one. */
+/* --record: writes every launch with its results, for `clsan compare`. A process has a folder of its own, and each
+ * launch a folder in that which is a saved launch. Files with equal contents are links to one. */
 #pragma once
 
 #include "layer/replay/capture.h"

@@ -1,5 +1,5 @@
-/* --replay, --save-launch and --record. A launch's inputs are copied just before it runs. Once its other findings are in, a clean
- * launch is run again on the copies and compared, and one that has a new finding is saved. */
+/* --replay, --save-launch and --record. A launch's inputs are copied just before it runs. Once its other findings are
+ * in, a clean launch is run again on the copies and compared, and one that has a new finding is saved. */
 #pragma once
 
 #include "layer/launch/launch.h"

@@ -97,7 +97,9 @@ static void report_mismatch(const struct trial *trial, cl_uint index, struct mis
                               .subject = {.name = parameter->name,
                                           .arg = (int)index,
                                           .has_size = true,
-                                          .size = memory->kind == MEMORY_SVM ? (uint64_t)get_number(arg_entry(trial, index), "size") : memory->size,
+                                          .size = memory->kind == MEMORY_SVM
+                                                      ? (uint64_t)get_number(arg_entry(trial, index), "size")
+                                                      : memory->size,
                                           .is_allocation = memory->kind == MEMORY_SVM,
                                           .is_sub_buffer = memory->kind == MEMORY_BUFFER && memory->parent},
                               .has_offset = true,
@@ -118,7 +120,8 @@ static bool differs_unseen(const struct trial *trial) {
         for (cl_uint k = 0; k < trial->launch->kernel->arg_count; k++)
             if (memory_entry(trial, k) == memory && get_number(arg_entry(trial, k), "origin") < unseen)
                 unseen = get_number(arg_entry(trial, k), "origin");
-        if (memcmp(file_of(trial->own, memory)->bytes, file_of(trial->reference, memory)->bytes, (size_t)unseen) != 0) return true;
+        if (memcmp(file_of(trial->own, memory)->bytes, file_of(trial->reference, memory)->bytes, (size_t)unseen) != 0)
+            return true;
     }
     return false;
 }
@@ -135,7 +138,8 @@ static bool judge(struct trial *trial, struct trouble *trouble) {
         if (why) is_compared = trouble_is(trouble, "its results in '%s' differ, but %s", parameter->name, why);
         else report_mismatch(trial, i, &mismatch);
     }
-    return is_compared && (!differs_unseen(trial) || trouble_is(trouble, "what it reaches through pointers differs, but has no known type"));
+    return is_compared && (!differs_unseen(trial) ||
+                           trouble_is(trouble, "what it reaches through pointers differs, but has no known type"));
 }
 
 static bool run_both(struct trial *trial, struct trouble *trouble) {

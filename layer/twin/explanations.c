@@ -66,10 +66,10 @@ static json_t *ask_about(size_t site, int64_t path, const struct access *access,
 static json_t *question_for(const struct outcome *outcome, const struct found *found) {
     const struct finding *finding = &found->finding;
     const struct site_facts *partner = fault_is_race(found->entry) ? partner_of(outcome, found->entry).site : NULL;
-    const char *fault = finding->kind == KIND_OUT_OF_BOUNDS ? "overrun"
+    const char *fault = finding->kind == KIND_OUT_OF_BOUNDS        ? "overrun"
                         : finding->kind == KIND_UNINITIALIZED_READ ? "unwritten"
-                        : fault_is_race(found->entry)       ? "race"
-                                                            : "other";
+                        : fault_is_race(found->entry)              ? "race"
+                                                                   : "other";
     json_t *other = partner ? ask_about((size_t)(partner - outcome->kernel->facts.sites), -1, &finding->other, found,
                                         finding->access.size)
                             : NULL;

@@ -16,7 +16,8 @@ static void weigh_causes(struct finding *finding) {
         finding->cause = CAUSE_NONE;
 }
 
-static uint64_t key_of_place(const struct finding *finding, const char *kind, const json_t *place, const json_t *files) {
+static uint64_t key_of_place(const struct finding *finding, const char *kind, const json_t *place,
+                             const json_t *files) {
     struct digest key = {(uint64_t)item_number(place, 1), (uint64_t)item_number(place, 2)};
     digest_add_text(&key, finding->kernel);
     digest_add_text(&key, kind);

@@ -37,7 +37,8 @@ bool snapshot_is_needed(const struct unit *unit) {
 }
 
 void snapshot_take(struct unit *unit, struct context *context, cl_uint device_count, const cl_device_id *devices) {
-    if (!snapshot_is_needed(unit) || !(options()->checks & KINDS_IN_KERNEL || options()->replay || options()->record)) return;
+    if (!snapshot_is_needed(unit) || !(options()->checks & KINDS_IN_KERNEL || options()->replay || options()->record))
+        return;
     cl_device_id own[MOST_DEVICES];
     size_t size = 0;
     if (driver.clGetContextInfo(context->handle, CL_CONTEXT_DEVICES, sizeof own, own, &size) != CL_SUCCESS) return;

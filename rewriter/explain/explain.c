@@ -46,8 +46,9 @@ static struct side follow(struct explainer *explainer, const json_t *asked) {
                                 .size = number_in(asked, "size"),       .row = number_in(asked, "row")};
     const json_t *id = json_object_get(asked, "id");
     for (size_t i = 0; i < 3; i++) question.id[i] = json_integer_value(json_array_get(id, i));
-    struct walk *walk = id ? walk_run(explainer->kernel, explainer->launch, &explainer->contents, question)
-                           : g_memdup2(&(struct walk){explainer->kernel, .question = question, .is_exact = true}, sizeof *walk);
+    struct walk *walk =
+        id ? walk_run(explainer->kernel, explainer->launch, &explainer->contents, question)
+           : g_memdup2(&(struct walk){explainer->kernel, .question = question, .is_exact = true}, sizeof *walk);
     if (!walk->is_exact) explainer->wanted |= walk->wanted;
     return (struct side){walk, id ? settle(walk) : NULL};
 }
@@ -92,22 +93,26 @@ static json_t *origin_of(struct side side) {
 
 /* Why no barrier could be put between the two accesses as they stand; or NULL. */
 static const char *barrier_obstacle(struct side side, struct side other) {
-    if (!side.arrival || !other.arrival || !side.walk->is_exact || !other.walk->is_exact || side.arrival->round != other.arrival->round ||
-        !are_same_calls(side.arrival->frame, other.arrival->frame))
+    if (!side.arrival || !other.arrival || !side.walk->is_exact || !other.walk->is_exact ||
+        side.arrival->round != other.arrival->round || !are_same_calls(side.arrival->frame, other.arrival->frame))
         return NULL;
     const struct node *one = side.walk->question.site->node, *two = other.walk->question.site->node, *both = one;
     while (both && !node_within(two, both)) both = both->parent;
-    if (both && both->kind == NODE_IF && !node_within(one, both->kids[0]) && !node_within(two, both->kids[0])) return "branches";
+    if (both && both->kind == NODE_IF && !node_within(one, both->kids[0]) && !node_within(two, both->kids[0]))
+        return "branches";
     return both && !is_statement(both) ? "statement" : NULL;
 }
 
 static void add_surroundings(json_t *story, const char *fault, struct side side, struct side other) {
     const struct kernel *kernel = side.walk->kernel;
     const struct question *question = &side.walk->question;
-    const struct variable *object = (uint64_t)question->object < kernel->objects->len ? kernel->objects->pdata[question->object] : NULL;
+    const struct variable *object =
+        (uint64_t)question->object < kernel->objects->len ? kernel->objects->pdata[question->object] : NULL;
     if (object && !strcmp(fault, "overrun")) json_object_set_new(story, "declaration", story_declaration(object));
-    if (object && !strcmp(fault, "unwritten")) json_object_set_new(story, "stores", story_stores(kernel, object, question->site));
-    if (barrier_obstacle(side, other)) json_object_set_new(story, "joined_by", json_string(barrier_obstacle(side, other)));
+    if (object && !strcmp(fault, "unwritten"))
+        json_object_set_new(story, "stores", story_stores(kernel, object, question->site));
+    if (barrier_obstacle(side, other))
+        json_object_set_new(story, "joined_by", json_string(barrier_obstacle(side, other)));
 }
 
 static json_t *answer_question(struct explainer *explainer, const json_t *question) {

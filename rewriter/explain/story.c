@@ -237,10 +237,13 @@ json_t *story_declaration(const struct variable *object) {
 json_t *story_stores(const struct kernel *kernel, const struct variable *object, const struct site *load) {
     json_t *stores = json_array();
     EACH (struct site, site, kernel->sites) {
-        if (site == load || !site->facts.writes || !site_is_access(&site->facts) || json_array_size(stores) == MOST_STORES) continue;
+        if (site == load || !site->facts.writes || !site_is_access(&site->facts) ||
+            json_array_size(stores) == MOST_STORES)
+            continue;
         EACH_POINTEE (target, site->points_to)
             if (target == object)
-                json_array_append_new(stores, json_pack("{so*}", "place", story_place((struct spot){site->node, site->function})));
+                json_array_append_new(
+                    stores, json_pack("{so*}", "place", story_place((struct spot){site->node, site->function})));
     }
     return stores;
 }

@@ -73,7 +73,7 @@ SCENARIO(images_and_a_sampler) {
 SCENARIO(shared_virtual_memory) {
     struct scene scene = scene_open(0, 0);
     cl_kernel kernel = make_marked_step(&scene);
-    char *allocation = clSVMAlloc(scene.context, CL_MEM_READ_WRITE, 2 * BYTES, 0);
+    char *allocation = clSVMAlloc(scene.context, CL_MEM_READ_WRITE, (size_t)2 * BYTES, 0);
     OK(clSetKernelArgSVMPointer(kernel, 0, allocation + BYTES));
     launch(&scene, kernel, NULL, NULL);
     scene_close(&scene);

@@ -11,20 +11,19 @@
 
 enum { COUNT = 16 };
 
-static const char *source =
-    "kernel void scale(global float *values, float factor, int round) {\n"
-    "    int i = get_global_id(0);\n"
-    "    values[i] = values[i] * factor + (round == 1 && i >= 5 && i < 8 ? DRIFT : 0);\n"
-    "}\n"
-    "kernel void count(global const float *values, global int *counts) {\n"
-    "    int i = get_global_id(0);\n"
-    "    if (i < 8) counts[i] = values[i] > 100;\n"
-    "}\n"
-    "struct node { global struct node *next; global int *items; };\n"
-    "kernel void follow(global struct node *list, int at) {\n"
-    "    list->next->items[at] = list->next->items[0] + DRIFT;\n"
-    "    list->items = list->next->items + 1;\n"
-    "}\n";
+static const char *source = "kernel void scale(global float *values, float factor, int round) {\n"
+                            "    int i = get_global_id(0);\n"
+                            "    values[i] = values[i] * factor + (round == 1 && i >= 5 && i < 8 ? DRIFT : 0);\n"
+                            "}\n"
+                            "kernel void count(global const float *values, global int *counts) {\n"
+                            "    int i = get_global_id(0);\n"
+                            "    if (i < 8) counts[i] = values[i] > 100;\n"
+                            "}\n"
+                            "struct node { global struct node *next; global int *items; };\n"
+                            "kernel void follow(global struct node *list, int at) {\n"
+                            "    list->next->items[at] = list->next->items[0] + DRIFT;\n"
+                            "    list->items = list->next->items + 1;\n"
+                            "}\n";
 
 static cl_context context;
 static cl_command_queue queue;
@@ -71,7 +70,9 @@ static void iterate(cl_program program, float factor, int is_shared) {
 int main(int count, char **args) {
     cl_platform_id platform = NULL;
     cl_device_id device = NULL;
-    if (count < 2 || clGetPlatformIDs(1, &platform, NULL) || clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL)) return 2;
+    if (count < 2 || clGetPlatformIDs(1, &platform, NULL) ||
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL))
+        return 2;
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);

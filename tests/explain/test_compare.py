@@ -34,7 +34,9 @@ class Compare(TestCase):
             )
             self.assertIn("launched from iterate (", lines[6])
             self.assertEqual(lines[-1], "clsan: the results differ; 2 launches agree")
-            self.assertIn("6 launches agree", self.clsan("compare", "--replay-tolerance=0.1", "old run", "new", status=0).out)
+            self.assertIn(
+                "6 launches agree", self.clsan("compare", "--replay-tolerance=0.1", "old run", "new", status=0).out
+            )
             self.assertIn("1 of 1 launch checked", self.clsan("rerun", "new/process-1/000003-scale", status=0).err)
             shutil.rmtree(self.tmp / "old run")
             shutil.rmtree(self.tmp / "new")
@@ -69,5 +71,7 @@ class Compare(TestCase):
             replayed = self.expect(run([STEPS, PLAIN, "2", "list"], [flag], LEAKY))
             self.assertEqual((replayed.out, replayed.coverage_fault()), ("40 41 40 43\n", None))
 
-        faulty = self.expect(run([STEPS, PLAIN, "4", "list"], ["--save-launch", "saved"], LEAKY, self.tmp), ERROR_STATUS)
+        faulty = self.expect(
+            run([STEPS, PLAIN, "4", "list"], ["--save-launch", "saved"], LEAKY, self.tmp), ERROR_STATUS
+        )
         self.assertIn(faulty.of_type("finding")[0]["message"], self.clsan("rerun", "saved").err)

@@ -17,7 +17,8 @@ struct moves *moves_of(const json_t *memory) {
 }
 
 void moves_reverse(struct moves *moves) {
-    for (struct move *move = moves->at; move < moves->at + moves->count; move++) *move = (struct move){move->to, move->from, move->size};
+    for (struct move *move = moves->at; move < moves->at + moves->count; move++)
+        *move = (struct move){move->to, move->from, move->size};
 }
 
 /* The end of one allocation may be the start of the next, which then has it. */

@@ -1,5 +1,5 @@
-/* Shared virtual memory may hold pointers, and a copy of it lies elsewhere. Any eight bytes whose value is an address in
- * one of a launch's allocations, or just past it, are taken for a pointer. */
+/* Shared virtual memory may hold pointers, and a copy of it lies elsewhere. Any eight bytes whose value is an address
+ * in one of a launch's allocations, or just past it, are taken for a pointer. */
 #pragma once
 
 #include "report/record.h"

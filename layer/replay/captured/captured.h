@@ -42,7 +42,8 @@ bool captured_write(const struct captured_launch *captured, const char *folder, 
 bool captured_read(struct captured_launch *captured, const char *folder, struct trouble *trouble);
 /* One file more: any, or that which the `key` of an entry of the manifest names. */
 bool captured_write_file(const char *folder, const char *name, const void *bytes, size_t size, struct trouble *trouble);
-bool captured_read_file(struct captured_launch *captured, const char *folder, const json_t *entry, const char *key, struct trouble *trouble);
+bool captured_read_file(struct captured_launch *captured, const char *folder, const json_t *entry, const char *key,
+                        struct trouble *trouble);
 
 /* devices.c. The first whose name, or whose platform's name or version, contains `text` in any letter case; or NULL. */
 cl_device_id device_named(const char *text);

@@ -95,7 +95,8 @@ enum likeness compare(const struct comparison *comparison, struct mismatch *mism
 
 bool compare_as_reals(const struct comparison *comparison) {
     for (size_t at = 0; at < comparison->size; at++)
-        if (comparison->own[at] != comparison->reference[at] && !is_in_close_real(comparison, 'f', at) && !is_in_close_real(comparison, 'd', at))
+        if (comparison->own[at] != comparison->reference[at] && !is_in_close_real(comparison, 'f', at) &&
+            !is_in_close_real(comparison, 'd', at))
             return false;
     return true;
 }

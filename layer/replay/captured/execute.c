@@ -51,11 +51,14 @@ static cl_int make_image(const struct staging *staging, const json_t *entry, con
                                       NULL);
 }
 
-static cl_int write_part(const struct staging *staging, size_t index, const unsigned char *bytes, size_t begin, size_t end) {
+static cl_int write_part(const struct staging *staging, size_t index, const unsigned char *bytes, size_t begin,
+                         size_t end) {
     cl_command_queue queue = staging->bench->queue;
     if (staging->allocations[index])
-        return driver.clEnqueueSVMMemcpy(queue, CL_TRUE, (char *)staging->allocations[index] + begin, bytes + begin, end - begin, 0, NULL, NULL);
-    return driver.clEnqueueWriteBuffer(queue, staging->objects[index], CL_TRUE, begin, end - begin, bytes + begin, 0, NULL, NULL);
+        return driver.clEnqueueSVMMemcpy(queue, CL_TRUE, (char *)staging->allocations[index] + begin, bytes + begin,
+                                         end - begin, 0, NULL, NULL);
+    return driver.clEnqueueWriteBuffer(queue, staging->objects[index], CL_TRUE, begin, end - begin, bytes + begin, 0,
+                                       NULL, NULL);
 }
 
 static cl_int make_buffer(const struct staging *staging, size_t index, const struct file *file, const json_t *written) {
@@ -64,8 +67,10 @@ static cl_int make_buffer(const struct staging *staging, size_t index, const str
     if (!bytes) return CL_OUT_OF_HOST_MEMORY;
     moves_apply(staging->moves, memcpy(bytes, file->bytes, file->size), file->size);
     if (!staging->allocations[index])
-        staging->objects[index] = driver.clCreateBuffer(staging->bench->context, flags_of(json_array_get(staging->memory, index)) | (written ? 0 : CL_MEM_COPY_HOST_PTR),
-                                  file->size, written ? NULL : bytes, &status);
+        staging->objects[index] = driver.clCreateBuffer(staging->bench->context,
+                                                        flags_of(json_array_get(staging->memory, index)) |
+                                                            (written ? 0 : CL_MEM_COPY_HOST_PTR),
+                                                        file->size, written ? NULL : bytes, &status);
     else if (!written) status = write_part(staging, index, bytes, 0, file->size);
     for (size_t i = 0; !status && i < json_array_size(written); i++) {
         size_t begin = (size_t)item_number(json_array_get(written, i), 0);
@@ -93,12 +98,14 @@ static bool allocate(const struct staging *staging, cl_kernel kernel, struct tro
         const json_t *entry = json_array_get(staging->memory, i);
         if (!has_field(entry, "address")) continue;
         if (!has) return trouble_is(trouble, "the device has no shared virtual memory");
-        listed[count++] = staging->allocations[i] =
-            driver.clSVMAlloc(staging->bench->context, flags_of(entry), file_of(staging->captured->files, entry)->size, 0);
+        listed[count++] = staging->allocations[i] = driver.clSVMAlloc(
+            staging->bench->context, flags_of(entry), file_of(staging->captured->files, entry)->size, 0);
         if (!staging->allocations[i]) return trouble_is(trouble, "memory object %zu could not be allocated", i);
         staging->moves->at[i].to = (uintptr_t)staging->allocations[i];
     }
-    cl_int status = count ? driver.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, count * sizeof *listed, listed) : CL_SUCCESS;
+    cl_int status =
+        count ? driver.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, count * sizeof *listed, listed)
+              : CL_SUCCESS;
     return !status || trouble_is(trouble, "the kernel could not be given its allocations (status %d)", status);
 }
 
@@ -106,7 +113,8 @@ static cl_int set_memory(const struct staging *staging, cl_kernel kernel, cl_uin
     size_t number = (size_t)get_number(arg, "memory");
     if (number >= json_array_size(staging->memory)) return CL_INVALID_MEM_OBJECT;
     if (staging->allocations[number])
-        return driver.clSetKernelArgSVMPointer(kernel, index, (char *)staging->allocations[number] + get_number(arg, "origin"));
+        return driver.clSetKernelArgSVMPointer(kernel, index,
+                                               (char *)staging->allocations[number] + get_number(arg, "origin"));
     cl_mem object = staging->objects[number];
     cl_int status = CL_SUCCESS;
     if (has_field(arg, "origin")) {
@@ -159,7 +167,8 @@ static cl_int read_object(const struct staging *staging, size_t index, struct fi
     size_t extent[3];
     if (!result) return CL_OUT_OF_HOST_MEMORY;
     if (staging->allocations[index])
-        return driver.clEnqueueSVMMemcpy(staging->bench->queue, CL_TRUE, result->bytes, staging->allocations[index], result->size, 0, NULL, NULL);
+        return driver.clEnqueueSVMMemcpy(staging->bench->queue, CL_TRUE, result->bytes, staging->allocations[index],
+                                         result->size, 0, NULL, NULL);
     if (take_sizes(json_object_get(entry, "image"), "extent", extent))
         return driver.clEnqueueReadImage(staging->bench->queue, staging->objects[index], CL_TRUE, corner, extent, 0, 0,
                                          result->bytes, 0, NULL, NULL);
@@ -182,7 +191,8 @@ static bool perform(const struct staging *staging, cl_kernel kernel, enum conten
         if ((status = read_object(staging, i, results)))
             return trouble_is(trouble, "memory object %zu could not be read (status %d)", i, status);
     moves_reverse(staging->moves);
-    for (struct file *result = *results; result; result = result->next) moves_apply(staging->moves, result->bytes, result->size);
+    for (struct file *result = *results; result; result = result->next)
+        moves_apply(staging->moves, result->bytes, result->size);
     return true;
 }
 

@@ -19,7 +19,8 @@ static bool join(char path[PATH_MAX], const char *folder, const char *name) {
     return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
 }
 
-bool captured_write_file(const char *folder, const char *name, const void *bytes, size_t size, struct trouble *trouble) {
+bool captured_write_file(const char *folder, const char *name, const void *bytes, size_t size,
+                         struct trouble *trouble) {
     char path[PATH_MAX];
     bool has_place = join(path, folder, name) && file_make_parents(path, 0700);
     int file = has_place ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600) : -1;
@@ -45,7 +46,7 @@ static char *read_file(const char *folder, const char *name, size_t limit, size_
 }
 
 bool captured_read_file(struct captured_launch *captured, const char *folder, const json_t *entry, const char *key,
-                       struct trouble *trouble) {
+                        struct trouble *trouble) {
     const char *name = get_text(entry, key);
     if (!*name || strchr(name, '/') || strlen(name) >= FILE_NAME_SIZE)
         return trouble_is(trouble, CAPTURED_MANIFEST " names a file that is not in its folder");
