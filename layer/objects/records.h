@@ -57,6 +57,7 @@ struct memory {
     bool fine_grained;          /* the host may use this allocation without mapping it */
     atomic_bool released;       /* changes: the application has released or freed it, and all that was made from it */
     atomic_uint users;          /* changes: 1 for the application, and 1 for each unreleased object made from it */
+    _Atomic uint64_t changes;   /* changes: on a root, grows with each command that may write to it */
     atomic_uint borrowers;      /* changes: see memory_borrow */
     atomic_bool was_mapped;     /* changes: on a root */
     atomic_bool is_quarantined; /* changes: it is freed, but its addresses cannot be in other use */

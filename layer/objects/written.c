@@ -74,6 +74,7 @@ void written_forget(struct memory *root) {
 }
 
 void written_add(struct memory *memory, size_t offset, size_t size) {
+    memory->root->changes++;
     struct written *written = lock(memory);
     if (!written) return;
     add(written, in_root(memory, offset, offset + size), false);

@@ -26,6 +26,7 @@ static void note_written(const struct transfer *transfer) {
     struct memory *target = transfer->target.memory;
     struct memory *source = transfer->source.is_image ? NULL : transfer->source.memory;
     if (!target || target->released || transfer->target.is_image) return;
+    target->root->changes++;
     struct block to = transfer_block(transfer, &transfer->target), from = transfer_block(transfer, &transfer->source);
     size_t rows = to.rows * to.slices;
     if (!rows || !to.width) return;

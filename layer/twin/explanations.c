@@ -29,12 +29,15 @@ static json_t *triple(const uint64_t numbers[3]) {
     return json_pack("[III]", (json_int_t)numbers[0], (json_int_t)numbers[1], (json_int_t)numbers[2]);
 }
 
-/* A driver may make the read wait for the buffer's other commands, so none of those may be waiting for the host. Traps
- * would take the driver's read of host memory for the application's. */
-static bool is_readable(const struct memory *memory) {
-    return memory && memory->kind == MEMORY_BUFFER && !memory->released &&
-           !(memory->host_pointer && options()->intrudes) && collect_may_block() && !event_any_open() &&
-           !order_any_stall();
+/* Whether it still holds what the launch read, and can be read now. A driver may make the read wait for the buffer's
+ * other commands, so none of those may be waiting for the host. Traps would take the driver's read of host memory for
+ * the application's. */
+static bool is_readable(const struct surveyed *object) {
+    const struct memory *memory = object->memory;
+    if (!memory || memory->released || memory->whole || memory->root->changes != object->changes) return false;
+    bool is_plain = memory->kind == MEMORY_BUFFER || (memory->kind == MEMORY_SVM && !memory->fine_grained);
+    return is_plain && !((memory->host_pointer || memory->address) && options()->intrudes) && collect_may_block() &&
+           !event_any_open() && !order_any_stall();
 }
 
 static json_t *describe_launch(const struct outcome *outcome, const struct finding *finding) {
@@ -44,10 +47,10 @@ static json_t *describe_launch(const struct outcome *outcome, const struct findi
         const struct surveyed *object = &outcome->survey->objects[i];
         const struct arg *arg = &launch->args[i];
         bool is_value = outcome->kernel->facts.objects[i].kind == OBJECT_VALUE && arg->kind == ARG_VALUE;
-        json_array_append_new(args, is_value ? json_pack("{so}", "bytes", hexadecimal(arg->value, arg->size))
-                                             : json_pack("{sI sI sb}", "size", (json_int_t)object->size, "start",
-                                                         (json_int_t)object->start, "is_readable",
-                                                         is_readable(object->memory)));
+        json_array_append_new(args, is_value
+                                        ? json_pack("{so}", "bytes", hexadecimal(arg->value, arg->size))
+                                        : json_pack("{sI sI sb}", "size", (json_int_t)object->size, "start",
+                                                    (json_int_t)object->start, "is_readable", is_readable(object)));
     }
     uint64_t offset[3] = {launch->offset[0], launch->offset[1], launch->offset[2]};
     return json_pack("{si so so so so}", "dimensions", (int)launch->dimensions, "offset", triple(offset), "global_size",
@@ -57,19 +60,25 @@ static json_t *describe_launch(const struct outcome *outcome, const struct findi
 static json_t *ask_about(size_t site, int64_t path, const struct access *access, const struct found *found,
                          uint64_t size) {
     bool is_own_object = found->entry->object < CLSAN_FIRST_INDIRECT && found->finding.cause != CAUSE_ALIASED_ARGUMENTS;
+    const int64_t *pixel = found->finding.coordinate;
+    bool is_image = access->space == SPACE_IMAGE;
+    /* The fault of an unset value says nothing by which to know the time that it was used, so it gets only its calls.
+     */
+    bool is_followed = access->has_global_id && found->finding.kind != KIND_UNINITIALIZED_USE;
     return json_pack("{sI sI so* sI sI sI sI}", "site", (json_int_t)site, "path", (json_int_t)path, "id",
-                     access->has_global_id ? triple(access->global_id) : NULL, "object",
-                     is_own_object ? (json_int_t)found->entry->object : -1, "offset", (json_int_t)found->entry->offset,
-                     "size", (json_int_t)size, "row", (json_int_t)found->finding.coordinate[1]);
+                     is_followed ? triple(access->global_id) : NULL, "object",
+                     is_own_object ? (json_int_t)found->entry->object : -1, "offset",
+                     is_image ? pixel[0] : (json_int_t)found->entry->offset, "size", (json_int_t)size, "row",
+                     is_image ? pixel[1] : (json_int_t)found->entry->extra);
 }
 
 static json_t *question_for(const struct outcome *outcome, const struct found *found) {
     const struct finding *finding = &found->finding;
     const struct site_facts *partner = fault_is_race(found->entry) ? partner_of(outcome, found->entry).site : NULL;
-    const char *fault = finding->kind == KIND_OUT_OF_BOUNDS        ? "overrun"
-                        : finding->kind == KIND_UNINITIALIZED_READ ? "unwritten"
-                        : fault_is_race(found->entry)              ? "race"
-                                                                   : "other";
+    const char *fault = finding->kind == KIND_OUT_OF_BOUNDS || finding->kind == KIND_ARRAY_BOUNDS ? "overrun"
+                        : finding->kind == KIND_UNINITIALIZED_READ                                ? "unwritten"
+                        : fault_is_race(found->entry)                                             ? "race"
+                                                                                                  : "other";
     json_t *other = partner ? ask_about((size_t)(partner - outcome->kernel->facts.sites), -1, &finding->other, found,
                                         finding->access.size)
                             : NULL;
@@ -78,19 +87,24 @@ static json_t *question_for(const struct outcome *outcome, const struct found *f
                      other);
 }
 
-/* `name` is "ARGUMENT CHUNK". The buffer may have changed since the launch. */
+/* `name` is "ARGUMENT CHUNK". */
 static json_t *read_chunk(const struct outcome *outcome, const char *name) {
     char *rest = NULL;
     size_t index = strtoull(name, &rest, 10), offset = strtoull(rest, NULL, 10) * CLSAN_CHUNK_BYTES;
     const struct queue *queue = outcome->launch->queue;
-    struct memory *memory = index < outcome->launch->kernel->arg_count ? outcome->survey->objects[index].memory : NULL;
-    if (!is_readable(memory) || offset >= memory->size) return NULL;
+    if (index >= outcome->launch->kernel->arg_count || !is_readable(&outcome->survey->objects[index])) return NULL;
+    struct memory *memory = outcome->survey->objects[index].memory;
+    if (offset >= memory->size) return NULL;
     size_t size = MIN(memory->size - offset, (size_t)CLSAN_CHUNK_BYTES);
     cl_command_queue own = hidden_queue(queue->context, queue->device);
     unsigned char *bytes = own ? malloc(size) : NULL;
     cl_event read = NULL;
     if (bytes && memory_borrow(memory)) {
-        if (driver.clEnqueueReadBuffer(own, memory->handle, CL_FALSE, offset, size, bytes, 0, NULL, &read)) read = NULL;
+        if (memory->handle
+                ? driver.clEnqueueReadBuffer(own, memory->handle, CL_FALSE, offset, size, bytes, 0, NULL, &read)
+                : driver.clEnqueueSVMMemcpy(own, CL_FALSE, bytes, (char *)memory->address + offset, size, 0, NULL,
+                                            &read))
+            read = NULL;
         memory_give_back(memory);
     }
     json_t *chunk = read && driver.clWaitForEvents(1, &read) == CL_SUCCESS ? hexadecimal(bytes, size) : NULL;
@@ -125,7 +139,7 @@ json_t *explanations_add(const struct outcome *outcome, struct found *all, size_
     struct found *asked[MOST_QUESTIONS];
     size_t asked_count = 0;
     for (size_t i = 0; i < count && asked_count < MOST_QUESTIONS; i++)
-        if (all[i].is_new && all[i].finding.kind != KIND_UNINITIALIZED_USE) asked[asked_count++] = &all[i];
+        if (all[i].is_new) asked[asked_count++] = &all[i];
     if (!asked_count) return NULL;
     const struct rewritten *rewritten = outcome->kernel->rewritten;
     const char *why = NULL;

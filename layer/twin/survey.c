@@ -29,6 +29,7 @@ static void survey_memory(struct surveyed *object, struct memory *memory) {
     object->flags = (memory->flags & CL_MEM_READ_ONLY ? CLSAN_NO_WRITES : 0) |
                     (memory->flags & CL_MEM_WRITE_ONLY ? CLSAN_NO_READS : 0);
     object->epoch = written_epoch(memory);
+    object->changes = memory->root->changes;
     object->is_unwritten = !written_in_full(memory);
 }
 

@@ -10,6 +10,7 @@ struct surveyed {
     uint64_t size;
     uint64_t start; /* where an argument points, within its allocation */
     uint64_t alignment;
+    uint64_t changes;  /* of its root, when it was surveyed */
     uint64_t epoch;    /* of its written bytes */
     uint32_t flags;    /* of a clsan_entry: those that follow from the object alone */
     size_t family;     /* the first of the objects that share bytes with it, directly or not */

@@ -30,6 +30,7 @@ static void allow_for_unseen(struct launch *launch, const struct twin_kernel *ke
         bool is_followed = i < launch->kernel->arg_count &&
                            (!facts->objects[i].written || (facts->objects[i].kind == OBJECT_MEMORY && !is_unseen));
         if (memory && !is_followed) written_add(memory, 0, memory->size);
+        else if (memory && facts->objects[i].written) memory->root->changes++;
     }
 }
 

@@ -13,8 +13,10 @@ json_t *blame_overrun(struct side side);
 /* and for two work-items that have met. */
 json_t *blame_collision(struct side side, struct side other);
 
-static inline bool is_inside(struct side side, struct number offset) {
-    const struct storage *object = side.arrival->root->object;
-    return offset.is_known && offset.integer >= 0 &&
-           offset.integer <= object->size - side.walk->question.site->facts.size;
+/* Whether an address with that offset lies in its object, or an index of that value in its row. */
+static inline bool is_inside(struct side side, struct number number) {
+    const struct site_facts *site = &side.walk->question.site->facts;
+    bool is_index = site->kind == SITE_VALUE;
+    int64_t most = is_index ? site->most : side.arrival->root->object->size - site->size;
+    return number.is_known && number.integer >= 0 && number.integer <= most;
 }

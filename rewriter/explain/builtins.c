@@ -171,7 +171,6 @@ static struct term *follow(struct walk *walk, const struct node *call, struct te
     case BUILTIN_ATOMIC:
     case BUILTIN_COPY: return touch_memory(walk, call, given);
     default:
-        walk_arrive(walk, call->site, (struct arrival){0});
         storages_forget_shared();
         for (int i = 0; i < call->count; i++)
             if (given[i]->object) storage_forget(given[i]->object);
@@ -182,6 +181,7 @@ static struct term *follow(struct walk *walk, const struct node *call, struct te
 struct term *walk_builtin(struct walk *walk, const struct node *call) {
     struct term **given = terms_allocate(((size_t)call->count + 2) * sizeof(struct term *));
     for (int i = 0; i < call->count; i++) given[i] = walk_value(walk, call->kids[i]);
+    if (call->site && call->site->facts.kind == SITE_BARRIER) walk_arrive(walk, call->site, (struct arrival){0});
     struct term *result = follow(walk, call, given);
     bool is_pure = call->builtin->kind == BUILTIN_PURE;
     return result ? result

@@ -55,7 +55,9 @@ static struct side follow(struct explainer *explainer, const json_t *asked) {
 
 static bool has_address(struct side side) {
     const struct term *root = side.arrival ? side.arrival->root : NULL;
-    return root && root->object && root->object->variable && root->number.is_known;
+    if (!root || !root->number.is_known) return false;
+    const struct site_facts *site = &side.walk->question.site->facts;
+    return site->kind == SITE_VALUE ? site->check == KIND_ARRAY_BOUNDS : root->object && root->object->variable;
 }
 
 static json_t *blame_for(const char *fault, struct side side, struct side other) {

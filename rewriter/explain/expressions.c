@@ -318,5 +318,6 @@ struct term *walk_value(struct walk *walk, const struct node *node) {
     if (is_given && !(value && value->number.is_known)) value = term_integer(node->type, node->value);
     for (const struct site *site = node->preconditions; site; site = site->next)
         walk_arrive(walk, site, (struct arrival){value, value, .index_spot = spot_of(walk, node)});
+    walk_arrive(walk, node->operation, (struct arrival){.root = value});
     return value;
 }

@@ -44,13 +44,20 @@ static enum fit fit_of_number(const struct term *term, int64_t wanted) {
     return term->number.integer == wanted ? FIT_YES : FIT_NO;
 }
 
+static enum fit fit_of_operands(const struct question *question, const struct term *result) {
+    if (result->kind != TERM_OPERATOR || !type_is_integer(result->type) || question->site->node->kind != NODE_BINARY)
+        return FIT_PERHAPS;
+    return MIN(fit_of_number(result->a, question->offset), fit_of_number(result->b, question->row));
+}
+
 static enum fit fit_of(const struct question *question, struct term *root) {
     const struct site_facts *site = &question->site->facts;
     if (!root) return FIT_PERHAPS;
     if (site->kind == SITE_IMAGE)
         return MIN(fit_of_number(term_lane(root, 0), question->offset),
                    root->type->kind == TYPE_VECTOR ? fit_of_number(term_lane(root, 1), question->row) : FIT_YES);
-    if (!site_is_access(site)) return MAX(fit_of_number(root, question->offset), FIT_PERHAPS);
+    if (question->site->node->operation == question->site) return fit_of_operands(question, term_core(root));
+    if (!site_is_access(site)) return fit_of_number(root, question->offset);
     if (!root->object || !root->object->variable) return FIT_PERHAPS;
     if (question->object >= 0 && root->object->variable->object != question->object) return FIT_NO;
     if (!question->size || !root->number.is_known) return fit_of_number(root, question->offset);

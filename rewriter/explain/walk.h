@@ -23,7 +23,7 @@ struct question {
     int64_t id[3];        /* of the work-item */
     int64_t object;       /* or -1 */
     int64_t offset, size; /* the access's first byte, a coordinate or a value; with a size, any access that overlaps */
-    int64_t row;          /* in an image */
+    int64_t row;          /* in an image; or an operation's second operand */
 };
 
 /* One time that the work-item came to the site. */

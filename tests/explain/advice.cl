@@ -6,6 +6,7 @@
 kernel void advice(global int *data) {
     local int parted[16], branched[16], stepped[16], summed[16], partial[16];
     local int brief[15];
+    int rows[2][4] = {{0}};
     int i = get_local_id(0);
     branched[i] = stepped[i] = summed[i] = i;
     if (i < 12) partial[i] = i;
@@ -17,5 +18,6 @@ kernel void advice(global int *data) {
     if (i) stepped[i] += stepped[i - 1];
     if (i <= 8) summed[i] += summed[i + 8];
     brief[i] = i;
+    for (int k = 0; k <= 4; k++) sum += rows[0][k];
     data[i] = sum + partial[i];
 }

@@ -2,6 +2,7 @@
  * Each of its ten launches overruns `bins` 30 times.
  *
  *     histogram [abort|crash]    ends in that way after the first launch, without a wait
+ *     histogram reuse            writes each launch's data into one buffer
  *     histogram gate             makes each launch wait for a user event that is set afterwards */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -27,6 +28,7 @@ static const char *source = "#include \"histogram.cl\"\n"
 
 static cl_context context;
 static cl_command_queue queue;
+static cl_mem reused;
 
 static cl_mem make_buffer(void *data, size_t size) {
     return clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, data, NULL);
@@ -39,12 +41,15 @@ static inline __attribute__((always_inline)) void launch(cl_kernel kernel, cl_ev
 static void step(cl_kernel kernel, cl_mem bins, int number, cl_event gate) {
     int values[COUNT];
     for (int i = 0; i < COUNT; i++) values[i] = i % 32 * 16 + number;
-    cl_mem data = make_buffer(values, sizeof values);
+    cl_mem data = reused ? reused : make_buffer(values, sizeof values);
+    static int kept[LAUNCHES][COUNT];
+    memcpy(kept[number], values, sizeof values);
+    if (reused) clEnqueueWriteBuffer(queue, data, CL_FALSE, 0, sizeof values, kept[number], 0, NULL, NULL);
     clSetKernelArg(kernel, 0, sizeof(cl_mem), &data);
     clSetKernelArg(kernel, 1, sizeof(cl_mem), &bins);
     clSetKernelArg(kernel, 2, sizeof(int), &(int){COUNT});
     launch(kernel, gate); // step launches
-    clReleaseMemObject(data);
+    if (!reused) clReleaseMemObject(data);
     printf("launch %d returned\n", number);
     fflush(stdout);
 }
@@ -61,6 +66,7 @@ int main(int count, char **args) {
     if (clBuildProgram(program, 1, &device, "-I " HEADERS, NULL, NULL)) return 2;
     cl_kernel kernel = clCreateKernel(program, "histogram", NULL);
     cl_mem bins = make_buffer((int[BINS]){0}, BINS * sizeof(int)); // main makes the bins
+    if (!strcmp(mode, "reuse")) reused = clCreateBuffer(context, CL_MEM_READ_ONLY, COUNT * sizeof(int), NULL, NULL);
     cl_event gate = strcmp(mode, "gate") ? NULL : clCreateUserEvent(context, NULL);
     for (int i = 0; i < (gate ? 2 : LAUNCHES); i++) {
         step(kernel, bins, i, gate); // main steps

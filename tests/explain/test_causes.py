@@ -55,7 +55,9 @@ class Causes(TestCase):
 
     def test_advice_is_given_only_where_it_holds(self):
         done = run([RUNCASE, ADVICE], [])
-        found = {(finding["buffer"]["name"], finding["kind"]): finding for finding in done.of_type("finding")}
+        found = {
+            (finding.get("buffer", {}).get("name"), finding["kind"]): finding for finding in done.of_type("finding")
+        }
         self.assertIn("Put barrier(CLK_LOCAL_MEM_FENCE) between", found["parted", "data-race"]["fix"])
         self.assertNotIn("barrier", found["branched", "data-race"]["fix"])
         self.assertIn("read into a variable", found["stepped", "data-race"]["fix"])
@@ -63,3 +65,4 @@ class Causes(TestCase):
         self.assertIn("Make 'i <= 8' stop one short", found["summed", "data-race"]["fix"])
         self.assertIn(f"advice.cl:{line_of(ADVICE, 'brief[15]')}:15: note: 'brief' is declared here", done.err)
         self.assertIn(f"advice.cl:{line_of(ADVICE, 'i < 12')}:17: note: this stores to 'partial'", done.err)
+        self.assertIn("this test lets 'k' be 4", done.err.partition("[array-bounds]")[2])

@@ -12,7 +12,7 @@ class Stacks(Histogram):
         done = self.checked(cwd=HERE.parent)
         (finding,) = done.of_type("finding")
         launch = [("launch", "clEnqueueNDRangeKernel"), ("step", "// step launches"), ("main", "// main steps")]
-        creation = [("make_buffer", "clCreateBuffer"), ("main", "// main makes")]
+        creation = [("make_buffer", "return clCreateBuffer"), ("main", "// main makes")]
         for key, stack in ("called_from", launch), ("created_in", creation):
             expected = [(function, line_of(HOST, words)) for function, words in stack]
             self.assertEqual(frames(finding[key]), expected)
