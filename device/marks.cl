@@ -27,6 +27,14 @@ CLSAN_INLINE uchar clsan_all_marks(clsan_marks marks, uint count) {
     return all;
 }
 
+#ifdef CLK_RGBA
+CLSAN_INLINE uchar clsan_in_channels(uchar4 marks, int order) {
+    if (order == CLK_R || order == CLK_INTENSITY || order == CLK_LUMINANCE) return marks.x;
+    if (order == CLK_A || order == CLK_RA) return marks.w | (order == CLK_RA ? marks.x : 0);
+    return marks.x | marks.y | (order == CLK_RG ? 0 : marks.z | (order == CLK_RGB ? 0 : marks.w));
+}
+#endif
+
 CLSAN_INLINE void clsan_fill(clsan_marks to, uint size, uchar value) {
     for (uint i = 0; i < size; i++) to[i] = value;
 }

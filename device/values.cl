@@ -39,3 +39,6 @@ CLSAN_INLINE uint clsan_grade(ulong bits, uint size) {
     ulong infinity = ~0UL << (size == 2 ? 59 : size == 4 ? 56 : 53);
     return (bits << 1 >= infinity) + (bits << 1 > infinity);
 }
+
+/* Code among the application's own calls no built-in that has a common name, as a variable may hide it. */
+CLSAN_INLINE uint clsan_worse(uint grade, uint other) { return max(grade, other); }

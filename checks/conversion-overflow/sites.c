@@ -4,10 +4,15 @@
 
 #include <string.h>
 
-static const char *rounding_of(const struct node *node) {
-    const char *mode = node->kind == NODE_BUILTIN ? strstr(node->name, "_rt") : NULL;
-    if (!mode || mode[3] == 'z') return "trunc";
-    return mode[3] == 'e' ? "rint" : mode[3] == 'p' ? "ceil" : "floor";
+/* What makes a value too low, as its distance from the type's least; and too high, from one past its most. */
+static const struct rounding {
+    const char *suffix, *too_low, *too_high;
+} roundings[] = {{"_rte", "< -0.5f", ">= -0.5f"}, {"_rtp", "<= -1", "> -1"}, {"_rtn", "< 0", ">= 0"}, {"", "<= -1", ">= 0"}};
+
+static const struct rounding *rounding_of(const struct node *node) {
+    const struct rounding *rounding = roundings;
+    while (!g_str_has_suffix(node->kind == NODE_BUILTIN ? node->name : "", rounding->suffix)) rounding++;
+    return rounding;
 }
 
 static bool converts(const struct node *node) {
@@ -26,7 +31,7 @@ void find_conversion_overflow(struct site_search *search, struct node *node) {
     struct site *site =
         REQUIRE_TEST(search, TEXT("Float", from->size == 8 ? "double" : "float"), NUMBER("is_half", false),
                      NUMBER("is_float", from->size != 8), TEXT("value", "clsan_exact"),
-                     TEXT("round", rounding_of(node)), NUMBER("is_update", node->kind == NODE_UPDATE),
+                     TEXT("too_low", rounding_of(node)->too_low), TEXT("too_high", rounding_of(node)->too_high), NUMBER("is_update", node->kind == NODE_UPDATE),
                      NUMBER("is_signed", to->is_signed), NUMBER("value_bits", value_bits));
     if (!site) return;
     site->facts.size = MAX(from->size, 4);

@@ -114,6 +114,16 @@ static void put_side(struct printer *printer, const struct node *value) {
     else put_set(printer, name, value == choice->kids[0] || !flows_on(value) ? "(uchar)0" : marks_of(value));
 }
 
+static void put_used_marks(struct printer *printer, const struct node *value) {
+    const struct node *call = value->parent;
+    bool is_write = is_builtin(call, BUILTIN_IMAGE_WRITE);
+    if (lane_count(value->type) != 4 || !(is_write || is_builtin(call, BUILTIN_IMAGE_READ))) put(printer, "%s", all_marks(value));
+    else
+        put_template(printer, "marks_for_image",
+                     HOLES(TEXT("marks", marks_of(value)), NODE("image", call->kids[0]),
+                           NUMBER("is_colour", is_write && value == call->kids[call->count - 1])));
+}
+
 void put_follow_up(struct printer *printer, const struct node *value) {
     if (!is_followed_up(printer, value)) return;
     if (is_unmapped_change(value)) {
@@ -124,7 +134,7 @@ void put_follow_up(struct printer *printer, const struct node *value) {
     if (value->unset.use)
         put_template(printer, "use_marks",
                      HOLES(NUMBER("site", value->unset.use->index), NUMBER("is_lost", value->unset.is_lost),
-                           TEXT("marks", all_marks(value))));
+                           PRINTED("marks", put_used_marks, value)));
     if (is_handed(value) || is_regrouped(value)) put_spread(printer, address_of("cm", value->id), value, false);
     if (absorbs(value) || selects(value)) put_selection(printer, value);
     if (is_side(value)) put_side(printer, value);

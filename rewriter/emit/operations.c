@@ -57,7 +57,7 @@ static void put_test(struct printer *printer, struct node *node, int lane) {
         for (int each = 0; each < (site->facts.operand_count ? 1 : lane_count(operand->type)); each++) {
             bits[count] =
                 bits_of(printer, lane_of(printer, operand, site->facts.operand_count ? lane : each), site->facts.size);
-            worst = g_strdup_printf("max(%s, clsan_grade(%s, %d))", worst, bits[count], (int)site->facts.size);
+            worst = g_strdup_printf("clsan_worse(%s, clsan_grade(%s, %d))", worst, bits[count], (int)site->facts.size);
         }
         count++;
     }

@@ -100,7 +100,7 @@ def attempt(folder: Path, seeds: list[int], number: int, dropped: Counter) -> di
     cases = {}
     for seed, (case, slip, dice) in drafts.items():
         (survey,) = surveys[case.name]
-        tight = fitted(case, survey)
+        tight = roomy(case) if survey.trap else fitted(case, survey)
         cases[seed] = slipped(tight, slip, dice, survey)
         if cases[seed] != tight and dice.random() < 0.25:
             verdict = decided(tight, oracle.run([tight], SCHEDULES)[case.name], Counter())

@@ -27,7 +27,7 @@ FRONT_END = [
     *("-debug-info-kind=line-tables-only", f"-fsanitize={UNDEFINED},array-bounds", f"-fsanitize-trap={UNDEFINED}"),
     *("-fsanitize-recover=array-bounds", "-fsanitize-minimal-runtime", "-emit-llvm"),
     *("-Wno-everything", "-Werror=unsequenced", "-Werror=return-type", "-Werror=int-conversion"),
-    *("-Werror=incompatible-pointer-types", "-Werror=implicit-int", "-Werror=uninitialized"),
+    *("-Werror=incompatible-pointer-types", "-Werror=implicit-int"),
 ]
 
 

@@ -76,3 +76,17 @@ queue.finish()
             {"halved": "data-race", "agreed": "same-value-race", "aliased": "data-race", "unfenced": "missing-fence"},
         )
         self.assertEqual(found["halved"]["coordinate"], [0, 3, 0])
+
+    def test_unset_channels_matter_only_if_the_image_has_them(self):
+        done = self.application(
+            IMAGES
+            + '''
+kernels = build("""void put(write_only image2d_t out) { int4 pixel; pixel.w = 1; write_imagei(out, (int2)(0, 0), pixel); }
+kernel void grey(write_only image2d_t out) { put(out); }
+kernel void colour(write_only image2d_t out) { put(out); }
+""")
+kernels["grey"](queue, (1,), None, cl.Image(context, RW, cl.ImageFormat(cl.channel_order.A, cl.channel_type.SIGNED_INT32), shape=(8, 4)))
+kernels["colour"](queue, (1,), None, image).wait()
+'''
+        )
+        self.expect_findings(done, ("uninitialized-use", "colour", 1))

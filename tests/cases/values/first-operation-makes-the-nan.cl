@@ -2,7 +2,7 @@
 kernel void spread(global const float *v, global float *out) {
     float root = sqrt(v[0] - 2); // expect: non-finite-result
     out[0] = root * 2 + v[1];
-    float huge = v[1] * 1e30f;
+    float max = 1e30f, huge = v[1] * max;
     float4 all = (float4)(1, huge, 3, 4) * huge + 1; // expect: non-finite-result
     out[1] = all.y + 1;
     out[2] = all.y - all.y; // expect: non-finite-result
