@@ -1,14 +1,16 @@
 /* clsan-lifter turns one kernel of a SPIR-V program into OpenCL C, for the rewriter. Standard input has a line of JSON,
  * and then the bytes of each module:
  *
- *   {"kernel": NAME, "validate": BOOLEAN, "modules": [{"size": BYTES, "constants": {SPEC_ID: BITS, ...}}, ...]}
+ *   {"kernel": NAME, "checks": KINDS, "validate": BOOLEAN,
+ *    "modules": [{"size": BYTES, "constants": {SPEC_ID: BITS, ...}}, ...]}
  *
  * It answers with "name", the kernel's as its source has it; and with "refused", a reason, or
  *
  *   "text"      the OpenCL C, whose kernel is called "entry"
  *   "count"     of the kernel's own parameters
  *   "pointers"  [ARGUMENT, BYTE] for each further parameter: a pointer that the application passes inside an argument
- *   "places"    "files", and "lines" with [FILE, LINE, COLUMN] for each line of the text, or null */
+ *   "hidden"    the kind_set of the checks of values whose faults may not show in the text
+ *   "places"       "files", and "lines" with [FILE, LINE, COLUMN] for each line of the text, or null */
 #include "common/files.h"
 #include "common/wire.h"
 #include "lifter/ir/refuse.h"
@@ -16,6 +18,7 @@
 #include "lifter/read/debug.h"
 #include "lifter/read/validate.h"
 #include "lifter/simplify/simplify.h"
+#include "lifter/translate/kinds.h"
 #include "lifter/translate/translate.h"
 
 #include <pthread.h>
@@ -48,8 +51,8 @@ static json_t *answer_for(struct function *function) {
     EACH (struct parameter, parameter, function->parameters)
         if (parameter->holder)
             json_array_append_new(pointers, json_pack("[iI]", parameter->holder->index, (json_int_t)parameter->offset));
-    return json_pack("{s:s,s:s,s:o,s:i,s:o,s:o}", "text", printed.text, "entry", printed.entry, "name",
-                     wire_from_text(refusal_name), "count",
+    return json_pack("{s:I,s:s,s:s,s:o,s:i,s:o,s:o}", "hidden", (json_int_t)kinds_hidden, "text", printed.text, "entry",
+                     printed.entry, "name", wire_from_text(refusal_name), "count",
                      (int)(function->parameters->len - json_array_size(pointers)), "pointers", pointers, "places",
                      places_of(printed.places));
 }
@@ -63,6 +66,7 @@ static void *serve(void *unused) {
     const char *name = wire_to_text(json_object_get(request, "kernel"));
     if (!name || !bytes) refuse("the lifter was given no kernel");
     refusal_name = demangled(name);
+    kinds_wanted = (kind_set)json_integer_value(json_object_get(request, "checks"));
     GPtrArray *modules = g_ptr_array_new();
     json_array_foreach (json_object_get(request, "modules"), index, each) {
         size_t length = MIN((size_t)json_integer_value(json_object_get(each, "size")), size - (size_t)(bytes - input));

@@ -11,6 +11,7 @@ const struct cure cures[] = {
      "If the application keeps a cache of kernels, clear that once or turn it off (unset CLFFT_CACHE_PATH or "
      "VIENNACL_CACHE_PATH; move hashcat's 'kernels' folder away); otherwise have it build from source."},
     {"the SPIR-V is invalid", "Repair the module, which spirv-val explains, or compile it with another compiler."},
+    {"may have hidden such faults", "Compile with -O0, or build from source; or leave those checks off."},
     {"links SPIR-V with other code", "Link only SPIR-V modules, or only source."},
     {"which clsan does not model", "Do without that in the kernel for this run, or leave it out with --skip-kernel."},
     {"built into the driver|has no copy of the files",

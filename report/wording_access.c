@@ -120,8 +120,9 @@ static void word_changed_band(json_t *record, const struct finding *finding) {
                      "byte")
             .text);
     say(record, "why",
-        "The kernel ran on a copy of the buffer and changed the guard band beside it, so the line and the work-item "
-        "are not known. The program's own memory was not hit.");
+        "The kernel %s, so the line and the work-item are not known. The program's own memory was not hit.",
+        finding->subject.is_allocation ? "changed the guard band after the allocation"
+                                       : "ran on a copy of the buffer and changed the guard band beside it");
     if (!say_size_cause(record, finding))
         say(record, "fix", "Check the buffer's size against the launch size and the kernel's other arguments.");
 }

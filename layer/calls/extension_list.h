@@ -15,6 +15,8 @@ CREATE_EXTENSION(void*, clDeviceMemAllocINTEL, "pppppip", (cl_context context, c
 CREATE_EXTENSION(void*, clSharedMemAllocINTEL, "pppppip", (cl_context context, cl_device_id device, const
     cl_mem_properties_intel *properties, size_t size, cl_uint alignment, cl_int *errcode_ret), (context, device,
     properties, size, alignment, errcode_ret))
+EXTENSION(cl_int, clGetMemAllocInfoINTEL, "ippippp", (cl_context context, const void *ptr, cl_mem_info_intel name, size_t size,
+    void *value, size_t *size_ret), (context, ptr, name, size, value, size_ret))
 EXTENSION(cl_int, clMemFreeINTEL, "ipp", (cl_context context, void *ptr), (context, ptr))
 EXTENSION(cl_int, clMemBlockingFreeINTEL, "ipp", (cl_context context, void *ptr), (context, ptr))
 EXTENSION(cl_int, clSetKernelArgMemPointerINTEL, "ipip", (cl_kernel kernel, cl_uint arg_index, const void *arg_value),

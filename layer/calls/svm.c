@@ -3,15 +3,20 @@
 #include "layer/commands/commands.h"
 #include "layer/commands/doomed.h"
 #include "layer/commands/quarantine.h"
+#include "layer/guard/tails.h"
 #include "layer/launch/collect.h"
 #include "layer/objects/allocations.h"
 #include "layer/objects/handles.h"
 
 void *wrap_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
-    void *address = NULL;
-    do address = driver.clSVMAlloc(context, flags, size, alignment);
-    while (!address && context_make_room_by_handle(context, CL_OUT_OF_RESOURCES));
-    return allocation_add(address, size, MEMORY_SVM, context, flags, flags & CL_MEM_SVM_FINE_GRAIN_BUFFER);
+    size_t tail = tail_for(size);
+    void *address = tail ? driver.clSVMAlloc(context, flags, size + tail, alignment) : NULL;
+    if (!address) {
+        tail = 0;
+        do address = driver.clSVMAlloc(context, flags, size, alignment);
+        while (!address && context_make_room_by_handle(context, CL_OUT_OF_RESOURCES));
+    }
+    return allocation_add(address, size, tail, MEMORY_SVM, context, flags, flags & CL_MEM_SVM_FINE_GRAIN_BUFFER);
 }
 
 void wrap_clSVMFree(cl_context context, void *svm_pointer) {
@@ -43,35 +48,61 @@ cl_int wrap_clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, v
 void *wrap_clHostMemAllocINTEL(const struct extensions *next, cl_context context,
                                const cl_mem_properties_intel *properties, size_t size, cl_uint alignment,
                                cl_int *errcode_ret) {
-    void *address = NULL;
-    CREATE_WITH_ROOM(address, context, errcode_ret,
-                     next->clHostMemAllocINTEL(context, properties, size, alignment, &status));
-    return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, true);
+    size_t tail = tail_for(size);
+    void *address = tail ? next->clHostMemAllocINTEL(context, properties, size + tail, alignment, errcode_ret) : NULL;
+    if (!address) {
+        tail = 0;
+        CREATE_WITH_ROOM(address, context, errcode_ret,
+                         next->clHostMemAllocINTEL(context, properties, size, alignment, &status));
+    }
+    return allocation_add(address, size, tail, MEMORY_USM, context, CL_MEM_READ_WRITE, true);
 }
 
 void *wrap_clSharedMemAllocINTEL(const struct extensions *next, cl_context context, cl_device_id device,
                                  const cl_mem_properties_intel *properties, size_t size, cl_uint alignment,
                                  cl_int *errcode_ret) {
-    void *address = NULL;
-    CREATE_WITH_ROOM(address, context, errcode_ret,
-                     next->clSharedMemAllocINTEL(context, device, properties, size, alignment, &status));
-    return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, true);
+    size_t tail = tail_for(size);
+    void *address =
+        tail ? next->clSharedMemAllocINTEL(context, device, properties, size + tail, alignment, errcode_ret) : NULL;
+    if (!address) {
+        tail = 0;
+        CREATE_WITH_ROOM(address, context, errcode_ret,
+                         next->clSharedMemAllocINTEL(context, device, properties, size, alignment, &status));
+    }
+    return allocation_add(address, size, tail, MEMORY_USM, context, CL_MEM_READ_WRITE, true);
 }
 
 void *wrap_clDeviceMemAllocINTEL(const struct extensions *next, cl_context context, cl_device_id device,
                                  const cl_mem_properties_intel *properties, size_t size, cl_uint alignment,
                                  cl_int *errcode_ret) {
-    void *address = NULL;
-    CREATE_WITH_ROOM(address, context, errcode_ret,
-                     next->clDeviceMemAllocINTEL(context, device, properties, size, alignment, &status));
-    return allocation_add(address, size, MEMORY_USM, context, CL_MEM_READ_WRITE, false);
+    size_t tail = tail_for(size);
+    void *address =
+        tail ? next->clDeviceMemAllocINTEL(context, device, properties, size + tail, alignment, errcode_ret) : NULL;
+    if (!address) {
+        tail = 0;
+        CREATE_WITH_ROOM(address, context, errcode_ret,
+                         next->clDeviceMemAllocINTEL(context, device, properties, size, alignment, &status));
+    }
+    return allocation_add(address, size, tail, MEMORY_USM, context, CL_MEM_READ_WRITE, false);
+}
+
+cl_int wrap_clGetMemAllocInfoINTEL(const struct extensions *next, cl_context context, const void *ptr,
+                                   cl_mem_info_intel name, size_t size, void *value, size_t *size_ret) {
+    cl_int status = next->clGetMemAllocInfoINTEL(context, ptr, name, size, value, size_ret);
+    struct memory *memory = status == CL_SUCCESS && name == CL_MEM_ALLOC_SIZE_INTEL && value ? memory_at(ptr) : NULL;
+    if (memory && memory->tail && *(size_t *)value == memory->size + memory->tail) *(size_t *)value = memory->size;
+    record_release(memory);
+    return status;
 }
 
 cl_int wrap_clMemFreeINTEL(const struct extensions *next, cl_context context, void *ptr) {
     return quarantine_free("clMemFreeINTEL", (struct freeing){context, ptr, next->clMemFreeINTEL});
 }
 
+/* This is how SYCL frees. With nothing to wait for, it is a plain free. */
 cl_int wrap_clMemBlockingFreeINTEL(const struct extensions *next, cl_context context, void *ptr) {
+    if (order_all_ended() && next->clMemFreeINTEL)
+        return quarantine_free("clMemBlockingFreeINTEL", (struct freeing){context, ptr, next->clMemFreeINTEL});
     commands_forget_all();
     allocation_free(ptr);
     cl_int status = next->clMemBlockingFreeINTEL(context, ptr);

@@ -2,6 +2,7 @@
 
 #include "common/options.h"
 #include "layer/commands/command.h"
+#include "layer/process/peek.h"
 #include "layer/twin/twin.h"
 
 static bool is_released(const struct memory *memory) {
@@ -28,6 +29,7 @@ static bool report_call(const char *call, struct memory *memory, const struct ca
  * back, malloc may hand it out, and some calls and some devices take any of the host's memory. */
 static bool means_allocation(const struct memory *memory, const struct queue *queue, bool takes_host_memory) {
     if (memory->is_quarantined || memory->whole) return true;
+    if (peek(&(char){0}, (uintptr_t)memory->address, 1) == PEEK_UNMAPPED) return true;
     if (takes_host_memory || !queue) return false;
     cl_device_svm_capabilities svm = 0;
     driver.clGetDeviceInfo(queue->device, CL_DEVICE_SVM_CAPABILITIES, sizeof svm, &svm, NULL);
@@ -72,6 +74,8 @@ static bool check_argument(struct launch *launch, cl_uint index) {
     if (memory->address && !was_alive && !means_allocation(memory, launch->queue, false)) return false;
 
     struct finding finding = {.access.kernel = launch->kernel->name};
+    /* The host's call lies deep in SYCL's runtime, and may come long after the user's. */
+    if (build_is_lifted(launch->kernel->build)) finding.access.place = twin_first_use(launch, index);
     launch_describe(launch, &finding);
     struct use use = {.memory = memory,
                       .arg = kernel_own_argument(launch->kernel, (int)index),

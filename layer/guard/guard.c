@@ -2,6 +2,7 @@
 
 #include "common/options.h"
 #include "layer/guard/changes.h"
+#include "layer/guard/tails.h"
 #include "layer/launch/collect.h"
 #include "layer/objects/hidden.h"
 #include "layer/process/reasons.h"
@@ -12,12 +13,18 @@
 /* A band is as wide as its span, within these limits. A copy keeps its place in a page, and so its alignment. */
 enum { NARROWEST_BAND = 64 << 10, WIDEST_BAND = 1 << 20, PAGE = 4096 };
 
+static const char what_bands_show[] =
+    "guard bands show only stores near a buffer's ends or just past an allocation's, and changes to a read-only "
+    "buffer, not reads, races, far stores, images, or local and private memory";
+static const char unread[] = "the guard bands could not be read";
+
 static const kind_set kinds_seen = KIND_BIT(KIND_OUT_OF_BOUNDS) | KIND_BIT(KIND_ACCESS_FLAGS);
 
 /* One guarded launch, until it has been collected. */
 struct guard {
     struct device_state *state;
     struct spans *spans;
+    struct tails *tails; /* until they are read */
     struct pooled *device_marks;
     struct mark *marks; /* NULL if they are not being read */
     cl_event end;
@@ -31,6 +38,7 @@ static void free_guard(struct guard *guard, bool ended) {
     }
     pool_give_back(guard->device_marks, ended);
     pinned_give_back(&guard->state->pinned, guard->marks);
+    tails_free(guard->tails);
     free(guard->spans);
     free(guard);
 }
@@ -121,10 +129,13 @@ static void collect(struct launch *launch, void *data, bool completed) {
 static const char *enqueue(struct guard *guard, struct launch *launch, struct chain *chain) {
     guard_await_turn(chain);
     if (!take_buffers(guard, launch->queue) || !chain_join(chain, launch->wait_count, launch->wait_list) ||
-        !run_pass(guard, guard->state->fill, chain) || !run_on_copies(guard, launch, chain)) {
+        !run_pass(guard, guard->state->fill, chain) || !tails_fill(guard->tails, chain) ||
+        !run_on_copies(guard, launch, chain)) {
         free_guard(guard, false);
         return "the driver had no room for copies with guard bands, or would not run the kernel on them";
     }
+    bool has_tails = tails_read(guard->tails, launch, chain);
+    guard->tails = NULL;
     bool is_settled = run_pass(guard, guard->state->settle, chain);
     if (!is_settled) copy_back_whole(guard, chain);
     launch_end_with(launch, chain->last);
@@ -133,9 +144,7 @@ static const char *enqueue(struct guard *guard, struct launch *launch, struct ch
     guard->end = chain->last;
     chain->last = NULL;
     launch_collect_after(launch, guard->end, collect, guard);
-    return is_read ? "guard bands show only stores near a buffer's ends and changes to a read-only buffer, not reads, "
-                     "races, far stores, images, SVM, or local and private memory"
-                   : "the guard bands could not be read";
+    return is_read && has_tails ? what_bands_show : unread;
 }
 
 /* Takes over the spans. */
@@ -151,6 +160,7 @@ static const char *guard_spans(struct launch *launch, struct spans *spans) {
     }
     guard->state = state;
     guard->spans = spans;
+    guard->tails = tails_of(launch);
     struct chain chain = {launch->queue, NULL};
     const char *outcome = enqueue(guard, launch, &chain);
     guard_leave(launch->queue);
@@ -158,11 +168,28 @@ static const char *guard_spans(struct launch *launch, struct spans *spans) {
     return outcome;
 }
 
+/* The kernel runs on the application's own memory, and so need not take turns. */
+static void guard_tails(struct launch *launch) {
+    struct tails *tails = tails_of(launch);
+    struct chain chain = {launch->queue, NULL};
+    cl_event done = NULL;
+    if (tails && chain_join(&chain, launch->wait_count, launch->wait_list) && tails_fill(tails, &chain) &&
+        launch_enqueue(launch, launch->kernel->handle, 1, &chain.last, &done) == CL_SUCCESS) {
+        chain_follow(&chain, done);
+        launch_add_to_reason(launch, tails_read(tails, launch, &chain) ? what_bands_show : unread);
+        launch_end_with(launch, chain.last);
+    } else tails_free(tails);
+    chain_follow(&chain, NULL);
+}
+
 void guard_launch(struct launch *launch) {
     if (!(options()->checks & kinds_seen) || spans_are_stale(launch)) return;
-    /* Guarded launches take turns, so one must not wait for another. */
-    if (twin_may_stall(launch)) return;
-    struct spans *spans = spans_of(launch);
-    if (spans && spans->count) launch_add_to_reason(launch, guard_spans(launch, spans));
-    else free(spans);
+    /* Launches on copies take turns, so one must not wait for another. */
+    struct spans *spans = twin_may_stall(launch) ? NULL : spans_of(launch);
+    if (spans && spans->count) {
+        launch_add_to_reason(launch, guard_spans(launch, spans));
+        return;
+    }
+    free(spans);
+    guard_tails(launch);
 }

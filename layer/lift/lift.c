@@ -2,6 +2,7 @@
 
 #include "layer/lift/lifting.h"
 #include "layer/lift/modules.h"
+#include "layer/objects/hidden.h"
 #include "layer/objects/pools.h"
 #include "layer/process/reasons.h"
 
@@ -27,18 +28,13 @@ static void release_lifted(void *data, void *kernel) {
 
 static const struct attachment_key key = {.size = sizeof(struct lifted_kernel * _Atomic), .destroy = release_lifted};
 
-static pointer_setter usm_setter(cl_device_id device) {
-    cl_platform_id platform = NULL;
-    driver.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
-    return (pointer_setter)driver.clGetExtensionFunctionAddressForPlatform(platform, "clSetKernelArgMemPointerINTEL");
-}
-
 static struct lifted_kernel *lifted_new(const struct kernel *original, cl_device_id device) {
     struct lifting *lifting = lifting_of(original, device);
     struct lifted_kernel *lifted = lifting ? record_new(sizeof *lifted, destroy_lifted) : NULL;
     if (!lifted) return NULL;
     lifted->lifting = record_retain(lifting);
-    if (lifting->pointer_count) lifted->set_usm = usm_setter(device);
+    if (lifting->pointer_count)
+        lifted->set_usm = (pointer_setter)device_extension(device, "clSetKernelArgMemPointerINTEL");
     struct kernel *kernel = &lifted->kernel;
     kernel->handle = original->handle;
     kernel->device = original->device;
@@ -108,5 +104,6 @@ const char *lift_launch(struct launch *launch, struct arguments **arguments) {
     record_retain(lifted);
     record_release(launch->kernel);
     launch->kernel = &lifted->kernel;
+    launch_unchecked(launch, lifted->lifting->hidden, "the compiler that made the SPIR-V may have hidden such faults");
     return NULL;
 }

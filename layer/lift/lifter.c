@@ -1,5 +1,6 @@
 #include "layer/lift/lifter.h"
 
+#include "common/options.h"
 #include "common/wire.h"
 #include "layer/process/helper.h"
 #include "layer/process/home.h"
@@ -15,8 +16,8 @@ static char *heading_for(const struct modules *modules, const char *kernel, bool
         json_array_append_new(list, json_pack("{s:I,s:O}", "size", (json_int_t)modules->at[i].module->size, "constants",
                                               modules->at[i].constants));
     bool is_whole = json_array_size(list) == modules->count;
-    json_auto_t *heading =
-        json_pack("{s:o,s:o,s:b}", "modules", list, "kernel", wire_from_text(kernel), "validate", validates);
+    json_auto_t *heading = json_pack("{s:I,s:o,s:o,s:b}", "checks", (json_int_t)(options()->checks & KINDS_OF_VALUE),
+                                     "modules", list, "kernel", wire_from_text(kernel), "validate", validates);
     return is_whole && heading ? json_dumps(heading, JSON_COMPACT | JSON_SORT_KEYS) : NULL;
 }
 

@@ -71,6 +71,7 @@ static bool take_text(struct lifting *lifting, const struct build *original, cl_
                       const json_t *answer) {
     const json_t *pointers = json_object_get(answer, "pointers");
     lifting->pointers = calloc(json_array_size(pointers) + 1, sizeof *lifting->pointers);
+    lifting->hidden = (kind_set)json_integer_value(json_object_get(answer, "hidden"));
     lifting->entry = wire_to_text(json_object_get(answer, "entry"));
     lifting->build = build_new(original->context, 1);
     struct unit *unit = lifting->build ? lifting->build->units[0] = unit_new(0) : NULL;

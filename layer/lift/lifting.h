@@ -1,6 +1,7 @@
 /* One kernel of a SPIR-V build, as OpenCL C. */
 #pragma once
 
+#include "common/kinds.h"
 #include "layer/objects/records.h"
 
 struct lifting {
@@ -8,6 +9,7 @@ struct lifting {
     struct lifting *next;
     char *symbol, *name, *entry;
     struct build *build; /* with one unit, or with none and the reason */
+    kind_set hidden;     /* faults that may not show in it */
     cl_uint pointer_count;
     struct inner_pointer *pointers;
 };

@@ -67,8 +67,8 @@ static bool put_in(struct memory *memory) {
     return added;
 }
 
-void *allocation_add(void *address, size_t size, enum memory_kind kind, cl_context context, cl_mem_flags flags,
-                     bool fine_grained) {
+void *allocation_add(void *address, size_t size, size_t tail, enum memory_kind kind, cl_context context,
+                     cl_mem_flags flags, bool fine_grained) {
     if (!address || !size) return address;
     ever_used = true;
     for (struct memory *stale = take_out(address, size, NULL); stale; stale = take_out(address, size, NULL)) {
@@ -78,6 +78,7 @@ void *allocation_add(void *address, size_t size, enum memory_kind kind, cl_conte
     struct memory *memory = memory_new(kind, context, flags, size);
     if (memory) {
         memory->address = address;
+        memory->tail = tail;
         memory->fine_grained = fine_grained;
         if (!fine_grained) written_track(memory);
     }

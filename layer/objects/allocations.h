@@ -11,8 +11,8 @@ struct allocations {
 };
 
 /* Records what the driver has just allocated, if `address` is not NULL, and returns `address`. */
-void *allocation_add(void *address, size_t size, enum memory_kind kind, cl_context context, cl_mem_flags flags,
-                     bool fine_grained);
+void *allocation_add(void *address, size_t size, size_t tail, enum memory_kind kind, cl_context context,
+                     cl_mem_flags flags, bool fine_grained);
 
 /* allocation_free, by the record, whose `ended` is set. Accepts NULL. */
 void allocation_end(struct memory *memory);

@@ -126,6 +126,12 @@ bool device_has_version_2_1(cl_device_id device) {
            strverscmp(version, "OpenCL 2.1") >= 0;
 }
 
+void *device_extension(cl_device_id device, const char *name) {
+    cl_platform_id platform = NULL;
+    driver.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    return driver.clGetExtensionFunctionAddressForPlatform(platform, name);
+}
+
 /* Intel's runtime makes no kernel from a program that the application has released. */
 cl_kernel hidden_kernel_like(const struct kernel *kernel, cl_device_id device) {
     cl_program program = NULL;

@@ -20,6 +20,9 @@ void hidden_release_program(struct context *context, cl_program program);
 /* An older driver has no entry for the calls of OpenCL 2.1, and the loader would jump to one all the same. */
 bool device_has_version_2_1(cl_device_id device);
 
+/* A function of the device's platform, or NULL. */
+void *device_extension(cl_device_id device, const char *name);
+
 /* Another kernel object for the same function of the application's build, whose arguments are yet to be set. The
  * program cannot be built again while it lives, so the caller releases it, with clReleaseKernel, as soon as it can. */
 cl_kernel hidden_kernel_like(const struct kernel *kernel, cl_device_id device);

@@ -301,6 +301,14 @@ cl_event order_gate_before(const struct request *request) {
     return gate;
 }
 
+bool order_all_ended(void) {
+    uint64_t any = 0;
+    lock_take(&lock);
+    for (size_t i = 0; i < WORDS; i++) any |= unended.bits[i];
+    lock_drop(&lock);
+    return !any;
+}
+
 bool order_any_stall(void) {
     uint64_t any = 0;
     lock_take(&lock);

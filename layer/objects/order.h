@@ -64,6 +64,8 @@ bool order_follows(const struct request *request, ticket earlier);
 bool order_may_follow(const struct request *request, ticket earlier);
 /* Whether a command that has not been seen to end may stall. */
 bool order_any_stall(void);
+/* Whether the host has seen every command end. */
+bool order_all_ended(void);
 
 /* A user event that is not set, and that a command with this place would surely wait for; or NULL. */
 cl_event order_gate_before(const struct request *request);

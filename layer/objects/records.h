@@ -53,6 +53,7 @@ struct memory {
     bool has_other_ways;        /* it has properties, which may give it an address that a kernel can use */
     bool has_levels;            /* a mipmapped image */
     void *host_pointer;         /* the application's memory, under CL_MEM_USE_HOST_PTR */
+    size_t tail;                /* of an allocation: the bytes that clsan added after its size, as a guard band */
     size_t pixel_size;          /* of an image */
     bool fine_grained;          /* the host may use this allocation without mapping it */
     atomic_bool released;       /* changes: the application has released or freed it, and all that was made from it */

@@ -34,10 +34,20 @@ static bool replace_files(struct rewritten *rewritten, const json_t *names) {
 }
 
 /* The lifter's are "v", a number, and then "_" and the source's name if it knows one. */
-static void restore_name(struct twin_kernel *kernel, struct object_facts *object) {
-    char *name = kernel->strings[object->name], *own = *name == 'v' ? strchr(name, '_') : NULL;
+static void restore_name(struct twin_kernel *kernel, word *index) {
+    char *name = kernel->strings[*index], *own = *name == 'v' ? strchr(name, '_') : NULL;
     if (own) memmove(name, own + 1, strlen(own + 1) + 1);
-    else object->name = -1;
+    else *index = -1;
+}
+
+/* A finding needs some name for it. */
+static void restore_origin(struct twin_kernel *kernel, struct site_facts *site) {
+    word index = site->name;
+    restore_name(kernel, &index);
+    char *nameless = index < 0 ? strdup("(a variable with no name)") : NULL;
+    if (!nameless) return;
+    free(kernel->strings[site->name]);
+    kernel->strings[site->name] = nameless;
 }
 
 bool lifted_places_apply(struct rewritten *rewritten) {
@@ -53,8 +63,9 @@ bool lifted_places_apply(struct rewritten *rewritten) {
             site->line = json_integer_value(json_array_get(place, 1));
             site->column = json_integer_value(json_array_get(place, 2));
             site->width = 0;
+            if (site->kind == SITE_ORIGIN && site->name >= 0) restore_origin(kernel, site);
         }
-        for (size_t i = 0; i < kernel->facts.object_count; i++) restore_name(kernel, &kernel->facts.objects[i]);
+        for (size_t i = 0; i < kernel->facts.object_count; i++) restore_name(kernel, &kernel->facts.objects[i].name);
         struct twin_parameter *parameters = (struct twin_parameter *)kernel->description.parameters;
         for (word i = 0; i < kernel->facts.traits.parameter_count; i++)
             parameters[i].name = kernel_string(kernel, kernel->facts.objects[i].name);

@@ -113,6 +113,22 @@ const struct twin_description *twin_describe(struct launch *launch) {
     return kernel ? &kernel->description : NULL;
 }
 
+struct place twin_first_use(struct launch *launch, cl_uint index) {
+    const char *why;
+    const struct twin_kernel *kernel = rewritten_kernel(launch, &why);
+    for (size_t i = 0; kernel && i < kernel->facts.site_count; i++) {
+        const struct site_facts *site = &kernel->facts.sites[i];
+        const struct twin_file *file = &kernel->rewritten->files[site->file];
+        for (word each = 0; site_is_access(site) && each < site->target_count; each++)
+            if (kernel->facts.targets[site->first_target + each] == index)
+                return (struct place){.file = file->name,
+                                      .text = file->text,
+                                      .line = (unsigned)site->line,
+                                      .column = (unsigned)site->column};
+    }
+    return (struct place){0};
+}
+
 bool twin_may_stall(struct launch *launch) {
     bool shares = false;
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {

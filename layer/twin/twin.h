@@ -47,6 +47,9 @@ struct twin_description {
 /* NULL if the kernel's source cannot be had or parsed. The build owns the result. */
 const struct twin_description *twin_describe(struct launch *launch);
 
+/* Of the first access that may go through an argument. It has no line if there is none. */
+struct place twin_first_use(struct launch *launch, cl_uint index);
+
 /* Whether the kernel could wait for the host or for another kernel, through memory that they share as they run. */
 bool twin_may_stall(struct launch *launch);
 

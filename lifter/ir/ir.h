@@ -67,11 +67,15 @@ struct value {
     struct value **operands;
     uint64_t number;
     const char *text;
+    const char *prototype; /* of an OP_TEXT: what must be declared for it, or NULL */
     struct variable *variable;
     struct parameter *parameter;
+    int64_t row; /* of an OP_OFFSET: the length of the array that the source indexes there, or 0 */
     int64_t alignment, source_alignment; /* of an access, and of what a copy reads */
     bool is_signed;                      /* it takes its operands as signed */
     bool is_of_lane;                     /* an access only to the lane `number` of its `held` */
+    bool has_own_line;                   /* a finding may name it, so it is not printed inside another */
+    bool is_whole;                       /* a load of a vector that the source reads in full */
     bool is_written_back;                /* a load whose lanes were stored again, unchanged */
     bool has_effect;                     /* of an OP_TEXT */
     bool may_fuse;                       /* of an OP_TEXT: a product of floats, or a sum that may take one in */
@@ -95,6 +99,7 @@ struct variable {
     const unsigned char *bytes;  /* what it starts with, or NULL */
     struct parameter *parameter; /* or the parameter whose bytes it has, */
     const char *query;           /* or the function whose results its lanes are */
+    const struct place *place;   /* of its declaration, or NULL */
     bool is_spill;               /* it was made to give a value an address */
     struct value *address;
     struct cutting *cutting; /* for simplify/split.c */

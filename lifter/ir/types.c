@@ -33,17 +33,25 @@ const struct type *type_vector(const struct type *element, int64_t count) {
     return vector;
 }
 
-static const struct type *made(struct type type) { return g_memdup2(&type, sizeof type); }
+static struct type *made(struct type type) { return g_memdup2(&type, sizeof type); }
 
 static _Noreturn void refuse_size(void) { refuse("a type in the SPIR-V is larger than the limit of 1 TiB"); }
 
 const struct type *type_array(const struct type *element, int64_t count) {
     if (count < 0 || count > largest_type / MAX(element->size, 1)) refuse_size();
     return made((struct type){TYPE_ARRAY, element->size * count, element->alignment, .count = count, .element = element,
-                              .leaves = element->leaves * count, .holds_pointer = element->holds_pointer});
+                              .leaves = element->leaves * count, .holds_pointer = element->holds_pointer,
+                              .hides_padding = element->hides_padding});
 }
 
-const struct type *type_struct(const struct type **members, int64_t count, bool is_packed) {
+const struct type *type_bytes(int64_t count, bool starts_with_data) {
+    struct type type = *type_array(type_integer(1), count);
+    type.hides_padding = true;
+    type.starts_with_data = starts_with_data;
+    return made(type);
+}
+
+struct type *type_struct(const struct type **members, int64_t count, bool is_packed) {
     struct type type = {TYPE_STRUCT,        .alignment = 1,        .count = count, .offsets = g_new(int64_t, count + 1),
                         .members = members, .is_packed = is_packed};
     for (int64_t i = 0; i < count; i++) {
@@ -53,6 +61,7 @@ const struct type *type_struct(const struct type **members, int64_t count, bool 
         type.alignment = MAX(type.alignment, alignment);
         type.leaves += members[i]->leaves;
         type.holds_pointer |= members[i]->holds_pointer;
+        type.hides_padding |= members[i]->hides_padding;
         if (type.size > largest_type) refuse_size();
     }
     type.size = roundup(type.size, type.alignment);

@@ -28,6 +28,8 @@ struct type {
     int64_t *offsets;
     int64_t leaves; /* the scalars and pointers in it */
     bool is_packed, holds_pointer;
+    bool hides_padding;    /* which of its bytes are data is not known, */
+    bool starts_with_data; /* but perhaps of the first */
 };
 
 const struct type *type_scalar(enum type_kind kind, int64_t size);
@@ -35,7 +37,9 @@ const struct type *type_pointer(enum address_space space);
 const struct type *type_vector(const struct type *element, int64_t count);
 const struct type *type_array(const struct type *element, int64_t count);
 /* Keeps `members`. */
-const struct type *type_struct(const struct type **members, int64_t count, bool is_packed);
+struct type *type_struct(const struct type **members, int64_t count, bool is_packed);
+/* Bytes that hide their padding. */
+const struct type *type_bytes(int64_t count, bool starts_with_data);
 
 /* A lane, an element or a member, and where it starts. Refuses an index that the type does not have. */
 const struct type *type_part(const struct type *type, int64_t index, int64_t *offset);

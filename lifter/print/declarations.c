@@ -31,11 +31,21 @@ static const char *declared_type(struct printer *printer, const char *before, co
     return name;
 }
 
-/* With the same layout, so that padding is padding. Pointers and events in it are only bytes. */
+void declare_once(struct printer *printer, const char *prototype) {
+    if (!strstr(printer->top->str, prototype)) g_string_append_printf(printer->top, "%s\n", prototype);
+}
+
+/* With the same layout, so that padding is padding. Pointers and events in it are only bytes. The rewriter takes for
+ * data what every member of a union has. */
 static const char *layout_type(struct printer *printer, const struct type *type) {
     if (type->kind == TYPE_POINTER || type->kind == TYPE_EVENT) return "ulong";
     if (type->kind == TYPE_BOOL) return "uchar";
     if (!type_is_aggregate(type)) return type_name(type);
+    if (type->hides_padding)
+        return declared_type(printer,
+                             TEXT("union { uchar m[%" PRId64 "]; %s data; }", type->size,
+                                  type->starts_with_data ? "uchar" : "struct {}"),
+                             "");
     GString *text = g_string_new(type->is_packed ? "struct __attribute__((packed)) { " : "struct { ");
     if (type->kind == TYPE_ARRAY)
         g_string_append_printf(text, "%s m[%" PRId64 "]; ", layout_type(printer, type->element), type->count);
@@ -105,6 +115,11 @@ static void declare_table(struct printer *printer, const struct variable *variab
     g_string_append(printer->top, "};\n");
 }
 
+static void declare_in_kernel(struct printer *printer, const struct variable *variable, const char *declaration) {
+    g_string_append_printf(printer->variables, "    %s;\n", declaration);
+    g_ptr_array_add(printer->places, (void *)variable->place);
+}
+
 const char *variable_name(struct printer *printer, struct variable *variable) {
     bool is_new = !variable->number;
     if (is_new) variable->number = ++printer->names;
@@ -119,11 +134,11 @@ const char *variable_name(struct printer *printer, struct variable *variable) {
     const char *declaration =
         TEXT("%s %s %s[%" PRId64 "] __attribute__((aligned(%" PRId64 ")))", space_name(variable->space),
              type_name(element), name, MAX(variable->size / element->size, 1), variable->alignment);
+    if (variable->parameter)
+        declaration = TEXT("%s %s[1] = {%s}", parameter_type(printer, variable->parameter), name,
+                           parameter_name(variable->parameter));
     if (variable->bytes) declare_table(printer, variable, declaration);
-    else if (!variable->parameter) g_string_append_printf(printer->variables, "    %s;\n", declaration);
-    else
-        g_string_append_printf(printer->variables, "    %s %s[1] = {%s};\n",
-                               parameter_type(printer, variable->parameter), name, parameter_name(variable->parameter));
+    else declare_in_kernel(printer, variable, declaration);
     return name;
 }
 
@@ -131,6 +146,6 @@ const char *unset_name(struct printer *printer, struct value *value) {
     bool is_new = !value->name;
     if (is_new) value->name = ++printer->names;
     const char *name = name_with(value->name, value->variable->name);
-    if (is_new) g_string_append_printf(printer->variables, "    %s %s;\n", type_name(value->type), name);
+    if (is_new) declare_in_kernel(printer, value->variable, TEXT("%s %s", type_name(value->type), name));
     return name;
 }

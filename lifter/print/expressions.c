@@ -69,10 +69,21 @@ static const char *binary(struct printer *printer, const struct value *value) {
     return is_exact ? text : TEXT("(%s)(%s)", type_name(value->type), text);
 }
 
-static const char *moved_pointer(struct printer *printer, const struct value *value) {
+/* Whether it indexes a row or a member, whose bounds are not its variable's. An array of one may stand for any length.
+ */
+static bool indexes_row(struct value *value) {
+    const struct variable *variable = address_of(value).variable;
+    return value->row > 1 && value->operands[1]->op != OP_CONSTANT &&
+           !(variable && variable->size == value->row * (int64_t)value->number);
+}
+
+static const char *moved_pointer(struct printer *printer, struct value *value) {
     struct value *index = value->operands[1];
     const char *base = operand_as(printer, value->operands[0], value->type);
     if (index->op == OP_CONSTANT) return TEXT("%s + %" PRId64 "L", base, (int64_t)(index->number * value->number));
+    if (indexes_row(value))
+        return TEXT("(*(%s uchar (*)[%" PRId64 "][%" PRIu64 "])%s)[(long)%s]", space_name(value->type->space),
+                    value->row, value->number, base, operand(printer, index));
     if (value->number == 1) return TEXT("%s + (long)%s", base, operand(printer, index));
     return TEXT("%s + (long)(%s * %" PRIu64 "UL)", base, operand(printer, index), value->number);
 }
@@ -89,7 +100,7 @@ static const char *element(struct printer *printer, struct value *pointer, const
         struct value *steps = pointer->operands[1];
         bool is_fixed = steps->op == OP_CONSTANT;
         int64_t bytes = (int64_t)(pointer->number * (is_fixed ? steps->number : 1));
-        if (bytes % type->size || (!is_fixed && !pointer->is_inlined)) return NULL;
+        if (bytes % type->size || (!is_fixed && !pointer->is_inlined) || indexes_row(pointer)) return NULL;
         const char *term = is_fixed ? TEXT("%" PRId64 "UL", bytes / type->size) : operand(printer, steps);
         if (!is_fixed && bytes != type->size) term = TEXT("%s * %" PRId64 "UL", term, bytes / type->size);
         index = index ? TEXT("%s + %s", term, index) : term;
@@ -125,6 +136,7 @@ static const char *for_printf(struct printer *printer, struct value *value, bool
 
 static const char *filled_in(struct printer *printer, const struct value *value) {
     GString *text = g_string_new("");
+    if (value->prototype) declare_once(printer, value->prototype);
     for (char *at = (char *)value->text; *at;) {
         if (*at != '$') {
             g_string_append_c(text, *at++);

@@ -29,7 +29,7 @@ static bool heads_loop(const struct block *block) {
 }
 
 static bool is_worth_inlining(const struct value *value, bool in_header) {
-    if (value->op > OP_QUERY) return false;
+    if (value->op > OP_QUERY || value->has_own_line) return false;
     bool by_constant = value->count == 2 && value->operands[1]->op == OP_CONSTANT;
     /* A finding about a divisor has its own line. */
     if ((value->op == OP_DIVIDE || value->op == OP_REMAINDER) && !by_constant) return false;

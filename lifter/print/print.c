@@ -118,8 +118,8 @@ static const char *heading(struct printer *printer, const struct function *funct
 struct printed print_kernel(struct function *function) {
     choose_inlined(function);
     GPtrArray *statements = structure(function);
-    struct body body = {.printer = {g_string_new(preamble), g_string_new(""), g_hash_table_new(g_str_hash, g_str_equal),
-                                    (int)function->parameters->len},
+    struct body body = {.printer = {g_string_new(preamble), g_string_new(""), g_ptr_array_new(),
+                                    g_hash_table_new(g_str_hash, g_str_equal), (int)function->parameters->len},
                         .scopes = g_hash_table_new(NULL, NULL),
                         .homes = g_hash_table_new(NULL, NULL),
                         .births = g_hash_table_new(NULL, NULL),
@@ -136,10 +136,12 @@ struct printed print_kernel(struct function *function) {
     char *entry =
         g_strcanon(TEXT("lifted_%.*s", LONGEST_ENTRY, function->name), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
     const char *opening = heading(&body.printer, function, entry);
-    const char *front = g_strconcat(body.printer.top->str, opening, body.printer.variables->str, NULL);
-    struct printed printed = {entry, g_strconcat(front, body.text->str, "}\n", NULL), g_ptr_array_new()};
+    const char *front = g_strconcat(body.printer.top->str, opening, NULL);
+    struct printed printed = {entry, g_strconcat(front, body.printer.variables->str, body.text->str, "}\n", NULL),
+                              g_ptr_array_new()};
     for (const char *at = front; *at; at++)
         if (*at == '\n') g_ptr_array_add(printed.places, NULL);
+    g_ptr_array_extend(printed.places, body.printer.places, NULL, NULL);
     g_ptr_array_extend(printed.places, body.places, NULL, NULL);
     return printed;
 }

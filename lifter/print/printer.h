@@ -6,6 +6,7 @@
 struct printer {
     GString *top;       /* types and tables, in front of the kernel */
     GString *variables; /* those in memory, at the kernel's start */
+    GPtrArray *places;  /* of the lines of those */
     GHashTable *types;  /* the names of the typedefs, by their text */
     int names;
 };
@@ -17,6 +18,7 @@ const struct type *element_of(const struct variable *variable);
 const char *unset_name(struct printer *printer, struct value *value);
 /* A type that may alias any other, and has no more than that alignment. */
 const char *access_type(struct printer *printer, const struct type *type, int64_t alignment);
+void declare_once(struct printer *printer, const char *prototype);
 const char *parameter_name(const struct parameter *parameter);
 const char *parameter_declaration(struct printer *printer, const struct parameter *parameter);
 

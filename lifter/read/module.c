@@ -116,7 +116,8 @@ static void index_instruction(struct module *module, instruction at) {
     switch (opcode_of(at)) {
     case SpvOpName: definition_of(module, word_at(at, 1))->name = string_at(at, 2); break;
     case SpvOpSource:
-        module->is_opencl_c_1 = word_at(at, 1) == SpvSourceLanguageOpenCL_C && word_at(at, 2) < OPENCL_C_2;
+        module->is_opencl_c = word_at(at, 1) == SpvSourceLanguageOpenCL_C;
+        module->is_opencl_c_1 = module->is_opencl_c && word_at(at, 2) < OPENCL_C_2;
         break;
     case SpvOpDecorate: decorate(module, word_at(at, 1), at); break;
     case SpvOpGroupDecorate: decorate_group(module, at); break;

@@ -26,7 +26,8 @@ struct module {
     const json_t *constants;         /* the application's values of specialisation constants, by SpecId */
     GPtrArray *linked;               /* all modules of the program, this one too */
     GHashTable *exports;
-    bool is_opencl_c_1; /* it was compiled from OpenCL C 1.x, whose atomics and fences name no scope */
+    bool is_opencl_c;   /* it was compiled from that, */
+    bool is_opencl_c_1; /* and from a version whose atomics and fences name no scope */
 };
 
 /* Reads a module, and adds it to `linked`. */

@@ -8,7 +8,7 @@
 #include <spirv-tools/libspirv.h>
 #include <string.h>
 
-enum { HEADER_WORDS = 5 };
+enum { HEADER_WORDS = 5, GENERATOR_WORD = 2, LLVM_TRANSLATOR = 6 };
 
 static const uint32_t alias_hints = SpvMemoryAccessAliasScopeINTELMaskMask | SpvMemoryAccessNoAliasINTELMaskMask;
 
@@ -40,10 +40,14 @@ static void add_instruction(GArray *words, instruction at) {
     g_array_index(words, uint32_t, start + mask) &= ~alias_hints;
 }
 
-static bool is_tolerated(const char *complaint) {
+/* What the LLVM translator writes breaks the letter of the rules in many ways that every driver accepts. Its modules
+ * are refused only for faults that leave no meaning. */
+static bool is_tolerated(const struct module *module, const char *complaint) {
+    if (module->words[GENERATOR_WORD] >> 16 == LLVM_TRANSLATOR)
+        return !g_regex_match_simple("not been defined|defined more than once|does not dominate|^End of input",
+                                     complaint, 0, 0);
     return g_regex_match_simple("^Invalid (opcode|SPIR-V binary version|extended instruction|[\\w ]+ operand)|"
-                                "is not listed as an interface|appears in the binary before its dominator|requires "
-                                "(one of these|the) (capabilit|extension)",
+                                "is not listed as an interface|appears in the binary before its dominator",
                                 complaint, 0, 0);
 }
 
@@ -56,5 +60,5 @@ void validate(const struct module *module) {
     if (!spvValidateBinary(spvContextCreate(SPV_ENV_UNIVERSAL_1_6), (void *)words->data, words->len, &diagnostic))
         return;
     const char *complaint = diagnostic ? diagnostic->error : "the validator gave no reason";
-    if (!is_tolerated(complaint)) refuse_invalid(g_strndup(complaint, strcspn(complaint, "\n")));
+    if (!is_tolerated(module, complaint)) refuse_invalid(g_strndup(complaint, strcspn(complaint, "\n")));
 }

@@ -31,7 +31,7 @@ static void share(struct builder *builder, struct variable *lambda, struct varia
     struct value *item =
         append(builder, value_new((struct value){OP_QUERY, type_integer(8), .text = "get_local_linear_id"}, NULL));
     block_branch(builder->block, EMIT(builder, OP_EQUAL, type_bool(), item, constant(item->type, 0)), sharing, rest);
-    struct value copy = {OP_COPY, type_void(), lambda->type, .alignment = own->alignment,
+    struct value copy = {OP_COPY, type_void(), type_bytes(lambda->size, false), .alignment = own->alignment,
                          .source_alignment = own->alignment};
     append(&(struct builder){.block = sharing}, value_new(copy, lambda->address, own->address, NULL));
     block_jump(sharing, rest);

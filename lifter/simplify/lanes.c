@@ -53,7 +53,8 @@ static void narrow_loads(struct block *block) {
     GPtrArray *values = block->values;
     GHashTable *lanes = g_hash_table_new(NULL, NULL); /* for each load, those that are taken from it */
     EACH (struct value, value, values) {
-        if (value->op == OP_LOAD && is_of_vector(value)) g_hash_table_insert(lanes, value, g_ptr_array_new());
+        if (value->op == OP_LOAD && is_of_vector(value) && (!value->is_whole || value->is_written_back))
+            g_hash_table_insert(lanes, value, g_ptr_array_new());
         GPtrArray *taken = value->op == OP_LANE ? g_hash_table_lookup(lanes, value->operands[0]) : NULL;
         if (taken) g_ptr_array_add(taken, value);
     }

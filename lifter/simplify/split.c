@@ -161,7 +161,7 @@ static bool make_parts(struct pass *pass, struct variable *variable) {
 static struct value *rebased(struct builder *builder, struct value *pointer, struct value *base) {
     pointer = current(pointer);
     if (pointer->op != OP_OFFSET) return base;
-    struct value model = {OP_OFFSET, base->type, .number = pointer->number};
+    struct value model = {OP_OFFSET, base->type, .number = pointer->number, .row = pointer->row};
     struct value *moved =
         append(builder, value_new(model, rebased(builder, pointer->operands[0], base), pointer->operands[1], NULL));
     moved->is_as_written = pointer->is_as_written;
@@ -186,7 +186,7 @@ static void copy_parts(struct builder *builder, const struct value *copy) {
          i < to.variable->cutting->parts->len && PART(to.variable, i)->begin < to.offset + size; i++) {
         const struct part *part = PART(to.variable, i);
         int64_t begin = MAX(part->begin - to.offset, 0), bytes = MIN(part->end - to.offset, size) - begin;
-        struct value model = {OP_COPY, type_void(), bytes == size ? copy->held : type_array(type_integer(1), bytes),
+        struct value model = {OP_COPY, type_void(), bytes == size ? copy->held : type_bytes(bytes, false),
                               .alignment = alignment_at(copy->alignment, begin),
                               .source_alignment = alignment_at(copy->source_alignment, begin)};
         struct value *target = moved(builder, copy->operands[0], begin),

@@ -1,4 +1,5 @@
 /* Operators, comparisons and conversions, lane by lane. */
+#include "lifter/translate/kinds.h"
 #include "lifter/translate/translator.h"
 
 enum { SIGNED = 1, SWAPPED = 2, NEGATED = 4 };
@@ -69,14 +70,40 @@ static bool may_fuse(const struct frame *frame, SpvOp opcode) {
            word_at(mode, 3) & (SpvFPFastMathModeFastMask | SpvFPFastMathModeAllowContractFastINTELMask);
 }
 
+/* An optimiser works out what no one may use, and so only code as written shows these faults. */
+static bool shows(const struct frame *frame, enum kind kind) {
+    if (!frame->builder->is_as_written) kinds_hidden |= KIND_BIT(kind);
+    return frame->builder->is_as_written && kinds_wanted & KIND_BIT(kind);
+}
+
+static bool must_not_wrap(const struct frame *frame) {
+    return !frame->skip && shows(frame, KIND_INTEGER_OVERFLOW) &&
+           decoration_of(frame->module, frame->at[2], SpvDecorationNoSignedWrap);
+}
+
+/* A compiler of OpenCL C masks each count. Of a constant that wraps, at most a zero is left. */
+static struct value *shift_count(struct frame *frame, struct value *count, const struct type *type) {
+    struct value *mask = constant(type, (uint64_t)(8 * type->size - 1));
+    count = emit_resized(frame->builder, count, type->size, false);
+    if (!shows(frame, KIND_SHIFT_WRAPS))
+        return kinds_wanted & KIND_BIT(KIND_SHIFT_WRAPS) ? EMIT(frame->builder, OP_AND, type, count, mask) : count;
+    if (!frame->module->is_opencl_c) return count;
+    if (is_constant(count, 0)) kinds_hidden |= KIND_BIT(KIND_SHIFT_WRAPS);
+    return count->op == OP_AND && type->size >= 4 && is_constant(count->operands[1], mask->number) ? count->operands[0]
+                                                                                                   : count;
+}
+
 static struct value *apply(struct frame *frame, const struct operator* operator, const struct type * type,
                            int64_t lane) {
     bool is_swapped = operator->traits & SWAPPED;
     struct value *left = leaf_at(frame, 3 + is_swapped, lane), *right = leaf_at(frame, 4 - is_swapped, lane);
-    if (operator->op == OP_SHIFT_LEFT || operator->op == OP_SHIFT_RIGHT)
-        right = emit_resized(frame->builder, right, left->type->size, false);
+    bool is_shift = operator->op == OP_SHIFT_LEFT || operator->op == OP_SHIFT_RIGHT;
+    if (is_shift) right = shift_count(frame, right, left->type);
     struct value model = {operator->op, type, .text = operator->text, .is_signed = operator->traits & SIGNED,
                           .may_fuse = may_fuse(frame, operator->opcode)};
+    if (operator->op >= OP_ADD && operator->op <= OP_MULTIPLY)
+        model.is_signed = model.has_own_line = must_not_wrap(frame);
+    model.has_own_line |= is_shift && kinds_wanted & KIND_BIT(KIND_SHIFT_WRAPS);
     struct value *value = append(frame->builder, value_new(model, left, right, NULL));
     return operator->traits & NEGATED ? EMIT(frame->builder, OP_NOT, type, value) : value;
 }

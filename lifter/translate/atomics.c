@@ -75,6 +75,9 @@ static struct value *update(struct frame *frame, const char *function, bool is_s
 
 static struct value *swap(struct frame *frame) {
     const struct type *type = result_type(frame);
+    if (frame->module->is_opencl_c_1 && type->size == 4)
+        return EMIT_EFFECT(frame, type, "atomic_cmpxchg((volatile $@0 uint *)$0, $1, $2)", pointer_at(frame, 3),
+                           value_at(frame, 8), value_at(frame, 7));
     struct value *expected = private_variable(frame, type, type->alignment)->address;
     store_item(frame, expected, item_at(frame, 8), type->alignment);
     const char *call = g_strdup_printf("atomic_compare_exchange_strong_explicit(%s, (private %s *)$1, $2, $3, $4, $5)",

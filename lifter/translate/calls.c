@@ -123,8 +123,19 @@ static void translate_ending(struct call *call, instruction at) {
     }
 }
 
+/* DPC++ links a body for it, but a driver that has its own prints the message and aborts. */
+static struct item fail_assertion(struct frame *frame) {
+    struct value *call = EMIT_EFFECT(
+        frame, type_void(), "__devicelib_assert_fail($0, $1, $2, $3, $4, $5, $6, $7, $8, $9)", value_at(frame, 4));
+    for (uint32_t i = 5; i < length_of(frame->at); i++) value_add_operand(call, value_at(frame, i));
+    call->prototype = "void __devicelib_assert_fail(const generic uchar *, const generic uchar *, uint, const generic "
+                      "uchar *, ulong, ulong, ulong, ulong, ulong, ulong);";
+    return (struct item){0};
+}
+
 static struct item translate_call(struct frame *frame) {
     uint32_t count = length_of(frame->at) - 4, callee = word_at(frame->at, 3);
+    if (!g_strcmp0(module_link_name(frame->module, callee), "__devicelib_assert_fail")) return fail_assertion(frame);
     struct item *arguments = g_new(struct item, count + 1);
     for (uint32_t i = 0; i < count; i++) arguments[i] = item_at(frame, 4 + i);
     return inline_call(frame->builder, frame->module, callee, arguments, count);
@@ -137,8 +148,10 @@ static void take_debug_information(struct frame *frame, instruction at) {
     const char *name = debug_declared_name(frame->module, at, &id);
     const struct item *item = name ? g_hash_table_lookup(frame->items, GUINT_TO_POINTER(id)) : NULL;
     const struct value *value = item && item->type->leaves == 1 ? item->leaves[0] : NULL;
-    if (value && value->op == OP_VARIABLE && opcode_of(defined(frame->module, id)) == SpvOpVariable)
+    if (value && value->op == OP_VARIABLE && opcode_of(defined(frame->module, id)) == SpvOpVariable) {
         value->variable->name = name;
+        value->variable->place = frame->builder->place;
+    }
     if (value && value->op == OP_VARIABLE && !value->variable->name) value->variable->name = name;
     if (value && value->op == OP_PARAMETER && !value->parameter->name) value->parameter->name = name;
 }

@@ -84,13 +84,23 @@ static struct item folded(struct frame *frame, const struct fold *fold, bool is_
     uint32_t way = word_at(frame->at, 4);
     if (way >= G_N_ELEMENTS(ways)) refuse_unmodelled("a partitioned operation of a group");
     const struct type *type = type_lane(result_type(frame));
+    /* A sub-group has the further operations only as non-uniform ones. */
+    is_uniform &= fold->uniform < SpvOpGroupIMulKHR || !is_constant(value_at(frame, 3), SpvScopeSubgroup);
     bool is_clustered = way == SpvGroupOperationClusteredReduce;
     const char *text =
         g_strdup_printf("%s_%s%s_%s(%s%s)", group_at(frame, 3), is_uniform || is_clustered ? "" : "non_uniform_",
                         ways[way], fold->name, widened(type, fold->is_signed), is_clustered ? ", $1" : "");
     /* The first work-item gets the extreme of an int, and is owed that of its own type. */
     if (fold->is_signed && type->size < 4) text = g_strdup_printf("convert_%s_sat(%s)", type_signed_name(type), text);
-    return call_with(frame, text, 5, true);
+    struct item item = call_with(frame, text, 5, true);
+    /* clang 19 does not know those of cl_khr_work_group_uniform_arithmetic. */
+    const char *taken = type->kind == TYPE_BOOL                        ? "int"
+                        : type->kind == TYPE_INTEGER && type->size < 4 ? "uint"
+                                                                       : type_name(type);
+    for (int64_t i = 0; is_uniform && fold->uniform >= SpvOpGroupIMulKHR && i < item.type->leaves; i++)
+        item.leaves[i]->prototype = g_strdup_printf("%s __attribute__((overloadable, convergent)) %s_%s_%s(%s);", taken,
+                                                    group_at(frame, 3), ways[way], fold->name, taken);
+    return item;
 }
 
 static struct item broadcast(struct frame *frame) {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_CASTS = 8 };
+enum { MOST_CASTS = 8, LONGEST_PADDING = 16 };
 
 int64_t declared_alignment(const struct module *module, uint32_t id, const struct type *type) {
     instruction alignment = decoration_of(module, id, SpvDecorationAlignment);
@@ -51,6 +51,7 @@ void store_item(struct frame *frame, struct value *pointer, struct item item, in
 
 static void emit_copy(struct frame *frame, const struct type *type, struct value *to, struct value *from,
                       const int64_t alignments[2]) {
+    if (type->hides_padding && !type->element) type = type_bytes(type->size, type->size > 1);
     struct value copy = {OP_COPY, type_void(), type, .alignment = alignments[0], .source_alignment = alignments[1]};
     if (type->size) append(frame->builder, value_new(copy, to, from, NULL));
 }
@@ -97,7 +98,10 @@ static void copy(struct frame *frame, bool is_sized) {
     }
     if (size) type = type_behind(frame->module, id_at(frame, 2), (int64_t)size->number);
     if (!type) type = type_behind(frame->module, id_at(frame, 1), (int64_t)size->number);
-    emit_copy(frame, type ? type : type_array(type_integer(1), (int64_t)size->number), to, from, alignments);
+    /* An optimiser copies a struct's padding apart from its members, in short pieces. */
+    if (!type)
+        type = type_bytes((int64_t)size->number, frame->builder->is_as_written || size->number >= LONGEST_PADDING);
+    emit_copy(frame, type, to, from, alignments);
 }
 
 static struct value *stepped(struct frame *frame, struct value *pointer, struct value *index, int64_t stride) {
@@ -115,8 +119,10 @@ static struct value *access_chain(struct frame *frame, bool has_element) {
     if (has_element) pointer = stepped(frame, pointer, value_at(frame, 4), type->size);
     for (uint32_t i = 4 + has_element; i + frame->skip < length_of(frame->at); i++) {
         if (type->element) {
+            struct value *index = value_at(frame, i);
+            pointer = stepped(frame, pointer, index, type->element->size);
+            if (index->op != OP_CONSTANT && frame->builder->is_as_written) pointer->row = type->count;
             type = type->element;
-            pointer = stepped(frame, pointer, value_at(frame, i), type->size);
             continue;
         }
         int64_t offset;
@@ -171,14 +177,32 @@ static struct value *address(struct frame *frame, SpvOp opcode) {
     }
 }
 
+/* As written, a load of some lanes is followed at once by their extraction, and one of three lanes is a load of four
+ * and a shuffle. */
+static struct item load(struct frame *frame) {
+    const struct type *type = result_type(frame);
+    int64_t alignment = take_alignment(frame, &(uint32_t){4}, type->alignment);
+    if (type->kind != TYPE_VECTOR || is_moved_in_parts(type) || !frame->builder->is_as_written)
+        return load_item(frame, type, pointer_at(frame, 3), alignment);
+    instruction next = module_next(frame->module, frame->at);
+    while (debug_owns(frame->module, next)) next = module_next(frame->module, next);
+    bool is_taken_apart = (opcode_of(next) == SpvOpCompositeExtract || opcode_of(next) == SpvOpVectorShuffle) &&
+                          word_at(next, 3) == frame->at[2];
+    bool is_three =
+        is_taken_apart && type->count == 4 && length_of(next) == 8 && next[5] == 0 && next[6] == 1 && next[7] == 2;
+    struct value *value =
+        emit_load(frame->builder, is_three ? type_vector(type->element, 3) : type, pointer_at(frame, 3), alignment);
+    value->is_whole = is_three || !is_taken_apart;
+    struct item item = unpacked(frame, value);
+    if (is_three) item.leaves[3] = constant(type->element, 0);
+    return (struct item){type, item.leaves};
+}
+
 bool translate_memory(struct frame *frame, SpvOp opcode, struct item *result) {
     struct value *value = address(frame, opcode);
     if (value) *result = (struct item){result_type(frame), item_single(value).leaves};
     switch (opcode) {
-    case SpvOpLoad:
-        *result = load_item(frame, result_type(frame), pointer_at(frame, 3),
-                            take_alignment(frame, &(uint32_t){4}, result_type(frame)->alignment));
-        return true;
+    case SpvOpLoad: *result = load(frame); return true;
     case SpvOpStore: {
         struct item item = item_at(frame, 2);
         store_item(frame, pointer_at(frame, 1), item, take_alignment(frame, &(uint32_t){3}, item.type->alignment));

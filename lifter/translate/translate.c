@@ -2,8 +2,11 @@
 
 #include "lifter/ir/refuse.h"
 #include "lifter/translate/calls.h"
+#include "lifter/translate/kinds.h"
 
 #include <string.h>
+
+kind_set kinds_wanted, kinds_hidden;
 
 static void add_mode(struct module *module, instruction mode, GString *attributes) {
     switch (word_at(mode, 2)) {
@@ -66,6 +69,7 @@ static struct function *translate_entry(struct module *module, uint32_t id, cons
     EACH (const uint32_t, mode, module->modes)
         if (word_at(mode, 1) == id) add_mode(module, mode, function->attributes);
 
+    if (module->is_opencl_c) kinds_hidden |= KIND_BIT(KIND_UNDEFINED_MACRO);
     struct block *entry = block_new();
     struct frame frame = {module, .builder = &(struct builder){.block = entry}};
     GArray *arguments = g_array_new(false, false, sizeof(struct item));

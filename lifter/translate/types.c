@@ -38,7 +38,11 @@ static const struct type *read_type(struct module *module, instruction at) {
     case SpvOpTypeStruct: {
         const struct type **members = g_new(const struct type *, length_of(at));
         for (uint32_t i = 2; i < length_of(at); i++) members[i - 2] = type_of(module, at[i]);
-        return type_struct(members, length_of(at) - 2, decoration_of(module, at[1], SpvDecorationCPacked));
+        struct type *type = type_struct(members, length_of(at) - 2, decoration_of(module, at[1], SpvDecorationCPacked));
+        /* A union has the members of its largest part, and C++ has members for padding and for empty classes. */
+        const char *name = definition_of(module, at[1])->name;
+        type->hides_padding |= !module->is_opencl_c || (name && g_str_has_prefix(name, "union."));
+        return type;
     }
     default: refuse_unmodelled(opcode_name(opcode_of(at)));
     }

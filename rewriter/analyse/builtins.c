@@ -54,7 +54,8 @@ static const struct row {
     {"ndrange_[123]D|get_default_queue|is_valid_(event|reserve_id)", BUILTIN_OBSERVER, VARIES_WITH_ANYTHING, 0},
     {"get_image_(width|height|depth|dim|array_size|channel_(data_type|order)|num_(mip_levels|samples))",
      BUILTIN_OBSERVER, VARIES_WITH_DATA, 0},
-    {"printf|get_fence|(__builtin_)?prefetch|__builtin_nanf?", BUILTIN_OBSERVER, VARIES_WITH_ANYTHING, 0},
+    {"printf|get_fence|(__builtin_)?prefetch|__builtin_nanf?|__devicelib_assert_fail", BUILTIN_OBSERVER,
+     VARIES_WITH_ANYTHING, 0},
     {"(__)?to_(global|local|private)|__builtin_assume_aligned", BUILTIN_SAME_POINTER, 0, 0},
 
     {"vload" WIDTH "|vloada?_half" WIDTH "?", BUILTIN_VECTOR_LOAD, 0, 0},

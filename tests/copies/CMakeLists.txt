@@ -13,3 +13,6 @@ foreach(test many_launches other_commands_keep_their_bytes)
 endforeach()
 clsan_test(copies/correct_cases COMMAND ${CLSAN_PYTHON} ${PROJECT_SOURCE_DIR}/tests/cases/judge --correct --flag=--replay
                                         field)
+clsan_test(copies/guard/intel/usm DRIVER intel ENVIRONMENT ALLOCATION=usm
+           COMMAND ${CLSAN_PYTHON} ${PROJECT_SOURCE_DIR}/tests/support/run_one.py ${CMAKE_CURRENT_SOURCE_DIR}/test_guard.py
+                   test_allocations)

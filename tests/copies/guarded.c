@@ -117,3 +117,30 @@ SCENARIO(overlapping_sub_buffers) {
     OK(clEnqueueReadBuffer(scene.queue, all, CL_TRUE, 0, SIZE, bytes, 0, NULL, NULL));
     for (int i = 0; i < SIZE; i++) CHECK(bytes[i] == (i == 128 ? 1 : i == 256 ? 2 : 0));
 }
+
+/* The kernel gets the second half of an allocation, SVM or USM, and with "over" in the way runs two bytes past it. */
+SCENARIO(allocations) {
+    struct scene scene = scene_open(0, 0);
+    cl_kernel kernel = make_add(&scene);
+    clSharedMemAllocINTEL_fn allocate =
+        clGetExtensionFunctionAddressForPlatform(scene.platform, "clSharedMemAllocINTEL");
+    clGetMemAllocInfoINTEL_fn ask = clGetExtensionFunctionAddressForPlatform(scene.platform, "clGetMemAllocInfoINTEL");
+    bool is_usm = strstr(argument, "usm");
+    char *bytes =
+        is_usm ? allocate(scene.context, scene.device, NULL, 100, 0, NULL) : clSVMAlloc(scene.context, 0, 100, 0);
+    size_t size = 100, items = strstr(argument, "over") ? 52 : 50;
+    if (is_usm) OK(ask(scene.context, bytes, CL_MEM_ALLOC_SIZE_INTEL, sizeof size, &size, NULL));
+    CHECK(size == 100);
+    cl_mem in = zeros(&scene);
+    OK(clEnqueueSVMMemFill(scene.queue, bytes, &(char){6}, 1, size, 0, NULL, NULL));
+    OK(clSetKernelArgSVMPointer(kernel, 0, bytes + 50));
+    OK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &in));
+    for (cl_uint i = 2; i < 5; i++) OK(clSetKernelArg(kernel, i, sizeof(cl_int), &(cl_int){i == 3}));
+    OK(clEnqueueNDRangeKernel(scene.queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));
+    char found[2];
+    OK(clEnqueueSVMMemcpy(scene.queue, CL_TRUE, found, bytes + 49, sizeof found, 0, NULL, NULL));
+    CHECK(found[0] == 6 && found[1] == 7);
+    OK(clReleaseMemObject(in));
+    OK(clReleaseKernel(kernel));
+    scene_close(&scene);
+}

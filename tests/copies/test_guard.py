@@ -1,5 +1,7 @@
 """Kernels that have no twin run between guard bands."""
 
+import os
+
 from harness import ERROR_STATUS, PROGRAMS, RUNCASE, TestCase, run
 
 STORE = """kernel void store(global int *out, global int *in, int shift) {
@@ -88,3 +90,9 @@ class Guard(TestCase):
 
     def test_many_launches(self):
         self.without_twin("many_launches_without_a_wait")
+
+    def test_allocations(self):
+        kind = os.environ.get("ALLOCATION", "svm")
+        done = self.without_twin("allocations", f"{kind} over", status=ERROR_STATUS)
+        self.expect_changed(done, ("out-of-bounds", 0, [100, 102]))
+        self.without_twin("allocations", kind)

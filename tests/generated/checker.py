@@ -6,7 +6,9 @@ import json
 import os
 import re
 import subprocess
+import sys
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +17,9 @@ from cases import Case
 from oracle import BUILD
 from proofs import findings_left_open
 from verdict import VALUE_CHECKS, Mark, Verdict
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+from spirv import Uncompiled, compile_module
 
 MODES = {"default": [], "no-shortcuts": ["--no-shortcuts"], "values": [VALUE_CHECKS]}
 EARLIER_LAUNCHES = 12  # enough for clsan to trust what it remembers
@@ -79,7 +84,10 @@ class Checker:
     def run(self, mode: str, cases: list[Case]) -> dict[str, Outcome]:
         outcomes = {}
         for case in cases:
-            (self.folder / f"{case.name}.cl").write_text(case.source)
+            (source := self.folder / f"{case.name}.cl").write_text(case.source)
+            if options := os.environ.get("CASE_SPIRV"):
+                with suppress(Uncompiled):
+                    compile_module(source, source.with_suffix(".spv"), f"-g {options}")
         while rest := [case for case in cases if case.name not in outcomes]:
             outcomes |= self.run_process(mode, rest)
         return outcomes

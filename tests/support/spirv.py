@@ -25,5 +25,6 @@ def compile_module(source: Path, module: Path, options: str | Sequence[str] = "-
     ):
         done = subprocess.run(command, capture_output=True, errors="replace", check=False)
         if done.returncode:
+            module.unlink(missing_ok=True)
             raise Uncompiled(f"{command[0]}: {done.stderr.strip()[:200]}")
     return module

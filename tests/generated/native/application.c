@@ -4,6 +4,7 @@
  */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,15 +40,18 @@ static void pick_device(void) {
 
 static cl_kernel build(const Job *job) {
     static char text[MAX_SOURCE];
-    snprintf(text, sizeof text, "%s.cl", job->name);
+    bool is_module = getenv("CASE_SPIRV");
+    snprintf(text, sizeof text, "%s.%s", job->name, is_module ? "spv" : "cl");
     FILE *file = fopen(text, "rb");
+    if (!file && is_module) return NULL;
     if (!file) die("a job has no source");
     size_t length = fread(text, 1, sizeof text, file);
     fclose(file);
     cl_int error;
     const char *source = text;
-    cl_program program = clCreateProgramWithSource(context, 1, &source, &length, &error);
-    check(error, "clCreateProgramWithSource");
+    cl_program program = is_module ? clCreateProgramWithIL(context, text, length, &error)
+                                   : clCreateProgramWithSource(context, 1, &source, &length, &error);
+    check(error, "making a program");
     cl_kernel kernel = NULL;
     if (clBuildProgram(program, 1, &device, "-w", NULL, NULL) == CL_SUCCESS)
         kernel = clCreateKernel(program, job->kernel, NULL);
