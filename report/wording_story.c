@@ -111,7 +111,9 @@ void say_blame(json_t *record, const struct finding *finding) {
     const json_t *blame = json_object_get(record, "blame");
     for (size_t i = 0; i < sizeof wordings / sizeof *wordings; i++) {
         if (!text_is(blame, "kind", wordings[i].kind)) continue;
-        if (finding->cause != CAUSE_ROUNDED_UP) json_object_del(record, "fix");
+        bool kind_says_more = wordings[i].word == word_missing_bound &&
+                              (finding->cause == CAUSE_ROUNDED_UP || finding->kind != KIND_OUT_OF_BOUNDS);
+        if (!kind_says_more) json_object_del(record, "fix");
         note_at(record, blame, wordings[i].word(record, blame));
     }
 }

@@ -44,10 +44,22 @@ static enum fit fit_of_number(const struct term *term, int64_t wanted) {
     return term->number.integer == wanted ? FIT_YES : FIT_NO;
 }
 
+/* The device may have rounded otherwise, so a real that differs rules nothing out. */
+static enum fit fit_of_operand(const struct term *operand, int64_t bits) {
+    if (!is_real(operand->type) || !operand->number.is_known) return fit_of_number(operand, bits);
+    float single = (float)operand->number.real;
+    uint32_t single_bits = 0;
+    memcpy(&single_bits, &single, sizeof single);
+    return operand->number.integer == bits || single_bits == bits ? FIT_YES : FIT_PERHAPS;
+}
+
 static enum fit fit_of_operands(const struct question *question, const struct term *result) {
-    if (result->kind != TERM_OPERATOR || !type_is_integer(result->type) || question->site->node->kind != NODE_BINARY)
+    enum node_kind kind = question->site->node->kind;
+    if (result->spot.node != question->site->node || !result->a || kind == NODE_UPDATE || kind == NODE_UNARY)
         return FIT_PERHAPS;
-    return MIN(fit_of_number(result->a, question->offset), fit_of_number(result->b, question->row));
+    enum fit fit = MIN(fit_of_operand(result->a, question->offset),
+                       result->b ? fit_of_operand(result->b, question->row) : FIT_YES);
+    return kind == NODE_BINARY ? fit : MAX(fit, FIT_PERHAPS);
 }
 
 static enum fit fit_of(const struct question *question, struct term *root) {
@@ -56,7 +68,7 @@ static enum fit fit_of(const struct question *question, struct term *root) {
     if (site->kind == SITE_IMAGE)
         return MIN(fit_of_number(term_lane(root, 0), question->offset),
                    root->type->kind == TYPE_VECTOR ? fit_of_number(term_lane(root, 1), question->row) : FIT_YES);
-    if (question->site->node->operation == question->site) return fit_of_operands(question, term_core(root));
+    if (question->site->node->operation == question->site) return fit_of_operands(question, root);
     if (!site_is_access(site)) return fit_of_number(root, question->offset);
     if (!root->object || !root->object->variable) return FIT_PERHAPS;
     if (question->object >= 0 && root->object->variable->object != question->object) return FIT_NO;
