@@ -100,7 +100,7 @@ struct clsan_fault_entry {
     uint key, count;
     uint below, above; /* the span of offsets, as distances from the far ends of an int's range */
     uint object, detail;
-    uint path, unused; /* the calls that led there: see rewriter/analyse/call_paths.h */
+    uint path, unused; /* the calls that led there: see rewriter/analyse/call_paths.h; or CLSAN_NO_PATH */
     ulong who;         /* the work-item's linear global id */
     ulong offset;      /* or an operand's value */
     ulong extra;       /* a race's cell, or an image's coordinates y and z */

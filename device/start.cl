@@ -54,7 +54,6 @@ CLSAN_INLINE void clsan_start(clsan_context *clsan, __global const struct clsan_
     clsan->local_count = (uint)CLSAN_VOLUME(get_local_size);
 #pragma unroll
     for (uint i = 0; i < CLSAN_DEFERRED_REPORTS; i++) {
-        clsan->deferred[i].entry_mask = clsan->reporter.entry_mask;
         clsan->deferred[i].lowest = LONG_MAX;
         clsan->deferred[i].highest = LONG_MIN;
     }

@@ -1,10 +1,10 @@
 // Loads from addresses in data, in a helper that a loop calls from five places.
 //! kernel gather
-//! global 262144
+//! global 8192
 //! local 64
-//! arg buffer float 262144 zero
+//! arg buffer float 8192 zero
 //! arg buffer float 4096 iota
-//! arg buffer int 262144 random=4000
+//! arg buffer int 8192 random=4000
 float fetch(global const float *table, int at) { return table[at]; }
 
 kernel void gather(global float *out, global const float *table, global const int *where) {

@@ -1,9 +1,9 @@
 // Atomics on addresses in data, through two levels of helpers that are each called from several places.
 //! kernel tally
-//! global 262144
+//! global 8192
 //! local 64
 //! arg buffer int 65536 zero
-//! arg buffer int 262144 random=60000
+//! arg buffer int 8192 random=60000
 void bump(global int *bins, int bin) { atomic_inc(&bins[bin]); }
 
 void spread(global int *bins, int bin) {

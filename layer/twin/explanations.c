@@ -83,8 +83,10 @@ static json_t *question_for(const struct outcome *outcome, const struct found *f
                                         finding->access.size)
                             : NULL;
     return json_pack("{ss so so*}", "fault", fault, "access",
-                     ask_about(fault_site(found->entry), found->entry->path, &finding->access, found, 0), "other",
-                     other);
+                     ask_about(fault_site(found->entry),
+                               found->entry->path < CLSAN_NO_PATH ? (int64_t)found->entry->path : -1, &finding->access,
+                               found, 0),
+                     "other", other);
 }
 
 /* `name` is "ARGUMENT CHUNK". */

@@ -15,17 +15,18 @@ static bool may_be_static(const struct kernel *kernel, const struct function *fu
     return kernel->units->len == 1 && !kernel->traits.borrowed_count;
 }
 
-static const char *inlining_of(const struct function *function) {
+/* A helper that is not inlined keeps the whole context in memory, and noting its calls must not tip it that way. */
+static const char *inlining_of(const struct kernel *kernel, const struct function *function) {
     for (int at = function->declaration->first; at < function->body->first; at++) {
         if (token_is(unit_token(function->unit, at), "always_inline")) return "__attribute__((always_inline)) ";
         if (token_is(unit_token(function->unit, at), "noinline")) return "__attribute__((noinline)) ";
     }
-    return "";
+    return function->notes_calls && may_be_static(kernel, function) ? "inline " : "";
 }
 
 static void put_helper_name(struct printer *printer, const struct function *function, const struct type *result) {
     put(printer, "\n%s%s%s %s(clsan_context *clsan", may_be_static(printer->kernel, function) ? "static " : "",
-        inlining_of(function), result->name, function_name(function));
+        inlining_of(printer->kernel, function), result->name, function_name(function));
 }
 
 static void put_helper_header(struct printer *printer, const struct function *function) {

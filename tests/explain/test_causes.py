@@ -5,7 +5,7 @@ import re
 from example import HERE, line_of
 from harness import CLSAN, RUNCASE, TestCase, run
 
-ADVICE, CAUSES, UNROLLED = (HERE / f"{name}.cl" for name in ("advice", "causes", "unrolled"))
+ADVICE, CALLS, CAUSES, UNROLLED = (HERE / f"{name}.cl" for name in ("advice", "calls", "causes", "unrolled"))
 
 
 def values(side):
@@ -66,3 +66,9 @@ class Causes(TestCase):
         self.assertIn(f"advice.cl:{line_of(ADVICE, 'brief[15]')}:15: note: 'brief' is declared here", done.err)
         self.assertIn(f"advice.cl:{line_of(ADVICE, 'i < 12')}:17: note: this stores to 'partial'", done.err)
         self.assertIn("this test lets 'k' be 4", done.err.partition("[array-bounds]")[2])
+
+    def test_the_call_that_overran_is_named(self):
+        done = run([RUNCASE, CALLS], [])
+        calls = {f["buffer"]["name"]: f["access"]["calls"][0] for f in done.of_type("finding")}
+        self.assertEqual((calls["first"]["line"], calls["first"]["column"]), (line_of(CALLS, "the first's call"), 12))
+        self.assertEqual(calls["second"]["line"], line_of(CALLS, "the second's lowest"))
