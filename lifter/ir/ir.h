@@ -100,6 +100,7 @@ struct variable {
     struct parameter *parameter; /* or the parameter whose bytes it has, */
     const char *query;           /* or the function whose results its lanes are */
     const struct place *place;   /* of its declaration, or NULL */
+    bool is_shadow;              /* DPC++ shares a private variable through it, whether or not that is set */
     bool is_spill;               /* it was made to give a value an address */
     struct value *address;
     struct cutting *cutting; /* for simplify/split.c */

@@ -96,6 +96,8 @@ static struct variable *global_variable(struct module *module, instruction at) {
                             (variable.space != AS_LOCAL && decoration_of(module, id, SpvDecorationConstant));
     if (builtin) variable.query = query_for(word_at(builtin, 3));
     else variable.name = debug_global_name(module, id);
+    const char *symbol = definition_of(module, id)->name;
+    variable.is_shadow = variable.space == AS_LOCAL && symbol && g_str_has_prefix(symbol, "WGCopy");
     if (builtin || !variable.is_read_only) return variable_new(variable);
     if (type->size > LARGEST_TABLE) refuse("a table in the SPIR-V is larger than the limit of 2 MiB");
     unsigned char *bytes = g_malloc0((size_t)type->size + 1);

@@ -23,7 +23,17 @@ static bool is_moved_in_parts(const struct type *type) {
     return type_is_aggregate(type) || (type->kind == TYPE_VECTOR && type->element->kind == TYPE_BOOL);
 }
 
+static bool is_shadow(struct value *pointer) {
+    const struct variable *variable = address_of(pointer).variable;
+    return variable && variable->is_shadow;
+}
+
 struct item load_item(struct frame *frame, const struct type *type, struct value *pointer, int64_t alignment) {
+    if (is_shadow(pointer)) {
+        struct value *own = private_variable(frame, type, type->alignment)->address;
+        copy_object(frame, type, own, pointer);
+        pointer = own;
+    }
     if (!is_moved_in_parts(type)) return unpacked(frame, emit_load(frame->builder, type, pointer, alignment));
     struct item item = item_new(type);
     for (int64_t i = 0, count = 0, offset; count < type->leaves; i++) {
@@ -52,6 +62,7 @@ void store_item(struct frame *frame, struct value *pointer, struct item item, in
 static void emit_copy(struct frame *frame, const struct type *type, struct value *to, struct value *from,
                       const int64_t alignments[2]) {
     if (type->hides_padding && !type->element) type = type_bytes(type->size, type->size > 1);
+    if (is_shadow(from) || is_shadow(to)) type = type_bytes(type->size, false);
     struct value copy = {OP_COPY, type_void(), type, .alignment = alignments[0], .source_alignment = alignments[1]};
     if (type->size) append(frame->builder, value_new(copy, to, from, NULL));
 }
