@@ -75,11 +75,12 @@ struct value {
     bool is_signed;                      /* it takes its operands as signed */
     bool is_of_lane;                     /* an access only to the lane `number` of its `held` */
     bool has_own_line;                   /* a finding may name it, so it is not printed inside another */
-    bool is_whole;                       /* a load of a vector that the source reads in full */
-    bool is_written_back;                /* a load whose lanes were stored again, unchanged */
-    bool has_effect;                     /* of an OP_TEXT */
-    bool may_fuse;                       /* of an OP_TEXT: a product of floats, or a sum that may take one in */
-    bool is_as_written;                  /* no optimiser has been over its function */
+    bool is_volatile;
+    bool is_whole;        /* a load of a vector that the source reads in full */
+    bool is_written_back; /* a load whose lanes were stored again, unchanged */
+    bool has_effect;      /* of an OP_TEXT */
+    bool may_fuse;        /* of an OP_TEXT: a product of floats, or a sum that may take one in */
+    bool is_as_written;   /* no optimiser has been over its function */
     const struct place *place;
     struct block *block;
 

@@ -118,6 +118,7 @@ static const char *place_of(struct printer *printer, struct value *pointer, cons
 
 static const char *accessed(struct printer *printer, const struct value *access) {
     const char *place = place_of(printer, access->operands[0], access->held, access->alignment);
+    if (access->is_volatile && g_str_has_prefix(place, "*(")) place = TEXT("*(volatile %s", place + strlen("*("));
     return access->is_of_lane ? TEXT("(%s).s%" PRIx64, place, access->number) : place;
 }
 

@@ -23,7 +23,8 @@ static struct value *lane_access(struct builder *builder, const struct value *ac
                           access->held,
                           .number = (uint64_t)lane,
                           .alignment = access->alignment,
-                          .is_of_lane = true};
+                          .is_of_lane = true,
+                          .is_volatile = access->is_volatile};
     builder->place = access->place;
     return append(builder, value_new(model, access->operands[0], stored, NULL));
 }

@@ -209,14 +209,28 @@ static struct item load(struct frame *frame) {
     return (struct item){type, item.leaves};
 }
 
+/* A loop may be waiting for what such a load brings. Marks the accesses from `first` on, if the mask at `index` says
+ * so. */
+static void keep_volatile(const struct frame *frame, uint32_t index, unsigned first) {
+    GPtrArray *values = frame->builder->block->values;
+    for (bool is_volatile = index < length_of(frame->at) && frame->at[index] & SpvMemoryAccessVolatileMask;
+         is_volatile && first < values->len; first++)
+        ((struct value *)values->pdata[first])->is_volatile = true;
+}
+
 bool translate_memory(struct frame *frame, SpvOp opcode, struct item *result) {
+    unsigned first = frame->builder->block->values->len;
     struct value *value = address(frame, opcode);
     if (value) *result = (struct item){result_type(frame), item_single(value).leaves};
     switch (opcode) {
-    case SpvOpLoad: *result = load(frame); return true;
+    case SpvOpLoad:
+        *result = load(frame);
+        keep_volatile(frame, 4, first);
+        return true;
     case SpvOpStore: {
         struct item item = item_at(frame, 2);
         store_item(frame, pointer_at(frame, 1), item, take_alignment(frame, &(uint32_t){3}, item.type->alignment));
+        keep_volatile(frame, 3, first);
         return true;
     }
     case SpvOpCopyMemory:

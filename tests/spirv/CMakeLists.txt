@@ -6,3 +6,4 @@ foreach(case field/match-barrier-in-branch field/vector-lanes-local field/byte-s
              reports/float-sum-by-compare-and-swap)
   clsan_test(spirv/cases/${case} DRIVER intel COMMAND ${judge} --spirv=-O0 ${case}.cl)
 endforeach()
+clsan_python_tests(test_lifter.py)

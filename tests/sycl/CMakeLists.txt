@@ -11,3 +11,16 @@ foreach(program ${programs})
   endforeach()
 endforeach()
 clsan_test(sycl/eigen TIER sycl COMMAND ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/judge ${CMAKE_CURRENT_SOURCE_DIR}/eigen.cpp O2)
+
+# Every case that needs no other driver, as SPIR-V, but for those whose fault or whose language no module can hold.
+set(beyond_spirv exact/index-with-long-long-literal field/packed-result-shift-before-cast values/define-never-passed
+                 values/define-never-passed-fixed)
+file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests/cases
+     ../cases/exact/*.cl ../cases/field/*.cl ../cases/reports/*.cl ../cases/tricky/*.cl ../cases/values/*.cl)
+foreach(case ${cases})
+  string(REGEX REPLACE "\\.cl$" "" name ${case})
+  if(NOT name IN_LIST beyond_spirv)
+    clsan_test(sycl/cases/${name} DRIVER intel TIER sycl
+               COMMAND ${CLSAN_PYTHON} ${PROJECT_SOURCE_DIR}/tests/cases/judge --spirv=-O0 ${case})
+  endif()
+endforeach()
