@@ -388,6 +388,11 @@ static const char *filter_against(const char *kernel, const struct options *give
     return NULL;
 }
 
+const char *report_filtered_name(const char *name, const char *symbol) {
+    bool by_symbol = any_matches(&options()->kernels, symbol) && !any_matches(&options()->kernels, name);
+    return by_symbol || any_matches(&options()->skipped_kernels, symbol) ? symbol : name;
+}
+
 bool report_may_select(const char *kernel) {
     const struct options *given = options();
     return (!given->kernels.count || any_matches(&given->kernels, kernel)) &&

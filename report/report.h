@@ -35,6 +35,8 @@ enum coverage {
 bool report_selects(const char *kernel);
 /* Whether the first two let any launch of it be checked. */
 bool report_may_select(const char *kernel);
+/* Which of a kernel's demangled name and its symbol the filters speak of. */
+const char *report_filtered_name(const char *name, const char *symbol);
 /* Counts a launch that never ran, because its call failed. */
 void report_refused_launch(void);
 /* Counts a launch, once its coverage is known. */

@@ -188,5 +188,7 @@ void command_report_race(struct command *const commands[2], const struct use *co
     command_describe(commands[0], uses[0]->writes, &finding, &finding.access);
     command_describe(commands[1], uses[1]->writes, &finding, &finding.other);
     use_describe(uses[0], bytes, &finding);
+    if (commands[0]->launch.kernel)
+        finding.subject.arg = kernel_own_argument(commands[0]->launch.kernel, finding.subject.arg);
     report_finding(&finding);
 }

@@ -42,7 +42,7 @@ static bool waits_for_user(const struct launch *launch) {
 /* Returns whether written.h has been kept up to date. */
 static bool check(struct pending_launch *pending) {
     struct launch *launch = &pending->launch;
-    pending->filtered = !report_selects(launch->kernel->name);
+    pending->filtered = !report_selects(report_filtered_name(launch->kernel->name, launch->kernel->symbol));
     if (pending->filtered && !twin_is_required(launch)) return false;
     if (waits_for_user(launch)) assume_arguments_written(launch);
     if (!pending->filtered) replay_begin(launch);

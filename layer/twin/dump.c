@@ -112,8 +112,9 @@ static void print_launch(FILE *out, const struct launch *launch, const struct tw
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++) {
         const struct surveyed *object = &survey->objects[i];
         if (kernel->facts.objects[i].kind != OBJECT_MEMORY || object->is_unknown) continue;
-        (void)fprintf(out, "argument %u, %s: %" PRIu64 " bytes%s\n", i, kernel->description.parameters[i].name,
-                      object->size, object->is_unwritten ? ", not all written" : "");
+        const char *name = kernel->description.parameters[i].name;
+        (void)fprintf(out, "argument %u, %s: %" PRIu64 " bytes%s\n", i, name ? name : "no name", object->size,
+                      object->is_unwritten ? ", not all written" : "");
     }
 }
 

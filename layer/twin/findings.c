@@ -200,7 +200,9 @@ static void note_extent(struct found *found, const struct found *all, size_t cou
 /* Returns how many are passed by value. */
 static size_t list_arguments(const struct outcome *outcome, struct argument *arguments) {
     size_t count = 0;
-    for (cl_uint i = 0; i < outcome->launch->kernel->arg_count; i++) {
+    /* SPIR-V has no signs for its integers, and no members for its structs. */
+    for (cl_uint i = 0; !build_is_lifted(outcome->launch->kernel->build) && i < outcome->launch->kernel->arg_count;
+         i++) {
         const struct twin_parameter *parameter = &outcome->kernel->description.parameters[i];
         const struct arg *arg = &outcome->launch->args[i];
         if (outcome->kernel->facts.objects[i].kind == OBJECT_VALUE && arg->kind == ARG_VALUE && parameter->layout)

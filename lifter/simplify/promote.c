@@ -83,4 +83,6 @@ void promote_variables(struct function *function, GHashTable *variables) {
         g_hash_table_destroy(pass.last[i]);
         g_hash_table_destroy(pass.first[i]);
     }
+    g_free(pass.last);
+    g_free(pass.first);
 }

@@ -59,6 +59,15 @@ class Modules(TestCase):
         self.assertNotEqual(done.out, self.expect(self.put(6)).out)
         self.assertEqual(done.of_type("summary")[0]["kernels"]["put"].get("proved"), 1)
 
+    def test_a_kernel_is_named_demangled_and_filtered_by_either_name(self):
+        symbol = struct.unpack("<2I", b"_ZTS3put") + (0,)
+        module = self.write("put.spv", assembled([*HEAD[:3], (15, 6, KERNEL, *symbol), *HEAD[4:], *TAIL]))
+        command = [RUNCASE, self.write("case.cl", LAUNCH.format(9).replace("put", "_ZTS3put"))]
+        for flag in ("--kernel=put", "--kernel=_ZTS3put"):
+            done = self.expect(run(command, [flag], {"CASE_IL": module}), ERROR_STATUS)
+            self.assertEqual(done.of_type("finding")[0]["kernel"], "put")
+        self.assertEqual(run(command, ["--skip-kernel=_ZTS*"], {"CASE_IL": module}).kinds(), [])
+
     def test_an_invalid_module_runs_between_guard_bands(self):
         twice = [HEAD[0], HEAD[1], HEAD[2], HEAD[3], HEAD[4], (19, SPARE), *HEAD[5:], *TAIL]
         done = self.expect(self.put(9, [], twice), ERROR_STATUS)
