@@ -15,7 +15,7 @@ enum {
 enum { CLSAN_MOST_SUSPEND_POINTS = 2000, CLSAN_AT_BARRIER = 1 << 30, CLSAN_AT_EXIT = 0x7fffffff };
 
 /* The calls that a work-item is in share a word with the mask of the table of faults, and lie above it. */
-enum { CLSAN_PATH_PLACE = 10, CLSAN_PATH_BITS = 16, CLSAN_NO_PATH = 1 << CLSAN_PATH_BITS };
+enum { CLSAN_PATH_PLACE = 10, CLSAN_PATH_BITS = 21, CLSAN_NO_PATH = 1 << CLSAN_PATH_BITS };
 
 /* The variants of a divergence. The first names the barrier of another work-item, unless that has left. */
 enum { CLSAN_ELSEWHERE, CLSAN_NOT_JOINED, CLSAN_OTHER_ROUND, CLSAN_OTHER_ARGUMENTS };

@@ -23,7 +23,6 @@ CLSAN_INLINE bool clsan_inside_for_now(clsan_context *clsan, clsan_object object
     clsan_deferred_report *deferred = &clsan->deferred[(site.checks >> CLSAN_CHECK_BITS) - 1];
     bool is_inside = clsan_holds(object, address, site.size);
     long offset = (long)(address - object.base);
-    deferred->paths |= is_inside ? 0 : clsan->path_mark;
     deferred->lowest = is_inside ? deferred->lowest : min(deferred->lowest, offset);
     deferred->highest = is_inside ? deferred->highest : max(deferred->highest, offset);
     deferred->count += !is_inside;

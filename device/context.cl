@@ -76,7 +76,7 @@ typedef struct {
 /* The offsets at which one site has loaded out of bounds. */
 typedef struct {
     long lowest, highest;
-    uint count, paths; /* the union of their path_marks: choosing one would keep a loop from being optimised */
+    uint count;
 } clsan_deferred_report;
 
 /* One side of an asynchronous copy that is in flight. */
@@ -103,7 +103,6 @@ typedef struct {
     struct clsan_visit visit;
     uint fenced_time[2], sub_group_time[2], narrowly_fenced_at[2], image_fenced_time, last_barrier;
     uint overruns;
-    uint path_mark; /* the path, and above it its complement, so that a union of two shows as such; or 0 */
     uint lonely_rounds; /* barriers since some of its group left */
     bool is_apart;      /* from some of its group, at the last rendezvous */
     bool has_accessed;  /* since its time last grew */

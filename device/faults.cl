@@ -16,11 +16,6 @@ CLSAN_INLINE void clsan_note_call(clsan_context *clsan, uint place, uint call) {
     clsan->reporter.entry_mask = (clsan->reporter.entry_mask & (unit - 1)) | call * unit;
 }
 
-CLSAN_INLINE void clsan_mark_path(clsan_context *clsan) {
-    uint path = clsan->reporter.entry_mask >> CLSAN_PATH_PLACE;
-    clsan->path_mark = path | ~path << CLSAN_PATH_BITS;
-}
-
 CLSAN_COLD void clsan_enter_fault(__global struct clsan_results *results, uint entry_mask, ulong who, uint key, uint object,
                              uint detail, ulong offset, ulong extra, uint count) {
     volatile __global struct clsan_fault_entry *entries = (volatile __global struct clsan_fault_entry *)(results + 1);
@@ -68,8 +63,8 @@ CLSAN_INLINE void clsan_report_variant(clsan_reporter reporter, enum clsan_fault
 CLSAN_INLINE void clsan_report_deferred(clsan_reporter reporter, clsan_deferred_report deferred, uint site, uint object) {
     uint key = CLSAN_FAULT_KEY(CLSAN_FAULT_BOUNDS, site, 0);
     if (!deferred.count) return;
-    uint path = deferred.paths & deferred.paths >> CLSAN_PATH_BITS ? CLSAN_NO_PATH : deferred.paths % CLSAN_NO_PATH;
-    reporter.entry_mask = reporter.entry_mask % (1U << CLSAN_PATH_PLACE) | path << CLSAN_PATH_PLACE;
+    /* Every way of keeping the path made some loop slower, so the host has to find the call. */
+    reporter.entry_mask |= (uint)CLSAN_NO_PATH << CLSAN_PATH_PLACE;
     clsan_enter_fault(reporter.results, reporter.entry_mask, reporter.who, key, object, 0, deferred.lowest, 0, deferred.count);
     clsan_enter_fault(reporter.results, reporter.entry_mask, reporter.who, key, object, 0, deferred.highest, 0, 0);
 }

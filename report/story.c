@@ -126,7 +126,7 @@ static void visit_all(const json_t *list, void (*visit)(json_t *place, void *dat
 
 void story_each_place(const json_t *finding, void (*visit)(json_t *place, void *data), void *data) {
     static const char *const singles[] = {"access", "other", "barrier", "blame"};
-    static const char *const lists[] = {"calls", "values", "tests", "stores"};
+    static const char *const lists[] = {"calls", "possible_calls", "values", "tests", "stores"};
     for (size_t i = 0; i < sizeof singles / sizeof *singles; i++) {
         json_t *place = json_object_get(finding, singles[i]);
         if (place) visit(place, data);

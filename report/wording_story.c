@@ -14,6 +14,13 @@ static void note_at(json_t *record, const json_t *place, json_t *words) {
 
 void say_calls(json_t *record, const char *side) {
     const json_t *calls = json_object_get(json_object_get(record, side), "calls");
+    const json_t *possible =
+        strcmp(side, "access") ? NULL : json_object_get(json_object_get(record, side), "possible_calls");
+    for (size_t i = 0; i < json_array_size(possible); i++)
+        note_at(record, json_array_get(possible, i),
+                string_format(i ? "or '%s' was called here"
+                                : "this is in '%s', perhaps called here; --sync tells which call it was",
+                              get_text(json_array_get(possible, i), "function")));
     for (size_t i = 0; i < json_array_size(calls); i++)
         note_at(record, json_array_get(calls, i),
                 string_format("%s '%s', called here",

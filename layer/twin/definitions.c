@@ -1,5 +1,6 @@
 #include "layer/twin/definitions.h"
 
+#include "common/options.h"
 #include "device/layout.h"
 #include "layer/twin/widths.h"
 
@@ -22,6 +23,11 @@ static void define_kernel(FILE *out, size_t kernel, const struct kernel_facts *f
         if (switches->maps[i]) PUT("#define CLSAN_MAP%zu_%d clsan_map%d\n", kernel, i, i);
         else PUT("#define CLSAN_MAP%zu_%d 0\n", kernel, i);
     }
+}
+
+/* A report that is late has no path, which someone who is debugging wants more than speed. */
+static bool may_defer(const struct rewritten *rewritten) {
+    return rewritten->kernel_count == 1 && !options()->sync && !options()->break_on_error;
 }
 
 /* Returns how many sites report late, of at most `most_deferred`. */
@@ -114,8 +120,7 @@ char *definitions_of(const struct rewritten *rewritten, const struct built_kerne
     for (size_t i = 0; i < rewritten->kernel_count; i++) {
         const struct kernel_facts *facts = &rewritten->kernels[i].facts;
         define_kernel(out, i, facts, &kernels[i].switches);
-        most.deferred =
-            define_sites(out, i, facts, &kernels[i].switches, rewritten->kernel_count == 1 ? MOST_DEFERRED : 0);
+        most.deferred = define_sites(out, i, facts, &kernels[i].switches, may_defer(rewritten) ? MOST_DEFERRED : 0);
         add_demands(&most, facts, &kernels[i].switches);
     }
     /* The kernels of one variant have the same traits, but for SWITCH_STATE_MACHINE. */

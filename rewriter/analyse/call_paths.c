@@ -22,11 +22,7 @@ void number_calls(struct kernel *kernel) {
         if (g_hash_table_contains(matter, function) && function->path_place + bits <= CLSAN_PATH_BITS)
             function->path_bits = bits;
     }
-    EACH (struct site, site, kernel->sites) site->function->may_defer_reports |= site->facts.may_defer_report != 0;
-    EACH_NODE (node, kernel) {
-        function->notes_calls |= node->kind == NODE_CALL && node->callee->path_bits;
-        function->may_defer_reports |= node->kind == NODE_CALL && node->callee->may_defer_reports;
-    }
+    EACH_NODE (node, kernel) function->notes_calls |= node->kind == NODE_CALL && node->callee->path_bits;
 }
 
 int call_number(const struct node *call) {

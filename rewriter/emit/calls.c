@@ -31,9 +31,7 @@ static bool can_be_held(const struct node *argument) {
 
 void put_path(struct printer *printer, const struct node *call) {
     if (!call->callee->path_bits) return;
-    put_template(printer, "path",
-                 HOLES(NUMBER("place", call->callee->path_place), NUMBER("call", call_number(call)),
-                       NUMBER("may_defer", call->callee->may_defer_reports)));
+    put_template(printer, "path", HOLES(NUMBER("place", call->callee->path_place), NUMBER("call", call_number(call))));
 }
 
 static void put_before(struct printer *printer, const struct node *call) {

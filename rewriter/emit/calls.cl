@@ -12,7 +12,6 @@ $T clsan_g$id = ($value);
 
 //: path
 clsan_note_call(clsan, $place, $call);
-clsan_mark_path(clsan); //? may_defer
 
 //: pass_object
 clsan->passed[$place] = $object;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LONGEST_TEXT = 100, MOST_VALUES = 20, MOST_TESTS = 6, MOST_STORES = 4 };
+enum { LONGEST_TEXT = 100, MOST_VALUES = 20, MOST_TESTS = 6, MOST_STORES = 4, MOST_CALLS = 16 };
 
 static GPtrArray *files;
 
@@ -213,9 +213,25 @@ static json_t *calls_of(struct side side) {
     return calls;
 }
 
+/* Where neither the twin nor the walk could tell: the calls of the site's function that the walk did not rule out. */
+static json_t *possible_calls(const struct walk *walk) {
+    json_t *calls = json_array();
+    const struct function *function = walk->question.site->function;
+    if (function->calls->len < 2 || call_on_path(function, walk->question.path)) return calls;
+    EACH (struct call, call, function->calls) {
+        bool is_possible = !walk->arrivals || !walk->arrivals->len;
+        for (unsigned i = 0; !is_possible && i < walk->arrivals->len; i++)
+            is_possible = g_array_index(walk->arrivals, struct arrival, i).frame->call.node == call->node;
+        if (is_possible && json_array_size(calls) < MOST_CALLS)
+            tell_call(calls, (struct spot){call->node, call->caller});
+    }
+    return calls;
+}
+
 json_t *story_of(struct side side) {
     json_t *story = json_pack("{so}", "calls", calls_of(side)), *values = json_array();
     const struct arrival *arrival = side.arrival;
+    if (!arrival) json_object_set_new(story, "possible_calls", possible_calls(side.walk));
     if (!arrival) return story;
     json_object_set_new(story, "values", values);
     if (arrival->index && number_text(arrival->index))

@@ -168,7 +168,7 @@ struct function {
     int64_t barrier_bound;
     GPtrArray *calls; /* of it: see analyse/call_paths.h, as for the next two */
     int path_place, path_bits;
-    bool notes_calls, may_defer_reports; /* the latter itself or through its calls */
+    bool notes_calls;
     bool takes_this;
     bool has_barriers, synchronises, has_sites; /* itself or through its calls */
 };

@@ -1,5 +1,5 @@
 // Loads that overrun in helpers with several callers. The indices of the first come through local memory, so only the
-// device can say which call it was. The second overruns by way of two calls, so only the host can.
+// device can say which call it was. The second overruns by way of two calls, and the host finds the one that is reported.
 //! kernel calls
 //! global 8
 //! local 8

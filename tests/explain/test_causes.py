@@ -67,8 +67,15 @@ class Causes(TestCase):
         self.assertIn(f"advice.cl:{line_of(ADVICE, 'i < 12')}:17: note: this stores to 'partial'", done.err)
         self.assertIn("this test lets 'k' be 4", done.err.partition("[array-bounds]")[2])
 
+    def sides(self, *flags):
+        return {f["buffer"]["name"]: f["access"] for f in run([RUNCASE, CALLS], flags).of_type("finding")}
+
     def test_the_call_that_overran_is_named(self):
-        done = run([RUNCASE, CALLS], [])
-        calls = {f["buffer"]["name"]: f["access"]["calls"][0] for f in done.of_type("finding")}
-        self.assertEqual((calls["first"]["line"], calls["first"]["column"]), (line_of(CALLS, "the first's call"), 12))
-        self.assertEqual(calls["second"]["line"], line_of(CALLS, "the second's lowest"))
+        (call,) = self.sides("--sync")["first"]["calls"]
+        self.assertEqual((call["line"], call["column"]), (line_of(CALLS, "the first's call"), 12))
+
+    def test_the_call_of_a_load_that_reports_late_is_found_or_narrowed_down(self):
+        sides = self.sides()
+        self.assertEqual([call["line"] for call in sides["second"]["calls"]], [line_of(CALLS, "the second's lowest")])
+        self.assertNotIn("calls", sides["first"])
+        self.assertIn(line_of(CALLS, "the first's call"), [call["line"] for call in sides["first"]["possible_calls"]])
