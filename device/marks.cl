@@ -1,4 +1,4 @@
-/* Unset values. A value has a byte of marks for each component, and memory one for each byte: see CLSAN_MARK. A private
+/* Unset values. An integer, and memory, have a byte of marks for each byte, and a vector for each component: see CLSAN_MARK. A private
  * variable has an array of them. Local memory has them in its map, whose lowest bit says that the byte was written. */
 #if CLSAN_FOLLOWS
 
@@ -27,6 +27,40 @@ CLSAN_INLINE uchar clsan_all_marks(clsan_marks marks, uint count) {
     return all;
 }
 
+CLSAN_INLINE ulong clsan_in_each_byte(uchar marks) { return marks * 0x0101010101010101UL; }
+
+CLSAN_INLINE uchar clsan_in_any_byte(ulong marks) {
+    uint half_of_them = (uint)(marks | marks >> 32);
+    half_of_them |= half_of_them >> 16;
+    return (uchar)(half_of_them | half_of_them >> 8);
+}
+
+CLSAN_INLINE ulong clsan_bytes_of(clsan_marks marks, uint size) {
+    ulong all = 0;
+    for (uint i = 0; i < size; i++) all |= (ulong)marks[i] << 8 * i;
+    return all;
+}
+
+/* All bits in each byte that has any. */
+CLSAN_INLINE ulong clsan_bytes_not_zero(ulong value) {
+    ulong low = clsan_in_each_byte(0x7f);
+    return ((((value & low) + low) | value) & ~low) / 128 * 255;
+}
+
+CLSAN_INLINE ulong clsan_sign_extended(ulong marks, uint size) {
+    return size < 8 ? marks | clsan_in_each_byte((uchar)(marks >> 8 * (size - 1))) << 8 * size : marks;
+}
+
+/* A byte of the result comes from one of the operand's, or from two. */
+CLSAN_INLINE ulong clsan_shifted_marks(ulong marks, uint count, uint size, bool is_left, bool is_signed) {
+    count %= size < 8 ? 32 : 64;
+    ulong sign = is_signed ? clsan_in_each_byte((uchar)(marks >> 8 * (size - 1))) : 0;
+    if (is_signed) marks = clsan_sign_extended(marks, size);
+    if (count % 8) marks |= is_left ? marks << 8 : marks >> 8;
+    count -= count % 8;
+    return is_left ? marks << count : marks >> count | (sign & ~(~0UL >> count));
+}
+
 #ifdef CLK_RGBA
 CLSAN_INLINE uchar clsan_in_channels(uchar4 marks, int order) {
     if (order == CLK_R || order == CLK_INTENSITY || order == CLK_LUMINANCE) return marks.x;
@@ -44,15 +78,15 @@ CLSAN_INLINE void clsan_spread(clsan_marks to, clsan_marks from, uint count, uin
     for (uint i = 0; i < count * width; i++) to[i] = from ? from[i / width] : 0;
 }
 
-/* The parts of a value in memory: `count` of `width` bytes, in the order that `lanes` gives, if that is not null. */
+/* The parts of a value in memory: `count` of `width` bytes, and in the order that `lanes` gives, if that is not null. */
 typedef struct {
     ulong address;
     clsan_marks lanes;
-    uint count, width;
+    uint count, width, in_lane;
 } clsan_parts;
 
 CLSAN_INLINE ulong clsan_part_address(clsan_parts parts, uint part) {
-    return parts.address + (parts.lanes ? parts.lanes[part] : part) * parts.width;
+    return parts.address + (parts.lanes ? parts.lanes[part / parts.in_lane] * parts.in_lane + part % parts.in_lane : part) * parts.width;
 }
 
 /* Comes before the access's check, which marks what an update writes. Bytes that nothing wrote get `own_mark`. */

@@ -2,6 +2,7 @@
 #include "report/wording.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <stdlib.h>
 
 static void say_who_does(json_t *record, const struct finding *finding) {
@@ -197,16 +198,20 @@ void word_uninitialized_read(json_t *record, const struct finding *finding) {
         "CL_MEM_COPY_HOST_PTR.");
 }
 
+/* An origin that is a helper's missing result is named as a call. */
+static bool is_result(const struct unset_origin *origin) { return strchr(origin->name, '(') != NULL; }
+
 void word_uninitialized_use(json_t *record, const struct finding *finding) {
-    say(record, "message", "in %s, a value from ", phrase_who(finding, &finding->access, "a work-item").text);
-    for (size_t i = 0; i < MOST_ORIGINS && finding->origins[i].name; i++) {
-        say(record, "message", "%s'%s'", i ? " or " : "", finding->origins[i].name);
-        say_note(record, &finding->origins[i].place, "'%s' is declared here with no value", finding->origins[i].name);
+    if (finding->access.by_async_copy) say(record, "message", "a value from ");
+    else say(record, "message", "in %s, a value from ", phrase_who(finding, &finding->access, "a work-item").text);
+    for (const struct unset_origin *origin = finding->origins; origin < finding->origins + MOST_ORIGINS && origin->name; origin++) {
+        say(record, "message", "%s'%s'", origin > finding->origins ? " or " : "", origin->name);
+        say_note(record, &origin->place, "'%s' %s", origin->name, is_result(origin) ? "can end without a return" : "is declared here");
     }
     say(record, "message", ", which nothing has set, %s", finding->name);
     say(record, "why",
         "A private variable starts with whatever its registers held, and a compiler may assume that such a value is "
         "never used.");
-    say(record, "fix", "Give '%s' an initial value, or set all of it on every path that leads here.",
-        finding->origins[0].name);
+    if (is_result(finding->origins)) say(record, "fix", "Return a value on every path.");
+    else say(record, "fix", "Give '%s' an initial value, or set all of it on every path that leads here.", finding->origins->name);
 }

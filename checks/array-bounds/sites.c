@@ -34,8 +34,13 @@ static const struct site *access_through(const struct node *node) {
     return node && site_is_access(&node->site->facts) ? node->site : NULL;
 }
 
+/* `&row[count]` is the row's end, unless a built-in then accesses it. */
 static bool only_gives_address(const struct node *element) {
-    return element->parent->kind == NODE_ADDRESS && (!is_decay(element->parent) || !access_through(element));
+    const struct node *pointer = element->parent;
+    if (pointer->kind != NODE_ADDRESS) return false;
+    if (is_decay(pointer)) return !access_through(element);
+    while (!pointer->site && pointer->parent->kind == NODE_CAST) pointer = pointer->parent;
+    return !pointer->site || pointer->site->facts.is_async_copy;
 }
 
 void find_array_bounds(struct site_search *search, struct node *node) {

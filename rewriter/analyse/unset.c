@@ -21,10 +21,9 @@ static bool is_followed_lvalue(const struct node *lvalue) {
            parent->kind != NODE_ASM;
 }
 
-/* Marks are set after a declaration, and a loop's head has no room for that. */
+/* A list's marks are set after its declaration, and a loop's head has no room for that. */
 static bool cannot_be_started(const struct node *define) {
-    return is_in_head(define) &&
-           (define->count ? define->kids[0]->kind == NODE_LIST : define->variable->unset.is_mapped);
+    return is_in_head(define) && define->count && define->kids[0]->kind == NODE_LIST;
 }
 
 static void sort_variables(struct kernel *kernel) {
@@ -42,6 +41,8 @@ static void sort_variables(struct kernel *kernel) {
         if (is_in_vector(node) && lvalue_variable(node)) lvalue_variable(node)->unset.is_mapped = true;
     EACH_NODE (node, kernel) {
         if (node->kind == NODE_DEFINE && cannot_be_started(node)) node->variable->unset.is_exempt = true;
+        if (node->kind == NODE_DEFINE && !node->count && is_private_variable(node->variable) && node->type->size > LARGEST_MARKED_VARIABLE)
+            kernel->follow_obstacle = "it is larger than the limit of 64 KiB";
         bool escapes = node->is_lvalue ? !is_followed_lvalue(node)
                                        : node->type->kind == TYPE_POINTER && node->parent->kind == NODE_ASM;
         if (!escapes) continue;
@@ -65,14 +66,14 @@ static void number_origins(struct kernel *kernel) {
     }
 }
 
-static uint64_t origins_in(const struct kernel *kernel, const struct node *place) {
+static uint64_t origins_in(const struct kernel *kernel, struct node *place) {
     uint64_t origins = 0;
     EACH (struct variable, object, objects_at(kernel, place)) origins |= object->unset.origins;
     return origins;
 }
 
 static uint64_t origins_read(const struct kernel *kernel, const struct node *node) {
-    const struct node *place = place_read(node);
+    struct node *place = place_read(node);
     if (!place) return 0;
     uint64_t origins = origins_in(kernel, place);
     if (place->site && place->site->facts.origin) origins |= (uint64_t)1 << (place->site->facts.origin - 1);
@@ -122,6 +123,7 @@ static bool is_zero(const struct node *node) {
 /* Returns whether anything grew that an earlier node may have read. */
 static bool spread(struct kernel *kernel, struct function *function, struct node *node) {
     bool grew = false;
+    if (node == function->body && function->no_result) function->returned_origins |= function->no_result->unset.own_origin;
     if (node->kind == NODE_CALL) node->unset.origins |= node->callee->returned_origins;
     if (type_has_marks(node->type) && !is_builtin(node, BUILTIN_ATOMIC))
         node->unset.origins |= origins_read(kernel, node);
@@ -165,7 +167,7 @@ static uint64_t origins_that_matter(const struct kernel *kernel) {
         const char *use;
         if (node->unset.origins && flow_here(function, node, &use) >= FLOW_USED) origins |= node->unset.origins;
         if (is_builtin(node, BUILTIN_ATOMIC)) origins |= origins_read(kernel, node);
-        const struct node *place = origins_stored(node) ? place_written(node) : NULL;
+        struct node *place = origins_stored(node) ? place_written(node) : NULL;
         if (!place) continue;
         if (place->site && place->site->facts.looks_up) origins |= origins_stored(node);
         EACH (struct variable, object, objects_at(kernel, place))
@@ -178,7 +180,7 @@ static uint64_t origins_that_matter(const struct kernel *kernel) {
 static int find_marked_accesses(struct kernel *kernel, uint64_t matter) {
     int count = 0;
     EACH_NODE (node, kernel) {
-        const struct node *place = place_written(node) ? place_written(node) : place_read(node);
+        struct node *place = place_written(node) ? place_written(node) : place_read(node);
         if (!place || (place->is_lvalue && unmapped_variable(place))) continue;
         bool may_have_marks = false;
         EACH (struct variable, object, objects_at(kernel, place))
@@ -207,8 +209,7 @@ static void add_marked_access(struct kernel *kernel, struct function *function, 
     if (is_builtin(node, BUILTIN_ATOMIC)) place->site->facts.origins |= (word)origins_read(kernel, node);
 }
 
-static void add_origin(struct kernel *kernel, struct function *function, struct node *define) {
-    struct variable *variable = define->variable;
+static void add_origin(struct kernel *kernel, struct function *function, struct node *define, struct variable *variable) {
     struct source_place place = source_place(function->unit->source, variable->token, variable->token);
     variable->unset.site = add_site(
         kernel, function, define,
@@ -223,7 +224,9 @@ static void add_sites(struct kernel *kernel, uint64_t matter) {
         enum flow flow = node->unset.origins ? flow_here(function, node, &use) : FLOW_DROPPED;
         if (flow >= FLOW_USED) add_use(kernel, function, node, use, flow == FLOW_LOST);
         if (node->kind == NODE_DEFINE && (node->variable->unset.own_origin & matter))
-            add_origin(kernel, function, node);
+            add_origin(kernel, function, node, node->variable);
+        if (node == function->body && function->no_result && (function->no_result->unset.own_origin & matter))
+            add_origin(kernel, function, node, function->no_result);
         if (node->unset.reads_marks || node->unset.writes_marks) add_marked_access(kernel, function, node);
         if (node->kind == NODE_CALL) kernel->traits.most_handed = MAX(kernel->traits.most_handed, node->count + 1);
         /* Any other read of local memory uses what it finds there. */
@@ -253,7 +256,7 @@ void follow_unset_values(struct kernel *kernel) {
     uint64_t matter = origins_that_matter(kernel);
     const char *obstacle = obstacle_of(kernel, find_marked_accesses(kernel, matter));
     kernel->traits.can_follow = !obstacle;
-    if (matter & PRIVATE_ORIGINS) kernel->follow_obstacle = obstacle;
+    if (obstacle && (matter & PRIVATE_ORIGINS)) kernel->follow_obstacle = obstacle;
     if (!obstacle) add_sites(kernel, matter);
     else
         EACH (struct site, site, kernel->sites) site->facts.origin = 0;
@@ -262,10 +265,11 @@ void follow_unset_values(struct kernel *kernel) {
 void trace_unset_dependences(struct kernel *kernel) {
     if (!kernel->traits.can_follow) return;
     EACH_NODE (node, kernel) {
-        const struct node *place = place_written(node) ? place_written(node) : place_read(node);
+        struct node *place = place_written(node) ? place_written(node) : place_read(node);
         uint64_t varies = node->control | (place ? place->varies : 0);
         if (place && !place->is_lvalue && node->builtin->offset >= 0)
             varies |= node->kids[node->builtin->offset]->varies;
+        if (function->no_result && function->no_result->unset.site) function->no_result->unset.site->facts.varies |= (word)node->control;
         bool matters = node->unset.origins || node->unset.writes_marks;
         for (unsigned i = 0; place && i < objects_at(kernel, place)->len; i++) {
             const struct variable *object = objects_at(kernel, place)->pdata[i];

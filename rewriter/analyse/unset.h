@@ -38,7 +38,7 @@ int64_t offset_in_list(const struct unit *unit, const struct node *kid);
 struct node *place_read(const struct node *node);
 struct node *place_written(const struct node *node);
 /* The objects that it may be or point to, with all that a pointer of unknown provenance may. */
-const GPtrArray *objects_at(const struct kernel *kernel, const struct node *place);
+const GPtrArray *objects_at(const struct kernel *kernel, struct node *place);
 
 static inline bool is_private_variable(const struct variable *variable) {
     enum address_space space =

@@ -10,7 +10,8 @@ static const char BRANCH[] = "decides a branch", ADDRESS[] = "decides an address
 
 bool type_has_marks(const struct type *type) {
     if (type->kind == TYPE_RECORD) return type->size > 0 && type->size <= LARGEST_MARKED_VALUE;
-    return type_is_integer(type) || type->kind == TYPE_FLOAT || (type->kind == TYPE_VECTOR && !type->is_gnu_vector);
+    if (type->kind == TYPE_POINTER) return !type->is_reference;
+    return type->clang.kind == CXType_OCLEvent || type_is_integer(type) || type->kind == TYPE_FLOAT || (type->kind == TYPE_VECTOR && !type->is_gnu_vector);
 }
 
 static bool is_named(const struct node *node, const char *name) {
@@ -80,15 +81,16 @@ static enum flow used(const char **use, const char *how) {
     return FLOW_USED;
 }
 
-static enum flow onwards(const struct node *parent, const char **use) {
-    if (parent->type->kind == TYPE_POINTER) return used(use, ADDRESS);
+/* A number that goes into a pointer is used at once, and a pointer once it is followed. */
+static enum flow onwards(const struct node *value, const struct node *parent, const char **use) {
+    if (parent->type->kind == TYPE_POINTER && (value->type->kind != TYPE_POINTER || parent->type->is_reference)) return used(use, ADDRESS);
     return parent->type->kind == TYPE_VOID ? FLOW_DROPPED : type_has_marks(parent->type) ? FLOW_ON : FLOW_LOST;
 }
 
 static enum flow flow_in_choice(const struct node *value, const char **use) {
     const struct node *choice = value->parent;
-    if (value != choice->kids[0] || !is_sequenced(choice)) return onwards(choice, use);
-    bool only_selects = type_has_marks(choice->type) && choice->type->kind != TYPE_RECORD &&
+    if (value != choice->kids[0] || !is_sequenced(choice)) return onwards(value, choice, use);
+    bool only_selects = type_has_marks(choice->type) && choice->type->kind != TYPE_RECORD && choice->type->kind != TYPE_POINTER &&
                         choice->count == 2 + (choice->kind == NODE_CONDITIONAL);
     for (int i = 1; i < choice->count; i++) only_selects = only_selects && is_inert(choice->kids[i]);
     return only_selects ? FLOW_ON : used(use, BRANCH);
@@ -96,13 +98,15 @@ static enum flow flow_in_choice(const struct node *value, const char **use) {
 
 static enum flow flow_in_builtin(const struct node *value, const char **use) {
     const struct node *call = value->parent;
-    if (is_exchange(call) &&
-        (value == call->kids[0] || (call->count == 3 && value == call->kids[1] && *call->name == 'i')))
-        return value->type->kind == TYPE_VECTOR || (call->count == 3 && *call->name == 'i') ? FLOW_LOST : FLOW_ON;
+    /* Intel's shuffles of three arguments choose between two values. */
+    bool has_two_values = call->count == 3 && g_str_has_prefix(call->name, "intel_");
+    if (is_exchange(call) && (value == call->kids[0] || (has_two_values && value == call->kids[1])))
+        return value->type->kind == TYPE_VECTOR || has_two_values ? FLOW_LOST : FLOW_ON;
+    if (value->type->kind == TYPE_POINTER) return used(use, ADDRESS);
     switch (call->builtin->kind) {
     case BUILTIN_PURE:
     case BUILTIN_QUERY:
-    case BUILTIN_SECOND_RESULT: return value->type->kind == TYPE_RECORD ? FLOW_LOST : onwards(call, use);
+    case BUILTIN_SECOND_RESULT: return value->type->kind == TYPE_RECORD ? FLOW_LOST : onwards(value, call, use);
     case BUILTIN_VECTOR_STORE: return value == call->kids[0] ? FLOW_KEPT : used(use, ADDRESS);
     case BUILTIN_VECTOR_LOAD:
     case BUILTIN_SAME_POINTER: return used(use, ADDRESS);
@@ -125,7 +129,7 @@ enum flow flow_of(const struct node *value, const char **use) {
     case NODE_LOOP: return value == parent->test ? used(use, BRANCH) : FLOW_DROPPED;
     case NODE_BLOCK:
         if (!parent->parent || parent->parent->kind != NODE_STATEMENTS) return FLOW_DROPPED;
-        return value == parent->kids[parent->count - 1] ? onwards(parent->parent, use) : FLOW_DROPPED;
+        return value == parent->kids[parent->count - 1] ? onwards(value, parent->parent, use) : FLOW_DROPPED;
     case NODE_CASE:
     case NODE_LABEL:
     case NODE_BREAK: return FLOW_DROPPED;
@@ -133,22 +137,23 @@ enum flow flow_of(const struct node *value, const char **use) {
     case NODE_CALL:
     case NODE_DEFINE: return FLOW_KEPT;
     case NODE_ASSIGN:
-    case NODE_UPDATE: return onwards(parent, use) == FLOW_ON ? FLOW_KEPT : onwards(parent, use);
+    case NODE_UPDATE: return onwards(value, parent, use) == FLOW_ON ? FLOW_KEPT : onwards(value, parent, use);
+    case NODE_DEREFERENCE:
     case NODE_SUBSCRIPT: return used(use, ADDRESS);
     case NODE_MEMBER: return type_has_marks(parent->type) ? FLOW_ON : FLOW_DROPPED;
     case NODE_BINARY:
         if (parent->op == CXBinaryOperator_Comma && value == parent->kids[0]) return FLOW_DROPPED;
         if (parent->op != CXBinaryOperator_Comma && is_sequenced(parent)) return flow_in_choice(value, use);
-        return onwards(parent, use);
+        return onwards(value, parent, use);
     case NODE_CONDITIONAL: return flow_in_choice(value, use);
     case NODE_CAST:
     case NODE_OPAQUE:
         if (parent->count > 1 || (parent->type->kind != TYPE_VOID &&
                                   (parent->type->kind == TYPE_RECORD) != (value->type->kind == TYPE_RECORD)))
             return FLOW_LOST;
-        return onwards(parent, use);
+        return onwards(value, parent, use);
     case NODE_SWIZZLE:
-    case NODE_UNARY: return onwards(parent, use);
+    case NODE_UNARY: return onwards(value, parent, use);
     case NODE_COMPOUND: return FLOW_ON;
     case NODE_LIST: return flow_in_list(value);
     case NODE_BUILTIN: return flow_in_builtin(value, use);
@@ -171,13 +176,10 @@ struct node *place_written(const struct node *node) {
     return stores ? node->kids[node->builtin->pointer] : expected_value(node);
 }
 
-const GPtrArray *objects_at(const struct kernel *kernel, const struct node *place) {
-    static GHashTable *known;
-    if (!known) known = g_hash_table_new(NULL, NULL);
-    GPtrArray *objects = g_hash_table_lookup(known, place);
-    if (objects) return objects;
+const GPtrArray *objects_at(const struct kernel *kernel, struct node *place) {
+    if (place->unset.objects) return place->unset.objects;
     struct points_to points_to = points_to_of(place);
-    objects = points_to.objects ? points_to.objects : g_ptr_array_new();
+    GPtrArray *objects = points_to.objects ? points_to.objects : g_ptr_array_new();
     word space = place->site ? place->site->facts.space : AS_GENERIC;
     for (unsigned i = 0; points_to.unknown && i < kernel->objects->len; i++) {
         struct variable *object = kernel->objects->pdata[i];
@@ -185,6 +187,5 @@ const GPtrArray *objects_at(const struct kernel *kernel, const struct node *plac
             (space == AS_GENERIC || space == object->facts.space))
             g_ptr_array_add(objects, object);
     }
-    g_hash_table_insert(known, (void *)place, objects);
-    return objects;
+    return place->unset.objects = objects;
 }

@@ -73,7 +73,18 @@ static struct known run_builtin(struct run *run, struct node *call) {
     return known_nothing();
 }
 
-static struct known run_function(struct run *run, const struct function *function, const struct known *arguments) {
+static void suspect_result(struct node *call) {
+    struct function *function = call->callee;
+    if (!type_has_marks(function->result)) return;
+    const struct variable result = {.name = g_strconcat(function->declaration->name, "()", NULL), .type = function->result, .object = -1,
+                                    .token = unit_token_at(function->unit, clang_getCursorLocation(function->declaration->cursor))};
+    if (!function->no_result) function->no_result = g_memdup2(&result, sizeof result);
+    add_suspect(call, function->no_result);
+}
+
+/* `call` is NULL for the kernel. */
+static struct known run_function(struct run *run, struct node *call, const struct known *arguments) {
+    const struct function *function = call ? call->callee : run->kernel->entry;
     struct frame frame = {.function = function}, *outer = run->frame;
     struct state *caller = run->now;
     run->frame = &frame;
@@ -83,6 +94,7 @@ static struct known run_function(struct run *run, const struct function *functio
             *known_value_of(run, function->parameters->pdata[i]) = arguments[i];
     run_node(run, function->body);
     if (run->now) frame.result = known_nothing();
+    if (run->now && call) suspect_result(call);
     state_join(run, &frame.returned, run->now);
     run->now = caller ? state_with(run, frame.returned, caller->value_count, caller->values) : NULL;
     run->frame = outer;
@@ -94,7 +106,7 @@ static struct known run_function(struct run *run, const struct function *functio
 static struct known run_call(struct run *run, struct node *call) {
     g_autofree struct known *arguments = g_new0(struct known, call->callee->parameters->len + 1);
     for (int i = 0; i < call->count; i++) arguments[i] = run_node(run, call->kids[i]);
-    return run_function(run, call->callee, arguments);
+    return run_function(run, call, arguments);
 }
 
 /* Goes on where the test holds, and returns the state in which it does not. */
@@ -187,27 +199,40 @@ static bool is_modelled(const struct node *node) {
     return node->kind == NODE_CASE ? holder->kind == NODE_SWITCH : node->kind != NODE_CLOSURE;
 }
 
+static bool ends_in_return(const struct node *body) { return body->count && body->kids[body->count - 1]->kind == NODE_RETURN; }
+
+/* An initialiser may read the variable itself, or be jumped over. */
+static bool may_start_unset(const struct node *define) {
+    if (!define->count || node_mentions(define->kids[0], define->variable)) return true;
+    const struct node *block = define->parent->parent;
+    for (int i = block->count - 1; block->kind == NODE_BLOCK && block->kids[i] != define->parent; i--)
+        if (block->kids[i]->kind == NODE_CASE || block->kids[i]->kind == NODE_LABEL) return true;
+    return false;
+}
+
 void find_suspects(struct kernel *kernel) {
     struct run run = {.kernel = kernel,
                       .first_bits = g_hash_table_new(NULL, NULL),
                       .positions = g_hash_table_new(NULL, NULL),
                       .births = g_hash_table_new(NULL, NULL)};
     size_t bits = 0;
+    bool may_lack_return = false;
     EACH_NODE (node, kernel) {
         if (!is_modelled(node)) run_give_up(&run);
-        if (node->kind != NODE_DEFINE || node->count || !is_private_variable(node->variable) ||
+        may_lack_return |= node == function->body && function->result->kind != TYPE_VOID && !ends_in_return(node);
+        if (node->kind != NODE_DEFINE || !may_start_unset(node) || !is_private_variable(node->variable) ||
             node->variable->unset.is_exempt)
             continue;
         g_hash_table_insert(run.first_bits, node->variable, GSIZE_TO_POINTER(bits + 1));
         bits += ((size_t)node->type->size + 63) / 64 * 64;
     }
-    if (!bits) return;
+    if (!bits && !may_lack_return) return;
     EACH (struct function, function, kernel->functions)
         for (unsigned i = 0; i < function->variables->len; i++)
             g_hash_table_insert(run.positions, function->variables->pdata[i], GSIZE_TO_POINTER(i + 1));
     run.words = bits / 64;
     run.now = state_new(&run, 0);
-    run_function(&run, kernel->entry, NULL);
+    run_function(&run, NULL, NULL);
     if (run.spent < BUDGET) return;
     EACH_NODE (node, kernel) {
         if (!place_read(node)) continue;

@@ -11,7 +11,7 @@ enum { BUDGET = 4 << 20 };
 struct state {
     size_t value_count;
     struct known *values;
-    uint64_t set[]; /* a bit for each byte of the variables that have no initialiser */
+    uint64_t set[]; /* a bit for each byte of the variables that may start unset */
 };
 
 struct choice {

@@ -105,15 +105,18 @@ void run_jump(struct run *run, struct node *node) {
     g_free(state_taken(&run->now));
 }
 
+static void set_all(struct run *run, const struct variable *variable, bool is_set) {
+    size_t first = GPOINTER_TO_SIZE(g_hash_table_lookup(run->first_bits, variable));
+    if (!first || !run->now) return;
+    memset(run->now->set + (first - 1) / 64, is_set ? 0xff : 0, ((size_t)variable->type->size + 63) / 64 * sizeof(uint64_t));
+    g_hash_table_insert(run->births, (void *)variable, GSIZE_TO_POINTER((size_t)run->spent));
+}
+
 void run_define(struct run *run, struct node *node) {
+    set_all(run, node->variable, false);
     struct known value = node->count ? run_node(run, node->kids[0]) : known_nothing();
     if (known_value_of(run, node->variable)) *known_value_of(run, node->variable) = value;
-    size_t first = GPOINTER_TO_SIZE(g_hash_table_lookup(run->first_bits, node->variable));
-    for (size_t bit = first - 1; first && run->now && bit < first - 1 + (size_t)node->type->size; bit++)
-        run->now->set[bit / 64] &= ~((uint64_t)1 << bit % 64);
-    if (!first) return;
-    run->spent += node->type->size / 16;
-    g_hash_table_insert(run->births, node->variable, GSIZE_TO_POINTER((size_t)run->spent));
+    if (node->count) set_all(run, node->variable, true);
 }
 
 void run_return(struct run *run, struct node *node) {

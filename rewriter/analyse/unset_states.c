@@ -70,14 +70,14 @@ static void touch(struct run *run, struct node *reader, struct variable *variabl
     }
 }
 
-static bool is_in_union(const struct node *place) {
+static bool is_in_union(struct node *place) {
     for (; place->count && (place->is_lvalue || place->type->kind == TYPE_POINTER); place = place->kids[0])
         if (place->is_in_union) return true;
     return false;
 }
 
 /* An access at an offset that is not known needs all the bytes that it may reach, and sets none. */
-static void read_within(struct run *run, struct node *reader, const struct node *place, struct known address) {
+static void read_within(struct run *run, struct node *reader, struct node *place, struct known address) {
     if (!g_hash_table_contains(run->first_bits, address.base)) return;
     g_autofree char *layout = is_in_union(place) ? NULL : type_layout(address.base->unit, address.base->type);
     int64_t at = CLAMP(address.at, 0, address.base->type->size), end = CLAMP(address.end, at, address.base->type->size);
@@ -99,13 +99,14 @@ static char *layout_of(const struct run *run, const struct node **lvalue) {
 }
 
 void run_memory_access(struct run *run, struct node *node, struct known address, bool reads) {
-    const struct node *place = reads ? place_read(node) : place_written(node);
+    struct node *place = reads ? place_read(node) : place_written(node);
     if (!place || (reads && node->kind != NODE_BUILTIN && !type_has_marks(node->type))) return;
     if (address.kind == KNOWN_ADDRESS && g_hash_table_contains(run->first_bits, address.base)) {
+        const struct node *whole = place;
         bool copies_all = !reads && place->type->kind == TYPE_RECORD;
-        g_autofree char *layout = place->is_lvalue && !copies_all ? layout_of(run, &place) : NULL;
+        g_autofree char *layout = place->is_lvalue && !copies_all ? layout_of(run, &whole) : NULL;
         touch(run, reads ? node : NULL, address.base, address.at, layout,
-              (size_t)(place->is_lvalue ? place->type->size : node->builtin->size));
+              (size_t)(place->is_lvalue ? whole->type->size : node->builtin->size));
     }
     if (reads && address.kind == KNOWN_WITHIN) read_within(run, node, place, address);
     if (!reads || address.base) return;

@@ -4,12 +4,6 @@
 #include <string.h>
 
 static char *address_of(const char *prefix, int id) { return g_strdup_printf("(clsan_marks)&clsan_%s%d", prefix, id); }
-static int part_count(const struct type *type) { return is_aggregate(type) ? (int)type->size : lane_count(type); }
-
-/* How many bytes each mark of a value stands for, where they are kept by the byte. */
-static int part_width(const struct type *type) {
-    return is_aggregate(type) ? 1 : (int)(type->kind == TYPE_VECTOR ? type->element : type)->size;
-}
 
 static void put_spread(struct printer *printer, const char *to, const struct node *value, bool by_bytes) {
     const struct type *type = value->type;
@@ -87,15 +81,8 @@ bool is_followed_up(const struct printer *printer, const struct node *value) {
     if (!printer->kernel->is_following || !value->parent || value->is_lvalue || value->kind == NODE_LIST) return false;
     int64_t offset;
     return value->unset.use || is_unmapped_change(value) || reads_origin(value) || is_handed(value) ||
-           is_regrouped(value) || absorbs(value) || selects(value) || is_side(value) || initialises(value) ||
+           is_regrouped(value) || absorbs(value) || is_shift_count(value) || selects(value) || is_side(value) || initialises(value) ||
            is_returned(printer, value) || list_of(printer, element_ended_by(value), &offset);
-}
-
-void put_changed_marks(struct printer *printer, const struct node *node, const char *old) {
-    const char *marks =
-        g_strdup_printf("((%s)(%s))", marks_type(node->type), node->count > 1 ? marks_of(node->kids[1]) : "0");
-    if (node->kind == NODE_UPDATE) marks = unless_absorbed(node, g_strdup_printf("(%s | %s)", old, marks));
-    if (has_own_marks(node)) put_set(printer, g_strdup_printf("clsan_nm%d", node->id), marks);
 }
 
 static void put_selection(struct printer *printer, const struct node *value) {
@@ -103,7 +90,7 @@ static void put_selection(struct printer *printer, const struct node *value) {
     put_template(printer, selects(value) ? "select" : "absorb",
                  HOLES(NUMBER("id", value->id), TYPE("T", value->type), TEXT("Marks", marks_type(value->type)),
                        TEXT("marks", marks_of(value)), NUMBER("is_vector", value->type->kind == TYPE_VECTOR),
-                       NUMBER("top_bit", 8 * component_type(value)->size - 1),
+                       NUMBER("masks_bytes", parent->op == CXBinaryOperator_And && is_bytewise(parent->type)), NUMBER("top_bit", 8 * component_type(value)->size - 1),
                        NUMBER("shuffles", parent->kind == NODE_BUILTIN && g_str_has_prefix(parent->name, "shuffle"))));
 }
 
@@ -111,7 +98,7 @@ static void put_side(struct printer *printer, const struct node *value) {
     const struct node *choice = value->parent;
     const char *name = g_strdup_printf("clsan_nm%d", choice->id);
     if (is_aggregate(choice->type)) put_spread(printer, name, value, false);
-    else put_set(printer, name, value == choice->kids[0] || !flows_on(value) ? "(uchar)0" : marks_of(value));
+    else put_set(printer, name, value == choice->kids[0] || !flows_on(value) ? "(uchar)0" : choice->kind == NODE_BINARY ? filled(choice->type, all_marks(value)) : marks_of(value));
 }
 
 static void put_used_marks(struct printer *printer, const struct node *value) {
@@ -127,15 +114,16 @@ static void put_used_marks(struct printer *printer, const struct node *value) {
 void put_follow_up(struct printer *printer, const struct node *value) {
     if (!is_followed_up(printer, value)) return;
     if (is_unmapped_change(value)) {
-        put_changed_marks(printer, value, selected_marks(value->kids[0]));
-        put_set(printer, selected_marks(value->kids[0]), marks_of(value));
+        if (has_own_marks(value)) put_set(printer, g_strdup_printf("clsan_nm%d", value->id), changed_marks(value, marks_in(value->kids[0])));
+        put(printer, " %s", marks_assignment(value->kids[0], marks_of(value)));
     }
     if (reads_origin(value)) put_template(printer, "note_unset", HOLES(TEXT("marks", all_marks(value))));
     if (value->unset.use)
         put_template(printer, "use_marks",
                      HOLES(NUMBER("site", value->unset.use->index), NUMBER("is_lost", value->unset.is_lost),
                            PRINTED("marks", put_used_marks, value)));
-    if (is_handed(value) || is_regrouped(value)) put_spread(printer, address_of("cm", value->id), value, false);
+    if (is_handed(value) || is_regrouped(value)) put_spread(printer, address_of("cm", value->id), value, is_regrouped(value));
+    if (is_shift_count(value)) put_template(printer, "shift_count", HOLES(NUMBER("id", value->id)));
     if (absorbs(value) || selects(value)) put_selection(printer, value);
     if (is_side(value)) put_side(printer, value);
     if (initialises(value)) put_initial(printer, value->parent->variable, value);
@@ -152,6 +140,14 @@ static void put_variable(struct printer *printer, const char *prefix, int id, co
                        NUMBER("has_bytes", has_bytes), NUMBER("size", type->size)));
 }
 
+static void put_start(struct printer *printer, const char *template, const struct variable *variable) {
+    const struct site *site = variable->unset.site;
+    put_template(printer, template,
+                 HOLES(NUMBER("id", variable->id), TEXT("name", variable->spelling), NUMBER("count", part_count(variable->type)), TYPE("T", variable->type),
+                       TEXT("switches", site ? switches_of(printer, site) : "0"),
+                       NUMBER("mark", site ? CLSAN_MARK(site->facts.origin - 1) : 0)));
+}
+
 void put_marks_variables(struct printer *printer, const struct function *function) {
     if (!printer->kernel->is_following) return;
     EACH (struct variable, variable, function->variables)
@@ -160,10 +156,14 @@ void put_marks_variables(struct printer *printer, const struct function *functio
         if (!node->parent || node->is_lvalue) continue;
         if (has_own_marks(node)) put_variable(printer, "nm", node->id, node->type, is_aggregate(node->type));
         if (is_handed(node) || is_regrouped(node))
-            put_variable(printer, "cm", node->id, node->type, is_aggregate(node->type));
-        if (absorbs(node) || selects(node)) put_variable(printer, "sm", node->id, node->type, false);
+            put_variable(printer, "cm", node->id, node->type, is_aggregate(node->type) || is_regrouped(node));
+        if (absorbs(node) || selects(node) || is_shift_count(node)) put_variable(printer, "sm", node->id, node->type, false);
     }
+    /* A jump may pass a declaration. */
+    EACH (struct variable, variable, function->variables)
+        if (variable->unset.site) put_start(printer, "start_marks", variable);
     if (function->returned_origins) put_template(printer, "take_result", NULL);
+    if (function->no_result && function->returned_origins) put_start(printer, "start_result", function->no_result);
     EACH (struct variable, parameter, function->parameters)
         if (parameter->unset.is_handed)
             put_template(printer, "take_marks",
@@ -191,14 +191,6 @@ void put_handing(struct printer *printer, const struct node *call) {
     }
 }
 
-static void put_start(struct printer *printer, const char *template, const struct variable *variable) {
-    const struct site *site = variable->unset.site;
-    put_template(printer, template,
-                 HOLES(NUMBER("id", variable->id), TEXT("name", variable->spelling), TYPE("T", variable->type),
-                       TEXT("switches", site ? switches_of(printer, site) : "0"),
-                       NUMBER("mark", site ? CLSAN_MARK(site->facts.origin - 1) : 0)));
-}
-
 /* Where a declarator is only a name, an initialiser can do both, and that is all that a loop's head has room for. */
 static bool starts_by_initialiser(const struct printer *printer, const struct node *define) {
     const struct token *next = unit_token(printer->function->unit, define->last + 1);
@@ -213,7 +205,7 @@ static bool is_started_apart(const struct printer *printer, const struct node *d
 }
 
 void put_before_definition(struct printer *printer, const struct node *define) {
-    if (is_started_apart(printer, define) && !define->count) put_start(printer, "start_marks", define->variable);
+    if (is_started_apart(printer, define) && (!define->count || define->variable->unset.site)) put_start(printer, "start_marks", define->variable);
 }
 
 /* A later initialiser of the same declaration may have set the variable, as in `float c, s = sincos(x, &c)`. */
@@ -226,7 +218,7 @@ static bool may_have_been_set(const struct node *define) {
 void put_after_definition(struct printer *printer, const struct node *define) {
     if (!is_started_apart(printer, define)) return;
     if (define->count && !initialises(define->kids[0])) put_initial(printer, define->variable, define->kids[0]);
-    if (define->variable->unset.site && !may_have_been_set(define)) put_start(printer, "start_value", define->variable);
+    if (!define->count && define->variable->unset.site && !may_have_been_set(define)) put_start(printer, "start_value", define->variable);
 }
 
 void put_definition(struct printer *printer, const struct node *define) {

@@ -26,7 +26,8 @@ clsan_note_unset(clsan, $marks);
 
 // A zero lets nothing through, unless it is unset itself.
 //: absorb
-clsan_sm$id = clsan_c$id || $marks ? 255 : 0;                                             //? !is_vector
+clsan_sm$id = clsan_c$id || $marks ? ~0UL : 0;                   //? !is_vector !masks_bytes
+clsan_sm$id = clsan_bytes_not_zero((ulong)clsan_c$id | $marks); //? !is_vector masks_bytes
 clsan_sm$id = convert_$Marks(clsan_c$id != ($T)0) | convert_$Marks($marks != ($Marks)0); //? is_vector
 
 // A vector selects by the top bit of each component.
@@ -34,6 +35,9 @@ clsan_sm$id = convert_$Marks(clsan_c$id != ($T)0) | convert_$Marks($marks != ($M
 clsan_sm$id = clsan_c$id ? 255 : 0;                           //? !is_vector
 clsan_sm$id = convert_$Marks(clsan_c$id >> $top_bit != ($T)0); //? is_vector !shuffles
 clsan_sm$id = convert_$Marks(clsan_c$id);                     //? shuffles
+
+//: shift_count
+clsan_sm$id = (uchar)clsan_c$id;
 
 //: hand
 clsan->handed[$place] = $to;
@@ -47,21 +51,24 @@ clsan_spread((clsan_marks)&clsan_vm$id, clsan->handed[$place], $count, $width);
 //: start_marks
 clsan_fill((clsan_marks)&clsan_vm$id, sizeof clsan_vm$id, $switches ? $mark : 0);
 
+//: start_result
+clsan_fill(clsan_result_marks, $count, $switches ? $mark : 0);
+
 // The variable gets a value too, as a compiler may drop all that depends on one that has none, and so the report.
 //: start_value
 clsan_fill((clsan_marks)&$name, sizeof($name), 0);
 
 //: start_by_initialiser
-= ({ clsan_vm$id = (uchar)($switches ? $mark : 0); ($T)0; })
+= ({ $start_marks ($T)0; })
 
 //: parts
 (clsan_parts){${as_number}clsan_p$id,
     (clsan_marks)&clsan_lanes, //? has_swizzles
     0,                         //? !has_swizzles
-    $count, $width}
+    $count, $width, $parts_in_lane}
 
 //: lanes
-$Marks clsan_lanes = ((uchar$whole_count)($whole_lanes))$swizzles; //? has_swizzles
+$Lanes clsan_lanes = ((uchar$whole_count)($whole_lanes))$swizzles; //? has_swizzles
 
 //: read_marks
 {
@@ -84,4 +91,4 @@ if (clsan_ok$id) {
 }
 
 //: exchange_marks
-if ($guard) clsan_nm$call = (uchar)$name((uint)$marks $others);
+if ($guard) { uchar clsan_exchanged = (uchar)$name((uint)$marks $others); clsan_nm$call = $exchanged; }

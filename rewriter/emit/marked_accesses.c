@@ -12,14 +12,14 @@ static void put_part(struct printer *printer, const char *template, const struct
                      const struct hole *own) {
     const struct site *site = place->site;
     const struct type *type = type_has_marks(value->type) ? value->type : NULL;
-    int64_t count = !type ? 1 : is_aggregate(type) ? type->size : lane_count(type);
-    int64_t width = !type ? site->facts.size : is_aggregate(type) ? 1 : component_type(value)->size;
-    if (!place->is_lvalue && place->parent->builtin->offset >= 0) width = site->facts.size / count;
-    else if (!place->is_lvalue) width = (site->type->kind == TYPE_VECTOR ? site->type->element : site->type)->size;
+    int64_t count = type ? part_count(type) : 1;
+    /* In memory a built-in's value may be of another width, as a half is. */
+    int64_t width = type && place->is_lvalue ? part_width(type) : site->facts.size / count;
+    if (!place->is_lvalue && site->type->kind == TYPE_VECTOR) width = site->type->element->size;
     int whole_count = lane_count(site->type) == 3 ? 4 : lane_count(site->type);
     struct hole *of_site = site_holes(printer, site);
     put_template(printer, template,
-                 HOLES(MORE(own), MORE(of_site), NUMBER("count", count), NUMBER("width", width),
+                 HOLES(MORE(own), MORE(of_site), NUMBER("count", count), NUMBER("width", width), NUMBER("parts_in_lane", count / lane_count(value->type)), TEXT("Lanes", value->type->kind == TYPE_VECTOR ? marks_type(value->type) : "uchar"),
                        NUMBER("is_aggregate", type && is_aggregate(type)), TEXT("Marks", marks_type(value->type)),
                        NUMBER("has_swizzles", place->kind == NODE_SWIZZLE && place->is_lvalue),
                        TEXT("swizzles", swizzles_of(place)), NUMBER("whole_count", whole_count),
@@ -39,10 +39,10 @@ void put_marks_read(struct printer *printer, const struct node *node) {
 void put_marks_write(struct printer *printer, const struct node *node) {
     if (!printer->kernel->is_following || !node->unset.writes_marks) return;
     const struct node *value = is_builtin(node, BUILTIN_VECTOR_STORE) ? node->kids[0] : node;
+    const char *own = g_strdup_printf("clsan_nm%d", node->id);
     if (is_access(node) && has_own_marks(node))
-        put_changed_marks(printer, node,
-                          node->unset.reads_marks ? g_strdup_printf("clsan_nm%d", node->id)
-                                                  : g_strdup_printf("(%s)0", marks_type(node->type)));
+        put_template(printer, "set_marks",
+                     HOLES(TEXT("to", own), TEXT("marks", changed_marks(node, node->unset.reads_marks ? own : filled(node->type, "0")))));
     bool has_marks = value->unset.origins && !is_builtin(node, BUILTIN_ATOMIC);
     put_part(printer, "write_marks", place_written(node), value,
              HOLES(NUMBER("has_marks", has_marks), TEXT("marks", has_marks ? marks_of(value) : "0")));

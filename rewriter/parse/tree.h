@@ -66,6 +66,7 @@ struct unset_variable {
 struct unset_node {
     uint64_t origins;               /* of its value */
     GPtrArray *suspects;            /* the variables that it may read before they are set, or NULL */
+    GPtrArray *objects;  /* see objects_at */
     struct site *use;               /* of its value */
     bool is_lost;                   /* that use is something that marks cannot follow */
     bool reads_marks, writes_marks; /* of an access: in memory */
@@ -165,6 +166,7 @@ struct function {
     struct points_to returns;
     uint64_t returns_vary, entry_varies;
     uint64_t returned_origins;
+    struct variable *no_result; /* stands for what it gives if it ends without a return; NULL if it never does */
     int64_t barrier_bound;
     GPtrArray *calls; /* of it: see analyse/call_paths.h, as for the next two */
     int path_place, path_bits;

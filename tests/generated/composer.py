@@ -266,9 +266,8 @@ class Composer(Writer):
         if self.chance(0.3):
             place = self.let(shape.name, place)
         if kind in INTEGERS and self.chance(0.7):
-            self.say(
-                f"sum += {self.through(self.let('int', f'(uchar){place}{suffix} & 15'), Step().then('+', 1), keen=True)};"
-            )
+            small = self.let("int", f"(uchar){place}{suffix} & 15")
+            self.say(f"sum += {self.through(small, Step().then('+', 1), keen=True)};")
         else:
             gather(self, place + suffix, kind)
 

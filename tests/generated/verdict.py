@@ -197,16 +197,10 @@ def judge(case: Case, traces: list[Trace]) -> Verdict:
         footprint(trace) != footprint(traces[0]) or trace.divergent != traces[0].divergent for trace in traces[1:]
     )
     # Each schedule has other garbage in unset bytes. With no other fault, only that can change the outcome.
-    if verdict.unset and not any(each.allowed for each in (verdict, *others)):
-        if strays or any(contents(case, trace) != contents(case, traces[0]) for trace in traces[1:]):
-            marks = verdict.unset
-            return Verdict(
-                {frozenset(marks)},
-                marks,
-                marks if len(marks) == 1 else set(),
-                open_ended=strays,
-                buffers=[None] * len(traces[0].buffers),
-            )
+    differs = strays or any(contents(case, trace) != contents(case, traces[0]) for trace in traces[1:])
+    if differs and (marks := verdict.unset) and not any(each.allowed for each in (verdict, *others)):
+        undecided = [None] * len(traces[0].buffers)
+        return Verdict({frozenset(marks)}, marks, marks if len(marks) == 1 else set(), undecided, strays)
     if strays:
         raise UndecidedError("the accesses depend on the schedule")
     for other in others:

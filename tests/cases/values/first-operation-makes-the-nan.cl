@@ -11,6 +11,8 @@ kernel void spread(global const float *v, global float *out) {
     out[5] = v[0] > 0 ? INFINITY : 1.0f / 0.0f;
     float meant = log(v[0] - 1);
     out[6] = isinf(meant) ? 0 : meant;
+    float untested = acos(v[0] + 1); // expect: non-finite-result
+    out[6] = isinf(untested) ? 0 : 1;
 }
 //! kernel spread
 //! clsan --check=non-finite-result

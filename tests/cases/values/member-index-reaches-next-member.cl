@@ -7,6 +7,7 @@ kernel void count(global counts *all, global const int *which, global int *out) 
     counts own = {{0}, 0};
     shared[me] = own;
     all[me].bins[bin]++; // expect: array-bounds
+    atomic_inc(&all[me].bins[bin]); // expect: array-bounds
     shared[me].bins[bin] = 1; // expect: array-bounds
     *(own.bins + bin) = 2; // expect: array-bounds
     out[me] = table.bins[bin] + own.total + shared[me].total; // expect: array-bounds
