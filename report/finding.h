@@ -176,9 +176,10 @@ struct finding {
      * another barrier or, with no line, has left the kernel. */
     struct access access, other;
     enum relation relation;
-    bool kernel_uses_atomics; /* so a race may be a hand-over that lacks its fences */
-    bool has_narrow_scope;    /* both sides are atomics, and the scope of one leaves out the other */
-    bool is_of_sub_group;     /* barrier-divergence */
+    bool kernel_uses_atomics;      /* so a race may be a hand-over that lacks its fences */
+    bool kernel_has_narrow_fences; /* or whose fences do not reach far enough */
+    bool has_narrow_scope;         /* both sides are atomics, and the scope of one leaves out the other */
+    bool is_of_sub_group;          /* barrier-divergence */
     enum cause cause;
 
     const struct json_t *story_files; /* what the places in the sides' stories count in */

@@ -2,8 +2,8 @@
 #include "report/wording.h"
 
 #include <inttypes.h>
-#include <string.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void say_who_does(json_t *record, const struct finding *finding) {
     say(record, "message", "%s %s ", phrase_who(finding, &finding->access, "a work-item").text,
@@ -204,14 +204,18 @@ static bool is_result(const struct unset_origin *origin) { return strchr(origin-
 void word_uninitialized_use(json_t *record, const struct finding *finding) {
     if (finding->access.by_async_copy) say(record, "message", "a value from ");
     else say(record, "message", "in %s, a value from ", phrase_who(finding, &finding->access, "a work-item").text);
-    for (const struct unset_origin *origin = finding->origins; origin < finding->origins + MOST_ORIGINS && origin->name; origin++) {
+    for (const struct unset_origin *origin = finding->origins; origin < finding->origins + MOST_ORIGINS && origin->name;
+         origin++) {
         say(record, "message", "%s'%s'", origin > finding->origins ? " or " : "", origin->name);
-        say_note(record, &origin->place, "'%s' %s", origin->name, is_result(origin) ? "can end without a return" : "is declared here");
+        say_note(record, &origin->place, "'%s' %s", origin->name,
+                 is_result(origin) ? "can end without a return" : "is declared here");
     }
     say(record, "message", ", which nothing has set, %s", finding->name);
     say(record, "why",
         "A private variable starts with whatever its registers held, and a compiler may assume that such a value is "
         "never used.");
     if (is_result(finding->origins)) say(record, "fix", "Return a value on every path.");
-    else say(record, "fix", "Give '%s' an initial value, or set all of it on every path that leads here.", finding->origins->name);
+    else
+        say(record, "fix", "Give '%s' an initial value, or set all of it on every path that leads here.",
+            finding->origins->name);
 }

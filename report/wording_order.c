@@ -137,10 +137,17 @@ void word_data_race(json_t *record, const struct finding *finding) {
     note_other_side(record, finding);
     say_consequence(record, finding);
     say_race_repair(record, finding);
-    if (finding->kernel_uses_atomics && !either_is(finding, OPERATION_ATOMIC))
+    if (!finding->kernel_uses_atomics || either_is(finding, OPERATION_ATOMIC)) return;
+    if (finding->kernel_has_narrow_fences && finding->relation == RELATION_DIFFERENT_GROUPS)
         say(record, "fix",
-            " If an atomic is meant to hand these bytes over, as a lock or a counter does, put mem_fence(%s) before it "
-            "on one side and after it on the other.",
+            " If a lock or a flag is meant to order them, give its fences and atomics memory_scope_device: a "
+            "work-group's "
+            "scope orders nothing between groups.");
+    else
+        say(record, "fix",
+            " If an atomic is meant to hand these bytes over, as a lock or a counter does, both sides must use the "
+            "same "
+            "one, with mem_fence(%s) before it on one side and after it on the other.",
             fence_flag(finding));
 }
 

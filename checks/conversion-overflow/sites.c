@@ -7,7 +7,8 @@
 /* What makes a value too low, as its distance from the type's least; and too high, from one past its most. */
 static const struct rounding {
     const char *suffix, *too_low, *too_high;
-} roundings[] = {{"_rte", "< -0.5f", ">= -0.5f"}, {"_rtp", "<= -1", "> -1"}, {"_rtn", "< 0", ">= 0"}, {"", "<= -1", ">= 0"}};
+} roundings[] = {
+    {"_rte", "< -0.5f", ">= -0.5f"}, {"_rtp", "<= -1", "> -1"}, {"_rtn", "< 0", ">= 0"}, {"", "<= -1", ">= 0"}};
 
 static const struct rounding *rounding_of(const struct node *node) {
     const struct rounding *rounding = roundings;
@@ -28,11 +29,11 @@ void find_conversion_overflow(struct site_search *search, struct node *node) {
     const struct type *to = component_type(node), *from = component_type(node->kids[node->count - 1]);
     if (to->kind != TYPE_INTEGER || to->clang.kind == CXType_Enum || from->kind != TYPE_FLOAT) return;
     int value_bits = 8 * (int)to->size - to->is_signed;
-    struct site *site =
-        REQUIRE_TEST(search, TEXT("Float", from->size == 8 ? "double" : "float"), NUMBER("is_half", false),
-                     NUMBER("is_float", from->size != 8), TEXT("value", "clsan_exact"),
-                     TEXT("too_low", rounding_of(node)->too_low), TEXT("too_high", rounding_of(node)->too_high), NUMBER("is_update", node->kind == NODE_UPDATE),
-                     NUMBER("is_signed", to->is_signed), NUMBER("value_bits", value_bits));
+    struct site *site = REQUIRE_TEST(
+        search, TEXT("Float", from->size == 8 ? "double" : "float"), NUMBER("is_half", false),
+        NUMBER("is_float", from->size != 8), TEXT("value", "clsan_exact"), TEXT("too_low", rounding_of(node)->too_low),
+        TEXT("too_high", rounding_of(node)->too_high), NUMBER("is_update", node->kind == NODE_UPDATE),
+        NUMBER("is_signed", to->is_signed), NUMBER("value_bits", value_bits));
     if (!site) return;
     site->facts.size = MAX(from->size, 4);
     site->name = g_strdup_printf("%s %d-bit integer", to->is_signed ? "a signed" : "an unsigned", 8 * (int)to->size);

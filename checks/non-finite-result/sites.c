@@ -28,7 +28,8 @@ static int grades_tested(const struct node *node) {
     if (is_called(node, "(__builtin_)?isinf")) return INFINITE;
     bool compares = node->kind == NODE_BINARY && (node->op == CXBinaryOperator_NE || node->op == CXBinaryOperator_EQ);
     const struct node *left = compares && node->kids[0]->kind == NODE_LOAD ? node->kids[0]->kids[0] : NULL;
-    bool with_itself = left && left->variable && node->kids[1]->kind == NODE_LOAD && node->kids[1]->kids[0]->variable == left->variable;
+    bool with_itself = left && left->variable && node->kids[1]->kind == NODE_LOAD &&
+                       node->kids[1]->kids[0]->variable == left->variable;
     return with_itself || is_called(node, "(__builtin_)?isnan") ? NOT_A_NUMBER : 0;
 }
 
@@ -38,14 +39,17 @@ static bool share_a_loop(const struct node *a, const struct node *b) {
     return false;
 }
 
-/* The grades for which the program goes on to test the value, or the variable or array that it goes into. It expects those. */
+/* The grades for which the program goes on to test the value, or the variable or array that it goes into. It expects
+ * those. */
 static int grades_expected(const struct function *function, const struct node *node) {
-    while (!is_access(node) && node->kind != NODE_DEFINE && component_type(node)->kind == TYPE_FLOAT) node = node->parent;
+    while (!is_access(node) && node->kind != NODE_DEFINE && component_type(node)->kind == TYPE_FLOAT)
+        node = node->parent;
     int grades = grades_tested(node);
     const struct node *target = is_access(node) ? node->kids[0] : node;
     while (is_access(node) && !target->variable && target->count) target = target->kids[0];
     EACH (struct node, other, function->nodes)
-        if (target->variable && grades_tested(other) && node_mentions(other, target->variable) && (other->last >= node->last || share_a_loop(node, other)))
+        if (target->variable && grades_tested(other) && node_mentions(other, target->variable) &&
+            (other->last >= node->last || share_a_loop(node, other)))
             grades |= grades_tested(other);
     return grades;
 }
@@ -57,7 +61,8 @@ void find_non_finite_result(struct site_search *search, struct node *node) {
         const struct type *type = component_type(node->kids[i]);
         if (type->kind == TYPE_FLOAT) size = MAX(size, type->size), count++;
     }
-    struct site *site = count ? REQUIRE_TEST(search, NUMBER("expected", grades_expected(search->function, node))) : NULL;
+    struct site *site =
+        count ? REQUIRE_TEST(search, NUMBER("expected", grades_expected(search->function, node))) : NULL;
     if (!site) return;
     site->facts.size = size;
     site->facts.operand_count = is_called(node, "dot|cross|(fast_)?(length|distance|normalize)") ? 0 : MIN(count, 3);

@@ -29,7 +29,7 @@ void word_non_finite_result(json_t *record, const struct finding *finding) {
         "It spreads to most of what is computed from it. Under -cl-fast-relaxed-math or -cl-finite-math-only, the "
         "compiler may also drop the tests that would catch it.");
     say(record, "fix",
-        "Keep the operands in the operation's domain. If the result is meant, test it with isfinite or isnan, and "
-        "build "
-        "without those options.");
+        "Keep the operands in the operation's domain. If the result is meant, test it with isfinite in this function, "
+        "and "
+        "build without those options.");
 }

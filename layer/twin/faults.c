@@ -84,9 +84,12 @@ static bool leads_out_of_bounds(const struct outcome *outcome, const struct clsa
 /* An unset pointer is null in the twin. */
 static bool follows_unset_pointer(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
     const struct site_facts *site = outcome_site(outcome, fault_site(entry));
-    for (size_t i = 0; fault_of(entry) == CLSAN_FAULT_BOUNDS && entry->object == CLSAN_NO_OBJECT && i <= outcome->plan->entry_mask; i++) {
+    for (size_t i = 0;
+         fault_of(entry) == CLSAN_FAULT_BOUNDS && entry->object == CLSAN_NO_OBJECT && i <= outcome->plan->entry_mask;
+         i++) {
         const struct clsan_fault_entry *use = &outcome_entries(outcome)[i];
-        const struct site_facts *place = unset_variable_of(outcome, use, NULL) ? outcome_site(outcome, fault_site(use)) : NULL;
+        const struct site_facts *place =
+            unset_variable_of(outcome, use, NULL) ? outcome_site(outcome, fault_site(use)) : NULL;
         if (place && place->file == site->file && place->line == site->line) return true;
     }
     return false;
@@ -94,7 +97,9 @@ static bool follows_unset_pointer(const struct outcome *outcome, const struct cl
 
 bool fault_is_explained(const struct outcome *outcome, const struct clsan_fault_entry *entry) {
     if (fault_of(entry) == CLSAN_FAULT_USE) return !unset_variable_of(outcome, entry, NULL);
-    if (leads_out_of_bounds(outcome, entry) || unset_was_dropped(outcome, entry) || follows_unset_pointer(outcome, entry)) return true;
+    if (leads_out_of_bounds(outcome, entry) || unset_was_dropped(outcome, entry) ||
+        follows_unset_pointer(outcome, entry))
+        return true;
     for (size_t i = 0;
          (fault_is_race(entry) || fault_of(entry) == CLSAN_FAULT_UNWRITTEN) && i <= outcome->plan->entry_mask; i++)
         if (is_explained_by(outcome, entry, &outcome_entries(outcome)[i])) return true;

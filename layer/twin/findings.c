@@ -90,6 +90,7 @@ static void describe_race(const struct outcome *outcome, const struct clsan_faul
     struct partner partner = partner_of(outcome, entry);
     finding->relation = partner.relation;
     finding->has_narrow_scope = entry->detail & CLSAN_SCOPE_CELL;
+    finding->kernel_has_narrow_fences = outcome->kernel->facts.traits.has_narrow_fences;
     finding->kernel_uses_atomics = outcome->kernel->facts.traits.uses_atomics;
     if (partner.site) finding->other = access_at(outcome, partner.site, space);
     finding->other.has_global_id = partner.has_global_id;

@@ -41,7 +41,8 @@ static void sort_variables(struct kernel *kernel) {
         if (is_in_vector(node) && lvalue_variable(node)) lvalue_variable(node)->unset.is_mapped = true;
     EACH_NODE (node, kernel) {
         if (node->kind == NODE_DEFINE && cannot_be_started(node)) node->variable->unset.is_exempt = true;
-        if (node->kind == NODE_DEFINE && !node->count && is_private_variable(node->variable) && node->type->size > LARGEST_MARKED_VARIABLE)
+        if (node->kind == NODE_DEFINE && !node->count && is_private_variable(node->variable) &&
+            node->type->size > LARGEST_MARKED_VARIABLE)
             kernel->follow_obstacle = "it is larger than the limit of 64 KiB";
         bool escapes = node->is_lvalue ? !is_followed_lvalue(node)
                                        : node->type->kind == TYPE_POINTER && node->parent->kind == NODE_ASM;
@@ -123,7 +124,8 @@ static bool is_zero(const struct node *node) {
 /* Returns whether anything grew that an earlier node may have read. */
 static bool spread(struct kernel *kernel, struct function *function, struct node *node) {
     bool grew = false;
-    if (node == function->body && function->no_result) function->returned_origins |= function->no_result->unset.own_origin;
+    if (node == function->body && function->no_result)
+        function->returned_origins |= function->no_result->unset.own_origin;
     if (node->kind == NODE_CALL) node->unset.origins |= node->callee->returned_origins;
     if (type_has_marks(node->type) && !is_builtin(node, BUILTIN_ATOMIC))
         node->unset.origins |= origins_read(kernel, node);
@@ -209,7 +211,8 @@ static void add_marked_access(struct kernel *kernel, struct function *function, 
     if (is_builtin(node, BUILTIN_ATOMIC)) place->site->facts.origins |= (word)origins_read(kernel, node);
 }
 
-static void add_origin(struct kernel *kernel, struct function *function, struct node *define, struct variable *variable) {
+static void add_origin(struct kernel *kernel, struct function *function, struct node *define,
+                       struct variable *variable) {
     struct source_place place = source_place(function->unit->source, variable->token, variable->token);
     variable->unset.site = add_site(
         kernel, function, define,
@@ -269,7 +272,8 @@ void trace_unset_dependences(struct kernel *kernel) {
         uint64_t varies = node->control | (place ? place->varies : 0);
         if (place && !place->is_lvalue && node->builtin->offset >= 0)
             varies |= node->kids[node->builtin->offset]->varies;
-        if (function->no_result && function->no_result->unset.site) function->no_result->unset.site->facts.varies |= (word)node->control;
+        if (function->no_result && function->no_result->unset.site)
+            function->no_result->unset.site->facts.varies |= (word)node->control;
         bool matters = node->unset.origins || node->unset.writes_marks;
         for (unsigned i = 0; place && i < objects_at(kernel, place)->len; i++) {
             const struct variable *object = objects_at(kernel, place)->pdata[i];

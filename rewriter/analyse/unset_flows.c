@@ -11,7 +11,8 @@ static const char BRANCH[] = "decides a branch", ADDRESS[] = "decides an address
 bool type_has_marks(const struct type *type) {
     if (type->kind == TYPE_RECORD) return type->size > 0 && type->size <= LARGEST_MARKED_VALUE;
     if (type->kind == TYPE_POINTER) return !type->is_reference;
-    return type->clang.kind == CXType_OCLEvent || type_is_integer(type) || type->kind == TYPE_FLOAT || (type->kind == TYPE_VECTOR && !type->is_gnu_vector);
+    return type->clang.kind == CXType_OCLEvent || type_is_integer(type) || type->kind == TYPE_FLOAT ||
+           (type->kind == TYPE_VECTOR && !type->is_gnu_vector);
 }
 
 static bool is_named(const struct node *node, const char *name) {
@@ -83,15 +84,16 @@ static enum flow used(const char **use, const char *how) {
 
 /* A number that goes into a pointer is used at once, and a pointer once it is followed. */
 static enum flow onwards(const struct node *value, const struct node *parent, const char **use) {
-    if (parent->type->kind == TYPE_POINTER && (value->type->kind != TYPE_POINTER || parent->type->is_reference)) return used(use, ADDRESS);
+    if (parent->type->kind == TYPE_POINTER && (value->type->kind != TYPE_POINTER || parent->type->is_reference))
+        return used(use, ADDRESS);
     return parent->type->kind == TYPE_VOID ? FLOW_DROPPED : type_has_marks(parent->type) ? FLOW_ON : FLOW_LOST;
 }
 
 static enum flow flow_in_choice(const struct node *value, const char **use) {
     const struct node *choice = value->parent;
     if (value != choice->kids[0] || !is_sequenced(choice)) return onwards(value, choice, use);
-    bool only_selects = type_has_marks(choice->type) && choice->type->kind != TYPE_RECORD && choice->type->kind != TYPE_POINTER &&
-                        choice->count == 2 + (choice->kind == NODE_CONDITIONAL);
+    bool only_selects = type_has_marks(choice->type) && choice->type->kind != TYPE_RECORD &&
+                        choice->type->kind != TYPE_POINTER && choice->count == 2 + (choice->kind == NODE_CONDITIONAL);
     for (int i = 1; i < choice->count; i++) only_selects = only_selects && is_inert(choice->kids[i]);
     return only_selects ? FLOW_ON : used(use, BRANCH);
 }

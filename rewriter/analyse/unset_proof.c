@@ -76,8 +76,11 @@ static struct known run_builtin(struct run *run, struct node *call) {
 static void suspect_result(struct node *call) {
     struct function *function = call->callee;
     if (!type_has_marks(function->result)) return;
-    const struct variable result = {.name = g_strconcat(function->declaration->name, "()", NULL), .type = function->result, .object = -1,
-                                    .token = unit_token_at(function->unit, clang_getCursorLocation(function->declaration->cursor))};
+    const struct variable result = {
+        .name = g_strconcat(function->declaration->name, "()", NULL),
+        .type = function->result,
+        .object = -1,
+        .token = unit_token_at(function->unit, clang_getCursorLocation(function->declaration->cursor))};
     if (!function->no_result) function->no_result = g_memdup2(&result, sizeof result);
     add_suspect(call, function->no_result);
 }
@@ -199,7 +202,9 @@ static bool is_modelled(const struct node *node) {
     return node->kind == NODE_CASE ? holder->kind == NODE_SWITCH : node->kind != NODE_CLOSURE;
 }
 
-static bool ends_in_return(const struct node *body) { return body->count && body->kids[body->count - 1]->kind == NODE_RETURN; }
+static bool ends_in_return(const struct node *body) {
+    return body->count && body->kids[body->count - 1]->kind == NODE_RETURN;
+}
 
 /* An initialiser may read the variable itself, or be jumped over. */
 static bool may_start_unset(const struct node *define) {

@@ -108,7 +108,8 @@ void run_jump(struct run *run, struct node *node) {
 static void set_all(struct run *run, const struct variable *variable, bool is_set) {
     size_t first = GPOINTER_TO_SIZE(g_hash_table_lookup(run->first_bits, variable));
     if (!first || !run->now) return;
-    memset(run->now->set + (first - 1) / 64, is_set ? 0xff : 0, ((size_t)variable->type->size + 63) / 64 * sizeof(uint64_t));
+    memset(run->now->set + (first - 1) / 64, is_set ? 0xff : 0,
+           ((size_t)variable->type->size + 63) / 64 * sizeof(uint64_t));
     g_hash_table_insert(run->births, (void *)variable, GSIZE_TO_POINTER((size_t)run->spent));
 }
 

@@ -111,7 +111,8 @@ static void put_collective(struct printer *printer, const struct node *call) {
     else
         put_part(printer, "collective", call, NULL,
                  HOLES(NUMBER("counts", may_part_sub_group(call)), NUMBER("site", call->site ? call->site->index : 0),
-                       NUMBER("exchanges", exchanges), TEXT("marks", exchanges ? all_marks(call->kids[0]) : ""), TEXT("exchanged", filled(call->type, "clsan_exchanged")),
+                       NUMBER("exchanges", exchanges), TEXT("marks", exchanges ? all_marks(call->kids[0]) : ""),
+                       TEXT("exchanged", filled(call->type, "clsan_exchanged")),
                        PRINTED("others", put_given_but_first, call),
                        TEXT("switches", call->site ? switches_of(printer, call->site) : ""),
                        TEXT("guard", "!clsan->is_apart")));

@@ -81,8 +81,8 @@ bool is_followed_up(const struct printer *printer, const struct node *value) {
     if (!printer->kernel->is_following || !value->parent || value->is_lvalue || value->kind == NODE_LIST) return false;
     int64_t offset;
     return value->unset.use || is_unmapped_change(value) || reads_origin(value) || is_handed(value) ||
-           is_regrouped(value) || absorbs(value) || is_shift_count(value) || selects(value) || is_side(value) || initialises(value) ||
-           is_returned(printer, value) || list_of(printer, element_ended_by(value), &offset);
+           is_regrouped(value) || absorbs(value) || is_shift_count(value) || selects(value) || is_side(value) ||
+           initialises(value) || is_returned(printer, value) || list_of(printer, element_ended_by(value), &offset);
 }
 
 static void put_selection(struct printer *printer, const struct node *value) {
@@ -90,7 +90,8 @@ static void put_selection(struct printer *printer, const struct node *value) {
     put_template(printer, selects(value) ? "select" : "absorb",
                  HOLES(NUMBER("id", value->id), TYPE("T", value->type), TEXT("Marks", marks_type(value->type)),
                        TEXT("marks", marks_of(value)), NUMBER("is_vector", value->type->kind == TYPE_VECTOR),
-                       NUMBER("masks_bytes", parent->op == CXBinaryOperator_And && is_bytewise(parent->type)), NUMBER("top_bit", 8 * component_type(value)->size - 1),
+                       NUMBER("masks_bytes", parent->op == CXBinaryOperator_And && is_bytewise(parent->type)),
+                       NUMBER("top_bit", 8 * component_type(value)->size - 1),
                        NUMBER("shuffles", parent->kind == NODE_BUILTIN && g_str_has_prefix(parent->name, "shuffle"))));
 }
 
@@ -98,13 +99,18 @@ static void put_side(struct printer *printer, const struct node *value) {
     const struct node *choice = value->parent;
     const char *name = g_strdup_printf("clsan_nm%d", choice->id);
     if (is_aggregate(choice->type)) put_spread(printer, name, value, false);
-    else put_set(printer, name, value == choice->kids[0] || !flows_on(value) ? "(uchar)0" : choice->kind == NODE_BINARY ? filled(choice->type, all_marks(value)) : marks_of(value));
+    else
+        put_set(printer, name,
+                value == choice->kids[0] || !flows_on(value) ? "(uchar)0"
+                : choice->kind == NODE_BINARY                ? filled(choice->type, all_marks(value))
+                                                             : marks_of(value));
 }
 
 static void put_used_marks(struct printer *printer, const struct node *value) {
     const struct node *call = value->parent;
     bool is_write = is_builtin(call, BUILTIN_IMAGE_WRITE);
-    if (lane_count(value->type) != 4 || !(is_write || is_builtin(call, BUILTIN_IMAGE_READ))) put(printer, "%s", all_marks(value));
+    if (lane_count(value->type) != 4 || !(is_write || is_builtin(call, BUILTIN_IMAGE_READ)))
+        put(printer, "%s", all_marks(value));
     else
         put_template(printer, "marks_for_image",
                      HOLES(TEXT("marks", marks_of(value)), NODE("image", call->kids[0]),
@@ -114,7 +120,8 @@ static void put_used_marks(struct printer *printer, const struct node *value) {
 void put_follow_up(struct printer *printer, const struct node *value) {
     if (!is_followed_up(printer, value)) return;
     if (is_unmapped_change(value)) {
-        if (has_own_marks(value)) put_set(printer, g_strdup_printf("clsan_nm%d", value->id), changed_marks(value, marks_in(value->kids[0])));
+        if (has_own_marks(value))
+            put_set(printer, g_strdup_printf("clsan_nm%d", value->id), changed_marks(value, marks_in(value->kids[0])));
         put(printer, " %s", marks_assignment(value->kids[0], marks_of(value)));
     }
     if (reads_origin(value)) put_template(printer, "note_unset", HOLES(TEXT("marks", all_marks(value))));
@@ -122,7 +129,8 @@ void put_follow_up(struct printer *printer, const struct node *value) {
         put_template(printer, "use_marks",
                      HOLES(NUMBER("site", value->unset.use->index), NUMBER("is_lost", value->unset.is_lost),
                            PRINTED("marks", put_used_marks, value)));
-    if (is_handed(value) || is_regrouped(value)) put_spread(printer, address_of("cm", value->id), value, is_regrouped(value));
+    if (is_handed(value) || is_regrouped(value))
+        put_spread(printer, address_of("cm", value->id), value, is_regrouped(value));
     if (is_shift_count(value)) put_template(printer, "shift_count", HOLES(NUMBER("id", value->id)));
     if (absorbs(value) || selects(value)) put_selection(printer, value);
     if (is_side(value)) put_side(printer, value);
@@ -143,7 +151,8 @@ static void put_variable(struct printer *printer, const char *prefix, int id, co
 static void put_start(struct printer *printer, const char *template, const struct variable *variable) {
     const struct site *site = variable->unset.site;
     put_template(printer, template,
-                 HOLES(NUMBER("id", variable->id), TEXT("name", variable->spelling), NUMBER("count", part_count(variable->type)), TYPE("T", variable->type),
+                 HOLES(NUMBER("id", variable->id), TEXT("name", variable->spelling),
+                       NUMBER("count", part_count(variable->type)), TYPE("T", variable->type),
                        TEXT("switches", site ? switches_of(printer, site) : "0"),
                        NUMBER("mark", site ? CLSAN_MARK(site->facts.origin - 1) : 0)));
 }
@@ -157,7 +166,8 @@ void put_marks_variables(struct printer *printer, const struct function *functio
         if (has_own_marks(node)) put_variable(printer, "nm", node->id, node->type, is_aggregate(node->type));
         if (is_handed(node) || is_regrouped(node))
             put_variable(printer, "cm", node->id, node->type, is_aggregate(node->type) || is_regrouped(node));
-        if (absorbs(node) || selects(node) || is_shift_count(node)) put_variable(printer, "sm", node->id, node->type, false);
+        if (absorbs(node) || selects(node) || is_shift_count(node))
+            put_variable(printer, "sm", node->id, node->type, false);
     }
     /* A jump may pass a declaration. */
     EACH (struct variable, variable, function->variables)
@@ -205,7 +215,8 @@ static bool is_started_apart(const struct printer *printer, const struct node *d
 }
 
 void put_before_definition(struct printer *printer, const struct node *define) {
-    if (is_started_apart(printer, define) && (!define->count || define->variable->unset.site)) put_start(printer, "start_marks", define->variable);
+    if (is_started_apart(printer, define) && (!define->count || define->variable->unset.site))
+        put_start(printer, "start_marks", define->variable);
 }
 
 /* A later initialiser of the same declaration may have set the variable, as in `float c, s = sincos(x, &c)`. */
@@ -218,7 +229,8 @@ static bool may_have_been_set(const struct node *define) {
 void put_after_definition(struct printer *printer, const struct node *define) {
     if (!is_started_apart(printer, define)) return;
     if (define->count && !initialises(define->kids[0])) put_initial(printer, define->variable, define->kids[0]);
-    if (!define->count && define->variable->unset.site && !may_have_been_set(define)) put_start(printer, "start_value", define->variable);
+    if (!define->count && define->variable->unset.site && !may_have_been_set(define))
+        put_start(printer, "start_value", define->variable);
 }
 
 void put_definition(struct printer *printer, const struct node *define) {

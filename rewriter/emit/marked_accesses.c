@@ -19,7 +19,9 @@ static void put_part(struct printer *printer, const char *template, const struct
     int whole_count = lane_count(site->type) == 3 ? 4 : lane_count(site->type);
     struct hole *of_site = site_holes(printer, site);
     put_template(printer, template,
-                 HOLES(MORE(own), MORE(of_site), NUMBER("count", count), NUMBER("width", width), NUMBER("parts_in_lane", count / lane_count(value->type)), TEXT("Lanes", value->type->kind == TYPE_VECTOR ? marks_type(value->type) : "uchar"),
+                 HOLES(MORE(own), MORE(of_site), NUMBER("count", count), NUMBER("width", width),
+                       NUMBER("parts_in_lane", count / lane_count(value->type)),
+                       TEXT("Lanes", value->type->kind == TYPE_VECTOR ? marks_type(value->type) : "uchar"),
                        NUMBER("is_aggregate", type && is_aggregate(type)), TEXT("Marks", marks_type(value->type)),
                        NUMBER("has_swizzles", place->kind == NODE_SWIZZLE && place->is_lvalue),
                        TEXT("swizzles", swizzles_of(place)), NUMBER("whole_count", whole_count),
@@ -41,8 +43,10 @@ void put_marks_write(struct printer *printer, const struct node *node) {
     const struct node *value = is_builtin(node, BUILTIN_VECTOR_STORE) ? node->kids[0] : node;
     const char *own = g_strdup_printf("clsan_nm%d", node->id);
     if (is_access(node) && has_own_marks(node))
-        put_template(printer, "set_marks",
-                     HOLES(TEXT("to", own), TEXT("marks", changed_marks(node, node->unset.reads_marks ? own : filled(node->type, "0")))));
+        put_template(
+            printer, "set_marks",
+            HOLES(TEXT("to", own),
+                  TEXT("marks", changed_marks(node, node->unset.reads_marks ? own : filled(node->type, "0")))));
     bool has_marks = value->unset.origins && !is_builtin(node, BUILTIN_ATOMIC);
     put_part(printer, "write_marks", place_written(node), value,
              HOLES(NUMBER("has_marks", has_marks), TEXT("marks", has_marks ? marks_of(value) : "0")));

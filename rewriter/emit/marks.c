@@ -11,7 +11,8 @@
 #define JOINED(...) g_strconcat(__VA_ARGS__, NULL)
 
 const char *marks_type(const struct type *type) {
-    if (is_bytewise(type)) return type->size == 8 ? "ulong" : type->size == 4 ? "uint" : type->size == 2 ? "ushort" : "uchar";
+    if (is_bytewise(type))
+        return type->size == 8 ? "ulong" : type->size == 4 ? "uint" : type->size == 2 ? "ushort" : "uchar";
     return type->kind == TYPE_VECTOR ? g_strdup_printf("uchar%d", (int)type->count) : "uchar";
 }
 
@@ -25,9 +26,10 @@ const char *filled(const struct type *type, const char *mark) {
 
 static const char *any_of(const struct type *type, const char *marks) {
     if (is_aggregate(type)) return g_strdup_printf("clsan_all_marks(%s, %d)", marks, (int)type->size);
-    if (type->kind != TYPE_VECTOR) return is_bytewise(type) && type->size > 1 ? JOINED("clsan_in_any_byte(", marks, ")") : marks;
-    return g_strdup_printf("({ %s clsan_all = %s; clsan_all_marks((clsan_marks)&clsan_all, %d); })", marks_type(type), marks,
-                           (int)type->count);
+    if (type->kind != TYPE_VECTOR)
+        return is_bytewise(type) && type->size > 1 ? JOINED("clsan_in_any_byte(", marks, ")") : marks;
+    return g_strdup_printf("({ %s clsan_all = %s; clsan_all_marks((clsan_marks)&clsan_all, %d); })", marks_type(type),
+                           marks, (int)type->count);
 }
 
 static const char *named(const char *prefix, int id) { return g_strdup_printf("clsan_%s%d", prefix, id); }
@@ -49,7 +51,8 @@ bool has_own_marks(const struct node *node) {
 
 bool is_regrouped(const struct node *value) {
     const struct node *parent = value->parent;
-    bool reinterprets = parent->kind == NODE_OPAQUE ? parent->type->size == value->type->size : parent->kind == NODE_CAST && value->type->kind == TYPE_VECTOR;
+    bool reinterprets = parent->kind == NODE_OPAQUE ? parent->type->size == value->type->size
+                                                    : parent->kind == NODE_CAST && value->type->kind == TYPE_VECTOR;
     return reinterprets && lane_count(parent->type) != lane_count(value->type) && flows_on(value);
 }
 
@@ -60,7 +63,9 @@ static const char *selected_marks(const struct node *lvalue) {
     return named("vm", lvalue->variable->id);
 }
 
-static bool is_one_lane(const struct node *node) { return node->kind == NODE_SWIZZLE && node->type->kind != TYPE_VECTOR; }
+static bool is_one_lane(const struct node *node) {
+    return node->kind == NODE_SWIZZLE && node->type->kind != TYPE_VECTOR;
+}
 
 const char *marks_in(const struct node *lvalue) {
     return is_one_lane(lvalue) ? filled(lvalue->type, selected_marks(lvalue)) : selected_marks(lvalue);
@@ -73,7 +78,8 @@ const char *marks_assignment(const struct node *lvalue, const char *marks) {
 static bool keeps_bytes_apart(const struct node *node) {
     if (node->kind == NODE_UNARY) return node->op == CXUnaryOperator_Not || node->op == CXUnaryOperator_Plus;
     if (node->kind != NODE_BINARY && node->kind != NODE_UPDATE) return node->kind != NODE_BUILTIN;
-    return node->op == CXBinaryOperator_And || node->op == CXBinaryOperator_Or || node->op == CXBinaryOperator_Xor || node->op == CXBinaryOperator_Comma;
+    return node->op == CXBinaryOperator_And || node->op == CXBinaryOperator_Or || node->op == CXBinaryOperator_Xor ||
+           node->op == CXBinaryOperator_Comma;
 }
 
 /* What an operand of the type `from` gives to the node's marks. */
@@ -81,24 +87,31 @@ static const char *share(const struct node *node, const struct type *from, const
     const struct type *to = node->type;
     if (to->kind == TYPE_VECTOR && lane_count(from) == lane_count(to)) return marks;
     if (!is_bytewise(from) || !is_bytewise(to) || !keeps_bytes_apart(node)) return filled(to, any_of(from, marks));
-    return as_type(to, from->is_signed && from->size < to->size ? g_strdup_printf("clsan_sign_extended(%s, %d)", marks, (int)from->size) : marks);
+    return as_type(to, from->is_signed && from->size < to->size
+                           ? g_strdup_printf("clsan_sign_extended(%s, %d)", marks, (int)from->size)
+                           : marks);
 }
 
 static const char *share_of(const struct node *operand) {
-    return flows_on(operand) ? share(operand->parent, operand->type, marks_of(operand)) : as_type(operand->parent->type, "0");
+    return flows_on(operand) ? share(operand->parent, operand->type, marks_of(operand))
+                             : as_type(operand->parent->type, "0");
 }
 
-static const char *marks_or_none(const struct node *operand) { return flows_on(operand) ? marks_of(operand) : as_type(operand->type, "0"); }
+static const char *marks_or_none(const struct node *operand) {
+    return flows_on(operand) ? marks_of(operand) : as_type(operand->type, "0");
+}
 
 static const char *unless_absorbed(const struct node *node, const char *marks) {
     for (int i = 0; is_absorbing(node) && i < node->count; i++) {
         const struct node *operand = without_splat(node->kids[i]);
         const char *lets_through = NULL;
         if (absorbs(operand)) lets_through = named("sm", operand->id);
-        else if (operand->is_constant && !operand->is_drivers_own && node->op == CXBinaryOperator_And && is_bytewise(node->type))
+        else if (operand->is_constant && !operand->is_drivers_own && node->op == CXBinaryOperator_And &&
+                 is_bytewise(node->type))
             lets_through = g_strdup_printf("clsan_bytes_not_zero(%" G_GUINT64_FORMAT "UL)", (guint64)operand->value);
         if (!lets_through) continue;
-        if (node->type->kind == TYPE_VECTOR && operand->type->kind != TYPE_VECTOR) lets_through = any_of(operand->type, lets_through);
+        if (node->type->kind == TYPE_VECTOR && operand->type->kind != TYPE_VECTOR)
+            lets_through = any_of(operand->type, lets_through);
         marks = JOINED("(", marks, " & ", as_type(node->type, lets_through), ")");
     }
     return as_type(node->type, marks);
@@ -106,21 +119,25 @@ static const char *unless_absorbed(const struct node *node, const char *marks) {
 
 bool is_shift_count(const struct node *value) {
     const struct node *shift = value->parent;
-    return (applies_operator(shift, CXBinaryOperator_Shl) || applies_operator(shift, CXBinaryOperator_Shr)) && value == shift->kids[1] &&
-           is_bytewise(shift->type) && shift->unset.origins && (shift->kind == NODE_UPDATE || flows_on(shift->kids[0]));
+    return (applies_operator(shift, CXBinaryOperator_Shl) || applies_operator(shift, CXBinaryOperator_Shr)) &&
+           value == shift->kids[1] && is_bytewise(shift->type) && shift->unset.origins &&
+           (shift->kind == NODE_UPDATE || flows_on(shift->kids[0]));
 }
 
 static const char *shifted(const struct node *node, const char *left) {
     const struct node *count = node->kids[1];
-    return as_type(node->type, g_strdup_printf("clsan_shifted_marks(%s, clsan_sm%d, %d, %d, %d) | %s", left, count->id, (int)node->type->size,
-                                               node->op == CXBinaryOperator_Shl, node->type->is_signed, filled(node->type, all_marks(count))));
+    return as_type(node->type, g_strdup_printf("clsan_shifted_marks(%s, clsan_sm%d, %d, %d, %d) | %s", left, count->id,
+                                               (int)node->type->size, node->op == CXBinaryOperator_Shl,
+                                               node->type->is_signed, filled(node->type, all_marks(count))));
 }
 
 const char *changed_marks(const struct node *node, const char *old) {
     const struct node *right = node->count > 1 ? node->kids[1] : NULL;
     if (right && is_shift_count(right)) return shifted(node, old);
     const char *marks = right ? share(node, right->type, marks_of(right)) : as_type(node->type, "0");
-    return node->kind == NODE_ASSIGN ? marks : unless_absorbed(node, JOINED("(", share(node, node->type, old), " | ", marks, ")"));
+    return node->kind == NODE_ASSIGN
+               ? marks
+               : unless_absorbed(node, JOINED("(", share(node, node->type, old), " | ", marks, ")"));
 }
 
 bool absorbs(const struct node *value) {
@@ -145,7 +162,10 @@ static const char *merged(const struct node *node) {
     for (int i = 0; i < node->count; i++) {
         const struct node *kid = node->kids[i];
         if (!flows_on(kid)) continue;
-        marks = JOINED(marks, " | ", !strcmp(name, "cross") ? crossed(kid) : g_str_has_suffix(name, "normalize") ? filled(node->type, all_marks(kid)) : share_of(kid));
+        marks = JOINED(marks, " | ",
+                       !strcmp(name, "cross")                ? crossed(kid)
+                       : g_str_has_suffix(name, "normalize") ? filled(node->type, all_marks(kid))
+                                                             : share_of(kid));
     }
     return unless_absorbed(node, JOINED("(", marks, ")"));
 }
@@ -159,7 +179,8 @@ static const char *picked(const struct node *node) {
     }
     if (node->type->kind != TYPE_VECTOR) picks = filled(node->type, JOINED("(uchar)", picks));
     const struct node *yes = node->kids[1], *no = node->kids[node->kind == NODE_BUILTIN ? 0 : node->count - 1];
-    return as_type(node->type, JOINED(own, " | (", share_of(yes), " & ", picks, ") | (", share_of(no), " & ~", picks, ")"));
+    return as_type(node->type,
+                   JOINED(own, " | (", share_of(yes), " & ", picks, ") | (", share_of(no), " & ~", picks, ")"));
 }
 
 static const char *literal_of(const struct type *type, GStrvBuilder *parts) {
@@ -172,7 +193,8 @@ static const char *gathered(const struct type *type, const char *bytes) {
     if (is_bytewise(type)) return as_type(type, g_strdup_printf("clsan_bytes_of(%s, %d)", bytes, (int)type->size));
     GStrvBuilder *parts = g_strv_builder_new();
     for (int lane = 0; lane < lane_count(type); lane++)
-        g_strv_builder_add(parts, g_strdup_printf("clsan_all_marks(%s + %d, %d)", bytes, lane * part_width(type), part_width(type)));
+        g_strv_builder_add(
+            parts, g_strdup_printf("clsan_all_marks(%s + %d, %d)", bytes, lane * part_width(type), part_width(type)));
     return literal_of(type, parts);
 }
 
@@ -181,7 +203,8 @@ static const char *vector_of(const struct node *list) {
     int lanes = 0;
     for (int i = 0; i < list->count; lanes += lane_count(list->kids[i++]->type)) {
         const struct type *type = list->kids[i]->type;
-        g_strv_builder_add(parts, type->kind == TYPE_VECTOR ? marks_or_none(list->kids[i]) : any_of(type, marks_or_none(list->kids[i])));
+        g_strv_builder_add(parts, type->kind == TYPE_VECTOR ? marks_or_none(list->kids[i])
+                                                            : any_of(type, marks_or_none(list->kids[i])));
     }
     for (; lanes < lane_count(list->type); lanes++) g_strv_builder_add(parts, "(uchar)0");
     return literal_of(list->type, parts);
@@ -202,6 +225,9 @@ const char *marks_of(const struct node *value) {
     case NODE_SWIZZLE: return filled(type, JOINED("(", marks_of(value->kids[0]), ").", value->name));
     case NODE_MEMBER: return gathered(type, g_strdup_printf("(%s + %d)", marks_of(value->kids[0]), (int)value->value));
     case NODE_LIST: return vector_of(value);
-    default: return is_aggregate(type) ? marks_of(last) : is_regrouped(last) ? gathered(type, named("cm", last->id)) : merged(value);
+    default:
+        return is_aggregate(type)   ? marks_of(last)
+               : is_regrouped(last) ? gathered(type, named("cm", last->id))
+                                    : merged(value);
     }
 }

@@ -17,7 +17,9 @@ static inline bool is_aggregate(const struct type *type) {
 static inline bool is_bytewise(const struct type *type) { return type->kind == TYPE_INTEGER && type->size <= 8; }
 
 /* How many marks a value has, and how many bytes each stands for. */
-static inline int part_count(const struct type *type) { return is_aggregate(type) || is_bytewise(type) ? (int)type->size : lane_count(type); }
+static inline int part_count(const struct type *type) {
+    return is_aggregate(type) || is_bytewise(type) ? (int)type->size : lane_count(type);
+}
 static inline int part_width(const struct type *type) {
     return is_aggregate(type) || is_bytewise(type) ? 1 : (int)(type->kind == TYPE_VECTOR ? type->element : type)->size;
 }

@@ -110,7 +110,8 @@ static void put_noting(struct printer *printer, const struct node *value, const 
                        bool uses_old) {
     put_template(printer, provenance_is_settled(value) && !uses_old ? "noted_before" : "noted_after",
                  HOLES(TEXT("name", name), TYPE("T", type), NUMBER("id", value->id), NODE("value", value),
-                       PROVENANCE("object", value), NUMBER("is_null", is_null_pointer(value) && !is_held(printer, value))));
+                       PROVENANCE("object", value),
+                       NUMBER("is_null", is_null_pointer(value) && !is_held(printer, value))));
 }
 
 static void put_value_noting(struct printer *printer, const struct node *node, const struct variable *variable) {

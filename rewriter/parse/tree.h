@@ -66,7 +66,7 @@ struct unset_variable {
 struct unset_node {
     uint64_t origins;               /* of its value */
     GPtrArray *suspects;            /* the variables that it may read before they are set, or NULL */
-    GPtrArray *objects;  /* see objects_at */
+    GPtrArray *objects;             /* see objects_at */
     struct site *use;               /* of its value */
     bool is_lost;                   /* that use is something that marks cannot follow */
     bool reads_marks, writes_marks; /* of an access: in memory */
