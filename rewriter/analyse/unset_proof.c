@@ -207,9 +207,10 @@ static bool ends_in_return(const struct node *body) {
 }
 
 /* An initialiser may read the variable itself, or be jumped over. */
-static bool may_start_unset(const struct node *define) {
+static bool may_start_unset(const struct node *define, bool follows_goto) {
     if (!define->count || node_mentions(define->kids[0], define->variable)) return true;
     const struct node *block = define->parent->parent;
+    if (!block->parent && !follows_goto) return false;
     for (int i = block->count - 1; block->kind == NODE_BLOCK && block->kids[i] != define->parent; i--)
         if (block->kids[i]->kind == NODE_CASE || block->kids[i]->kind == NODE_LABEL) return true;
     return false;
@@ -222,11 +223,13 @@ void find_suspects(struct kernel *kernel) {
                       .births = g_hash_table_new(NULL, NULL)};
     size_t bits = 0;
     bool may_lack_return = false;
+    const struct function *jumping = NULL; /* the last that has had a goto */
     EACH_NODE (node, kernel) {
+        if (node->kind == NODE_GOTO) jumping = function;
         if (!is_modelled(node)) run_give_up(&run);
         may_lack_return |= node == function->body && function->result->kind != TYPE_VOID && !ends_in_return(node);
-        if (node->kind != NODE_DEFINE || !may_start_unset(node) || !is_private_variable(node->variable) ||
-            node->variable->unset.is_exempt)
+        if (node->kind != NODE_DEFINE || !may_start_unset(node, jumping == function) ||
+            !is_private_variable(node->variable) || node->variable->unset.is_exempt)
             continue;
         g_hash_table_insert(run.first_bits, node->variable, GSIZE_TO_POINTER(bits + 1));
         bits += ((size_t)node->type->size + 63) / 64 * 64;
