@@ -138,7 +138,9 @@ static struct item translate_call(struct frame *frame) {
     if (!g_strcmp0(module_link_name(frame->module, callee), "__devicelib_assert_fail")) return fail_assertion(frame);
     struct item *arguments = g_new(struct item, count + 1);
     for (uint32_t i = 0; i < count; i++) arguments[i] = item_at(frame, 4 + i);
-    return inline_call(frame->builder, frame->module, callee, arguments, count);
+    struct item result = inline_call(frame->builder, frame->module, callee, arguments, count);
+    g_free(arguments);
+    return result;
 }
 
 static void take_debug_information(struct frame *frame, instruction at) {
