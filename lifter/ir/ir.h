@@ -76,7 +76,7 @@ struct value {
     bool is_of_lane;                     /* an access only to the lane `number` of its `held` */
     bool has_own_line;                   /* a finding may name it, so it is not printed inside another */
     bool is_volatile;
-    bool is_whole;        /* a load of a vector that the source reads in full */
+    bool is_whole;        /* an access to a vector that the source makes in full */
     bool is_written_back; /* a load whose lanes were stored again, unchanged */
     bool has_effect;      /* of an OP_TEXT */
     bool may_fuse;        /* of an OP_TEXT: a product of floats, or a sum that may take one in */

@@ -30,7 +30,7 @@ static struct value *lane_access(struct builder *builder, const struct value *ac
 }
 
 static bool narrow_store(struct builder *builder, GPtrArray *loads, const struct value *store) {
-    if (!is_of_vector(store) || store->operands[1]->op != OP_VECTOR) return false;
+    if (!is_of_vector(store) || store->is_whole || store->operands[1]->op != OP_VECTOR) return false;
     struct value *load = NULL;
     for (int i = 0; !load && i < store->operands[1]->count; i++) load = kept_from(loads, store, i);
     for (int i = 0; load && i < store->operands[1]->count; i++)

@@ -72,13 +72,12 @@ static bool may_fuse(const struct frame *frame, SpvOp opcode) {
 
 /* An optimiser works out what no one may use, and so only code as written shows these faults. */
 static bool shows(const struct frame *frame, enum kind kind) {
-    if (!frame->builder->is_as_written) kinds_hidden |= KIND_BIT(kind);
+
     return frame->builder->is_as_written && kinds_wanted & KIND_BIT(kind);
 }
 
 static bool must_not_wrap(const struct frame *frame) {
-    return !frame->skip && shows(frame, KIND_INTEGER_OVERFLOW) &&
-           decoration_of(frame->module, frame->at[2], SpvDecorationNoSignedWrap);
+    return shows(frame, KIND_INTEGER_OVERFLOW) && decoration_of(frame->module, frame->at[2], SpvDecorationNoSignedWrap);
 }
 
 /* A compiler of OpenCL C masks each count. Of a constant that wraps, at most a zero is left. */

@@ -209,6 +209,14 @@ static struct item load(struct frame *frame) {
     return (struct item){type, item.leaves};
 }
 
+/* As written, a store to some lanes has just put them into what it loaded. */
+static void note_whole_store(const struct frame *frame) {
+    SpvOp maker = opcode_of(defined(frame->module, id_at(frame, 2)));
+    GPtrArray *values = frame->builder->block->values;
+    ((struct value *)values->pdata[values->len - 1])->is_whole =
+        maker != SpvOpCompositeInsert && maker != SpvOpVectorShuffle;
+}
+
 /* A loop may be waiting for what such a load brings. Marks the accesses from `first` on, if the mask at `index` says
  * so. */
 static void keep_volatile(const struct frame *frame, uint32_t index, unsigned first) {
@@ -231,6 +239,7 @@ bool translate_memory(struct frame *frame, SpvOp opcode, struct item *result) {
         struct item item = item_at(frame, 2);
         store_item(frame, pointer_at(frame, 1), item, take_alignment(frame, &(uint32_t){3}, item.type->alignment));
         keep_volatile(frame, 3, first);
+        if (item.type->kind == TYPE_VECTOR && frame->builder->is_as_written) note_whole_store(frame);
         return true;
     }
     case SpvOpCopyMemory:

@@ -44,6 +44,13 @@ class Lifter(TestCase):
         text = self.lift(self.module("kernel void k(volatile global int *p) { while (!*p); p[1] = 1; }", "-O2"))["text"]
         self.assertEqual(text.count("*(volatile global"), 2)
 
+    def test_only_a_store_to_some_lanes_is_narrowed(self):
+        some = self.lift(self.module("kernel void k(global int2 *p) { p->y = 1; }"))["text"]
+        self.assertRegex(some, r"\)\.s1 = 1U;")
+        self.assertNotIn(".s0", some)
+        whole = self.lift(self.module("kernel void k(global int2 *p) { *p += (int2)(0, 1); }"))["text"]
+        self.assertNotRegex(whole, r"\.s\d = ")
+
     def test_modules_are_linked_by_name(self):
         caller = self.module("int far(int); kernel void k(global int *p) { *p = far(6); }", name="caller")
         self.assertIn("'far'", self.lift(caller)["refused"])
