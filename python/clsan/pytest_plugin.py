@@ -58,6 +58,15 @@ def _count(number: int, noun: str, plural: str = "s") -> str:
     return f"{number} {noun}{'' if number == 1 else plural}"
 
 
+def _is_well_formed(mark: pytest.Mark) -> bool:
+    """A kind that was given by keyword would leave a marker that accepts every finding."""
+    return all(isinstance(kind, str) for kind in mark.args) and set(mark.kwargs) <= {"required"}
+
+
+def _kinds(mark: pytest.Mark) -> list[str]:
+    return [kind.lower() for kind in mark.args]
+
+
 class Checker:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
@@ -94,7 +103,7 @@ class Checker:
     def _judge(self, marks: list[pytest.Mark], has_passed: bool) -> list[str]:
         """The texts of what fails the stretch that has just ended."""
         findings, gaps = self._take()
-        others = [each for each in findings if all(mark.args and each.kind not in mark.args for mark in marks)]
+        others = [each for each in findings if all(mark.args and each.kind not in _kinds(mark) for mark in marks)]
         self.counts["expected"] += len(findings) - len(others)
         faults = texts_of([each for each in others if self._fails(each)])
         self.remarks += texts_of([each for each in others if not self._fails(each)])
@@ -102,7 +111,7 @@ class Checker:
         found = {finding.kind for finding in findings}
         for mark in marks:
             if has_passed and mark.kwargs.get("required", True):
-                missing = [kind for kind in mark.args if kind not in found] if mark.args or found else ["a finding"]
+                missing = [kind for kind in _kinds(mark) if kind not in found] if mark.args or found else ["a finding"]
                 faults += [f"clsan: the test expects {kind}, but there was none" for kind in missing]
         return faults
 
@@ -132,7 +141,10 @@ class Checker:
             yield
             return
         marks = list(item.iter_markers("clsan_expect"))
-        text = "\n\n".join(self._judge(marks, call.when == "call" and not call.excinfo))
+        faults = self._judge(list(filter(_is_well_formed, marks)), call.when == "call" and not call.excinfo)
+        if call.when == "call" and not all(map(_is_well_formed, marks)):
+            faults.append("clsan: clsan_expect takes each kind as a string of its own, and no keyword but 'required'")
+        text = "\n\n".join(faults)
         if call.when == "teardown":
             _api.label(None)
         failure = None

@@ -56,6 +56,15 @@ def test_FAILED_by_another_kind(): overrun()
 @pytest.mark.clsan_expect("data-race", required=False)
 def test_PASSED_without_what_it_allows(): pass
 
+@pytest.mark.clsan_expect("Out-Of-Bounds")
+def test_PASSED_in_any_letter_case(): overrun()
+
+@pytest.mark.clsan_expect(kind="data-race")
+def test_FAILED_by_a_keyword(): overrun()
+
+@pytest.mark.clsan_expect(["out-of-bounds"])
+def test_FAILED_by_a_list(): pass
+
 class Old(unittest.TestCase):
     test_FAILED_in_a_class = lambda self: overrun()
 """
@@ -94,6 +103,7 @@ class Plugin(WithPackage):
         self.assertEqual(len(results), VERDICTS.count(" test_"), output)
         self.assertEqual(results, {name: name.split("_")[1] for name in results}, output)
         self.assertRegex(output, r"(?s)assert 1 == 2.*?-- clsan --.*?helpers.py:6:5: error")
+        self.assertRegex(output, r"_by_a_list _+\nclsan: clsan_expect takes each kind as a string")
         self.assertRegex(output, r"(?s)clsan, not failing.*\[failed-call\]")
         self.assertEqual(output.count("[failed-call]"), 1, "pytest's look at the program's attributes is no finding")
 
