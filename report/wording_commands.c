@@ -53,6 +53,8 @@ void word_bad_transfer(json_t *record, const struct finding *finding) {
     }
     if (finding->subject.is_allocation)
         say(record, "why", "The driver may overrun the allocation, so clsan returned CL_INVALID_VALUE in its place.");
+    else if (finding->subject.whole_size)
+        say(record, "why", "The driver knows only the pool's whole buffer, and lets a call through that fits in that.");
     else say(record, "why", "The driver refuses such a call with an error code, and no data is moved.");
 }
 

@@ -33,6 +33,7 @@ class Scripts(WithPackage):
         self.assertEqual([frame["line"] for frame in calls["out-of-bounds"]["callers"]], [15])
         # pyopencl lets go of the interpreter's lock for this call.
         self.assertEqual(calls["bad-transfer"]["line"], 16)
+        self.assertIn("The driver knows only the pool's whole buffer", done.err)
 
     def test_a_script_gets_its_findings(self):
         done = self.script("""
