@@ -44,13 +44,11 @@ char *path_expand(const char *pattern, pid_t pid) {
 }
 
 char *path_to_open(const char *directory, const char *file) {
-    char joined[PATH_MAX], here[PATH_MAX];
+    char joined[PATH_MAX], real[PATH_MAX], here[PATH_MAX];
     bool joins = directory && *directory && *file != '/';
     if (snprintf(joined, sizeof joined, "%s%s%s", joins ? directory : "", joins ? "/" : "", file) >= PATH_MAX)
         return NULL;
-    char *path = realpath(joined, NULL);
-    size_t length = path && getcwd(here, sizeof here) ? strlen(here) : 0;
-    if (length && !strncmp(path, here, length) && path[length] == '/')
-        memmove(path, path + length + 1, strlen(path + length));
-    return path;
+    if (!realpath(joined, real)) return NULL;
+    size_t length = getcwd(here, sizeof here) ? strlen(here) : 0;
+    return strdup(length && !strncmp(real, here, length) && real[length] == '/' ? real + length + 1 : real);
 }

@@ -19,10 +19,9 @@ enum { LONGEST_COMMAND = 1 << 20, MOST_FILES = 64 };
 static json_t *known;
 
 static void add_file(json_t *object, const char *key, const char *directory, const char *file) {
-    char *path = file ? path_to_open(directory, file) : NULL, *real = path ? realpath(path, NULL) : NULL;
-    if (real && json_array_size(json_object_get(object, key)) < MOST_FILES)
+    char *path = file ? path_to_open(directory, file) : NULL, real[PATH_MAX];
+    if (path && realpath(path, real) && json_array_size(json_object_get(object, key)) < MOST_FILES)
         put_unique(object, key, wire_from_text(real));
-    free(real);
     free(path);
 }
 
