@@ -51,7 +51,7 @@ CLSAN_COLD void clsan_enter_fault(__global struct clsan_results *results, uint e
 
 CLSAN_INLINE void clsan_report(clsan_reporter reporter, enum clsan_fault fault, uint site, uint object, ulong offset,
                                ulong extra) {
-    clsan_enter_fault(reporter.results, reporter.entry_mask, reporter.who, CLSAN_FAULT_KEY(fault, site, 0), object, 0,
+    clsan_enter_fault(reporter.results, reporter.entry_mask, reporter.who, CLSAN_FAULT_KEY(fault, site, object), object, 0,
                  offset, extra, 1);
 }
 
@@ -61,7 +61,7 @@ CLSAN_INLINE void clsan_report_variant(clsan_reporter reporter, enum clsan_fault
 }
 
 CLSAN_INLINE void clsan_report_deferred(clsan_reporter reporter, clsan_deferred_report deferred, uint site, uint object) {
-    uint key = CLSAN_FAULT_KEY(CLSAN_FAULT_BOUNDS, site, 0);
+    uint key = CLSAN_FAULT_KEY(CLSAN_FAULT_BOUNDS, site, object);
     if (!deferred.count) return;
     /* Every way of keeping the path made some loop slower, so the host has to find the call. */
     reporter.entry_mask |= (uint)CLSAN_NO_PATH << CLSAN_PATH_PLACE;

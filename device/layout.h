@@ -86,10 +86,10 @@ enum {
     CLSAN_HAS_READ_UNSET = 64 /* no gap: a private variable was read before it was set */
 };
 
-/* A fault is known by its kind, its site, and which of a race's other sides it has. */
+/* A fault is known by its kind, its site, and a variant of 8 bits: its object, and for a race also its other side. */
 enum { CLSAN_KEY_KIND_BITS = 4, CLSAN_KEY_SITE_PLACE = 12, CLSAN_MOST_COUNTED = 1 << 24 };
 #define CLSAN_FAULT_KEY(fault, site, other)                                                                            \
-    ((uint)(fault) | (uint)(other) << CLSAN_KEY_KIND_BITS | (uint)(site) << CLSAN_KEY_SITE_PLACE)
+    ((uint)(fault) | ((uint)(other)&0xff) << CLSAN_KEY_KIND_BITS | (uint)(site) << CLSAN_KEY_SITE_PLACE)
 
 /* In a race's `detail`: how the accessor that the cell names stands to this one. The site of the last barrier is above.
  */

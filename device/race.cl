@@ -45,7 +45,7 @@ CLSAN_INLINE void clsan_report_race(const clsan_scene *scene, const struct clsan
     uint detail = standing | (scene->space ? CLSAN_LOCAL_CELL : 0) | (scene->is_scope ? CLSAN_SCOPE_CELL : 0) |
                   scene->last_barrier << CLSAN_DETAIL_BITS;
     clsan_enter_fault(scene->reporter.results, scene->reporter.entry_mask, scene->reporter.who,
-                 CLSAN_FAULT_KEY(fault, scene->site, variant), scene->object, detail, scene->offset, word, 1);
+                 CLSAN_FAULT_KEY(fault, scene->site, scene->object << 3 | variant), scene->object, detail, scene->offset, word, 1);
 }
 
 CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan_scene scene,

@@ -74,3 +74,23 @@ print(all(read(target) == list(range(4096)) for target in targets))
 """)
         self.expect_findings(done)
         self.assertEqual(done.out, "True\n")
+
+
+class OneSiteOnTwoBuffers(ApplicationTest):
+    def test_a_rule_for_one_does_not_hide_the_other(self):
+        rules = self.tmp / "rules"
+        rules.write_text("data-race buffer=a\nout-of-bounds buffer=a\n")
+        done = self.application(
+            '''
+both = build("""void put(global int *p, int i) { p[0] = i; }
+void pass(global int *p, int i) { p[4 + i] = i; }
+kernel void both(global int *a, global int *b) {
+    int i = get_global_id(0);
+    put(a, i), put(b, i), pass(a, i), pass(b, i);
+}""")["both"]
+both(queue, (4,), None, ints([0] * 4), ints([0] * 4)).wait()
+''',
+            f"--suppressions={rules}",
+        )
+        found = {(finding["kind"], finding["buffer"]["name"]) for finding in done.of_type("finding")}
+        self.assertEqual(found, {("data-race", "b"), ("out-of-bounds", "b")})
