@@ -40,7 +40,7 @@ static const struct attachment_key key = {sizeof(struct liftings),
 static const struct attachment_key reason_key = {.size = sizeof(char *), .destroy = free_text};
 
 /* Of the application's options, only those that change results still apply. SPIR-V needs the newest language. */
-static char *options_for(const char *given, cl_device_id device) {
+static char *options_for(const char *given, bool is_relaxed, cl_device_id device) {
     static const char *const kept[] = {"-cl-denorms-are-zero",  "-cl-fp32-correctly-rounded-divide-sqrt",
                                        "-cl-mad-enable",        "-cl-no-signed-zeros",
                                        "-cl-finite-math-only",  "-cl-unsafe-math-optimizations",
@@ -56,6 +56,7 @@ static char *options_for(const char *given, cl_device_id device) {
                                                          : "1.2");
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++)
         if (strstr(given, kept[i])) (void)fprintf(out, " %s", kept[i]);
+    if (is_relaxed) (void)fputs(" -cl-unsafe-math-optimizations", out);
     if (fclose(out) == 0) return options;
     free(options);
     return NULL;
@@ -83,7 +84,8 @@ static bool take_text(struct lifting *lifting, const struct build *original, cl_
     }
     unit->text = wire_to_text(json_object_get(answer, "text"));
     unit->length = unit->text ? strlen(unit->text) : 0;
-    unit->options = options_for(modules_of(original)->options, device);
+    unit->options =
+        options_for(modules_of(original)->options, json_is_true(json_object_get(answer, "relaxed")), device);
     unit->places = json_dumps(json_object_get(answer, "places"), JSON_COMPACT);
     return unit->text && unit->options && unit->places;
 }

@@ -63,11 +63,26 @@ operators[] = {
     {SpvOpUnordered, OP_TEXT, 0, "isunordered($0, $1)"},
 };
 
+static instruction fast_math_mode(const struct frame *frame) {
+    return decoration_of(frame->module, frame->at[2], SpvDecorationFPFastMathMode);
+}
+
 /* OpenCL C fuses a product and a sum only within one expression, so only those that the module frees are put in one. */
 static bool may_fuse(const struct frame *frame, SpvOp opcode) {
-    instruction mode = decoration_of(frame->module, frame->at[2], SpvDecorationFPFastMathMode);
+    instruction mode = fast_math_mode(frame);
     return (opcode == SpvOpFMul || opcode == SpvOpFAdd || opcode == SpvOpFSub) && mode &&
            word_at(mode, 3) & (SpvFPFastMathModeFastMask | SpvFPFastMathModeAllowContractFastINTELMask);
+}
+
+/* A driver reorders nothing in a function that is not to be optimised. */
+static void count_relaxed(const struct frame *frame) {
+    const uint32_t unsafe =
+        SpvFPFastMathModeAllowReassocINTELMask | SpvFPFastMathModeAllowRecipMask | SpvFPFastMathModeNSZMask;
+    instruction mode = fast_math_mode(frame);
+    if (!frame->builder->is_as_written && mode &&
+        (word_at(mode, 3) & SpvFPFastMathModeFastMask || (mode[3] & unsafe) == unsafe))
+        relaxed_operations++;
+    else strict_operations++;
 }
 
 /* An optimiser works out what no one may use, and so only code as written shows these faults. */
@@ -97,6 +112,7 @@ static struct value *apply(struct frame *frame, const struct operator* operator,
     bool is_swapped = operator->traits & SWAPPED;
     struct value *left = leaf_at(frame, 3 + is_swapped, lane), *right = leaf_at(frame, 4 - is_swapped, lane);
     bool is_shift = operator->op == OP_SHIFT_LEFT || operator->op == OP_SHIFT_RIGHT;
+    if (type->kind == TYPE_FLOAT) count_relaxed(frame);
     if (is_shift) right = shift_count(frame, right, left->type);
     struct value model = {operator->op, type, .text = operator->text, .is_signed = operator->traits & SIGNED,
                           .may_fuse = may_fuse(frame, operator->opcode)};

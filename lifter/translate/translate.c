@@ -7,6 +7,7 @@
 #include <string.h>
 
 kind_set kinds_wanted, kinds_hidden;
+size_t relaxed_operations, strict_operations;
 
 static void add_mode(struct module *module, instruction mode, GString *attributes) {
     switch (word_at(mode, 2)) {

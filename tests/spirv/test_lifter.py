@@ -51,6 +51,11 @@ class Lifter(TestCase):
         whole = self.lift(self.module("kernel void k(global int2 *p) { *p += (int2)(0, 1); }"))["text"]
         self.assertNotRegex(whole, r"\.s\d = ")
 
+    def test_floats_are_reordered_only_where_the_module_allows_it(self):
+        source = "kernel void k(global float *p) { *p = p[1] / p[2] + p[3]; }"
+        self.assertFalse(self.lift(self.module(source, "-O2"))["relaxed"])
+        self.assertTrue(self.lift(self.module(source, "-O2 -cl-fast-relaxed-math"))["relaxed"])
+
     def test_modules_are_linked_by_name(self):
         caller = self.module("int far(int); kernel void k(global int *p) { *p = far(6); }", name="caller")
         self.assertIn("'far'", self.lift(caller)["refused"])

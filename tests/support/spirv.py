@@ -21,7 +21,7 @@ def compile_module(source: Path, module: Path, options: str | Sequence[str] = "-
     bitcode = module.with_suffix(".bc")
     for command in (
         [CLANG, "-c", "-target", "spir64", "-emit-llvm", "-cl-std=CL1.2", "-w", *words, "-o", bitcode, source],
-        [TRANSLATOR, "--spirv-ext=+SPV_INTEL_subgroups", "-o", module, bitcode],
+        [TRANSLATOR, "--spirv-ext=+SPV_INTEL_subgroups,+SPV_INTEL_fp_fast_math_mode", "-o", module, bitcode],
     ):
         done = subprocess.run(command, capture_output=True, errors="replace", check=False)
         if done.returncode:
