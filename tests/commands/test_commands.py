@@ -9,7 +9,7 @@ PROGRAM = harness.PROGRAMS / "commands"
 
 
 def source_line(place):
-    return Path(place["file"]).read_text().splitlines()[place["line"] - 1]
+    return Path(place.get("directory", ""), place["file"]).read_text().splitlines()[place["line"] - 1]
 
 
 class Commands(harness.TestCase):

@@ -108,7 +108,8 @@ class WaysIn(ScenarioTest):
 
         exported = symbols(LIBRARY, "--defined-only")
         self.assertEqual(
-            {name for name in exported if not re.match("cl[A-Z]", name)}, {"__asan_default_options", "clsan_look_up"}
+            {name for name in exported if not re.match("cl[A-Z]", name)},
+            {"__asan_default_options", "clsan_look_up", "clsan_on_finding"},
         )
         self.assertLessEqual(symbols(system_loader(), "--defined-only") - {"clGetICDLoaderInfoOCLICD"}, exported)
         imported = symbols(LIBRARY, "--undefined-only")
