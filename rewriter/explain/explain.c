@@ -82,7 +82,7 @@ static void list_variables(struct term *term, unsigned visit, GArray *ids) {
 }
 
 static json_t *origin_of(struct side side) {
-    if (!has_address(side)) return NULL;
+    if (!side.arrival || !has_address(side)) return NULL;
     g_autoptr(GArray) ids = g_array_new(false, false, sizeof(int));
     list_variables(side.arrival->root, term_new_visit(), ids);
     g_array_sort(ids, by_number);
