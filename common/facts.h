@@ -60,9 +60,10 @@ struct site_facts {
     word leads_to;              /* of an index: one more than the site of the access that it is for, or 0 */
     word origin;                /* if unset values start here and are followed: one more than its number */
     word origins;               /* a bit for each whose values it may use or store */
-    word is_certain;            /* every launch has this fault, and no twin is needed to find it */
-    word name;                  /* a string: what the wording names; or -1 */
-    word varies;                /* of its address, and of whether it runs */
+    word is_in_helper;
+    word is_certain;                 /* every launch has this fault, and no twin is needed to find it */
+    word name;                       /* a string: what the wording names; or -1 */
+    word varies;                     /* of its address, and of whether it runs */
     word first_target, target_count; /* the shared objects that it may reach, in the table of targets */
     word file, line, column, width;
 };

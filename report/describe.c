@@ -139,6 +139,7 @@ static void describe_access(json_t *record, const char *key, const struct access
     put_text(side, "call", access->call);
     put_text(side, "kernel", access->kernel);
     describe_host_place(side, "host", &access->host);
+    if (access->is_in_helper) json_object_set_new(side, "in_helper", json_true());
     if (access->by_async_copy) json_object_set_new(side, "async_copy", json_true());
 }
 

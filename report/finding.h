@@ -55,6 +55,7 @@ struct access {
     enum space space;
     uint64_t size;
     struct place place;
+    bool is_in_helper;
     bool by_async_copy; /* made by the group's asynchronous copy, not by a work-item */
     bool has_global_id;
     uint64_t global_id[3];

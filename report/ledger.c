@@ -12,7 +12,8 @@ static struct id key_of(const struct ledger *ledger, const json_t *record, size_
     struct digest digest = {0};
     digest_add_text(&digest, get_text(record, "kind"));
     digest_add_text(&digest, place);
-    if (!*place) digest_add_text(&digest, get_text(record, "kernel"));
+    /* What goes wrong in a helper is often the fault of the kernel that calls it. */
+    if (!*place || has_field(at, "in_helper")) digest_add_text(&digest, get_text(record, "kernel"));
     int64_t position[] = {get_number(at, "line"), get_number(at, "column"),
                           ledger->by_label ? get_number(record, "label_number") : 0};
     digest_add(&digest, position, sizeof position);

@@ -99,7 +99,8 @@ json_t *story_rows(const json_t *side) {
     const json_t *index = json_object_get(side, "index"), *values = json_object_get(side, "values");
     const json_t *tests = json_object_get(side, "tests");
     json_t *rows = json_array();
-    if (index && !text_is(json_array_get(values, 0), "name", get_text(index, "name")))
+    if (index && !text_is(index, "name", get_text(index, "value")) &&
+        !text_is(json_array_get(values, 0), "name", get_text(index, "name")))
         add_row(rows, string_format("%s = %s", get_text(index, "name"), get_text(index, "value")), NULL);
     for (size_t i = 0; i < json_array_size(values); i++) {
         const json_t *value = json_array_get(values, i);

@@ -35,6 +35,8 @@ struct phrase phrase_who(const struct finding *finding, const struct access *acc
 struct phrase phrase_host_place(const struct host_place *place);
 /* Adds the stacks of the host's call and of the object's creation, a line for each frame. */
 void say_host_stacks(json_t *record, const struct finding *finding);
+/* The frame that stands for a stack: the innermost, unless that lies deep in a runtime. */
+const struct host_place *host_place_to_show(const struct host_place *place);
 /* "clEnqueueReadBuffer" or "kernel 'fill'" */
 struct phrase phrase_command(const struct access *side);
 /* "CL_INVALID_VALUE", or "NULL" for 0 */

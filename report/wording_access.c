@@ -94,6 +94,8 @@ static void say_bounds_repair(json_t *record, const struct finding *finding) {
     if (finding->access.by_async_copy)
         say(record, "fix", "An asynchronous copy counts elements, not bytes. Check its count against both ends.");
     else if (finding->has_offset && finding->offset < 0) say(record, "fix", "The index is negative here. %s.", index);
+    else if (finding->has_subject && !subject->name && subject->arg < 0)
+        say(record, "fix", "%s, or allocate more.", index);
     else if (!finding->has_subject || subject->arg < 0) say(record, "fix", "%s, or declare the array larger.", index);
     else if (finding->access.space == SPACE_LOCAL)
         say(record, "fix", "%s, or give this argument more bytes in clSetKernelArg.", index);

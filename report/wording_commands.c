@@ -8,6 +8,7 @@ struct phrase phrase_command(const struct access *side) {
 }
 
 void say_host_note(json_t *record, const struct host_place *place, struct phrase words) {
+    place = host_place_to_show(place);
     struct phrase where = phrase_host_place(place);
     if (!*where.text) return;
     say_note(record, NULL, "%s %s", words.text, place->line ? "here" : phrase("in %s", where.text).text);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAMES_SHOWN = 12 };
+enum { FRAMES_SHOWN = 12, MOST_LIBRARY_FRAMES = 3 };
 
 struct phrase phrase_host_place(const struct host_place *place) {
     struct phrase where = phrase("%s", place->module ? basename(place->module) : "");
@@ -18,11 +18,25 @@ struct phrase phrase_host_place(const struct host_place *place) {
     return *where.text ? phrase("%.*s (%s)", room, place->function, where.text) : phrase("%s", place->function);
 }
 
+static bool is_in_library(const struct host_place *frame) { return !frame->file || strstr(frame->file, "/include/"); }
+
+/* The first frame in the application's own source, if a runtime such as SYCL's has many in front of it; else `place`.
+ */
+static const struct host_place *past_runtime(const struct host_place *place, unsigned *skipped) {
+    const struct host_place *frame = place;
+    for (*skipped = 0; frame && is_in_library(frame); frame = frame->caller) ++*skipped;
+    if (!frame || *skipped <= MOST_LIBRARY_FRAMES) *skipped = 0;
+    return *skipped ? frame : place;
+}
+
 /* A run of frames that have only their module's name is one line. */
 static void say_stack(json_t *record, const char *opening, const struct host_place *place) {
+    unsigned skipped;
+    place = past_runtime(place, &skipped);
     struct phrase last = phrase_host_place(place);
     if (!*last.text) return;
-    say_detail(record, "%s %s", opening, last.text);
+    say_detail(record, "%s %s%s", opening, last.text,
+               skipped ? phrase(", through %u frames of libraries", skipped).text : "");
     unsigned shown = 1, more = 0;
     for (const struct host_place *frame = place->caller; frame; frame = frame->caller) {
         struct phrase where = phrase_host_place(frame);
@@ -32,6 +46,11 @@ static void say_stack(json_t *record, const char *opening, const struct host_pla
         last = where;
     }
     if (more) say_detail(record, "  and %s", phrase_count(more, "more frame").text);
+}
+
+const struct host_place *host_place_to_show(const struct host_place *place) {
+    unsigned skipped;
+    return past_runtime(place, &skipped);
 }
 
 void say_host_stacks(json_t *record, const struct finding *finding) {

@@ -26,6 +26,7 @@ static struct site_facts describe_site(const struct kernel *kernel, const struct
                                        json_t *files, json_t *strings) {
     struct site_facts facts = site->facts;
     facts.name = add_string(strings, site->name);
+    facts.is_in_helper = site->function != kernel->entry;
     facts.first_target = targets->len;
     EACH_POINTEE (object, site->points_to) {
         word index = object->object;

@@ -36,6 +36,7 @@ static struct access access_at(const struct outcome *outcome, const struct site_
                            .space = site->kind == SITE_IMAGE ? SPACE_IMAGE : (enum space)space,
                            .size = (uint64_t)site->size,
                            .place = place_of(outcome, site),
+                           .is_in_helper = site->is_in_helper,
                            .by_async_copy = site->is_async_copy && site_is_access(site)};
 }
 

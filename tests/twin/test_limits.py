@@ -76,7 +76,7 @@ print(all(read(target) == list(range(4096)) for target in targets))
         self.assertEqual(done.out, "True\n")
 
 
-class OneSiteOnTwoBuffers(ApplicationTest):
+class OneSiteWithTwoFaults(ApplicationTest):
     def test_a_rule_for_one_does_not_hide_the_other(self):
         rules = self.tmp / "rules"
         rules.write_text("data-race buffer=a\nout-of-bounds buffer=a\n")
@@ -94,3 +94,13 @@ both(queue, (4,), None, ints([0] * 4), ints([0] * 4)).wait()
         )
         found = {(finding["kind"], finding["buffer"]["name"]) for finding in done.of_type("finding")}
         self.assertEqual(found, {("data-race", "b"), ("out-of-bounds", "b")})
+
+    def test_a_helper_is_reported_for_each_kernel_that_misuses_it(self):
+        done = self.application('''
+kernels = build("""void put(global int *p, int i) { p[i] = 1; }
+kernel void above(global int *a) { put(a, 4); }
+kernel void below(global int *a) { put(a, -1); }""")
+for name in ("above", "below", "above"):
+    kernels[name](queue, (1,), None, ints([0] * 4)).wait()
+''')
+        self.expect_findings(done, ("out-of-bounds", "above", 1), ("out-of-bounds", "below", 1))
