@@ -35,8 +35,10 @@ static bool is_worth_inlining(const struct value *value, bool in_header) {
     if ((value->op == OP_DIVIDE || value->op == OP_REMAINDER) && !by_constant) return false;
     bool scales_phi =
         by_constant && value->operands[0]->op == OP_PHI && value->op >= OP_MULTIPLY && value->op <= OP_SHIFT_RIGHT;
-    return value->uses == 1 || in_header || scales_phi || value->type->kind == TYPE_BOOL || value->op == OP_RESIZE ||
-           (value->op == OP_OFFSET && value->type->space == AS_PRIVATE) || value->op == OP_LANE;
+    /* Only inside its access is a row held to its last element, and not to its end. */
+    return value->uses == 1 || value->row || in_header || scales_phi || value->type->kind == TYPE_BOOL ||
+           value->op == OP_RESIZE || (value->op == OP_OFFSET && value->type->space == AS_PRIVATE) ||
+           value->op == OP_LANE;
 }
 
 /* A product goes into the sum that uses it. */

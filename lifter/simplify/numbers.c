@@ -88,7 +88,7 @@ static struct value *fold_identity(struct builder *builder, struct value *value)
     struct value *left = value->operands[0], *right = value->operands[value->count - 1];
     bool commutes = value->op == OP_ADD || value->op == OP_MULTIPLY || (value->op >= OP_AND && value->op <= OP_EQUAL);
     if (commutes && is_number(left)) left = right, right = value->operands[0];
-    struct value *inner = left->count ? current(left->operands[0]) : NULL;
+    struct value *inner = left->count ? current(left->operands[0]) : left;
     switch (value->op) {
     case OP_SHIFT_RIGHT: return is_constant(right, 0) ? left : fold_widening(builder, value);
     case OP_ADD:

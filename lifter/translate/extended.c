@@ -85,6 +85,12 @@ static struct item half_access(struct frame *frame, uint32_t number) {
                 2 + stores);
 }
 
+/* Compilers write it for `a * b + c`, and drivers read it so. Intel's own function of that name does not fuse. */
+static struct item multiply_and_add(struct frame *frame) {
+    return unpacked(frame, emit_text(frame, result_type(frame), "$0 * $1 + $2", value_at(frame, FIRST),
+                                     value_at(frame, FIRST + 1), value_at(frame, FIRST + 2), NULL));
+}
+
 /* Its strings are put in as literals once it is known which they are. */
 static struct item print(struct frame *frame) {
     struct value *value = value_new((struct value){OP_TEXT, result_type(frame), .has_effect = true}, NULL);
@@ -104,6 +110,7 @@ bool translate_extended(struct frame *frame, SpvOp opcode, struct item *result) 
     if (strcmp(set, "OpenCL.std") != 0) refuse_unmodelled(g_strdup_printf("an OpExtInst of the set '%s'", set));
     uint32_t number = word_at(frame->at, 4);
     if (number == OpenCLstd_Printf) *result = print(frame);
+    else if (number == OpenCLstd_Mad) *result = multiply_and_add(frame);
     else if (number == OpenCLstd_Vloadn || number == OpenCLstd_Vstoren)
         *result = vector_access(frame, number == OpenCLstd_Vstoren);
     else if (number >= OpenCLstd_Vload_half && number <= OpenCLstd_Vstorea_halfn_r)

@@ -14,7 +14,10 @@ clsan_test(sycl/eigen TIER sycl COMMAND ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_D
 
 # Every case that needs no other driver, as SPIR-V, but for those whose fault or whose language no module can hold.
 set(beyond_spirv exact/index-with-long-long-literal field/packed-result-shift-before-cast values/define-never-passed
-                 values/define-never-passed-fixed)
+                 values/define-never-passed-fixed exact/clangs-own-atomics exact/values-that-are-not-what-they-seem)
+# Of these only some faults are found, or the last bits differ: see "What optimisation hides" in docs/sycl.md.
+list(APPEND beyond_spirv values/every-signed-overflow values/member-index-reaches-next-member
+     values/unset-value-at-each-use values/tested-sums-stay-fused)
 file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests/cases
      ../cases/exact/*.cl ../cases/field/*.cl ../cases/reports/*.cl ../cases/tricky/*.cl ../cases/values/*.cl)
 foreach(case ${cases})
