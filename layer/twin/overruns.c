@@ -6,6 +6,8 @@ enum cause overrun_cause(const struct launch *launch, const struct finding *find
     uint64_t size = finding->subject.size, needed = (uint64_t)finding->span[1], width = finding->access.size;
     if (!finding->has_span || finding->span[0] < 0 || !size || finding->access.space == SPACE_PRIVATE)
         return CAUSE_NONE;
+    /* These causes lie in a size that the host chose. */
+    if (finding->subject.arg < 0 && finding->subject.name) return CAUSE_NONE;
     if ((uint64_t)finding->span[0] > size + width) return CAUSE_NONE;
     if (needed == 2 * size) return CAUSE_HALF_SIZE;
     /* The last access to a float3 may be to any of its three components. */
