@@ -184,8 +184,8 @@ static void describe_particulars(json_t *record, const struct finding *finding) 
     if (finding->kind == KIND_UNINITIALIZED_READ && finding->used_at.line)
         describe_place(put_object(record, "use"), &finding->used_at);
     if (finding->origins[0].name) {
-        describe_place(put_object(record, "origin"), &finding->origins[0].place);
-        put_text(json_object_get(record, "origin"), "name", finding->origins[0].name);
+        describe_place(put_object(record, "variable"), &finding->origins[0].place);
+        put_text(json_object_get(record, "variable"), "name", finding->origins[0].name);
     }
     if (finding->barrier.line) describe_place(put_object(record, "barrier"), &finding->barrier);
     if (finding->by_guard_bands) json_object_set_new(record, "guard_bands", json_true());
@@ -272,6 +272,7 @@ json_t *describe_finding(const struct finding *finding) {
     put_text(record, "kind", kind_name(finding->kind));
     put_text(record, "severity", kind_is_error(finding->kind) ? "error" : "warning");
     put_text(record, "kernel", finding->kernel);
+    if (finding->symbol && strcmp(finding->symbol, finding->kernel) != 0) put_text(record, "symbol", finding->symbol);
     put_number(record, "count", finding->count > INT64_MAX ? INT64_MAX : finding->count ? (int64_t)finding->count : 1);
     if (finding->is_counted) put_number(record, "count", 0);
     if (finding->count_saturated) json_object_set_new(record, "count_saturated", json_true());

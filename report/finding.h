@@ -158,6 +158,7 @@ enum { MOST_ORIGINS = 4 };
 struct finding {
     enum kind kind;
     const char *kernel; /* NULL for a buffer call */
+    const char *symbol; /* its name to the driver, or NULL */
     const char *source; /* the program's text, or NULL for a binary */
     bool is_of_spirv;   /* so a place that has no line lacks debug information */
     unsigned dimensions;

@@ -57,7 +57,8 @@ static bool rule_fits(const json_t *conditions, const json_t *finding) {
     const char *kernel = get_text(conditions, "kernel"), *buffer = get_text(conditions, "buffer");
     const char *program = get_text(conditions, "program");
     const json_t *subject = json_object_get(finding, "buffer");
-    return (!*kernel || name_fits(kernel, finding, "kernel")) &&
+    return (!*kernel || name_fits(kernel, finding, "kernel") ||
+            (has_field(finding, "symbol") && name_fits(kernel, finding, "symbol"))) &&
            (!*buffer || name_fits(buffer, subject, "name") || name_fits(buffer, subject, "label")) &&
            (!*program || !strcasecmp(program, get_text(finding, "program")) ||
             name_fits(program, finding, "application")) &&
@@ -161,7 +162,7 @@ static void try_side(struct search *search, const json_t *side) {
 }
 
 bool suppress_matches(const struct rules *rules, json_t *finding) {
-    static const char *const fields[] = {"kernel", "program", "application"};
+    static const char *const fields[] = {"kernel", "symbol", "program", "application"};
     if (!rules->lengths) return false;
     const char *name = get_text(finding, "kind");
     struct search search = {rules, finding, KIND_BIT(kind_named(name, strlen(name))), NULL};

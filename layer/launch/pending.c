@@ -74,6 +74,7 @@ void launch_add_to_reason(struct launch *launch, const char *clause) {
 void launch_describe(const struct launch *launch, struct finding *finding) {
     const struct build *build = launch->kernel->build;
     finding->kernel = launch->kernel->name;
+    finding->symbol = launch->kernel->symbol;
     finding->is_of_spirv = build_is_lifted(build);
     if (!finding->source && build->unit_count && !finding->is_of_spirv) finding->source = build->units[0]->text;
     finding->dimensions = launch->dimensions;

@@ -66,7 +66,8 @@ class Modules(TestCase):
         for flag in ("--kernel=put", "--kernel=_ZTS3put"):
             done = self.expect(run(command, [flag], {"CASE_IL": module}), ERROR_STATUS)
             self.assertEqual(done.of_type("finding")[0]["kernel"], "put")
-        self.assertEqual(run(command, ["--skip-kernel=_ZTS*"], {"CASE_IL": module}).kinds(), [])
+        for flag in ("--skip-kernel=_ZTS*", f"--suppressions={self.write('rules', 'out-of-bounds kernel=_ZTS3put')}"):
+            self.assertEqual(run(command, [flag], {"CASE_IL": module}).kinds(), [], flag)
 
     def test_an_invalid_module_runs_between_guard_bands(self):
         twice = [HEAD[0], HEAD[1], HEAD[2], HEAD[3], HEAD[4], (19, SPARE), *HEAD[5:], *TAIL]

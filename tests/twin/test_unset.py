@@ -61,7 +61,7 @@ build("""kernel void many(global int *out, int n) {
 ''')
         self.expect_findings(done, ("uninitialized-use", "many", 6))
         self.assertEqual(
-            (done.of_type("finding")[0]["origin"]["name"], done.of_type("finding")[0]["origin"]["line"]), ("e", 3)
+            (done.of_type("finding")[0]["variable"]["name"], done.of_type("finding")[0]["variable"]["line"]), ("e", 3)
         )
 
     def test_with_the_kind_off_a_dropped_read_is_reported(self):
