@@ -95,20 +95,21 @@ CLSAN_INLINE void clsan_read_marks(clsan_object object, clsan_site site, clsan_p
     bool has_map = (site.checks & CLSAN_CHECK_WRITTEN) && (object.flags & CLSAN_HAS_MAP);
     for (uint part = 0; part < parts.count; part++) {
         ulong address = clsan_part_address(parts, part), offset = address - object.base;
-        bool counts = (object.marks || has_map) && clsan_holds(object, address, parts.width) && (!is_record || clsan_is_data(site, part));
+        bool counts = (object.marks || has_map) && clsan_holds(object, address, parts.width);
         uchar marks = 0;
         for (uint i = 0; counts && i < parts.width; i++) {
             if (object.marks) marks |= object.marks[offset + i];
             else if (object.map[offset + i] != 1) {
                 uchar found = ((volatile __global uchar *)object.map)[offset + i];
-                marks |= found ? found & ~1 : own_mark;
+                marks |= found ? found & ~1 : !is_record || clsan_is_data(site, part) ? own_mark : 0;
             }
         }
         to[part] = marks;
     }
 }
 
-CLSAN_INLINE void clsan_write_marks(clsan_context *clsan, clsan_object object, clsan_site site, clsan_parts parts, clsan_marks from) {
+CLSAN_INLINE void clsan_write_marks(clsan_context *clsan, clsan_object object, clsan_site site, clsan_parts parts, bool is_record,
+                                    clsan_marks from) {
     uchar all = from ? clsan_all_marks(from, parts.count) : 0;
     bool has_map = all && object.space == CLSAN_LOCAL && (object.flags & CLSAN_HAS_MAP);
     for (uint part = 0; (object.marks || has_map) && part < parts.count; part++) {
@@ -119,6 +120,11 @@ CLSAN_INLINE void clsan_write_marks(clsan_context *clsan, clsan_object object, c
         }
     }
     if (object.marks || object.space == CLSAN_LOCAL) return;
+    /* A struct's padding, and what only some members of a union have, may be stored unset. */
+    if (is_record && all) {
+        all = 0;
+        for (uint part = 0; part < parts.count; part++) all |= clsan_is_data(site, part) ? from[part] : 0;
+    }
     if (object.space == CLSAN_GLOBAL) clsan_use(clsan, site.index, all);
     else clsan_lose(clsan, site.index, all);
 }

@@ -70,16 +70,30 @@ static void touch(struct run *run, struct node *reader, struct variable *variabl
     }
 }
 
-static bool is_in_union(struct node *place) {
-    for (; place->count && (place->is_lvalue || place->type->kind == TYPE_POINTER); place = place->kids[0])
-        if (place->is_in_union) return true;
-    return false;
+static bool holds_union(CXType type);
+
+static enum CXVisitorResult find_union(CXCursor field, CXClientData found) {
+    *(bool *)found = holds_union(clang_getCursorType(field));
+    return *(bool *)found ? CXVisit_Break : CXVisit_Continue;
+}
+
+static bool holds_union(CXType type) {
+    type = clang_getCanonicalType(type);
+    if (type.kind == CXType_ConstantArray) return holds_union(clang_getArrayElementType(type));
+    bool found = type.kind == CXType_Record && clang_getTypeDeclaration(type).kind == CXCursor_UnionDecl;
+    if (type.kind == CXType_Record && !found) clang_Type_visitFields(type, find_union, &found);
+    return found;
+}
+
+/* NULL if all of its bytes count. What a layout calls padding in a union is data for some member. */
+static char *data_of(struct unit *unit, const struct type *type) {
+    return holds_union(type->clang) ? NULL : type_layout(unit, type);
 }
 
 /* An access at an offset that is not known needs all the bytes that it may reach, and sets none. */
-static void read_within(struct run *run, struct node *reader, struct node *place, struct known address) {
+static void read_within(struct run *run, struct node *reader, struct known address) {
     if (!g_hash_table_contains(run->first_bits, address.base)) return;
-    g_autofree char *layout = is_in_union(place) ? NULL : type_layout(address.base->unit, address.base->type);
+    g_autofree char *layout = data_of(address.base->unit, address.base->type);
     int64_t at = CLAMP(address.at, 0, address.base->type->size), end = CLAMP(address.end, at, address.base->type->size);
     touch(run, reader, address.base, at, layout ? layout + at : NULL, (size_t)(end - at));
 }
@@ -88,7 +102,7 @@ static void read_within(struct run *run, struct node *reader, struct node *place
 static char *layout_of(const struct run *run, const struct node **lvalue) {
     const struct type *type = (*lvalue)->type;
     if ((*lvalue)->kind != NODE_SWIZZLE)
-        return type->kind == TYPE_RECORD || type->kind == TYPE_VECTOR ? type_layout(run->frame->function->unit, type)
+        return type->kind == TYPE_RECORD || type->kind == TYPE_VECTOR ? data_of(run->frame->function->unit, type)
                                                                       : NULL;
     uint32_t lanes = swizzle_lanes(*lvalue, lvalue);
     type = (*lvalue)->type;
@@ -108,8 +122,8 @@ void run_memory_access(struct run *run, struct node *node, struct known address,
         touch(run, reads ? node : NULL, address.base, address.at, layout,
               (size_t)(place->is_lvalue ? whole->type->size : node->builtin->size));
     }
-    if (reads && address.kind == KNOWN_WITHIN) read_within(run, node, place, address);
+    if (reads && address.kind == KNOWN_WITHIN) read_within(run, node, address);
     if (!reads || address.base) return;
     EACH (struct variable, object, objects_at(run->kernel, place))
-        read_within(run, node, place, (struct known){KNOWN_WITHIN, object, 0, object->type->size});
+        read_within(run, node, (struct known){KNOWN_WITHIN, object, 0, object->type->size});
 }

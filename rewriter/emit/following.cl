@@ -84,7 +84,7 @@ $Lanes clsan_lanes = ((uchar$whole_count)($whole_lanes))$swizzles; //? has_swizz
 if (clsan_ok$id) {
     $lanes
     $Marks clsan_written = $marks; //? has_marks !is_aggregate
-    clsan_write_marks(clsan, $target, $description, $parts,
+    clsan_write_marks(clsan, $target, $description, $parts, $is_aggregate,
         (clsan_marks)&clsan_written); //? has_marks !is_aggregate
         $marks);                      //? has_marks is_aggregate
         0);                           //? !has_marks
