@@ -201,7 +201,7 @@ void word_uninitialized_read(json_t *record, const struct finding *finding) {
 }
 
 /* An origin that is a helper's missing result is named as a call. */
-static bool is_result(const struct unset_origin *origin) { return strchr(origin->name, '(') != NULL; }
+static bool is_result(const struct unset_origin *origin) { return origin->name && strchr(origin->name, '('); }
 
 void word_uninitialized_use(json_t *record, const struct finding *finding) {
     if (finding->access.by_async_copy) say(record, "message", "a value from ");

@@ -107,9 +107,11 @@ static struct known run_function(struct run *run, struct node *call, const struc
 }
 
 static struct known run_call(struct run *run, struct node *call) {
-    g_autofree struct known *arguments = g_new0(struct known, call->callee->parameters->len + 1);
+    struct known *arguments = g_new0(struct known, call->callee->parameters->len + 1);
     for (int i = 0; i < call->count; i++) arguments[i] = run_node(run, call->kids[i]);
-    return run_function(run, call, arguments);
+    struct known result = run_function(run, call, arguments);
+    g_free(arguments);
+    return result;
 }
 
 /* Goes on where the test holds, and returns the state in which it does not. */

@@ -93,8 +93,8 @@ void run_jump(struct run *run, struct node *node) {
         if (node_within(node, target->parent)) break;
         target = target->parent;
     }
-    if (!target ||
-        !(node_within(node, target) || (target->parent->kind == NODE_BLOCK && node_within(node, target->parent))))
+    if (!target || !(node_within(node, target) ||
+                     (target->parent && target->parent->kind == NODE_BLOCK && node_within(node, target->parent))))
         run_give_up(run);
     else if (target->first > node->first) {
         state_join(run, &arriving, state_taken(&run->now));

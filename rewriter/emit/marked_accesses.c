@@ -11,10 +11,11 @@ static const char *lanes_up_to(int count) {
 static void put_part(struct printer *printer, const char *template, const struct node *place, const struct node *value,
                      const struct hole *own) {
     const struct site *site = place->site;
-    const struct type *type = type_has_marks(value->type) ? value->type : NULL;
-    int64_t count = type ? part_count(type) : 1;
+    const struct type *type = value->type;
+    bool has_parts = type_has_marks(type);
+    int64_t count = has_parts ? part_count(type) : 1;
     /* In memory a built-in's value may be of another width, as a half is. */
-    int64_t width = type && place->is_lvalue ? part_width(type) : site->facts.size / count;
+    int64_t width = has_parts && place->is_lvalue ? part_width(type) : site->facts.size / count;
     if (!place->is_lvalue && site->type->kind == TYPE_VECTOR) width = site->type->element->size;
     int whole_count = lane_count(site->type) == 3 ? 4 : lane_count(site->type);
     struct hole *of_site = site_holes(printer, site);
@@ -22,7 +23,7 @@ static void put_part(struct printer *printer, const char *template, const struct
                  HOLES(MORE(own), MORE(of_site), NUMBER("count", count), NUMBER("width", width),
                        NUMBER("parts_in_lane", count / lane_count(value->type)),
                        TEXT("Lanes", value->type->kind == TYPE_VECTOR ? marks_type(value->type) : "uchar"),
-                       NUMBER("is_aggregate", type && is_aggregate(type)), TEXT("Marks", marks_type(value->type)),
+                       NUMBER("is_aggregate", has_parts && is_aggregate(type)), TEXT("Marks", marks_type(value->type)),
                        NUMBER("has_swizzles", place->kind == NODE_SWIZZLE && place->is_lvalue),
                        TEXT("swizzles", swizzles_of(place)), NUMBER("whole_count", whole_count),
                        TEXT("whole_lanes", lanes_up_to(whole_count))));

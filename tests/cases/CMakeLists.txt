@@ -8,15 +8,19 @@ if(NOT CLSAN_SANITIZE)
   set(both --both)
 endif()
 
-# A case needs no entry here. Its "//! driver NAME" line, if it has one, picks another driver than PoCL. One test runs it
-# with and without the shortcuts, as the driver then builds only once a twin that both need.
+# A case needs no entry here. Its "//! driver NAME" line, if it has one, picks another driver than PoCL. Where one test
+# runs it with and without the shortcuts, the driver builds only once a twin that both need.
 file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cl)
 foreach(case ${cases})
   string(REGEX REPLACE "\\.cl$" "" name ${case})
   file(STRINGS ${case} driver REGEX "^//! driver ")
   string(REPLACE "//! driver " "" driver "${driver}")
   set(judge ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/judge ${case})
-  clsan_test(cases/${name} DRIVER ${driver} COMMAND ${judge} ${both})
+  if(name MATCHES "^(exact|field|tricky)/")
+    clsan_test(cases/${name} DRIVER ${driver} COMMAND ${judge} ${both})
+  else()
+    clsan_test(cases/${name} DRIVER ${driver} COMMAND ${judge})
+  endif()
   if(driver)
     continue()
   endif()

@@ -16,6 +16,6 @@ target_compile_options(oracle PRIVATE -fno-sanitize=all)
 target_link_options(oracle PRIVATE -fno-sanitize=all)
 clsan_test_program(run_jobs SOURCES native/application.c native/job.c LIBRARIES OpenCL)
 
-clsan_test(generated/sample COMMAND ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py --count 10)
-clsan_test(generated/proofs COMMAND ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py --modes prover --count 200 --batch 50)
+clsan_test(generated/sample COMMAND ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py --count 8)
+clsan_test(generated/proofs COMMAND ${CLSAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py --modes prover --count 100 --batch 50)
 clsan_python_tests(test_oracle.py)

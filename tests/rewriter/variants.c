@@ -67,10 +67,11 @@ static json_t *prefix_for(struct rewritten *rewritten, const struct setting *set
 }
 
 int main(void) {
-    struct twin_kernel kernels[MOST_KERNELS];
+    static struct twin_kernel kernels[MOST_KERNELS];
     json_t *answer = json_loadf(stdin, 0, NULL), *prefixes = json_object();
     const json_t *described = json_object_get(answer, "kernels");
-    struct rewritten rewritten = {.kernels = kernels, .kernel_count = json_array_size(described)};
+    static struct rewritten rewritten;
+    rewritten = (struct rewritten){.kernels = kernels, .kernel_count = json_array_size(described)};
     CHECK(rewritten.kernel_count > 0 && rewritten.kernel_count <= MOST_KERNELS);
     for (size_t i = 0; i < rewritten.kernel_count; i++)
         kernels[i] = (struct twin_kernel){.rewritten = &rewritten, .facts = facts_from(json_array_get(described, i))};
