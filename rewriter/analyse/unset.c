@@ -57,9 +57,9 @@ static void sort_variables(struct kernel *kernel) {
 static void number_origins(struct kernel *kernel) {
     int shared = 0, private = 0;
     EACH_NODE (node, kernel) {
-        EACH_SUSPECT(variable, node)
-        if (!variable->unset.own_origin)
-            variable->unset.own_origin = (uint64_t)1 << (CLSAN_SHARED_ORIGINS + private ++ % CLSAN_PRIVATE_ORIGINS);
+        EACH_SUSPECT (variable, node)
+            if (!variable->unset.own_origin)
+                variable->unset.own_origin = (uint64_t)1 << (CLSAN_SHARED_ORIGINS + private ++ % CLSAN_PRIVATE_ORIGINS);
         struct site *site = place_read(node) ? place_read(node)->site : NULL;
         if (site && site->reaches_shared && site->facts.needs_value && type_has_marks(node->type) &&
             !is_builtin(node, BUILTIN_ATOMIC))
@@ -78,7 +78,7 @@ static uint64_t origins_read(const struct kernel *kernel, const struct node *nod
     if (!place) return 0;
     uint64_t origins = origins_in(kernel, place);
     if (place->site && place->site->facts.origin) origins |= (uint64_t)1 << (place->site->facts.origin - 1);
-    EACH_SUSPECT(variable, node) origins |= variable->unset.own_origin;
+    EACH_SUSPECT (variable, node) origins |= variable->unset.own_origin;
     return origins;
 }
 

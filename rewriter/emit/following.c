@@ -29,8 +29,8 @@ static bool is_unmapped_change(const struct node *node) {
 }
 
 static bool reads_origin(const struct node *node) {
-    EACH_SUSPECT(variable, node)
-    if (variable->unset.site) return node->unset.origins;
+    EACH_SUSPECT (variable, node)
+        if (variable->unset.site) return node->unset.origins;
     return false;
 }
 

@@ -246,8 +246,8 @@ word lower_value(struct slicer *slicer, const struct node *node) {
     word value = lower_by_kind(slicer, node);
     for (const struct site *site = node->preconditions; site && type_is_integer(node->type); site = site->next)
         value = emit_precondition(slicer, node->type, site, value);
-    EACH_SUSPECT(variable, node)
-    if (variable->unset.site) value = emit_then(slicer, emit_doubt(slicer, variable->unset.site), value);
+    EACH_SUSPECT (variable, node)
+        if (variable->unset.site) value = emit_then(slicer, emit_doubt(slicer, variable->unset.site), value);
     if (!node->operation || g_hash_table_contains(slicer->tested, node)) return value;
     return emit_then(slicer, emit_doubt(slicer, node->operation), value);
 }
