@@ -3,6 +3,7 @@
 #include "device/layout.h"
 #include "layer/objects/written.h"
 #include "layer/process/reasons.h"
+#include "layer/twin/signature.h"
 
 /* What the specification promises of a buffer's address: the size of a long16. */
 enum { BUFFER_ALIGNMENT = 128 };
@@ -97,33 +98,6 @@ static void find_families(struct survey *survey, size_t argument_count) {
     }
 }
 
-/* Within an epoch bytes only become written, so a buffer that is not full is known by that and its identity. */
-static void sign(const struct launch *launch, const struct twin_kernel *kernel, struct survey *survey) {
-    struct digest *signature = &survey->signature;
-    uint64_t sizes[] = {launch->dimensions,     launch->wants_footprints, kernel->needs_all_groups,
-                        kernel->machine_fails,  launch->offset[0],        launch->offset[1],
-                        launch->offset[2],      launch->global_size[0],   launch->global_size[1],
-                        launch->global_size[2], launch->local_size[0],    launch->local_size[1],
-                        launch->local_size[2]};
-    digest_add(signature, sizes, sizeof sizes);
-    for (size_t i = 0; i < survey->count; i++) {
-        const struct surveyed *object = &survey->objects[i];
-        if (i < launch->kernel->arg_count && kernel->facts.objects[i].kind == OBJECT_VALUE) {
-            if (kernel->varies & VARIES_WITH_ARGUMENT(i) && launch->args[i].value)
-                digest_add(signature, launch->args[i].value, launch->args[i].size);
-            continue;
-        }
-        uint64_t facts[11] = {object->size, object->start, object->alignment, object->flags, object->family};
-        if (object->memory) {
-            facts[5] = object->memory->origin - survey->objects[object->family].memory->origin;
-            facts[6] = object->is_unwritten ? object->memory->serial + 1 : 0;
-            facts[10] = object->is_unwritten ? object->epoch : 0;
-            for (size_t axis = 0; axis < 3; axis++) facts[7 + axis] = object->memory->extent[axis];
-        }
-        digest_add(signature, facts, sizeof facts);
-    }
-}
-
 const char *survey_make(const struct launch *launch, const struct twin_kernel *kernel, struct survey *survey) {
     const struct kernel_facts *facts = &kernel->facts;
     size_t shared = shared_count(facts);
@@ -147,6 +121,6 @@ const char *survey_make(const struct launch *launch, const struct twin_kernel *k
         if (why && !survey_unknown(object, kernel, &launch->args[i])) return why;
     }
     find_families(survey, launch->kernel->arg_count);
-    sign(launch, kernel, survey);
+    survey_sign(launch, kernel, survey);
     return NULL;
 }
