@@ -6,6 +6,7 @@ foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+add_subdirectory(${PROJECT_SOURCE_DIR}/bench bench)
 
 # A test that is renamed must not drop out of the quick tier unnoticed.
 get_property(used GLOBAL PROPERTY CLSAN_QUICK_PATTERNS_USED)

@@ -101,6 +101,12 @@ def run(
         return Run(child.returncode, out, err, read_records(report))
 
 
+def caches_in(folder: Path) -> dict[str, Path]:
+    """The variables that put the driver's cache, an application's and clsan's in the folder."""
+    names = ["POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR", "APP_CACHE", "CLSAN_CACHE_DIR"]
+    return {name: folder / name for name in names}
+
+
 def case_files(places: Sequence[str], home: Path) -> list[Path]:
     """The case files that folders and files name, each looked for under `home` first."""
     files = []
