@@ -38,7 +38,8 @@ enum { CLSAN_LONGEST_DEFERRED_LOAD = 64 };
 /* To explain a finding, the rewriter asks for the contents of buffers in pieces of this size. */
 enum { CLSAN_CHUNK_BYTES = 256 << 10 };
 
-/* The parameters that a twin has after the application's, as BUFFER(type, name). A tag and the maps follow them. */
+/* The parameters that a twin has after the application's, as BUFFER(type, name). A tag, the maps and the slot
+ * follow them. */
 #define CLSAN_HIDDEN_BUFFERS(BUFFER)                                                                                   \
     BUFFER(const struct clsan_plan *__restrict, plan)                                                                  \
     BUFFER(uchar *, results)                                                                                           \

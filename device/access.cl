@@ -4,9 +4,9 @@ enum { CLSAN_DROP, CLSAN_GO, CLSAN_GO_UNALIGNED };
 
 CLSAN_INLINE void clsan_check_history(clsan_context *clsan, clsan_object object, ulong offset, clsan_site site,
                                       const uchar *value, ulong item) {
-    if ((site.checks & CLSAN_CHECK_WRITTEN) && (object.flags & CLSAN_HAS_MAP))
+    if (clsan_checks(site, CLSAN_CHECK_WRITTEN) && (object.flags & CLSAN_HAS_MAP))
         clsan_check_written(clsan, object, offset, site);
-    if ((site.checks & CLSAN_CHECK_RACES) && (object.flags & CLSAN_HAS_CELLS))
+    if (clsan_checks(site, CLSAN_CHECK_RACES) && (object.flags & CLSAN_HAS_CELLS))
         clsan_check_races(clsan, object, offset, site, value, item);
 }
 
@@ -57,18 +57,17 @@ CLSAN_INLINE void clsan_note_touch(clsan_context *clsan, uint id, uint offset, c
 
 CLSAN_INLINE int clsan_access_as(clsan_context *clsan, clsan_object object, ulong address, clsan_site site,
                                  const uchar *value, ulong item) {
-    if (site.checks >> CLSAN_CHECK_BITS) return clsan_inside_for_now(clsan, object, address, site);
     if ((site.checks & CLSAN_CHECK_BOUNDS) && !clsan_inside(clsan, object, address, site.size, site.index))
         return CLSAN_DROP;
     ulong offset = address - object.base;
     bool is_aligned =
-        !(site.checks & CLSAN_CHECK_ALIGNMENT) || !site.alignment || (address - site.lane_skip) % site.alignment == 0;
+        !clsan_checks(site, CLSAN_CHECK_ALIGNMENT) || !site.alignment || (address - site.lane_skip) % site.alignment == 0;
     if (!is_aligned) clsan_report(clsan->reporter, CLSAN_FAULT_ALIGNMENT, site.index, object.id, offset, 0);
     uint forbidden =
         (site.traits & CLSAN_READS ? CLSAN_NO_READS : 0) | (site.traits & CLSAN_WRITES ? CLSAN_NO_WRITES : 0);
-    if ((site.checks & CLSAN_CHECK_FLAGS) && (object.flags & forbidden))
+    if (clsan_checks(site, CLSAN_CHECK_FLAGS) && (object.flags & forbidden))
         clsan_report(clsan->reporter, CLSAN_FAULT_FLAGS, site.index, object.id, offset, 0);
-    if ((site.checks & CLSAN_CHECK_FLAGS) && (object.flags & CLSAN_IS_NOTED))
+    if (clsan_checks(site, CLSAN_CHECK_FLAGS) && (object.flags & CLSAN_IS_NOTED))
         clsan_note_touch(clsan, object.id, (uint)offset, site);
     if (!is_aligned) object.flags &= ~(uint)CLSAN_HAS_CELLS;
     clsan_call_for_history(clsan, object, offset, site, value, item);

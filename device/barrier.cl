@@ -26,8 +26,9 @@ CLSAN_INLINE void clsan_pass_sub_group_barrier(clsan_context *clsan, uint flags)
 #define CLSAN_IMAGE_FENCE 0
 #endif
 
-/* The twin's own shadow is in global memory, so its barriers fence that too. */
-#define CLSAN_BARRIER_FLAGS (CLSAN_RACES || CLSAN_SLOTS ? CLK_GLOBAL_MEM_FENCE : 0)
+/* The twin's barriers fence its own shadow too. */
+#define CLSAN_BARRIER_FLAGS                                                                                            \
+    ((CLSAN_RACES || CLSAN_SLOTS ? CLK_GLOBAL_MEM_FENCE : 0) | (CLSAN_LOCAL_SLOT ? CLK_LOCAL_MEM_FENCE : 0))
 
 /* Among the flags that clsan_leave_barrier gets: the barrier names a scope that ends at the work-group. */
 enum { CLSAN_NARROW_BARRIER = 1 << 30 };

@@ -19,9 +19,9 @@ CLSAN_INLINE bool clsan_gives_up(const clsan_context *clsan) {
 
 /* A call in a loop keeps the compiler from issuing its loads together. So a load may only note that it overran, in
  * registers, and the work-item reports that when it ends. */
-CLSAN_INLINE bool clsan_inside_for_now(clsan_context *clsan, clsan_object object, ulong address, clsan_site site) {
-    clsan_deferred_report *deferred = &clsan->deferred[(site.checks >> CLSAN_CHECK_BITS) - 1];
-    bool is_inside = clsan_holds(object, address, site.size);
+CLSAN_INLINE bool clsan_inside_for_now(clsan_context *clsan, clsan_object object, ulong address, uint size, uint checks) {
+    clsan_deferred_report *deferred = &clsan->deferred[(checks >> CLSAN_CHECK_BITS) - 1];
+    bool is_inside = clsan_holds(object, address, size);
     long offset = (long)(address - object.base);
     deferred->lowest = is_inside ? deferred->lowest : min(deferred->lowest, offset);
     deferred->highest = is_inside ? deferred->highest : max(deferred->highest, offset);

@@ -115,6 +115,17 @@ static inline ulong clsan_first_word(ulong layout, uint tag, const struct clsan_
     return cell << CLSAN_FIXED_BITS | visit->mixed << 8 | visit->kind << 3 | tag;
 }
 
+#ifndef CLSAN_ON_DEVICE
+static inline struct clsan_cell_masks clsan_masks_of(ulong layout) {
+    struct clsan_state time = {.time = ~0U}, item = {.item = ~0UL}, peer = {.peer = 1};
+    struct clsan_state history = {
+        .past = ~0U, .mixed_past = 1, .past_site = ~0U, .loose = ~0U, .loose_shared = 1, .near = ~0U, .watchers = ~0U};
+    struct clsan_cell_masks masks = {clsan_pack(layout, &time), clsan_pack(layout, &item), clsan_pack(layout, &history),
+                                     clsan_pack(layout, &peer)};
+    return masks;
+}
+#endif
+
 static inline uint clsan_join(uint a, uint b) {
     return (a | b) == CLSAN_WRITE && a != CLSAN_WRITE && b != CLSAN_WRITE ? CLSAN_READ | CLSAN_ATOMIC : a | b;
 }
@@ -277,6 +288,34 @@ static inline enum clsan_fault clsan_step(struct clsan_state *state, const struc
     }
     bool is_in_one_group = state->scope != CLSAN_GRID && clsan_in_group(state, visit);
     return is_in_one_group ? clsan_step_in_group(state, visit) : clsan_step_across_groups(state, visit);
+}
+
+/* The steps that correct kernels take most, on the packed word. Each gives the word that clsan_step would, with no fault,
+ * or 0 if it cannot tell. `first` is the visit's clsan_first_word. */
+enum { CLSAN_NOW_PLACE = 3, CLSAN_SCOPE_PLACE = 6, CLSAN_MIXED = 1 << 8 };
+
+/* The cell has only this work-item's accesses, of this time, and not of the visit's kind alone unless that is a write. */
+static inline ulong clsan_quick_step_alone(ulong layout, ulong cell, ulong first, uint kind) {
+    uint site = ((1U << clsan_width(layout, CLSAN_SITE_BITS)) - 1) << CLSAN_FIXED_BITS;
+    if (((uint)cell >> CLSAN_NOW_PLACE & CLSAN_WRITE) == CLSAN_WRITE)
+        return (cell | first) & CLSAN_MIXED ? cell | CLSAN_MIXED : 0;
+    return kind == CLSAN_WRITE ? (cell ^ ((cell ^ first) & site)) | CLSAN_WRITE << CLSAN_NOW_PLACE : 0;
+}
+
+/* `is_local` says that only one group comes to the cell, and `forgets` that its layout also has none of the parts. */
+static inline ulong clsan_quick_step(ulong layout, struct clsan_cell_masks masks, ulong cell, ulong first,
+                                     const struct clsan_visit *visit, bool is_local, bool forgets) {
+    ulong change = cell ^ first;
+    if (!change || (change & CLSAN_TAG_MASK) || (forgets && (change & masks.time))) return first;
+    if (visit->kind == CLSAN_ATOMIC_LOAD || (!forgets && (cell & masks.history))) return 0;
+    uint scope = (uint)cell >> CLSAN_SCOPE_PLACE & CLSAN_GRID;
+    bool is_alike = visit->kind != CLSAN_WRITE && !(change & CLSAN_WRITE << CLSAN_NOW_PLACE);
+    if (!is_local && is_alike && scope == CLSAN_GRID) return cell;
+    if (CLSAN_TIME && (change & masks.time)) return 0;
+    if (scope == CLSAN_ITEM && !(change & masks.item))
+        return is_alike ? cell : clsan_quick_step_alone(layout, cell, first, visit->kind);
+    if (!is_local || !is_alike || visit->sub_group_size) return 0;
+    return scope == CLSAN_ITEM ? cell | CLSAN_GROUP << CLSAN_SCOPE_PLACE | visit->site * masks.peer_unit : cell;
 }
 
 #endif

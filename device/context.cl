@@ -26,6 +26,7 @@
 
 typedef volatile __global uint *clsan_word;
 typedef volatile __global ulong *clsan_cell;
+typedef volatile __local ulong *clsan_local_cell;
 typedef CLSAN_PRIVATE uchar *clsan_marks;
 
 typedef struct {
@@ -56,6 +57,9 @@ typedef struct {
     uint lane_skip, vector_size; /* of a store to some components of a vector */
     ulong mask;                  /* see struct site in the rewriter */
 } clsan_site;
+
+/* A check that no site has is dropped by the parser, which saves the optimiser most of its time. */
+#define clsan_checks(site, check) ((CLSAN_USED_CHECKS & (check)) && ((site).checks & (check)))
 
 /* Who a work-item is, and where it reports. */
 typedef struct {
@@ -97,6 +101,7 @@ typedef struct {
     __global const struct clsan_plan *plan;
     clsan_cell shadow;
     clsan_word scratch, slot;
+    __local ulong *local_slot; /* in its place, under CLSAN_LOCAL_SLOT */
     uint tag, slot_index;
     ulong group;
     uint local_id, local_count; /* its linear local id, and the size of its group */
@@ -131,6 +136,9 @@ typedef struct {
 CLSAN_INLINE __global const struct clsan_entry *clsan_entry_of(const clsan_context *clsan, uint id) {
     return (__global const struct clsan_entry *)(clsan->plan + 1) + id;
 }
+
+/* Whether the object's cells and map are where its entry says in `local_slot`, and not where the object says. */
+#define clsan_is_in_local_slot(object) (CLSAN_LOCAL_SLOT && (object).space == CLSAN_LOCAL)
 
 CLSAN_INLINE clsan_object clsan_variable(ulong base, ulong size, uint id) {
     clsan_object object = {base, size, 0, 0, 0, id, 0, 0, 0, 0};

@@ -43,9 +43,17 @@ struct clsan_entry {
     ulong size, start, cells, lane_cells, map, flags;
 };
 
+/* Where some fields of a cell lie, for the steps that need not unpack it: see cell.h. */
+struct clsan_cell_masks {
+    ulong time, item;
+    ulong history;   /* all that it keeps of accesses before a barrier, and of watchers */
+    ulong peer_unit; /* the lowest bit of `peer`, or 0 if that is left out */
+};
+
 /* The scratch buffer holds the areas named here, at offsets that count 32-bit words. */
 struct clsan_plan {
     ulong cell_layout[2]; /* for global and local memory: see cell.h */
+    struct clsan_cell_masks cell_masks[2];
     uint fence_bits, sub_group_bits;
     uint slot_count, slot_words, slot_groups; /* only the first slot_groups work-groups get a slot */
     uint slot_users, group_slots, slots;

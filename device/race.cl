@@ -21,6 +21,33 @@ CLSAN_INLINE bool clsan_swap(clsan_cell cell, ulong expected, ulong wanted) {
 }
 #endif
 
+/* A cell in either address space. */
+typedef struct {
+    clsan_cell in_global;
+    clsan_local_cell in_local;
+    bool is_local;
+} clsan_cell_at;
+
+CLSAN_INLINE clsan_cell_at clsan_cell_of(const clsan_context *clsan, clsan_object object, ulong offset, bool of_lanes) {
+    ulong index = offset >> (of_lanes ? object.lane_cell_log2 : object.cell_log2);
+    clsan_cell_at cell = {0, 0, clsan_is_in_local_slot(object)};
+    __global const struct clsan_entry *entry = clsan_entry_of(clsan, object.id);
+    if (cell.is_local) cell.in_local = clsan->local_slot + (uint)(of_lanes ? entry->lane_cells : entry->cells) + (uint)index;
+    else cell.in_global = (of_lanes ? object.lane_cells : object.cells) + index;
+    return cell;
+}
+
+CLSAN_INLINE ulong clsan_word_at(clsan_cell_at cell) {
+    return CLSAN_LOCAL_SLOT && cell.is_local ? *cell.in_local : *cell.in_global;
+}
+
+CLSAN_INLINE bool clsan_swap_at(clsan_cell_at cell, ulong expected, ulong wanted) {
+#if CLSAN_LOCAL_SLOT
+    if (cell.is_local) return expected == wanted || atom_cmpxchg(cell.in_local, expected, wanted) == expected;
+#endif
+    return clsan_swap(cell.in_global, expected, wanted);
+}
+
 /* What a race's entry needs besides the cell. */
 typedef struct {
     clsan_reporter reporter;
@@ -48,12 +75,12 @@ CLSAN_INLINE void clsan_report_race(const clsan_scene *scene, const struct clsan
                  CLSAN_FAULT_KEY(fault, scene->site, scene->object << 3 | variant), scene->object, detail, scene->offset, word, 1);
 }
 
-CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan_scene scene,
+CLSAN_INLINE void clsan_revisit(clsan_cell_at cell, struct clsan_visit visit, clsan_scene scene,
                                 clsan_ordering ordering) {
     enum clsan_fault fault;
     ulong word;
     for (bool is_done = false; !is_done;) {
-        word = *cell;
+        word = clsan_word_at(cell);
         ulong wanted = clsan_first_word(scene.layout, scene.tag, &visit);
         fault = CLSAN_FAULT_NONE;
         if ((word & CLSAN_TAG_MASK) == scene.tag) {
@@ -66,7 +93,7 @@ CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan
             if (is_ordered) fault = CLSAN_FAULT_NONE;
             if (!is_ordered || visit.kind != CLSAN_WRITE) wanted = clsan_pack(scene.layout, &state);
         }
-        is_done = clsan_swap(cell, word, wanted);
+        is_done = clsan_swap_at(cell, word, wanted);
     }
     if (fault) clsan_report_race(&scene, &visit, fault, word);
 }
@@ -83,13 +110,15 @@ CLSAN_INLINE void clsan_revisit(clsan_cell cell, struct clsan_visit visit, clsan
     ONE(uint, scene, space) ONE(uint, scene, last_barrier) ONE(bool, scene, is_lane) ONE(bool, scene, is_scope) \
     ONE(__global struct clsan_results *, reporter, results) ONE(ulong, reporter, who) ONE(uint, reporter, entry_mask) \
     ONE(ulong, ordering, group_first) ONE(uint, ordering, acquired_at) ONE(clsan_word, ordering, scratch) \
-    ONE(__global const struct clsan_plan *, ordering, plan)
+    ONE(__global const struct clsan_plan *, ordering, plan) ONE(clsan_cell, cell, in_global) \
+    ONE(clsan_local_cell, cell, in_local) ONE(bool, cell, is_local)
 // clang-format on
 #define CLSAN_PARAMETER(type, owner, field) , type owner##_##field
 #define CLSAN_RESTORE(type, owner, field) owner.field = owner##_##field;
 #define CLSAN_ARGUMENT(type, owner, field) , owner.field
 
-CLSAN_COLD void clsan_revisit_slowly(clsan_cell cell, uint acquired CLSAN_SLOW_ARGUMENTS(CLSAN_PARAMETER)) {
+CLSAN_COLD void clsan_revisit_slowly(uint acquired CLSAN_SLOW_ARGUMENTS(CLSAN_PARAMETER)) {
+    clsan_cell_at cell;
     struct clsan_visit visit;
     clsan_scene scene;
     clsan_reporter reporter;
@@ -102,16 +131,25 @@ CLSAN_COLD void clsan_revisit_slowly(clsan_cell cell, uint acquired CLSAN_SLOW_A
     clsan_revisit(cell, visit, scene, ordering);
 }
 
-/* Most visits are a location's first, or repeat it. */
-CLSAN_INLINE void clsan_visit_cell(clsan_context *clsan, clsan_cell cell, struct clsan_visit visit, clsan_scene scene) {
-    if (CLSAN_WIDE_ATOMICS) {
-        ulong word = *cell, first = clsan_first_word(scene.layout, scene.tag, &visit);
-        if (word == first || ((word & CLSAN_TAG_MASK) != scene.tag && clsan_swap(cell, word, first))) return;
-    }
+CLSAN_INLINE bool clsan_visit_quickly(clsan_context *clsan, clsan_cell_at cell, const struct clsan_visit *visit,
+                                      const clsan_scene *scene) {
+    ulong first = clsan_first_word(scene->layout, scene->tag, visit), word, wanted;
+    /* Work-items that run in step often read one element, and all but one of them then have to try again. */
+    bool may_retry = !CLSAN_ON_CPU && visit->kind != CLSAN_WRITE, is_done;
+    do {
+        word = clsan_word_at(cell);
+        wanted = clsan_quick_step(scene->layout, clsan->plan->cell_masks[scene->space], word, first, visit, scene->space,
+                                  scene->space && !CLSAN_KEPT_LOCALLY);
+        is_done = wanted && clsan_swap_at(cell, word, wanted);
+    } while (may_retry && wanted && !is_done);
+    return is_done;
+}
+
+CLSAN_INLINE void clsan_visit_cell(clsan_context *clsan, clsan_cell_at cell, struct clsan_visit visit, clsan_scene scene) {
+    if (CLSAN_WIDE_ATOMICS && __builtin_expect(clsan_visit_quickly(clsan, cell, &visit, &scene), 1)) return;
     clsan_reporter reporter = scene.reporter;
     clsan_ordering ordering = clsan->ordering;
-    clsan_revisit_slowly(cell, scene.space ? ordering.acquired[1]
-                                           : ordering.acquired[0] CLSAN_SLOW_ARGUMENTS(CLSAN_ARGUMENT));
+    clsan_revisit_slowly(scene.space ? ordering.acquired[1] : ordering.acquired[0] CLSAN_SLOW_ARGUMENTS(CLSAN_ARGUMENT));
 }
 
 CLSAN_INLINE bool clsan_is_data(clsan_site site, uint byte) { return site.mask >> byte / ((site.size + 63) / 64) & 1; }
@@ -174,18 +212,18 @@ CLSAN_INLINE void clsan_check_races(clsan_context *clsan, clsan_object object, u
     for (uint at = 0; at < site.size; at += granule) {
         if ((site.traits & CLSAN_HAS_HOLES) && !clsan_is_data(site, at)) continue;
         visit.value = value ? clsan_fingerprint(clsan_fold(site, value, at, min(granule, site.size)), value_bits) : 0;
-        clsan_visit_cell(clsan, object.cells + ((offset + at) >> object.cell_log2), visit, scene);
+        clsan_visit_cell(clsan, clsan_cell_of(clsan, object, offset + at, false), visit, scene);
     }
     /* Between groups, a narrow atomic is as good as a plain access. Other cells say so, and only what crosses groups counts. */
     if ((site.traits & CLSAN_HAS_SCOPE) && !space && (object.flags & CLSAN_HAS_LANE_CELLS)) {
         scene.is_scope = true;
         if (site.traits & CLSAN_IS_NARROW) visit.kind = visit.kind == CLSAN_ATOMIC ? CLSAN_WRITE : CLSAN_READ;
-        clsan_visit_cell(clsan, object.lane_cells + (offset >> object.lane_cell_log2), visit, scene);
+        clsan_visit_cell(clsan, clsan_cell_of(clsan, object, offset, true), visit, scene);
     }
     if (!site.vector_size || !(object.flags & CLSAN_HAS_LANE_CELLS)) return;
     scene.is_lane = true;
     visit.mixed = 0;
     ulong skip = offset % site.vector_size;
     visit.value = clsan_fingerprint((skip << 8 | site.size) ^ ~site.mask << 16, value_bits);
-    clsan_visit_cell(clsan, object.lane_cells + ((offset - skip) >> object.lane_cell_log2), visit, scene);
+    clsan_visit_cell(clsan, clsan_cell_of(clsan, object, offset - skip, true), visit, scene);
 }

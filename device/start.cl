@@ -1,7 +1,23 @@
 /* What a work-item does before and after the application's code. */
 
-/* The shadow of local memory is in global memory, in slots that work-groups take and give back, so that a twin needs no
- * more local memory than its original. There are more slots than groups that can run at once. */
+/* The shadow of local memory lies beside it where there is room, in one more argument. */
+#if CLSAN_LOCAL_SLOT
+#define CLSAN_SLOT_PARAMETER , __local ulong *clsan_slot
+#define CLSAN_SLOT_ARGUMENT clsan_slot
+#else
+#define CLSAN_SLOT_PARAMETER
+#define CLSAN_SLOT_ARGUMENT 0
+#endif
+
+CLSAN_INLINE void clsan_clear_local_slot(clsan_context *clsan) {
+    uint cells = clsan->group < clsan->plan->slot_groups ? clsan->plan->slot_words / 2 : 0;
+#pragma unroll 1
+    for (uint i = clsan->local_id; i < cells; i += clsan->local_count) clsan->local_slot[i] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+/* Otherwise it is in global memory, in slots that work-groups take and give back. There are more slots than groups that
+ * can run at once. */
 CLSAN_INLINE void clsan_take_slot(clsan_context *clsan) {
     __global const struct clsan_plan *plan = clsan->plan;
     bool has_slot = clsan->group < plan->slot_groups;
@@ -41,13 +57,14 @@ CLSAN_INLINE void clsan_number_item(clsan_context *clsan) {
 #define CLSAN_BUFFER_PARAMETER(type, name) __global type clsan_##name,
 
 CLSAN_INLINE void clsan_start(clsan_context *clsan, __global const struct clsan_plan *plan, __global uchar *results,
-                              __global ulong *shadow, __global uint *scratch, uint tag) {
+                              __global ulong *shadow, __global uint *scratch, uint tag, __local ulong *local_slot) {
     clsan->reporter.results = (__global struct clsan_results *)(results + (tag - 1) * CLSAN_RESULTS_STRIDE);
     clsan->reporter.entry_mask = plan->entry_mask;
     if (CLSAN_ON_CPU) clsan->reporter.who = CLSAN_LINEAR(clsan_place_in_launch, get_global_size);
     clsan->plan = clsan->ordering.plan = plan;
     clsan->shadow = shadow;
     clsan->scratch = clsan->ordering.scratch = scratch;
+    clsan->local_slot = local_slot;
     clsan->tag = tag;
     clsan->group = CLSAN_LINEAR(get_group_id, get_num_groups);
     clsan->local_id = (uint)CLSAN_LINEAR(get_local_id, get_local_size);
@@ -58,6 +75,7 @@ CLSAN_INLINE void clsan_start(clsan_context *clsan, __global const struct clsan_
         clsan->deferred[i].highest = LONG_MIN;
     }
     if (CLSAN_RACES) clsan_number_item(clsan);
+    if (CLSAN_LOCAL_SLOT) clsan_clear_local_slot(clsan);
     if (CLSAN_SLOTS) clsan_take_slot(clsan);
 }
 

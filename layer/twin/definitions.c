@@ -53,15 +53,17 @@ static int define_sites(FILE *out, size_t kernel, const struct kernel_facts *fac
 
 /* The most that any of the kernels asks of the device code, which they share. */
 struct demands {
-    bool barriers, sub_group_barriers, narrow_fences, async_copies, sub_groups;
+    bool barriers, sub_group_barriers, narrow_fences, async_copies, sub_groups, local_slot;
     int passed, handed, borrowed, lookups, deferred, long_sites;
-    unsigned kept;
+    unsigned kept, kept_locally, checks;
 };
 
 static void add_demands(struct demands *most, const struct kernel_facts *facts, const struct switches *switches) {
     const struct kernel_traits *traits = &facts->traits;
-    for (size_t i = 0; i < facts->site_count; i++)
+    for (size_t i = 0; i < facts->site_count; i++) {
         most->long_sites += !!(switches->checks[i] & (CLSAN_CHECK_RACES | CLSAN_CHECK_WRITTEN));
+        most->checks |= switches->checks[i];
+    }
     most->sub_groups |= traits->uses_sub_groups;
     most->barriers |= traits->barrier_bound != 0;
     most->sub_group_barriers |= traits->has_sub_group_barriers;
@@ -72,14 +74,17 @@ static void add_demands(struct demands *most, const struct kernel_facts *facts, 
     most->borrowed = MAX(most->borrowed, (int)traits->borrowed_count);
     most->lookups = MAX(most->lookups, (int)traits->lookup_count);
     most->kept |= widths_parts(facts, false) | widths_parts(facts, true);
+    most->kept_locally |= widths_parts(facts, true);
 }
 
 static void define_machinery(FILE *out, const struct target *target, unsigned on, const struct demands *most) {
     bool races = on & SWITCH_RACES, ordering = on & SWITCH_RELEASE_ACQUIRE;
     PUT("#define CLSAN_ON_DEVICE 1\n");
+    PUT("#define CLSAN_USED_CHECKS %u\n", most->checks);
     PUT("#define CLSAN_RACES %d\n", races);
     PUT("#define CLSAN_RELEASE_ACQUIRE %d\n", ordering);
-    PUT("#define CLSAN_SLOTS %d\n", !!(on & SWITCH_SLOTS));
+    PUT("#define CLSAN_SLOTS %d\n", (on & SWITCH_SLOTS) && !most->local_slot);
+    PUT("#define CLSAN_LOCAL_SLOT %d\n", most->local_slot);
     PUT("#define CLSAN_IRREGULAR %d\n", !!(on & SWITCH_IRREGULAR));
     PUT("#define CLSAN_VOTES_IN_SLOT %d\n", !!(on & SWITCH_VOTES_IN_SLOT));
     PUT("#define CLSAN_TIME %d\n", races && (most->barriers || most->sub_group_barriers || ordering));
@@ -92,6 +97,7 @@ static void define_machinery(FILE *out, const struct target *target, unsigned on
     PUT("#define CLSAN_LOOKUPS %d\n", most->lookups);
     PUT("#define CLSAN_DEFERRED_REPORTS %d\n", most->deferred);
     PUT("#define CLSAN_KEPT %u\n", most->kept);
+    PUT("#define CLSAN_KEPT_LOCALLY %u\n", most->kept_locally);
     PUT("#define CLSAN_ON_CPU %d\n", target->is_cpu);
     PUT("#define CLSAN_ONE_DIMENSION %d\n", !(on & SWITCH_DIMENSIONS));
     PUT("#define CLSAN_PASSED %d\n", most->passed);
@@ -116,7 +122,7 @@ char *definitions_of(const struct rewritten *rewritten, const struct built_kerne
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (!out) return NULL;
-    struct demands most = {0};
+    struct demands most = {.local_slot = has_local_slot(&rewritten->kernels[0], &kernels[0].switches)};
     for (size_t i = 0; i < rewritten->kernel_count; i++) {
         const struct kernel_facts *facts = &rewritten->kernels[i].facts;
         define_kernel(out, i, facts, &kernels[i].switches);

@@ -57,7 +57,10 @@ static void choose_switches(struct execution *execution) {
         on |= SWITCH_STATE_MACHINE;
     if ((on & SWITCH_STATE_MACHINE) && local_memory > execution->kernel->rewritten->target.local_memory)
         on |= SWITCH_VOTES_IN_SLOT | SWITCH_SLOTS;
-    execution->wanted.traits = on;
+    /* A build that has a slot serves launches that need none, and those must have room for an empty one. */
+    local_memory += plan_slot_size(execution->kernel, &execution->survey, execution->needs) + LOCAL_SLACK;
+    if (local_memory > execution->kernel->rewritten->target.local_memory) on |= SWITCH_NO_ROOM;
+    execution->wanted.traits = on | (execution->wanted.traits & SWITCH_NO_ROOM);
 }
 
 static const char *obstacle_of(const struct twin_kernel *kernel) {
@@ -145,6 +148,8 @@ static cl_int enqueue(struct execution *execution, const struct built_kernel *bu
     for (cl_uint i = 0; !status && i < count; i++)
         if (built->switches.maps[i])
             status = driver.clSetKernelArg(built->handle, next++, sizeof(cl_mem), &execution->maps[i].buffer);
+    if (!status && has_local_slot(execution->kernel, &built->switches))
+        status = driver.clSetKernelArg(built->handle, next, execution->plan.header->slot_words * sizeof(uint), NULL);
     cl_event done = NULL;
     if (!status) status = launch_enqueue(execution->launch, built->handle, chain->last != NULL, &chain->last, &done);
     if (!status) chain_follow(chain, done);
@@ -191,6 +196,9 @@ static const struct built_kernel *start(struct execution *execution, struct chai
         if (status == CL_SUCCESS) return built;
         if (may_fit_if_told(execution, status)) {
             memcpy(execution->wanted.local_size, execution->launch->local_size, sizeof execution->wanted.local_size);
+            built = choose_variant(execution);
+        } else if (status == CL_OUT_OF_RESOURCES && has_local_slot(execution->kernel, &built->switches)) {
+            execution->wanted.traits |= SWITCH_NO_ROOM;
             built = choose_variant(execution);
         } else if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && execution->plan.shadow_size) {
             give_up_cells(execution, "the device has no room for the shadow that races are found in");

@@ -53,6 +53,21 @@ static struct extent extent_of(const struct twin_kernel *kernel, const struct su
     return extent;
 }
 
+static uint64_t cell_count(struct extent extent) {
+    return extent.end ? ((extent.end - extent.begin - 1) >> extent.cell_log2) + 1 : 0;
+}
+
+uint64_t plan_slot_size(const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs) {
+    uint64_t cells = VOTE_CELLS;
+    for (size_t i = 0; i < shared_count(&kernel->facts); i++) {
+        if (survey->objects[i].space != AS_LOCAL) continue;
+        cells += cell_count(extent_of(kernel, survey, needs, i, NEEDS_CELLS)) +
+                 cell_count(extent_of(kernel, survey, needs, i, NEEDS_LANE_CELLS)) +
+                 (needs[i] & NEEDS_MAP ? howmany(survey->objects[i].size, CELL_SIZE) : 0);
+    }
+    return cells * CELL_SIZE;
+}
+
 bool plan_is_irregular(const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs) {
     for (size_t i = 0; i < shared_count(&kernel->facts); i++) {
         if (survey->objects[i].start) return true;
@@ -92,7 +107,7 @@ static void place_cells(struct placing *placing, size_t family, unsigned need) {
             entry->flags |= CLSAN_HAS_LANE_CELLS;
         }
     }
-    *used += ((extent.end - extent.begin - 1) >> extent.cell_log2) + 1;
+    *used += cell_count(extent);
 }
 
 /* An image has a cell for each pixel, which it shares with any argument that is the same image. */
@@ -140,7 +155,6 @@ static void lay_out_scratch(const struct launch *launch, const struct twin_kerne
     uint64_t words = 0, groups = launch_groups(launch);
     uint64_t slots =
         MIN((uint64_t)target->compute_units * SLOTS_PER_UNIT, MOST_SLOT_BYTES / (4 * (uint64_t)header->slot_words) + 1);
-    header->slot_groups = (uint)slot_groups;
     header->slot_count = (uint)MIN(slots, slot_groups);
     header->slot_users = take(&words, header->slot_count);
     if (has_release_acquire) {
@@ -173,6 +187,8 @@ bool plan_make(const struct launch *launch, const struct twin_kernel *kernel, co
 
     bool votes_in_slot = switches->traits & SWITCH_VOTES_IN_SLOT, uses_slots = placing.cells[1] > VOTE_CELLS;
     uint64_t slot_groups = votes_in_slot || (uses_slots && !one_group) ? launch_groups(launch) : uses_slots;
-    lay_out_scratch(launch, kernel, switches->traits & SWITCH_RELEASE_ACQUIRE, slot_groups, plan);
+    header->slot_groups = (uint)slot_groups;
+    lay_out_scratch(launch, kernel, switches->traits & SWITCH_RELEASE_ACQUIRE,
+                    has_local_slot(kernel, switches) ? 0 : slot_groups, plan);
     return true;
 }

@@ -18,6 +18,9 @@ static inline struct clsan_entry *plan_entries(const struct plan *plan) {
 /* Whether some object's cells, or its pointer, differ from what the kernel's source alone suggests. */
 bool plan_is_irregular(const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs);
 
+/* The bytes of the shadow and the maps of one work-group's local memory. */
+uint64_t plan_slot_size(const struct twin_kernel *kernel, const struct survey *survey, const uint8_t *needs);
+
 /* `needs` are the strategy's, less what there is no room for. Returns false if memory ran out. */
 bool plan_make(const struct launch *launch, const struct twin_kernel *kernel, const struct survey *survey,
                const uint8_t *needs, const struct switches *switches, bool one_group, struct plan *plan);

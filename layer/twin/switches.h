@@ -12,7 +12,8 @@ enum {
     SWITCH_STATE_MACHINE = 16, /* the state machine */
     SWITCH_VOTES_IN_SLOT = 32,
     SWITCH_DIMENSIONS = 64, /* more than one */
-    SWITCH_FOLLOWS = 128    /* unset values */
+    SWITCH_FOLLOWS = 128,   /* unset values */
+    SWITCH_NO_ROOM = 256    /* for a slot in local memory */
 };
 
 struct switches {
@@ -41,6 +42,15 @@ static inline bool can_follow(const struct twin_kernel *kernel) {
 /* Whether the driver may compile any other form of the kernel wrongly. */
 static inline bool must_be_state_machine(const struct twin_kernel *kernel) {
     return kernel->facts.traits.has_ragged_exits && kernel->rewritten->target.splits_at_barriers;
+}
+
+/* Whether the shadow of local memory is in local memory too. Marks, copies and votes reach only a global one. */
+static inline bool has_local_slot(const struct twin_kernel *kernel, const struct switches *switches) {
+    const struct rewritten *rewritten = kernel->rewritten;
+    return (switches->traits & SWITCH_SLOTS) &&
+           !(switches->traits & (SWITCH_NO_ROOM | SWITCH_FOLLOWS | SWITCH_VOTES_IN_SLOT)) &&
+           rewritten->target.has_wide_atomics && !rewritten->has_program_variables &&
+           !kernel->facts.traits.has_async_copies;
 }
 
 /* Sets all off. The caller frees `checks`. Returns false if memory ran out. */

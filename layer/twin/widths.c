@@ -62,13 +62,6 @@ static int item_bits(const struct launch *launch, const struct twin_kernel *kern
     return bits_for((is_local ? stride : items) - 1) + (traits->has_sub_group_barriers ? SUB_GROUP_SLACK_BITS : 0);
 }
 
-static unsigned parts_of(const struct kernel_traits *traits, bool is_local) {
-    bool has_barriers = traits->barrier_bound != 0;
-    return (has_barriers || traits->has_async_copies || traits->has_sub_group_barriers ? CLSAN_KEEPS_PAST : 0) |
-           (traits->weak_barriers & (is_local ? FENCES_LOCAL : FENCES_GLOBAL) ? CLSAN_KEEPS_LOOSE : 0) |
-           (traits->has_sub_group_barriers ? CLSAN_KEEPS_NEAR : 0);
-}
-
 static bool has_atomic_loads(const struct kernel_facts *facts) {
     for (size_t i = 0; i < facts->site_count; i++)
         if (site_counts_as_atomic(&facts->sites[i]) && (!facts->sites[i].writes || facts->sites[i].is_swap))
@@ -77,7 +70,15 @@ static bool has_atomic_loads(const struct kernel_facts *facts) {
 }
 
 unsigned widths_parts(const struct kernel_facts *facts, bool is_local) {
-    return parts_of(&facts->traits, is_local) | (has_atomic_loads(facts) ? CLSAN_KEEPS_WATCHERS : 0);
+    const struct kernel_traits *traits = &facts->traits;
+    unsigned parts = (traits->weak_barriers & (is_local ? FENCES_LOCAL : FENCES_GLOBAL) ? CLSAN_KEEPS_LOOSE : 0) |
+                     (traits->has_sub_group_barriers ? CLSAN_KEEPS_NEAR : 0) |
+                     (has_atomic_loads(facts) ? CLSAN_KEEPS_WATCHERS : 0);
+    /* What came before a barrier matters to other groups, and to whatever else orders accesses. */
+    bool past_matters = !is_local || parts || traits->has_release_acquire;
+    bool keeps_past = (traits->barrier_bound && past_matters) || traits->has_async_copies || traits->has_sub_group_barriers;
+    /* Fences move the time on too, so a cell must not take that for a barrier. */
+    return parts | (keeps_past || (is_local && traits->has_release_acquire) ? CLSAN_KEEPS_PAST : 0);
 }
 
 static bool has_stores(const struct kernel_facts *facts, bool is_local) {
@@ -130,6 +131,7 @@ bool widths_choose(const struct launch *launch, const struct twin_kernel *kernel
     for (int space = 0; space < 2; space++) {
         if (!has_cells[space]) continue;
         if (!choose_layout(launch, kernel, space, wanted, &plan->cell_layout[space])) return false;
+        plan->cell_masks[space] = clsan_masks_of(plan->cell_layout[space]);
         time_bits = MIN(time_bits, (int)clsan_width(plan->cell_layout[space], CLSAN_TIME_BITS));
     }
     /* The counts without a bound share what is left, and the group's barriers get twice as much as the others. */

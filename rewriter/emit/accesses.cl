@@ -3,8 +3,9 @@
 
 //: check
 !$switches ? CLSAN_GO :
-clsan_inside(clsan, $target, $address, $size, $site)          //? only_bounds
-clsan_access(clsan, $target, $address, $description, $stored) //? !only_bounds
+$switches >> CLSAN_CHECK_BITS ? clsan_inside_for_now(clsan, $target, $address, $size, $switches) : //? may_defer_report
+$switches != CLSAN_CHECK_BOUNDS ? clsan_access(clsan, $target, $address, $description, $stored) :   //? !only_bounds
+clsan_inside(clsan, $target, $address, $size, $site)
 
 //: target
 $object                                                                          //? !looks_up

@@ -21,11 +21,11 @@ $opening
 //: opening
 CLSAN_KERNEL_ATTRIBUTES $head
     , //? has_parameters
-    CLSAN_HIDDEN_BUFFERS(CLSAN_BUFFER_PARAMETER) uint clsan_tag CLSAN_MAPS$kernel
+    CLSAN_HIDDEN_BUFFERS(CLSAN_BUFFER_PARAMETER) uint clsan_tag CLSAN_MAPS$kernel CLSAN_SLOT_PARAMETER
 $tail {
     $pragmas
     CLSAN_DECLARE_CONTEXT;
-    clsan_start(clsan, clsan_plan, clsan_results, clsan_shadow, clsan_scratch, clsan_tag);
+    clsan_start(clsan, clsan_plan, clsan_results, clsan_shadow, clsan_scratch, clsan_tag, CLSAN_SLOT_ARGUMENT);
     $objects
 
 // Only a kernel can have local variables, so it lends the room to those that it calls.

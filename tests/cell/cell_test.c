@@ -37,10 +37,14 @@ static enum pause other_pause;
 static size_t operation_count = sizeof operations / sizeof *operations;
 static unsigned long sequences;
 
-static const ulong layout = 3UL << 8 * CLSAN_SITE_BITS | 4UL << 8 * CLSAN_VALUE_BITS | 8UL << 8 * CLSAN_TIME_BITS |
-                            3UL << 8 * CLSAN_ITEM_BITS | 3UL << 8 * CLSAN_PEER_BITS | 3UL << 8 * CLSAN_PAST_SITE_BITS |
-                            (ulong)(CLSAN_KEEPS_PAST | CLSAN_KEEPS_LOOSE | CLSAN_KEEPS_NEAR | CLSAN_KEEPS_WATCHERS)
-                                << 8 * CLSAN_PARTS;
+static const ulong all_parts =
+    3UL << 8 * CLSAN_PAST_SITE_BITS |
+    (ulong)(CLSAN_KEEPS_PAST | CLSAN_KEEPS_LOOSE | CLSAN_KEEPS_NEAR | CLSAN_KEEPS_WATCHERS) << 8 * CLSAN_PARTS;
+static ulong layout = 3UL << 8 * CLSAN_SITE_BITS | 4UL << 8 * CLSAN_VALUE_BITS | 8UL << 8 * CLSAN_TIME_BITS |
+                      3UL << 8 * CLSAN_ITEM_BITS | 3UL << 8 * CLSAN_PEER_BITS;
+static struct clsan_cell_masks masks;
+static bool forgets; /* as a cell of local memory does, where every barrier fences that */
+static unsigned long quick_steps;
 
 static bool is_atomic(uint kind) { return kind == CLSAN_ATOMIC || kind == CLSAN_ATOMIC_LOAD; }
 static bool writes(uint kind) { return kind == CLSAN_WRITE || kind == CLSAN_ATOMIC; }
@@ -84,7 +88,13 @@ static enum clsan_fault by_cell(struct history *history, const struct access *ac
     struct clsan_state state = clsan_unpack(layout, history->word);
     CHECK(clsan_pack(layout, &state) == history->word);
     enum clsan_fault fault = clsan_step(&state, &visit);
-    history->word = clsan_pack(layout, &state);
+    ulong first = clsan_first_word(layout, TAG, &visit), next = clsan_pack(layout, &state);
+    for (int is_local = forgets; is_local <= !history->seen_items[1]; is_local++) {
+        ulong quick = clsan_quick_step(layout, masks, history->word, first, &visit, is_local, forgets);
+        CHECK(!quick || (quick == next && !fault));
+        quick_steps += quick != 0;
+    }
+    history->word = next;
     return fault;
 }
 
@@ -146,7 +156,7 @@ static bool is_first_of_its_like(const struct history *history, uint item) {
 
 static void extend(const struct history *before) {
     const enum pause pauses[] = {NO_BARRIER, FENCING_BARRIER, other_pause};
-    for (uint item = 0; item < GROUPS * GROUP_SIZE; item++) {
+    for (uint item = 0; item < (forgets ? 1 : GROUPS) * GROUP_SIZE; item++) {
         if (!is_first_of_its_like(before, item)) continue;
         for (size_t pause = 0; pause < (before->seen_items[item / GROUP_SIZE] ? 2U + (other_pause != NO_BARRIER) : 1U);
              pause++)
@@ -160,8 +170,12 @@ int main(int argc, char **argv) {
                   : !strcmp(argv[1], "loose-barriers") ? LOOSE_BARRIER
                                                        : NO_BARRIER;
     /* The cell is not exact where atomic loads meet these barriers: docs/architecture.md has that limit. */
-    if (other_pause != NO_BARRIER) operation_count--;
+    forgets = !strcmp(argv[1], "local-memory");
+    if (other_pause != NO_BARRIER || forgets) operation_count--;
+    if (!forgets) layout |= all_parts;
+    masks = clsan_masks_of(layout);
     extend(&(struct history){0});
-    printf("%lu sequences agree\n", sequences);
+    CHECK(quick_steps > 0);
+    printf("%lu sequences agree, with %lu quick steps\n", sequences, quick_steps);
     return 0;
 }
