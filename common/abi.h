@@ -32,8 +32,10 @@ enum { CLSAN_SHARED_ORIGINS = 30, CLSAN_PRIVATE_ORIGINS = 32, CLSAN_SHARED_MARKS
 enum { CLSAN_CLASSES = 32, CLSAN_GRID_CLASSES = 24 };
 /* The sides of asynchronous copies that a work-group can have in flight, and their events. */
 enum { CLSAN_MOST_COPIES = 32, CLSAN_MOST_EVENTS = CLSAN_MOST_COPIES / 2 };
-/* The most bytes that a load whose report is deferred reads from the plan instead. */
+/* The most bytes of a load whose bounds are checked with no branch. */
 enum { CLSAN_LONGEST_DEFERRED_LOAD = 64 };
+/* An optimiser's time grows much faster than the function, so past so many sites that have a check, it is a call. */
+enum { CLSAN_MANY_SITES = 300 };
 
 /* To explain a finding, the rewriter asks for the contents of buffers in pieces of this size. */
 enum { CLSAN_CHUNK_BYTES = 256 << 10 };

@@ -173,6 +173,8 @@ CLSAN_INLINE clsan_object clsan_shared(const clsan_context *clsan, ulong address
 }
 
 /* The limit does not depend on the address, so a loop has one comparison in it. */
+CLSAN_INLINE ulong clsan_limit(clsan_object object, ulong size) { return object.size >= size ? object.size - size + 1 : 0; }
+
 CLSAN_INLINE bool clsan_holds(clsan_object object, ulong address, ulong size) {
-    return address - object.base < (object.size >= size ? object.size - size + 1 : 0);
+    return address - object.base < clsan_limit(object, size);
 }

@@ -122,6 +122,7 @@ enum { CLSAN_NOTED_ARGUMENTS = 24 };
 
 /* Followed by the table of faults. */
 struct clsan_results {
+    ulong zeros[CLSAN_LONGEST_DEFERRED_LOAD / 8]; /* what a load with no branch reads where it overruns */
     uint gaps, any;
     uint local_size[3], item_stride;
     struct clsan_span touched[CLSAN_NOTED_ARGUMENTS][2]; /* by reads, and by writes */
@@ -136,7 +137,7 @@ _Static_assert(CLSAN_FAULTS <= 1 << CLSAN_KEY_KIND_BITS, "a fault's kind must fi
 _Static_assert(CLSAN_KEY_SITE_PLACE + CLSAN_SITE_INDEX_BITS <= 32, "a site must fit a fault's key");
 _Static_assert((CLSAN_MOST_SUSPEND_POINTS + 1L) << CLSAN_SITE_INDEX_BITS < CLSAN_AT_BARRIER - 1,
                "a suspend point's number leaves room for that bit, and is not the exit");
-_Static_assert(sizeof(struct clsan_plan) >= CLSAN_LONGEST_DEFERRED_LOAD, "a load that overruns reads the plan");
+_Static_assert(CLSAN_RESULTS_STRIDE % CLSAN_LONGEST_DEFERRED_LOAD == 0, "the zeros are aligned for any load");
 _Static_assert(CLSAN_CHECK_ALL == (1 << CLSAN_CHECK_BITS) - 1,
                "each check's bit must lie below a deferred report's number");
 _Static_assert(CLSAN_CHECK_WRITTEN << 1 == 1 << CLSAN_CHECK_BITS, "the last check's bit must be the highest");

@@ -7,8 +7,7 @@
 #include <stdio.h>
 #include <sys/param.h>
 
-/* An optimiser's time grows much faster than the function, so past so many sites the long checks are calls. */
-enum { MOST_DEFERRED = 4, MOST_INLINED_SITES = 300 };
+enum { MOST_DEFERRED = 4 };
 
 /* The stream keeps its errors until it is closed. */
 #define PUT(...) (void)fprintf(out, __VA_ARGS__)
@@ -54,7 +53,7 @@ static int define_sites(FILE *out, size_t kernel, const struct kernel_facts *fac
 /* The most that any of the kernels asks of the device code, which they share. */
 struct demands {
     bool barriers, sub_group_barriers, narrow_fences, async_copies, sub_groups, local_slot;
-    int passed, handed, borrowed, lookups, deferred, long_sites;
+    int passed, handed, borrowed, lookups, deferred, long_sites, short_sites;
     unsigned kept, kept_locally, checks;
 };
 
@@ -62,6 +61,7 @@ static void add_demands(struct demands *most, const struct kernel_facts *facts, 
     const struct kernel_traits *traits = &facts->traits;
     for (size_t i = 0; i < facts->site_count; i++) {
         most->long_sites += !!(switches->checks[i] & (CLSAN_CHECK_RACES | CLSAN_CHECK_WRITTEN));
+        most->short_sites += switches->checks[i] == CLSAN_CHECK_BOUNDS;
         most->checks |= switches->checks[i];
     }
     most->sub_groups |= traits->uses_sub_groups;
@@ -103,7 +103,8 @@ static void define_machinery(FILE *out, const struct target *target, unsigned on
     PUT("#define CLSAN_PASSED %d\n", most->passed);
     PUT("#define CLSAN_FOLLOWS %d\n", !!(on & SWITCH_FOLLOWS));
     PUT("#define CLSAN_HANDED %d\n", most->handed);
-    PUT("#define CLSAN_CALLS %d\n", most->long_sites > MOST_INLINED_SITES);
+    PUT("#define CLSAN_CALLS %d\n", most->long_sites > CLSAN_MANY_SITES);
+    PUT("#define CLSAN_BOUNDS_APART %d\n", target->is_cpu && most->short_sites > CLSAN_MANY_SITES);
     PUT("#define CLSAN_WIDE_ATOMICS %d\n", target->has_wide_atomics);
 }
 

@@ -76,7 +76,10 @@ static void put_access(struct printer *printer, const char *template, const stru
 }
 
 void put_load(struct printer *printer, const struct node *load) {
-    put_access(printer, "load", load->kids[0], HOLES(TEXT("stored", "0")));
+    const struct site *site = load->kids[0]->site;
+    bool may_read_zeros = site->facts.space == AS_GLOBAL && site->type->size <= CLSAN_LONGEST_DEFERRED_LOAD &&
+                          printer->kernel->sites->len > CLSAN_MANY_SITES;
+    put_access(printer, "load", load->kids[0], HOLES(TEXT("stored", "0"), NUMBER("may_read_zeros", may_read_zeros)));
 }
 
 void put_store(struct printer *printer, const struct node *assignment) {

@@ -61,7 +61,11 @@ if (clsan_ok$id) (*clsan_p$id)$swizzles = clsan_v$id;
     $types
     $P clsan_p$id = $pointer;
     $marks_read
-    int clsan_ok$id = $check;
+    int clsan_ok$id =
+    CLSAN_BOUNDS_APART && $switches == CLSAN_CHECK_BOUNDS ?                                        //? may_read_zeros
+        (clsan_p$id = ($P)clsan_keep_inside(clsan, $target, (__global const void *)clsan_p$id,     //? may_read_zeros
+                                            $address, $size, $site), CLSAN_GO) :                   //? may_read_zeros
+    $check;
     $before_fetch
     $T clsan_v$id = $fetched;
     clsan_v$id;
