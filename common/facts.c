@@ -42,6 +42,13 @@ static bool names_site(const struct kernel_facts *facts, const struct step *step
            facts->sites[step->value].kind <= last;
 }
 
+static bool is_array(const struct kernel_facts *facts, const struct step *step) {
+    const struct step *object = &facts->steps[step->a], *count = &facts->steps[step->b];
+    return has_width(step) && object->op == STEP_OBJECT && count->op == STEP_CONSTANT && count->value > 0 &&
+           count->value <= MOST_FOLLOWED_ELEMENTS && step->value >= 0 &&
+           step->value <= facts->traits.slice_variables - count->value;
+}
+
 /* With no default, so that a new step without a rule does not compile. */
 static bool has_what_it_needs(const struct kernel_facts *facts, const struct step *step) {
     size_t variables = (size_t)facts->traits.slice_variables;
@@ -76,6 +83,10 @@ static bool has_what_it_needs(const struct kernel_facts *facts, const struct ste
     case STEP_NOT:
     case STEP_CHOOSE:
     case STEP_CASE: return step->a != 0;
+    case STEP_ARRAY: return is_array(facts, step);
+    case STEP_PEEK: return has_width(step) && step->a;
+    case STEP_POKE: return step->a && step->b;
+    case STEP_REACH:
     case STEP_ACCESS: return names_site(facts, step, SITE_LOAD, SITE_ATOMIC) && step->a;
     case STEP_UNMODELLED: return names_site(facts, step, SITE_LOAD, SITE_VALUE);
     case STEP_PRECONDITION: return names_site(facts, step, SITE_VALUE, SITE_VALUE) && has_width(step);

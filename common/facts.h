@@ -31,9 +31,19 @@ enum site_kind {
     SITE_VALUE    /* a precondition on an operand, a test of an operation, or a fault that the text alone shows */
 };
 
-/* What a value, or whether a statement runs, may vary with. The bits above these stand for arguments. */
-enum { VARIES_WITH_DATA = 1, VARIES_WITH_GROUP = 2, VARIES_WITH_ITEM = 4, VARIES_WITH_ANYTHING = 7 };
-#define VARIES_WITH_ARGUMENT(index) ((uint64_t)8 << ((index) % 60))
+/* What a value, or whether a statement runs, may vary with. Data is of two sorts: what follows from the contents of
+ * objects, and what does not, such as an atomic's result. The bits above these say which arguments, and which objects. */
+enum {
+    VARIES_WITH_CONTENTS = 1,
+    VARIES_WITH_CHANCE = 8,
+    VARIES_WITH_DATA = VARIES_WITH_CONTENTS | VARIES_WITH_CHANCE,
+    VARIES_WITH_GROUP = 2,
+    VARIES_WITH_ITEM = 4,
+    VARIES_WITH_ANYTHING = 15
+};
+#define VARIES_WITH_ARGUMENT(index) ((uint64_t)16 << ((index) % 30))
+#define VARIES_WITH_ARGUMENTS (VARIES_WITH_CONTENTS_OF(0) - VARIES_WITH_ARGUMENT(0))
+#define VARIES_WITH_CONTENTS_OF(object) (VARIES_WITH_ARGUMENT(object) << 30)
 
 enum { FENCES_LOCAL = 1, FENCES_GLOBAL = 2 };
 
@@ -82,6 +92,7 @@ struct object_facts {
     word read, written, has_stores;
     word type, layout, element_size; /* of a parameter; see twin_parameter. layout is -1 if there is none */
     word members;                    /* likewise */
+    word demanded_bits;              /* of a value: those that the slice can tell apart; of a longer one, all or none */
 };
 
 struct kernel_traits {
@@ -171,6 +182,11 @@ enum step_op {
     STEP_THEN,         /* a, then b, whose value it has */
     STEP_ACCESS,       /* site `value`, at address a, or at offset b in the vector there; c is the size of a vector that
                           is stored in part. If it has a type, its value is what it loads */
+    STEP_REACH,        /* as STEP_ACCESS, at address a, which is its value */
+    STEP_ARRAY,        /* object a has b elements of this type, which are the variables from `value` on; c is the next */
+    STEP_PEEK,         /* what is at address a, in one of the arrays from c on; else as STEP_UNKNOWN */
+    STEP_POKE,         /* stores b, which is evaluated first, at a, if that may be in one of the arrays from c on. With no
+                          type, it may store anything */
     STEP_UNMODELLED,   /* site `value` may do anything, at any time */
     STEP_PRECONDITION, /* site `value`, on a, whose value it has */
     STEP_BARRIER,      /* site `value`, with flags a */
@@ -185,7 +201,7 @@ enum step_op {
     STEP_CONTINUE
 };
 
-enum { ARGUMENT_BYTES = 1 << 20 };
+enum { ARGUMENT_BYTES = 1 << 20, MOST_FOLLOWED_ELEMENTS = 64 };
 
 enum loop_trait {
     LOOP_BREAKS = 1,

@@ -143,6 +143,8 @@ static struct memory *describe(cl_mem handle, bool is_blank) {
     if (parent) known = known && attach(memory, parent);
     else if (flags & CL_MEM_USE_HOST_PTR) known = known && use_host_pointer(memory);
     else if (is_blank && memory->kind == MEMORY_BUFFER && !(flags & CL_MEM_COPY_HOST_PTR)) written_track(memory);
+    /* The host, or another API, has it too. */
+    memory->openings = !is_blank || (flags & CL_MEM_USE_HOST_PTR);
     if (known) return memory;
     record_release(memory);
     return NULL;

@@ -59,6 +59,7 @@ struct memory {
     atomic_bool released;       /* changes: the application has released or freed it, and all that was made from it */
     atomic_uint users;          /* changes: 1 for the application, and 1 for each unreleased object made from it */
     _Atomic uint64_t changes;   /* changes: on a root, grows with each command that may write to it */
+    atomic_uint openings;       /* changes: on a root, the ways in which it may now be written with no command */
     atomic_uint borrowers;      /* changes: see memory_borrow */
     atomic_bool was_mapped;     /* changes: on a root */
     atomic_bool is_quarantined; /* changes: it is freed, but its addresses cannot be in other use */

@@ -10,8 +10,7 @@ struct written {
     atomic_bool is_full;
     struct ranges known;
     _Atomic uint64_t epoch;
-    struct ranges open; /* what may be written unseen, until all `openings` are closed */
-    uint64_t openings;
+    struct ranges open; /* what may be written unseen, until all of the root's `openings` are closed */
     bool has_lost_opening;
 
     cl_mem map;
@@ -83,20 +82,27 @@ void written_add(struct memory *memory, size_t offset, size_t size) {
 
 void written_open(struct memory *memory, size_t offset, size_t size) {
     struct written *written = memory->root->written;
+    memory->root->openings++;
+    memory->root->changes += size != 0;
     if (!written) return;
     lock_take(&written->lock);
-    written->openings++;
     written->has_lost_opening |= !ranges_add(&written->open, in_root(memory, offset, offset + size));
     lock_drop(&written->lock);
-    written_add(memory, offset, size);
+    if (size) written_add(memory, offset, size);
 }
 
 void written_close(struct memory *memory) {
+    unsigned openings = memory->root->openings;
+    while (openings && !atomic_compare_exchange_weak(&memory->root->openings, &openings, openings - 1)) continue;
     struct written *written = memory->root->written;
     if (!written) return;
     lock_take(&written->lock);
-    if (written->openings && !--written->openings) ranges_clear(&written->open);
+    if (!memory->root->openings) ranges_clear(&written->open);
     lock_drop(&written->lock);
+}
+
+bool written_only_by_commands(const struct memory *memory) {
+    return memory->root->kind == MEMORY_BUFFER && !memory->root->openings;
 }
 
 static void add_all(struct written *written, const struct ranges *ranges) {

@@ -14,6 +14,8 @@ void written_copy(struct memory *target, size_t target_offset, struct memory *so
 /* Adds bytes that can be written unseen from now on, as through a mapping, until a written_close for each call. */
 void written_open(struct memory *memory, size_t offset, size_t size);
 void written_close(struct memory *memory);
+/* Whether its root's `changes` now count all that can write to it. */
+bool written_only_by_commands(const struct memory *memory);
 /* Makes the bytes unset again, but for those that are open, and begins a new epoch of the root. Within an epoch, bytes
  * only ever become written. */
 void written_reset(struct memory *memory, size_t offset, size_t size);

@@ -239,8 +239,20 @@ static struct value access_memory(struct interpreter *interpreter, const struct 
             access.claim.offset = affine_top();
     }
     note_access(interpreter, access);
+    if (step->op == STEP_REACH) return address;
     bool is_uniform = step->bits && address.object != NO_OBJECT && !affine_varies(access.bytes.offset);
     return unknown(interpreter, step, is_uniform && is_never_written(interpreter, address.object));
+}
+
+static struct value peek(struct interpreter *interpreter, const struct step *step, struct value address) {
+    struct affine element = array_load(interpreter, step, address);
+    return affine_is_top(element) ? unknown(interpreter, step, step->value) : value_of(element);
+}
+
+static void poke(struct interpreter *interpreter, const struct step *step) {
+    struct value value = evaluate(interpreter, step->b), address = evaluate(interpreter, step->a);
+    if (interpreter->now.path)
+        array_store(interpreter, step, address, value.object == NO_OBJECT ? value.affine : affine_top());
 }
 
 static bool avoids(struct interpreter *interpreter, struct affine affine, struct span span) {
@@ -273,6 +285,7 @@ static struct value apply(struct interpreter *interpreter, const struct step *st
     case STEP_FIT:
         return value_of(
             integer_if_fits(&at, a.affine, type_of(step), (struct integer_type){(int)step->value, step->is_signed}));
+    case STEP_PEEK: return peek(interpreter, step, a);
     case STEP_PRECONDITION: return precondition(interpreter, step, a);
     default: note_barrier(interpreter, step->value, a.affine); return value_unknown();
     }
@@ -292,6 +305,7 @@ static struct value run_step(struct interpreter *interpreter, word index) {
     case STEP_QUERY:
     case STEP_EXTEND:
     case STEP_FIT:
+    case STEP_PEEK:
     case STEP_PRECONDITION:
     case STEP_BARRIER: return apply(interpreter, step);
     case STEP_LESS:
@@ -301,7 +315,10 @@ static struct value run_step(struct interpreter *interpreter, word index) {
     case STEP_BOTH:
     case STEP_EITHER: return truth_value(interpreter, index);
     case STEP_CHOOSE: return choose(interpreter, step);
-    case STEP_ACCESS: return access_memory(interpreter, step);
+    case STEP_ACCESS:
+    case STEP_REACH: return access_memory(interpreter, step);
+    case STEP_POKE: poke(interpreter, step); break;
+    case STEP_ARRAY: break;
     case STEP_UNMODELLED: note_unmodelled(interpreter, step->value); break;
     case STEP_CALL: run_to_landing(interpreter, step, JUMP_RETURN); break;
     case STEP_SWITCH: run_to_landing(interpreter, step, JUMP_BREAK); break;

@@ -1,6 +1,8 @@
 #include "layer/proof/footprint.h"
 
+#include "layer/proof/bounds.h"
 #include "layer/proof/initialised.h"
+#include "layer/proof/overlap.h"
 #include "layer/proof/pattern.h"
 
 enum { MOST_PATTERNS = 32, MOST_RUNS = 1 << 14 };
@@ -44,6 +46,37 @@ static bool is_sure(const struct access *access, bool writes) {
     return access->is_in_bounds && !access->site->has_holes && !(writes && access->site->kind == SITE_ATOMIC);
 }
 
+/* How many work-items surely make the access; 0 if that is not known. */
+static int64_t count_makers(struct trace *trace, const struct access *access) {
+    struct access numbered = {.path = access->path, .bytes = {affine_constant(0), 1}};
+    for (int dimension = 2; dimension >= 0; dimension--) {
+        struct affine id = affine_add(&trace->work, trace->local_ids[dimension],
+                                      (int64_t)trace->launch->local_size[dimension], trace->group_ids[dimension]);
+        numbered.bytes.offset =
+            affine_add(&trace->work, id, (int64_t)trace->launch->global_size[dimension], numbered.bytes.offset);
+    }
+    struct pattern pattern;
+    return pattern_of_launch(trace, &numbered, &pattern) && pattern.axis_count == 1 ? pattern.axes[0].count : 0;
+}
+
+/* Work-items that never meet, and are as many as the places that they can reach, reach all of them. So it goes with
+ * periodic neighbours, whose addresses have no pattern. */
+static bool fills_its_span(struct trace *trace, const struct access *access, struct pattern *pattern) {
+    struct span span = bounds_of(&trace->work, access->path, access->bytes.offset);
+    int64_t size = access->bytes.size, length = span.most - span.least + size;
+    struct pair pair = {access, access, .pairing = PAIR_ANY};
+    if (access->claim.size != size || length % size || length / size != count_makers(trace, access) ||
+        may_overlap(trace, &pair))
+        return false;
+    *pattern = (struct pattern){span.least, {{1, length}}, 1};
+    return true;
+}
+
+static bool find_pattern(struct trace *trace, const struct access *access, bool writes, struct pattern *pattern) {
+    return is_sure(access, writes) &&
+           (pattern_of_launch(trace, access, pattern) || fills_its_span(trace, access, pattern));
+}
+
 /* Returns whether the ranges hold all that is accessed in this way. */
 static bool find_ranges(struct gathering *gathering, int object, bool writes, struct ranges *ranges) {
     struct trace *trace = gathering->trace;
@@ -54,7 +87,7 @@ static bool find_ranges(struct gathering *gathering, int object, bool writes, st
     for (const struct access *access = trace->accesses; access < trace->accesses + trace->access_count; access++) {
         if (access->object != object || !(writes ? access->site->writes : access->site->reads)) continue;
         struct pattern pattern;
-        if (!is_sure(access, writes) || !pattern_of_launch(trace, access, &pattern)) unsure[unsure_count++] = access;
+        if (!find_pattern(trace, access, writes, &pattern)) unsure[unsure_count++] = access;
         else if (pattern.axis_count) gather(gathering, pattern);
     }
     list_runs(gathering, ranges);

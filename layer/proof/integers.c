@@ -20,13 +20,10 @@ struct affine integer_unknown(struct work *work, struct integer_type type, bool 
     return affine_fresh(work, span_of_type(type), ROLE_UNKNOWN, varies);
 }
 
-/* A result of which only the range is known. A loop whose counter is lost in it may do better unrolled. */
+/* A result of which only the range is known. */
 static struct affine widen(const struct reckoning *at, struct span span, struct affine a, struct affine b) {
-    for (int side = 0; side < 2; side++) {
-        struct affine operand = side ? b : a;
-        for (int i = 0; i < operand.count; i++)
-            if (operand.terms[i].symbol->rounds) operand.terms[i].symbol->rounds->are_widened = true;
-    }
+    affine_wants_rounds_apart(a);
+    affine_wants_rounds_apart(b);
     return affine_fresh(at->work, span, ROLE_UNKNOWN, affine_varies(a) || affine_varies(b));
 }
 

@@ -56,6 +56,10 @@ struct value evaluate(struct interpreter *interpreter, word index);
 /* Leaves where the condition holds as the state, and returns the rest. */
 struct state evaluate_condition(struct interpreter *interpreter, word index);
 
+/* arrays.c. A load gives top if it is of no element that is known. */
+struct affine array_load(struct interpreter *interpreter, const struct step *step, struct value address);
+void array_store(struct interpreter *interpreter, const struct step *step, struct value address, struct affine value);
+
 /* loops.c */
 void run_loop(struct interpreter *interpreter, word index);
 

@@ -133,6 +133,9 @@ static void run_pass(struct prover *prover, const struct pass *pass) {
 static bool prove(struct prover *prover) {
     struct trace *trace = &prover->trace;
     prover->proof->is_traced = work_try(&trace->work, TRACE_BUDGET, trace_run, trace);
+    /* Following the elements of arrays may have cost more than it can bring. */
+    trace->ignores_arrays = !prover->proof->is_traced && trace->has_used_arrays;
+    if (trace->ignores_arrays) prover->proof->is_traced = work_try(&trace->work, TRACE_BUDGET, trace_run, trace);
     if (!prover->proof->is_traced && !work_try(&trace->work, INT32_MAX, trace_assume_worst, trace)) return false;
     for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) run_pass(prover, &passes[i]);
     for (prover->object = 0; prover->object < (int)trace->kernel->object_count; prover->object++)

@@ -63,12 +63,19 @@ struct trace {
     size_t access_count, passage_count;
     struct sequel *sequels;
     bool barriers_order; /* the groups are known, and every barrier is convergent */
+    bool has_used_arrays, ignores_arrays;
     int marks;           /* the last value given to a symbol's or a phase's mark */
 };
 
 /* Both are tasks for work_try, on a struct trace. The second assumes that any site may do anything. */
 void trace_run(void *data);
 void trace_assume_worst(void *data);
+
+/* The expression is about to lose its form. A loop whose counter is in it may do better unrolled. */
+static inline void affine_wants_rounds_apart(struct affine affine) {
+    for (int i = 0; i < affine.count; i++)
+        if (affine.terms[i].symbol->rounds) affine.terms[i].symbol->rounds->are_widened = true;
+}
 
 static inline struct phase *phase_find(struct phase *phase) {
     while (phase->merged_into) phase = phase->merged_into;

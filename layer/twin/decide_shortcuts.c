@@ -32,7 +32,7 @@ static word checks_vary_with(const struct decision *decision, bool only_local) {
 
 static bool is_repeatable(const struct decision *decision) {
     bool driver_may_regroup = !decision->launch->local_size[0] && decision->kernel->facts.traits.uses_groups;
-    return !driver_may_regroup && !(checks_vary_with(decision, false) & VARIES_WITH_DATA);
+    return !driver_may_regroup && !(decision->strategy->varies & VARIES_WITH_CHANCE);
 }
 
 static bool one_group_stands_for_all(const struct decision *decision) {
@@ -47,6 +47,9 @@ void decide_shortcuts(const struct decision *decision) {
     if (options()->no_shortcuts || traits->has_release_acquire || traits->has_sub_group_barriers ||
         traits->has_async_copies)
         return;
+    decision->strategy->varies = (uint64_t)checks_vary_with(decision, false);
+    /* Whether a value that was thrown away still is: see judge_dropped_values. */
+    if (decision->strategy->follows) decision->strategy->varies |= (uint64_t)traits->flow_varies & VARIES_WITH_ARGUMENTS;
     decision->strategy->is_repeatable = is_repeatable(decision);
     decision->strategy->one_group = one_group_stands_for_all(decision);
 }

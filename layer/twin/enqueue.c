@@ -5,6 +5,7 @@
 #include "layer/process/reasons.h"
 #include "layer/twin/execution.h"
 #include "layer/twin/touches.h"
+#include "layer/twin/verdicts.h"
 #include "layer/twin/widths.h"
 
 /* What the votes of the state machine, and the padding of each local array, may take. */
@@ -18,6 +19,7 @@ static struct execution *execution_new(struct launch *launch, struct twin_kernel
     if (!execution) return NULL;
     *execution = (struct execution){
         .launch = launch, .kernel = kernel, .survey = *survey, .strategy = record_retain(strategy), .is_whole = true};
+    execution->verdict_key = verdict_key(launch, survey, strategy);
     execution->survey.objects = memcpy(execution + 1, survey->objects, survey->count * sizeof *survey->objects);
     execution->maps = (struct map_use *)(execution->survey.objects + survey->count);
     execution->needs = memcpy(execution->maps + arguments, strategy->needs, survey->count);

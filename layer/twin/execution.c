@@ -5,6 +5,7 @@
 #include "layer/twin/faults.h"
 #include "layer/twin/touches.h"
 #include "layer/twin/unset.h"
+#include "layer/twin/verdicts.h"
 
 _Static_assert(sizeof(struct clsan_results) + CLSAN_MOST_ENTRIES * sizeof(struct clsan_fault_entry) <=
                    CLSAN_RESULTS_STRIDE,
@@ -70,9 +71,10 @@ static void doubt_one_group(struct execution *execution, const struct outcome *o
     }
 }
 
-/* A read of unwritten bytes has been reported, and the original may make it as safely as the twin. Replay must go on
- * knowing of it. */
-static bool may_forgive(const struct outcome *outcome) {
+/* A read of unwritten bytes has been reported, and the original may make it as safely as the twin, unless what it gets
+ * may decide an address. Replay must go on knowing of it. */
+static bool may_forgive(const struct execution *execution, const struct outcome *outcome) {
+    if (execution->strategy->varies & VARIES_WITH_DATA) return false;
     for (size_t i = 0; i <= outcome->plan->entry_mask; i++) {
         enum clsan_fault fault = fault_of(&outcome_entries(outcome)[i]);
         bool is_of_such_a_read =
@@ -100,7 +102,7 @@ static bool judge_dropped_values(struct execution *execution, const struct outco
             "only the first work-group's unset values from local memory were followed; later launches follow all");
         break;
     }
-    return !(varies & VARIES_WITH_DATA) && !(varies & ~kernel->varies & ~(uint64_t)VARIES_WITH_ANYTHING);
+    return !(varies & VARIES_WITH_DATA);
 }
 
 static void collect(struct launch *launch, void *data, bool completed) {
@@ -117,9 +119,8 @@ static void collect(struct launch *launch, void *data, bool completed) {
     bool holds_again = completed && judge_dropped_values(execution, &outcome);
     const char *broken = invariant_take();
     if (broken) execution_leave_out(execution, KINDS_IN_KERNEL, broken);
-    if (execution->is_whole && execution->strategy->is_repeatable && holds_again &&
-        (!execution->results->any || may_forgive(&outcome)))
-        execution->strategy->is_clean = true;
+    if (execution->is_whole && holds_again && (!execution->results->any || may_forgive(execution, &outcome)))
+        verdict_note_clean(execution->strategy, execution->verdict_key);
     for (cl_uint i = 0; completed && i < launch->kernel->arg_count; i++)
         if (execution->maps[i].copy)
             written_learn(execution->survey.objects[i].memory, execution->maps[i].copy,

@@ -13,6 +13,7 @@ struct execution {
     struct twin_kernel *kernel;
     struct survey survey;
     struct strategy *strategy;
+    uint64_t verdict_key;
     uint8_t *needs;       /* the strategy's, less what there is no room for */
     struct map_use *maps; /* for each argument */
     struct switches wanted;

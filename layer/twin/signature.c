@@ -1,5 +1,16 @@
 #include "layer/twin/signature.h"
 
+static void add_value(struct digest *signature, const struct arg *arg, uint64_t demanded) {
+    uint64_t bits = 0;
+    if (!demanded || !arg->value) return;
+    if (arg->size > sizeof bits) digest_add(signature, arg->value, arg->size);
+    else {
+        memcpy(&bits, arg->value, arg->size);
+        bits &= demanded;
+        digest_add(signature, &bits, sizeof bits);
+    }
+}
+
 /* Within an epoch bytes only become written, so a buffer that is not full is known by that and its identity. */
 void survey_sign(const struct launch *launch, const struct twin_kernel *kernel, struct survey *survey) {
     struct digest *signature = &survey->signature;
@@ -12,8 +23,7 @@ void survey_sign(const struct launch *launch, const struct twin_kernel *kernel, 
     for (size_t i = 0; i < survey->count; i++) {
         const struct surveyed *object = &survey->objects[i];
         if (i < launch->kernel->arg_count && kernel->facts.objects[i].kind == OBJECT_VALUE) {
-            if (kernel->varies & VARIES_WITH_ARGUMENT(i) && launch->args[i].value)
-                digest_add(signature, launch->args[i].value, launch->args[i].size);
+            add_value(signature, &launch->args[i], (uint64_t)kernel->facts.objects[i].demanded_bits);
             continue;
         }
         uint64_t facts[11] = {object->size, object->start, object->alignment, object->flags, object->family};

@@ -1,4 +1,4 @@
-/* Tells launches apart by all that a verdict on them depends on. */
+/* Tells launches apart by all that their proofs depend on. */
 #pragma once
 
 #include "layer/twin/survey.h"

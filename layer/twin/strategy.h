@@ -7,6 +7,8 @@
 /* What one of the survey's objects needs. */
 enum { NEEDS_CELLS = 1, NEEDS_LANE_CELLS = 2, NEEDS_MAP = 4, NEEDS_PIXELS = 8 /* its cells are an image's */ };
 
+enum { VERDICTS_KEPT = 32 };
+
 struct strategy {
     struct record record;
     struct digest signature;
@@ -21,10 +23,12 @@ struct strategy {
     bool follows, has_unset_variables; /* some origin of unset values is checked; a private one is */
     bool marks_local_memory;           /* and such a value may be stored there */
     bool one_group;                    /* the first group's local memory stands for all */
-    bool is_repeatable;                /* no check depends on data, so one clean launch clears all that are like it */
+    bool is_repeatable;                /* no check is left to chance, so one clean launch clears all that are like it */
+    uint64_t varies;                   /* what they must be alike in */
 
     uint64_t noted_launches; /* changes, under the lock of `rewritten`: see touches.h */
-    atomic_bool is_clean;    /* changes */
+    /* These change: see verdicts.h. */
+    _Atomic uint64_t clean[VERDICTS_KEPT], clean_count;
     atomic_bool is_applied;  /* changes: written.h knows of the proof's ranges */
 };
 

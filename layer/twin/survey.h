@@ -21,7 +21,7 @@ struct surveyed {
 struct survey {
     size_t count;
     struct surveyed *objects;
-    struct digest signature; /* of all that a verdict on the launch depends on, but data */
+    struct digest signature; /* of all that the launch's proof depends on */
 };
 
 /* Returns NULL, or why the launch cannot be checked. Either way the caller frees `objects`. */

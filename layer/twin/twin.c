@@ -11,6 +11,7 @@
 #include "layer/twin/findings.h"
 #include "layer/twin/touches.h"
 #include "layer/twin/variables.h"
+#include "layer/twin/verdicts.h"
 
 /* What the twin cannot follow counts as written, and is said. */
 static void allow_for_unseen(struct launch *launch, const struct twin_kernel *kernel, const struct survey *survey) {
@@ -30,7 +31,7 @@ static void allow_for_unseen(struct launch *launch, const struct twin_kernel *ke
         bool is_followed = i < launch->kernel->arg_count &&
                            (!facts->objects[i].written || (facts->objects[i].kind == OBJECT_MEMORY && !is_unseen));
         if (memory && !is_followed) written_add(memory, 0, memory->size);
-        else if (memory && facts->objects[i].written) memory->root->changes++;
+        else if (memory && (facts->objects[i].written || is_unseen)) memory->root->changes++;
     }
 }
 
@@ -52,7 +53,8 @@ static enum twin_outcome check(struct launch *launch, struct twin_kernel *kernel
     }
     enum twin_outcome outcome = TWIN_NOT_NEEDED;
     bool is_proved = !strategy->needs_twin && !strategy->may_diverge;
-    bool twin_runs = kernel->rewritten->has_program_variables || !(is_proved || strategy->is_clean);
+    bool twin_runs = kernel->rewritten->has_program_variables ||
+                     !(is_proved || verdict_is_clean(strategy, verdict_key(launch, survey, strategy)));
     touches_choose(launch, kernel, survey, strategy, twin_runs);
     if (twin_runs || launch->touches)
         outcome = enqueue_twin(launch, kernel, survey, strategy) ? TWIN_ENQUEUED : TWIN_FAILED;

@@ -28,6 +28,8 @@ bool is_moved_out(const struct kernel *kernel, const struct node *declaration);
 /* Whether callers pass the object that this argument came from. */
 bool takes_object(const struct function *function, const struct variable *parameter);
 void note_assembly(struct kernel *kernel, const struct function *function, const struct node *node);
+/* The bits that its first operand can have afterwards, if it is one instruction that extracts a field; else 0. */
+int64_t assembly_result_mask(const struct unit *unit, const struct node *node);
 bool takes_foreign_addresses(const struct kernel *kernel);
 /* Each of `a` and `b` is a pointer or an lvalue. */
 bool spell_one_address(const struct kernel *kernel, const struct node *a, const struct node *b);

@@ -22,6 +22,14 @@ static char *template_of(const struct unit *unit, const struct node *node) {
     return text->str;
 }
 
+int64_t assembly_result_mask(const struct unit *unit, const struct node *node) {
+    char **parts = g_regex_split_simple("^\\s*bfe\\.u32\\s+%0\\s*,[^,;]+,[^,;]+,\\s*([1-9]\\d?)\\s*;?\\s*$",
+                                        template_of(unit, node), 0, 0);
+    uint64_t width = parts[0] && parts[1] ? g_ascii_strtoull(parts[1], NULL, 10) : 0;
+    g_strfreev(parts);
+    return width < 32 ? ((int64_t)1 << width) - 1 : 0;
+}
+
 static bool is_own_storage(const struct kernel *kernel, const struct node *lvalue) {
     const struct node *whole = lvalue;
     if (lvalue->kind == NODE_SWIZZLE) swizzle_lanes(lvalue, &whole);

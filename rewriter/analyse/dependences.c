@@ -26,6 +26,13 @@ static struct points_to targets_of(struct node *place) {
     return *place->targets;
 }
 
+/* Those who load from one address agree, whoever stored there. */
+static uint64_t shared_contents(const struct variable *object) {
+    uint64_t stored = object->varies & ~(uint64_t)(VARIES_WITH_ITEM | VARIES_WITH_GROUP);
+    return VARIES_WITH_CONTENTS | VARIES_WITH_CONTENTS_OF(object->object) |
+           (object->facts.space == AS_LOCAL ? VARIES_WITH_GROUP | stored : 0);
+}
+
 static uint64_t contents(const struct walk *walk, struct node *place) {
     struct points_to points_to = targets_of(place);
     uint64_t varies = points_to.unknown || points_to.nameless ? VARIES_WITH_ANYTHING : 0;
@@ -33,7 +40,7 @@ static uint64_t contents(const struct walk *walk, struct node *place) {
     EACH_POINTEE (object, points_to) {
         if (!variable_is_shared(walk->kernel, object)) varies |= object->varies;
         else if (may_disagree && object->facts.written) varies |= VARIES_WITH_ANYTHING;
-        else varies |= VARIES_WITH_DATA | (object->facts.space == AS_LOCAL ? VARIES_WITH_GROUP : 0);
+        else varies |= shared_contents(object);
     }
     return varies;
 }
@@ -79,7 +86,8 @@ static uint64_t visit_builtin(struct walk *walk, struct node *node, uint64_t con
         struct node *pointer = node->kids[i];
         if (pointer->type->kind != TYPE_POINTER) continue;
         result |= contents(walk, pointer);
-        if (builtin->kind != BUILTIN_VECTOR_LOAD) store(walk, pointer, result | control);
+        if (builtin->kind != BUILTIN_VECTOR_LOAD)
+            store(walk, pointer, result | control | (builtin->kind == BUILTIN_COPY ? VARIES_WITH_DATA : 0));
         if (!pointer->site) continue;
         if (builtin->offset >= 0) pointer->site->facts.varies |= (word)node->kids[builtin->offset]->varies;
         if (builtin->kind == BUILTIN_COPY) pointer->site->facts.varies |= (word)arguments;

@@ -78,7 +78,7 @@ struct variable {
     const char *spelling; /* in the twin; NULL if it is a temporary */
     const struct type *type;
     struct function *function; /* NULL at program scope */
-    struct node *initialiser;  /* at program scope: only if it is a sampler or may hold addresses */
+    struct node *initialiser;  /* at program scope: only of a sampler, a short table, or what may hold addresses */
     CXCursor cursor;
     int token;
     struct unit *unit;

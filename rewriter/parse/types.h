@@ -43,6 +43,11 @@ const struct type *type_decayed(const struct type *type);
 const struct type *type_pointing_at(const struct type *target);
 
 bool type_is_integer(const struct type *type);
+/* The type of an array's elements, through all of its dimensions; any other type itself. */
+static inline const struct type *type_innermost(const struct type *type) {
+    while (type->kind == TYPE_ARRAY) type = type->element;
+    return type;
+}
 /* With its address space and qualifiers, as the target of a pointer. */
 const char *type_qualified(const struct type *type);
 const char *type_pointer_to(const struct type *target);

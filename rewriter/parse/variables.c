@@ -1,6 +1,8 @@
 /* Gives each of the kernel's variables one struct, whichever unit or declaration names it. */
 #include "rewriter/parse/builder.h"
 
+#include <string.h>
+
 /* Each work-item lists these for its look-ups. */
 enum { MOST_GLOBALS_WITH_STRINGS = 64 };
 
@@ -101,6 +103,22 @@ static bool matters_to_pointers(struct unit *unit, const struct type *type) {
     return type->kind == TYPE_SAMPLER || type->kind == TYPE_BLOCK || type_holds_pointer(unit, type);
 }
 
+/* Whether it is a short table that is written in plain numbers, which proofs follow. */
+static bool is_plain_table(const struct variable *variable) {
+    const struct type *type = variable->type, *element = type_innermost(type);
+    CXCursor list = clang_Cursor_getVarDeclInitializer(variable->cursor);
+    if (type->kind != TYPE_ARRAY || element->kind != TYPE_INTEGER || list.kind != CXCursor_InitListExpr ||
+        type->size > MOST_FOLLOWED_ELEMENTS * element->size)
+        return false;
+    int first, last;
+    unit_extent(variable->unit, list, &first, &last);
+    for (int at = first; at <= last; at++) {
+        const struct token *token = unit_token(variable->unit, at);
+        if (!g_ascii_isdigit(*token->text) && !strchr("{},+-()", *token->text)) return false;
+    }
+    return true;
+}
+
 struct variable *variable_for(struct builder *builder, CXCursor cursor) {
     const char *name = unit_string(clang_getCursorSpelling(cursor));
     enum CXLinkageKind linkage = clang_getCursorLinkage(cursor);
@@ -128,6 +146,6 @@ struct variable *variable_for(struct builder *builder, CXCursor cursor) {
     }
     g_ptr_array_add(builder->kernel->globals, variable);
     home.is_static = true;
-    if (matters_to_pointers(home.unit, variable->type)) build_initialiser(&home, variable);
+    if (matters_to_pointers(home.unit, variable->type) || is_plain_table(variable)) build_initialiser(&home, variable);
     return variable;
 }

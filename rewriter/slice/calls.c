@@ -8,7 +8,8 @@ const struct lowered_function *lowered_function(struct slicer *slicer, struct fu
     struct lowered_function *lowered = g_hash_table_lookup(slicer->functions, function);
     if (lowered) return lowered;
     lowered = g_new(struct lowered_function, 1);
-    lowered->result_slot = ++slicer->slots;
+    *lowered = (struct lowered_function){function, 0, slicer->slots + 1, g_ptr_array_new()};
+    slicer->slots += lane_count(function->result);
     g_hash_table_insert(slicer->functions, function, lowered);
     struct slicer caller = *slicer;
     slicer->function = lowered;
@@ -23,6 +24,7 @@ word lower_call(struct slicer *slicer, const struct node *call) {
     const struct lowered_function *callee = lowered_function(slicer, call->callee);
     word steps = 0, deferred = 0;
     bool is_followed_by_call = false;
+    EACH (struct variable, array, callee->changed) note_change(slicer, array, false);
     for (int i = call->count - 1; i >= 0; i--) {
         struct variable *parameter = call->callee->parameters->pdata[i];
         word argument = lower_value(slicer, call->kids[i]);

@@ -4,7 +4,7 @@
 
 static const struct type int_type = {.kind = TYPE_INTEGER, .is_signed = true, .size = 4};
 
-static bool is_uniform(const struct node *node) { return !(node->varies & (VARIES_WITH_DATA | VARIES_WITH_ITEM)); }
+bool is_uniform(const struct node *node) { return !(node->varies & (VARIES_WITH_DATA | VARIES_WITH_ITEM)); }
 
 word emit_unknown(struct slicer *slicer, const struct node *node) {
     return emit_typed(slicer, node->type, (struct step){.op = STEP_UNKNOWN, .value = is_uniform(node)});
@@ -150,6 +150,8 @@ static struct variable *variable_with_slot(const struct node *lvalue) {
 /* The right side comes first, as in clang. */
 static word lower_store(struct slicer *slicer, const struct node *node) {
     word right = lower_right(slicer, node);
+    word poke = lower_poke(slicer, node->kids[0], node->kind == NODE_ASSIGN ? right : emit_nowhere(slicer, right));
+    if (poke) return emit_then(slicer, poke, emit_unknown(slicer, node));
     word store = emit_then(slicer, lower_access(slicer, node->kids[0]), lower_lane_stores(slicer, node));
     return emit_then(slicer, right, emit_then(slicer, store, emit_unknown(slicer, node)));
 }
@@ -213,12 +215,12 @@ static word lower_by_kind(struct slicer *slicer, const struct node *node) {
     case NODE_CONDITIONAL: return lower_conditional(slicer, node);
     case NODE_CALL: return lower_call(slicer, node);
     case NODE_BUILTIN: return lower_builtin(slicer, node);
+    case NODE_ASM: return lower_assembly(slicer, node);
     case NODE_OPAQUE:
     case NODE_LIST:
     case NODE_COMPOUND:
     case NODE_CLOSURE:
     case NODE_STATEMENTS:
-    case NODE_ASM:
     /* Parts of a value. An lvalue gets here only as an operand that is not read. */
     case NODE_TEMPORARY:
     case NODE_VARIABLE:

@@ -11,7 +11,7 @@ word emit_element(struct slicer *slicer, word pointer, word index, const struct 
     return pointer ? emit_operator(slicer, STEP_ADD, NULL, pointer, index) : index;
 }
 
-static word emit_nowhere(struct slicer *slicer, word effects) {
+word emit_nowhere(struct slicer *slicer, word effects) {
     return emit_then(slicer, effects, emit(slicer, (struct step){.op = STEP_UNKNOWN}));
 }
 
@@ -59,6 +59,12 @@ word lower_access(struct slicer *slicer, const struct node *lvalue) {
     return emit_typed(slicer, lvalue->type, step);
 }
 
+word lower_reach(struct slicer *slicer, const struct node *lvalue) {
+    word address = lower_address(slicer, lvalue);
+    if (!is_unsettled(lvalue->site)) return address;
+    return emit(slicer, (struct step){.op = STEP_REACH, .a = address, .value = lvalue->site->index});
+}
+
 /* A member of a struct that the launch passed by value, if nothing ever changes that; else 0. */
 static word lower_argument_member(struct slicer *slicer, const struct node *load) {
     const struct node *lvalue = load->kids[0];
@@ -74,6 +80,8 @@ word lower_load(struct slicer *slicer, const struct node *load) {
     const struct node *lvalue = load->kids[0];
     if (lvalue->kind == NODE_VARIABLE && has_slot(lvalue->variable))
         return emit_get(slicer, slot_of(slicer, lvalue->variable), load->type);
+    word peek = lower_peek(slicer, load);
+    if (peek) return peek;
     word access = lower_access(slicer, lvalue), value = 0;
     if (type_is_integer(load->type))
         value = lvalue->kind == NODE_SWIZZLE ? lower_lane(slicer, lvalue, 0) : lower_argument_member(slicer, load);

@@ -2,6 +2,9 @@
  * step reads it, so the copy is repeated until it finds no new such variable. */
 #include "rewriter/slice/slicer.h"
 
+/* The state that a proof copies at each branch grows with them. */
+enum { MOST_ELEMENTS_IN_ALL = 256 };
+
 enum effect { MATTERS = 1, RETURNS = 2, BREAKS = 4, CONTINUES = 8 };
 
 struct copy {
@@ -15,6 +18,7 @@ struct pruner {
     const struct step *steps;
     struct copy (*copies)[2]; /* of each step, without and with its value */
     word *live;               /* for each slot, 1 more than its new number; or 0 */
+    word elements;            /* how many of those are of arrays */
 };
 
 static struct copy copy_of(struct pruner *pruner, word index, bool is_needed);
@@ -91,6 +95,34 @@ static struct copy copy_use_of_slot(struct pruner *pruner, struct step step, boo
     }
 }
 
+/* Those of a list of arrays that are live. A load that is needed makes them so, while there is room. */
+static word copy_arrays(struct pruner *pruner, word index, bool is_loaded) {
+    if (!index) return 0;
+    struct step array = pruner->steps[index];
+    word *live = &pruner->live[array.value], count = pruner->steps[array.b].value;
+    if (is_loaded && !*live && pruner->elements + count <= MOST_ELEMENTS_IN_ALL) {
+        for (word i = 0; i < count; i++) live[i] = ++pruner->slicer->slots;
+        pruner->elements += count;
+    }
+    array.c = copy_arrays(pruner, array.c, is_loaded);
+    if (!*live) return array.c;
+    array.a = copy_of(pruner, array.a, true).index;
+    array.b = copy_of(pruner, array.b, true).index;
+    array.value = *live - 1;
+    return emit(pruner->slicer, array);
+}
+
+static struct copy copy_use_of_arrays(struct pruner *pruner, struct step step, bool is_needed) {
+    bool is_load = step.op == STEP_PEEK;
+    step.c = is_load && !is_needed ? 0 : copy_arrays(pruner, step.c, is_load);
+    bool is_kept = is_load ? is_needed : step.c != 0;
+    struct copy value = copy_of(pruner, step.b, is_kept), address = copy_of(pruner, step.a, is_kept);
+    if (!is_kept) return joined(pruner, value, address);
+    step.a = address.index;
+    step.b = value.index;
+    return made(pruner, step, value.effects | address.effects | (is_load ? 0 : MATTERS));
+}
+
 static struct copy copy_step(struct pruner *pruner, struct step step, bool is_needed) {
     if (!is_needed && step.op == STEP_ACCESS) step.bits = 0;
     switch (step.op) {
@@ -102,7 +134,10 @@ static struct copy copy_step(struct pruner *pruner, struct step step, bool is_ne
         return joined(pruner, copy_of(pruner, step.a, false), second);
     }
     case STEP_CHOOSE: return copy_choice(pruner, step, is_needed);
+    case STEP_PEEK:
+    case STEP_POKE: return copy_use_of_arrays(pruner, step, is_needed);
     case STEP_ACCESS:
+    case STEP_REACH:
     case STEP_UNMODELLED:
     case STEP_PRECONDITION:
     case STEP_BARRIER: return whole(pruner, step, MATTERS);
@@ -132,7 +167,7 @@ static struct copy copy_of(struct pruner *pruner, word index, bool is_needed) {
 
 word slice_prune(struct slicer *slicer, word root) {
     GArray *original = slicer->steps;
-    struct pruner pruner = {slicer, &g_array_index(original, struct step, 0), NULL, g_new0(word, slicer->slots + 1)};
+    struct pruner pruner = {slicer, &g_array_index(original, struct step, 0), NULL, g_new0(word, slicer->slots + 1), 0};
     slicer->steps = g_array_new(false, true, sizeof(struct step));
     slicer->slots = 0;
     for (;;) {

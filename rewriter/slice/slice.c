@@ -48,6 +48,9 @@ static word lower_entry(struct slicer *slicer, struct function *entry) {
             steps = emit_then(slicer, emit_set(slicer, slot_of(slicer, parameter) + lane, value), steps);
         }
     }
+    EACH (struct variable, table, slicer->kernel->globals)
+        if (has_elements(slicer, table))
+            steps = emit_then(slicer, lower_array_start(slicer, table, table->initialiser), steps);
     return emit_then(slicer, steps, lowered_function(slicer, entry)->call);
 }
 
@@ -56,8 +59,8 @@ static word with_unmodelled_sites(struct slicer *slicer, word root) {
     bool *has_step = g_new0(bool, slicer->kernel->sites->len);
     for (unsigned i = 0; i < slicer->steps->len; i++) {
         const struct step *step = &g_array_index(slicer->steps, struct step, i);
-        if (step->op == STEP_ACCESS || step->op == STEP_BARRIER || step->op == STEP_PRECONDITION ||
-            step->op == STEP_UNMODELLED)
+        if (step->op == STEP_ACCESS || step->op == STEP_REACH || step->op == STEP_BARRIER ||
+            step->op == STEP_PRECONDITION || step->op == STEP_UNMODELLED)
             has_step[step->value] = true;
     }
     EACH (struct site, site, slicer->kernel->sites)
@@ -75,10 +78,13 @@ void slice_make(struct kernel *kernel) {
     struct slicer slicer = {.kernel = kernel,
                             .steps = g_array_new(false, true, sizeof(struct step)),
                             .functions = g_hash_table_new(NULL, NULL),
-                            .tested = g_hash_table_new(NULL, NULL)};
+                            .tested = g_hash_table_new(NULL, NULL),
+                            .arrays = g_hash_table_new(NULL, NULL)};
     g_array_set_size(slicer.steps, 1);
+    find_arrays(&slicer);
     word root = slice_prune(&slicer, lower_entry(&slicer, kernel->entry));
     kernel->traits.slice_root = with_unmodelled_sites(&slicer, root);
+    find_demanded_bits(&slicer);
     kernel->traits.slice_variables = slicer.slots;
     kernel->slice = slicer.steps;
 }

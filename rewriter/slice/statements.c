@@ -1,13 +1,20 @@
 /* Lowers statements, and notes which variables each loop carries from round to round. */
 #include "rewriter/slice/slicer.h"
 
-word emit_assignment(struct slicer *slicer, struct variable *variable, int lane, word value, bool scales) {
+void note_change(struct slicer *slicer, struct variable *variable, bool scales) {
+    bool is_own = variable->function == slicer->function->source;
+    if (!is_own && !g_ptr_array_find(slicer->function->changed, variable, NULL))
+        g_ptr_array_add(slicer->function->changed, variable);
     for (struct open_loop *loop = slicer->loop; loop; loop = loop->outer) {
         const struct node *body = loop->node->body, *test = loop->node->test;
-        if (variable->token >= body->first && variable->token <= body->last) break;
+        if (is_own && variable->token >= body->first && variable->token <= body->last) break;
         if (!g_ptr_array_find(loop->carried, variable, NULL)) g_ptr_array_add(loop->carried, variable);
         if (scales && test && node_mentions(test, variable)) loop->traits |= LOOP_IS_GEOMETRIC;
     }
+}
+
+word emit_assignment(struct slicer *slicer, struct variable *variable, int lane, word value, bool scales) {
+    note_change(slicer, variable, scales);
     return emit_set(slicer, slot_of(slicer, variable) + lane, value);
 }
 
@@ -22,6 +29,8 @@ static word lower_all(struct slicer *slicer, struct node *const *nodes, int coun
 }
 
 static word lower_define(struct slicer *slicer, const struct node *node) {
+    if (has_elements(slicer, node->variable))
+        return lower_array_start(slicer, node->variable, node->count ? node->kids[0] : NULL);
     word value = node->count ? lower_value(slicer, node->kids[0]) : emit_plain(slicer, STEP_UNKNOWN, 0);
     return has_slot(node->variable) ? emit_set(slicer, slot_of(slicer, node->variable), value)
                                     : emit_then(slicer, value, lower_lane_stores(slicer, node));
@@ -55,12 +64,10 @@ static word lower_loop(struct slicer *slicer, const struct node *node) {
 
     struct step step = {
         .op = STEP_LOOP, .a = node->tests_last ? 0 : test, .b = emit_then(slicer, body, ending), .value = loop.traits};
-    EACH (struct variable, variable, loop.carried) {
-        const struct type *type = variable->type->kind == TYPE_VECTOR ? variable->type->element : variable->type;
-        for (int lane = 0; lane < lane_count(variable->type); lane++)
-            step.c = emit_typed(slicer, type,
-                                (struct step){.op = STEP_CARRIED, .c = step.c, .value = variable->slot + lane});
-    }
+    EACH (struct variable, variable, loop.carried)
+        for (int i = 0; i < slot_count(variable); i++)
+            step.c = emit_typed(slicer, slot_type(variable),
+                                (struct step){.op = STEP_CARRIED, .c = step.c, .value = variable->slot + i});
     return emit_then(slicer, init, emit(slicer, step));
 }
 
@@ -116,8 +123,12 @@ static word lower_switch(struct slicer *slicer, const struct node *node) {
 }
 
 static word lower_return(struct slicer *slicer, const struct node *node) {
-    word value = node->count ? emit_set(slicer, slicer->function->result_slot, lower_value(slicer, node->kids[0])) : 0;
-    return emit_then(slicer, value, emit_plain(slicer, STEP_RETURN, 0));
+    const struct type *type = slicer->function->source->result;
+    word steps = node->count ? lower_value(slicer, node->kids[0]) : 0, slot = slicer->function->result_slot;
+    if (steps && !has_followed_lanes(type)) steps = emit_set(slicer, slot, steps);
+    for (int lane = 0; node->count && has_followed_lanes(type) && lane < type->count; lane++)
+        steps = emit_then(slicer, steps, emit_set(slicer, slot + lane, lower_lane(slicer, node->kids[0], lane)));
+    return emit_then(slicer, steps, emit_plain(slicer, STEP_RETURN, 0));
 }
 
 word lower_statement(struct slicer *slicer, const struct node *node) {

@@ -48,15 +48,26 @@ static bool changes_only_by_name(const struct variable *variable) {
 
 bool has_slot(const struct variable *variable) { return changes_only_by_name(variable) && is_followed(variable->type); }
 
+bool has_followed_lanes(const struct type *type) {
+    return type->kind == TYPE_VECTOR && !type->is_gnu_vector && type->count <= 4 && type_is_integer(type->element);
+}
+
 bool has_lane_slots(const struct variable *variable) {
+    return changes_only_by_name(variable) && has_followed_lanes(variable->type);
+}
+
+const struct type *slot_type(const struct variable *variable) {
+    return variable->type->kind == TYPE_VECTOR ? variable->type->element : type_innermost(variable->type);
+}
+
+int slot_count(const struct variable *variable) {
     const struct type *type = variable->type;
-    return changes_only_by_name(variable) && type->kind == TYPE_VECTOR && !type->is_gnu_vector && type->count <= 4 &&
-           type_is_integer(type->element);
+    return type->kind == TYPE_ARRAY ? (int)(type->size / slot_type(variable)->size) : lane_count(type);
 }
 
 word slot_of(struct slicer *slicer, struct variable *variable) {
     if (variable->slot) return variable->slot;
     variable->slot = (int)slicer->slots + 1;
-    slicer->slots += lane_count(variable->type);
+    slicer->slots += slot_count(variable);
     return variable->slot;
 }

@@ -75,6 +75,8 @@ static word lane_of(struct slicer *slicer, const struct node *node, int lane) {
 }
 
 word lower_lane(struct slicer *slicer, const struct node *node, int lane) {
+    if (node->kind == NODE_CALL && has_followed_lanes(node->type) && lane < node->type->count)
+        return emit_get(slicer, lowered_function(slicer, node->callee)->result_slot + lane, node->type->element);
     return is_repeatable(node) && node->type->kind != TYPE_BOOL
                ? lane_of(slicer, node, node->type->kind == TYPE_VECTOR ? lane : 0)
                : emit_unknown_lane(slicer);

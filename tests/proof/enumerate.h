@@ -55,4 +55,5 @@ void count_step(void);
 #define ABS(value) ((value) < 0 ? -(uint)(value) : (uint)(value))
 #define BARRIER(flags) pass_barrier(__LINE__, flags)
 #define DATA(index) ((int)((uint)(index)*2654435761U >> 27) - 3)
+#define TABLE const
 #define STEP count_step()

@@ -30,6 +30,7 @@ global int makes_the_rewriter_answer_for_all_kernels;
 #define ABS abs
 #define BARRIER(flags) barrier(flags)
 #define DATA(index) data[index]
+#define TABLE constant
 #define STEP
 """
 
@@ -92,6 +93,7 @@ class Writer:
             f"{a} | {k}",
             f"{a} & ~{k}",
             f"-{a}",
+            f"({a} + {k}) % width",
             f"{a} + {self.pick('2147483640', '4294967290U', '250')}",
             f"{a} * {self.pick('1073741824', '65536', '4611686018427387904L')}",
             f"{self.condition(0)} ? {a} : {b}",
@@ -183,6 +185,37 @@ class Writer:
         )
         self.lines.append(f"{name}{change};")
 
+    def define_array(self, _depth: int) -> None:
+        """Its elements are set in one of the ways that kernels do, and are then variables like any other."""
+        name, kind, count = self.new_name(), self.pick(*TYPES), self.random.choice([2, 3, 4])
+        helper, first, second = f"{self.name}_{name}", self.expression(1), self.expression(1)
+        turned = self.pick(f"({first} + i) % width", f"{first} + i * {self.uniform()}", f"{helper}_table[i] + {first}")
+        self.helpers.append(f"static TABLE {kind} {helper}_table[4] = {{1, -1, {self.small()}}};")
+        self.helpers.append(
+            f"static void {helper}({kind} *to, int n, int a) "
+            f"{{ for (int i = 0; i < n; i++) {self.pick('to[i] = a + i', '*to++ = a', 'to[n - 1 - i] += a')}; }}"
+        )
+        self.lines.append(
+            f"{kind} {name}[{count}] = {{{self.pick(first, f'{first}, {second}', f'[1] = {first}', '0')}}}; "
+            + self.pick(
+                "",
+                f"for (int i = 0; i < {count}; i++) {name}[i] = {turned};",
+                f"{helper}({name}, {count}, {second});",
+                f"for (int i = 0; i < (n & 3); i++) {helper}({name} + 1, 1, {name}[1] + 1);",
+                f"if {self.condition(0)} {name}[1] = {second};",
+                f"*((char *){name} + {self.pick('0', '1')}) = {self.small()};",
+                f"{kind} {name}_other = 1; *({self.condition(0)} ? {name} : &{name}_other) = {second};",
+            )
+        )
+        self.variables += [f"{name}[0]", f"{name}[1]", f"{name}[(uint){self.atom()} % {count}]"]
+
+    def define_returned_pair(self, _depth: int) -> None:
+        name = self.new_name()
+        early = self.pick("", "if (a > 5) return PAIR(b, 1);")
+        self.helpers.append(f"static int2 {self.name}_{name}(int a, int b) {{ {early} return PAIR(a % 4, a / 4 + b); }}")
+        self.lines.append(f"int2 {name} = {self.name}_{name}({self.expression(1)}, {self.atom()});")
+        self.variables += [f"{name}.x", f"{name}.y"]
+
     def walk(self, _depth: int) -> None:
         """Moves a pointer by amounts that keep it nearest to its own buffer on the host."""
         name, buffer, count = self.new_name(), self.pick(*self.buffers), self.pick(self.small(), "(short)n")
@@ -214,6 +247,7 @@ class Writer:
                 [self.access] * 8
                 + [self.barrier] * 2
                 + [self.define, self.assign, self.assign, self.define_pair, self.walk]
+                + [self.define_array, self.define_array, self.define_returned_pair]
             )
             simple += [self.fill] if "S" in self.buffers else []
             nested = [self.branch] * 3 + [self.loop] * 3 + [self.switch] if depth < 3 else []

@@ -42,9 +42,8 @@ class Proofs(TestCase):
                     self.assertTrue(any(bits_named(names) in bits for bits in left), left)
 
     def test_benchmark_is_proved_but_for_indices_from_memory(self):
-        kernels = (ROOT / "bench/kernels").glob("*.cl")
-        left = {path.stem for path in kernels if prove_case(path.read_text()).unproved()}
-        self.assertEqual(left, {"scatter", "spmv"})
+        for path in *(ROOT / "bench/kernels").glob("*.cl"), *(ROOT / "bench/irregular").glob("[lm]a*.cl"):
+            self.assertEqual(prove_case(path.read_text()).unproved(), {}, path.name)
 
     def test_what_is_not_modelled_is_not_unreached(self):
         bodies = [
@@ -118,6 +117,8 @@ class Proofs(TestCase):
             ("for (; i < 3 * n; i += 64) a[i] = 0;", [[0, 600]], True),
             ("if (i < n) a[i % 5 * 10 + i / 5] = 0;", [[0, 200]], True),
             ("if (i % 8 > 0 && i % 8 < 7) a[i] = 0;", rows, True),
+            ("if (i < n) a[(i + 1) % 5 + (i / 5 + 9) % 10 * 5] = 0;", [[0, 200]], True),
+            ("if (i < n) a[(i + 1) % 5 + (i / 5 + 9) % 9 * 5] = 0;", [], False),
             ("if (a[200]) a[i] = 0; else a[i] = 1;", [[0, 256]], True),
             ("if (a[200]) a[i] = 0;", [], False),
             ("a[i] = 0; if (a[200]) a[i + 1] = 0;", [[0, 256]], False),
