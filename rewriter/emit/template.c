@@ -85,3 +85,9 @@ void put_template(struct printer *printer, const char *name, const struct hole *
         if (is_directive) g_string_append_c(printer->out, '\n');
     }
 }
+
+char *filled_in(const char *name, const struct hole *holes) {
+    struct printer aside = {.out = g_string_new("")};
+    put_template(&aside, name, holes);
+    return g_strchug(g_string_free(aside.out, false));
+}

@@ -12,3 +12,5 @@
 
 /* The first hole of a name counts. */
 void put_template(struct printer *printer, const char *name, const struct hole *holes);
+/* The same as text, from holes that are all texts and numbers. */
+char *filled_in(const char *name, const struct hole *holes);
