@@ -2,6 +2,7 @@
 #include "common/options.h"
 #include "layer/objects/written.h"
 #include "layer/twin/decision.h"
+#include "layer/twin/stand_ins.h"
 
 static unsigned wanted_proofs(kind_set kinds) {
     return PROVED_IN_BOUNDS | (kinds & KIND_BIT(KIND_MISALIGNED_ACCESS) ? PROVED_ALIGNED : 0) |
@@ -51,6 +52,8 @@ void decide_proofs(const struct decision *decision) {
         decision->strategy->has_proof = proof_make(facts, &given, &decision->strategy->proof);
         for (size_t i = 0; i < facts->object_count; i++) ranges_clear(&initialised[i]);
     }
+    decision->strategy->is_harmless =
+        decision->strategy->has_proof && original_is_harmless(facts, &decision->strategy->proof);
     /* Without shortcuts the proof still gives the footprints. */
     if (decision->strategy->has_proof && options()->no_shortcuts)
         memset(decision->strategy->proof.sites, 0, facts->site_count);

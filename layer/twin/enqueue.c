@@ -4,6 +4,7 @@
 #include "layer/objects/written.h"
 #include "layer/process/reasons.h"
 #include "layer/twin/execution.h"
+#include "layer/twin/stand_ins.h"
 #include "layer/twin/touches.h"
 #include "layer/twin/verdicts.h"
 #include "layer/twin/widths.h"
@@ -152,9 +153,11 @@ static cl_int enqueue(struct execution *execution, const struct built_kernel *bu
             status = driver.clSetKernelArg(built->handle, next++, sizeof(cl_mem), &execution->maps[i].buffer);
     if (!status && has_local_slot(execution->kernel, &built->switches))
         status = driver.clSetKernelArg(built->handle, next, execution->plan.header->slot_words * sizeof(uint), NULL);
+    struct stand_ins *stand_ins = status ? NULL : stand_ins_take(execution, built->handle, chain);
     cl_event done = NULL;
     if (!status) status = launch_enqueue(execution->launch, built->handle, chain->last != NULL, &chain->last, &done);
     if (!status) chain_follow(chain, done);
+    stand_ins_finish(stand_ins, !status, chain);
     return status;
 }
 

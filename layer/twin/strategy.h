@@ -20,6 +20,7 @@ struct strategy {
     uint8_t *needs;  /* for each of the survey's objects */
     bool needs_twin;
     bool may_diverge;
+    bool is_harmless;                  /* the original cannot crash or hang: see stand_ins.h */
     bool follows, has_unset_variables; /* some origin of unset values is checked; a private one is */
     bool marks_local_memory;           /* and such a value may be stored there */
     bool one_group;                    /* the first group's local memory stands for all */

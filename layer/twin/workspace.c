@@ -31,7 +31,7 @@ struct workspace {
     bool is_spoiled;            /* commands that nothing can wait for may still write to its buffers */
     size_t weight;              /* the bytes of its shadow and scratch, when it was last given back */
 
-    struct area results, shadow, scratch;
+    struct area results, shadow, scratch, spare;
     cl_uint tag;
     struct pinned_buffer pinned;
     struct kept_plan plans[PLANS_KEPT];
@@ -58,6 +58,7 @@ static void drop_areas(struct workspace *workspace) {
     drop(workspace, &workspace->results);
     drop(workspace, &workspace->shadow);
     drop(workspace, &workspace->scratch);
+    drop(workspace, &workspace->spare);
 }
 
 static void free_workspaces(void *data, void *queue) {
@@ -160,6 +161,10 @@ static bool fit(struct workspace *workspace, struct area *area, size_t size, con
     return area->buffer != NULL;
 }
 
+cl_mem workspace_spare(struct workspace *workspace, size_t size, const struct target *target) {
+    return fit(workspace, &workspace->spare, size, target) ? workspace->spare.buffer : NULL;
+}
+
 /* Some drivers find room for a buffer only when a command uses it. */
 static bool clear(struct workspace *workspace, struct area *area, struct chain *chain) {
     if (area->dirty && !chain_fill(chain, area->buffer, 0, 0, MIN(roundup(area->dirty, 64), area->size)))
@@ -206,6 +211,7 @@ static void make_room_in(void *record) {
         if (each->taker || each->user) continue;
         has_made_room |= drop(each, &each->shadow);
         has_made_room |= drop(each, &each->scratch);
+        has_made_room |= drop(each, &each->spare);
         each->weight = 0;
     }
 }

@@ -27,6 +27,8 @@ void workspace_leave(struct workspace *workspace, const struct launch *launch, b
 bool workspace_affords(struct workspace *workspace, const struct plan *plan);
 
 struct pinned_buffer *workspace_pinned(struct workspace *workspace);
+/* A buffer of at least that size, which may hold anything; or NULL. */
+cl_mem workspace_spare(struct workspace *workspace, size_t size, const struct target *target);
 
 /* Makes it fit the plan, and enqueues what has to be cleared. Returns false if there is no room. */
 bool workspace_prepare(struct workspace *workspace, const struct plan *plan, const struct target *target,
