@@ -10,8 +10,9 @@
  *   "count"     of the kernel's own parameters
  *   "pointers"  [ARGUMENT, BYTE] for each further parameter: a pointer that the application passes inside an argument
  *   "relaxed"   whether the module lets the driver reorder all of its arithmetic on floats
- *   "hidden"        the kind_set of the checks of values whose faults may not show in the text
- *   "places"       "files", and "lines" with [FILE, LINE, COLUMN] for each line of the text, or null */
+ *   "optimised" whether the module's compiler has optimised some of the kernel
+ *   "hidden"    the kind_set of the checks of values whose faults may not show in the text
+ *   "places"    "files", and "lines" with [FILE, LINE, COLUMN] for each line of the text, or null */
 #include "common/files.h"
 #include "common/wire.h"
 #include "lifter/ir/refuse.h"
@@ -52,9 +53,9 @@ static json_t *answer_for(struct function *function) {
     EACH (struct parameter, parameter, function->parameters)
         if (parameter->holder)
             json_array_append_new(pointers, json_pack("[iI]", parameter->holder->index, (json_int_t)parameter->offset));
-    return json_pack("{s:b,s:I,s:s,s:s,s:o,s:i,s:o,s:o}", "relaxed", relaxed_operations && !strict_operations, "hidden",
-                     (json_int_t)kinds_hidden, "text", printed.text, "entry", printed.entry, "name",
-                     wire_from_text(refusal_name), "count",
+    return json_pack("{s:b,s:b,s:I,s:s,s:s,s:o,s:i,s:o,s:o}", "optimised", is_optimised, "relaxed",
+                     relaxed_operations && !strict_operations, "hidden", (json_int_t)kinds_hidden, "text", printed.text,
+                     "entry", printed.entry, "name", wire_from_text(refusal_name), "count",
                      (int)(function->parameters->len - json_array_size(pointers)), "pointers", pointers, "places",
                      places_of(printed.places));
 }

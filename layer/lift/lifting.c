@@ -1,7 +1,9 @@
 #include "layer/lift/lifting.h"
 
+#include "common/options.h"
 #include "common/wire.h"
 #include "layer/lift/lifter.h"
+#include "report/report.h"
 
 #include <stdio.h>
 #include <utlist.h>
@@ -90,6 +92,16 @@ static bool take_text(struct lifting *lifting, const struct build *original, cl_
     return unit->text && unit->options && unit->places;
 }
 
+/* Nearly every module is, and both checks are on by default, so this is no reason to call a launch unchecked. */
+static void say_optimised(const char *name) {
+    static atomic_flag was_said = ATOMIC_FLAG_INIT;
+    if ((options()->checks & (KIND_BIT(KIND_ARRAY_BOUNDS) | KIND_BIT(KIND_UNINITIALIZED_USE))) &&
+        !atomic_flag_test_and_set(&was_said))
+        report_notice("the SPIR-V of '%s' is optimised, which hides array-bounds and most uninitialized-use, there and "
+                      "in any other such kernel; compile with -O0 to find them",
+                      name);
+}
+
 static struct lifting *lift(const struct kernel *kernel, cl_device_id device) {
     struct lifting *lifting = record_new(sizeof *lifting, destroy_lifting);
     if (!lifting) return NULL;
@@ -100,6 +112,7 @@ static struct lifting *lift(const struct kernel *kernel, cl_device_id device) {
         why = "the driver gives the kernel other parameters than its SPIR-V has";
     lifting->symbol = strdup(kernel->symbol);
     lifting->name = answer ? wire_to_text(json_object_get(answer, "name")) : strdup(kernel->symbol);
+    if (!why && lifting->name && json_is_true(json_object_get(answer, "optimised"))) say_optimised(lifting->name);
     if (lifting->symbol && lifting->name &&
         (why ? take_refusal(lifting, kernel->build->context, why) : take_text(lifting, kernel->build, device, answer)))
         return lifting;

@@ -167,8 +167,8 @@ static void translate_instruction(struct call *call, instruction at) {
         opcode == SpvOpLoopControlINTEL || opcode == SpvOpAssumeTrueKHR)
         return;
     /* The translator wraps each kernel in a function that only calls it. */
-    if (!frame->builder->is_as_written && opcode != SpvOpFunctionCall)
-        kinds_hidden |= KIND_BIT(KIND_SHIFT_WRAPS) | KIND_BIT(KIND_INTEGER_OVERFLOW);
+    is_optimised |= !frame->builder->is_as_written && opcode != SpvOpFunctionCall;
+    if (is_optimised) kinds_hidden |= KIND_BIT(KIND_SHIFT_WRAPS) | KIND_BIT(KIND_INTEGER_OVERFLOW);
     if (opcode == SpvOpPhi)
         item = load_item(frame, result_type(frame), slot_of(call, at), result_type(frame)->alignment);
     else if (opcode == SpvOpFunctionCall) item = translate_call(frame);

@@ -4,8 +4,12 @@
 
 #include "common/kinds.h"
 
+#include <stdbool.h>
+
 /* Those that are on, which the caller sets first; and those whose faults the module's compiler may have hidden. */
 extern kind_set kinds_wanted, kinds_hidden;
+/* Whether that compiler has optimised some of the kernel. */
+extern bool is_optimised;
 
 /* The operations on floats that the driver may reorder, and the others. */
 extern size_t relaxed_operations, strict_operations;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 kind_set kinds_wanted, kinds_hidden;
+bool is_optimised;
 size_t relaxed_operations, strict_operations;
 
 static void add_mode(struct module *module, instruction mode, GString *attributes) {

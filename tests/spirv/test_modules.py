@@ -92,3 +92,4 @@ class Modules(TestCase):
             (finding,) = done.of_type("finding")
             self.assertEqual((finding["access"]["line"], finding["buffer"]["name"]), (6, "out"))
             self.assertIn("to[at] = 1;", done.err)
+            self.assertEqual(done.err.count("is optimised, which hides array-bounds"), level == "-O2")
