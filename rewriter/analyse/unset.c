@@ -9,8 +9,13 @@ enum { MOST_MARKED_ACCESSES = 3000, LARGEST_MARKED_VARIABLE = 1 << 16 };
 
 static const uint64_t PRIVATE_ORIGINS = ~(uint64_t)0 << CLSAN_SHARED_ORIGINS;
 
+static const struct type *without_arrays(const struct type *type) {
+    while (type->kind == TYPE_ARRAY) type = type->element;
+    return type;
+}
+
 static bool holds_numbers(const struct type *type) {
-    return type->kind == TYPE_ARRAY ? holds_numbers(type->element) : type_has_marks(type) || type->kind == TYPE_RECORD;
+    return type_has_marks(without_arrays(type)) || without_arrays(type)->kind == TYPE_RECORD;
 }
 
 static bool is_followed_lvalue(const struct node *lvalue) {
@@ -35,6 +40,8 @@ static void sort_variables(struct kernel *kernel) {
             variable->unset.is_exempt =
                 is_private_variable(variable) && (!variable->spelling || !*variable->spelling || !holds_numbers(type) ||
                                                   type->size < 1 || type->size > LARGEST_MARKED_VARIABLE);
+            variable->unset.must_be_proved =
+                without_arrays(type)->is_gnu_vector && type->size <= LARGEST_MARKED_VARIABLE;
         }
     }
     EACH_NODE (node, kernel)
@@ -47,23 +54,39 @@ static void sort_variables(struct kernel *kernel) {
         bool escapes = node->is_lvalue ? !is_followed_lvalue(node)
                                        : node->type->kind == TYPE_POINTER && node->parent->kind == NODE_ASM;
         if (!escapes) continue;
-        EACH (struct variable, object, objects_at(kernel, node))
-            if (is_private_variable(object)) object->unset.is_exempt = true;
+        EACH (struct variable, object, objects_at(kernel, node)) {
+            if (!is_private_variable(object)) continue;
+            object->unset.must_be_proved |= !object->unset.is_exempt && node->parent && node->parent->kind == NODE_ASM;
+            object->unset.is_exempt = true;
+        }
     }
     EACH (struct function, function, kernel->functions)
         EACH (struct variable, variable, function->variables) variable->unset.is_mapped |= variable->unset.is_exempt;
 }
 
+/* A suspect that marks could not follow is no origin. */
+static void give_up_suspects(struct kernel *kernel, struct node *node) {
+    for (unsigned i = node->unset.suspects ? node->unset.suspects->len : 0; i--;) {
+        const struct variable *variable = node->unset.suspects->pdata[i];
+        bool is_gnu_vector = node->type->is_gnu_vector || without_arrays(variable->type)->is_gnu_vector;
+        if (!variable->unset.is_exempt && !is_gnu_vector) continue;
+        kernel->follow_obstacle = g_strdup_printf(
+            "'%s' %s", variable->name, is_gnu_vector ? "holds a GNU vector" : "is an operand of inline assembly");
+        g_ptr_array_remove_index(node->unset.suspects, i);
+    }
+}
+
 static void number_origins(struct kernel *kernel) {
-    int shared = 0, private = 0;
+    int loads = 0, variables = 0;
     EACH_NODE (node, kernel) {
         EACH_SUSPECT (variable, node)
             if (!variable->unset.own_origin)
-                variable->unset.own_origin = (uint64_t)1 << (CLSAN_SHARED_ORIGINS + private ++ % CLSAN_PRIVATE_ORIGINS);
+                variable->unset.own_origin = (uint64_t)1
+                                             << (CLSAN_SHARED_ORIGINS + variables++ % CLSAN_PRIVATE_ORIGINS);
         struct site *site = place_read(node) ? place_read(node)->site : NULL;
         if (site && site->reaches_shared && site->facts.needs_value && type_has_marks(node->type) &&
             !is_builtin(node, BUILTIN_ATOMIC))
-            site->facts.origin = 1 + shared++ % CLSAN_SHARED_ORIGINS;
+            site->facts.origin = 1 + loads++ % CLSAN_SHARED_ORIGINS;
     }
 }
 
@@ -182,7 +205,7 @@ static uint64_t origins_that_matter(const struct kernel *kernel) {
 static int find_marked_accesses(struct kernel *kernel, uint64_t matter) {
     int count = 0;
     EACH_NODE (node, kernel) {
-        struct node *place = place_written(node) ? place_written(node) : place_read(node);
+        struct node *place = place_accessed(node);
         if (!place || (place->is_lvalue && unmapped_variable(place))) continue;
         bool may_have_marks = false;
         EACH (struct variable, object, objects_at(kernel, place))
@@ -197,7 +220,7 @@ static int find_marked_accesses(struct kernel *kernel, uint64_t matter) {
 }
 
 static void add_marked_access(struct kernel *kernel, struct function *function, struct node *node) {
-    struct node *place = place_written(node) ? place_written(node) : place_read(node);
+    struct node *place = place_accessed(node);
     bool had_site = place->site, had_sites = function->has_sites;
     if (node->kind == NODE_BUILTIN) insist_on_argument(kernel, function, place);
     else insist_on_site(kernel, function, node);
@@ -251,6 +274,7 @@ void follow_unset_values(struct kernel *kernel) {
     if (kernel->unseen) return;
     sort_variables(kernel);
     find_suspects(kernel);
+    EACH_NODE (node, kernel) give_up_suspects(kernel, node);
     number_origins(kernel);
     for (bool grew = true; grew;) {
         grew = false;
@@ -268,7 +292,7 @@ void follow_unset_values(struct kernel *kernel) {
 void trace_unset_dependences(struct kernel *kernel) {
     if (!kernel->traits.can_follow) return;
     EACH_NODE (node, kernel) {
-        struct node *place = place_written(node) ? place_written(node) : place_read(node);
+        struct node *place = place_accessed(node);
         uint64_t varies = node->control | (place ? place->varies : 0);
         if (place && !place->is_lvalue && node->builtin->offset >= 0)
             varies |= node->kids[node->builtin->offset]->varies;

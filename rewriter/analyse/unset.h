@@ -37,6 +37,9 @@ int64_t offset_in_list(const struct unit *unit, const struct node *kid);
 /* The lvalue or the pointer through which the node reads, or writes, what may be a variable; or NULL. */
 struct node *place_read(const struct node *node);
 struct node *place_written(const struct node *node);
+static inline struct node *place_accessed(const struct node *node) {
+    return place_written(node) ? place_written(node) : place_read(node);
+}
 /* The objects that it may be or point to, with all that a pointer of unknown provenance may. */
 const GPtrArray *objects_at(const struct kernel *kernel, struct node *place);
 

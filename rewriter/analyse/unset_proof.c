@@ -60,7 +60,7 @@ static struct known run_access(struct run *run, struct node *node) {
 }
 
 static struct known run_builtin(struct run *run, struct node *call) {
-    const struct node *place = place_read(call) ? place_read(call) : place_written(call);
+    const struct node *place = place_accessed(call);
     struct known address = known_nothing(), offset = {.kind = KNOWN_NUMBER};
     for (int i = 0; i < call->count; i++) {
         struct known argument = run_node(run, call->kids[i]);
@@ -71,6 +71,30 @@ static struct known run_builtin(struct run *run, struct node *call) {
     run_memory_access(run, call, address, true);
     run_memory_access(run, call, address, false);
     return known_nothing();
+}
+
+/* Whether its constraint begins with `=`. */
+static bool is_only_written(const struct unit *unit, const struct node *operand) {
+    int at = operand->first - 1;
+    while (at > operand->parent->first && *unit_token(unit, at)->text != '"') at--;
+    return unit_token(unit, at)->text[1] == '=';
+}
+
+/* All inputs are read before any output is written. */
+static void run_assembly(struct run *run, struct node *node) {
+    g_autofree struct known *addresses = g_new0(struct known, node->count + 1);
+    for (int i = 0; i < node->count; i++) {
+        struct node *operand = node->kids[i];
+        addresses[i] = address_of(run, operand);
+        if (operand->is_lvalue && !is_only_written(run->frame->function->unit, operand))
+            run_place(run, node, operand, addresses[i], true);
+    }
+    for (int i = 0; i < node->count; i++) {
+        if (!node->kids[i]->is_lvalue) continue;
+        run_place(run, node, node->kids[i], addresses[i], false);
+        struct known *held = known_value_of(run, node->kids[i]->variable);
+        if (held) *held = known_nothing();
+    }
 }
 
 static void suspect_result(struct node *call) {
@@ -166,7 +190,6 @@ struct known run_node(struct run *run, struct node *node) {
     if (++run->spent >= BUDGET) g_free(state_taken(&run->now));
     if (run->spent >= BUDGET || !(run->now || may_be_entered)) return known_nothing();
     if (node->is_constant) return node->is_drivers_own ? known_nothing() : known_number(node->value, node->type);
-    struct known value = known_nothing();
     switch (node->kind) {
     case NODE_LOAD:
     case NODE_ASSIGN:
@@ -179,6 +202,7 @@ struct known run_node(struct run *run, struct node *node) {
     case NODE_IF: return run_choice(run, node);
     case NODE_CALL: return run_call(run, node);
     case NODE_BUILTIN: return run_builtin(run, node);
+    case NODE_ASM: run_assembly(run, node); break;
     case NODE_DEFINE: run_define(run, node); break;
     case NODE_LOOP: run_loop(run, node); break;
     case NODE_SWITCH: run_switch(run, node); break;
@@ -192,7 +216,7 @@ struct known run_node(struct run *run, struct node *node) {
         if (node->kind == NODE_CONDITIONAL && is_sequenced(node)) return run_choice(run, node);
         for (int i = 0; i < node->count; i++) run_node(run, node->kids[i]);
     }
-    return value;
+    return known_nothing();
 }
 
 /* A case inside another statement is entered in a way that the run does not know, and so is a block. */
@@ -231,7 +255,8 @@ void find_suspects(struct kernel *kernel) {
         if (!is_modelled(node)) run_give_up(&run);
         may_lack_return |= node == function->body && function->result->kind != TYPE_VOID && !ends_in_return(node);
         if (node->kind != NODE_DEFINE || !may_start_unset(node, jumping == function) ||
-            !is_private_variable(node->variable) || node->variable->unset.is_exempt)
+            !is_private_variable(node->variable) ||
+            (node->variable->unset.is_exempt && !node->variable->unset.must_be_proved))
             continue;
         g_hash_table_insert(run.first_bits, node->variable, GSIZE_TO_POINTER(bits + 1));
         bits += ((size_t)node->type->size + 63) / 64 * 64;

@@ -54,6 +54,8 @@ struct known *known_value_of(const struct run *run, const struct variable *varia
 void add_suspect(struct node *reader, struct variable *variable);
 /* The read, or the write, that the node makes at the address, if it makes one. */
 void run_memory_access(struct run *run, struct node *node, struct known address, bool reads);
+/* Likewise through a given lvalue or pointer. */
+void run_place(struct run *run, struct node *node, struct node *place, struct known address, bool reads);
 
 /* unset_proof.c */
 struct known run_node(struct run *run, struct node *node);

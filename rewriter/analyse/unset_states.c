@@ -114,7 +114,11 @@ static char *layout_of(const struct run *run, const struct node **lvalue) {
 
 void run_memory_access(struct run *run, struct node *node, struct known address, bool reads) {
     struct node *place = reads ? place_read(node) : place_written(node);
-    if (!place || (reads && node->kind != NODE_BUILTIN && !type_has_marks(node->type))) return;
+    if (place && (!reads || node->kind == NODE_BUILTIN || type_has_marks(node->type) || node->type->is_gnu_vector))
+        run_place(run, node, place, address, reads);
+}
+
+void run_place(struct run *run, struct node *node, struct node *place, struct known address, bool reads) {
     if (address.kind == KNOWN_ADDRESS && g_hash_table_contains(run->first_bits, address.base)) {
         const struct node *whole = place;
         bool copies_all = !reads && place->type->kind == TYPE_RECORD;

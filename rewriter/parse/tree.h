@@ -59,6 +59,7 @@ struct unset_variable {
     uint64_t own_origin; /* its own bit, if it may be read before it is set */
     struct site *site;   /* if such a value can also reach a use */
     bool is_exempt;      /* it can have no marks */
+    bool must_be_proved; /* and so is unchecked, unless it is surely set before it is read */
     bool is_mapped;      /* it is reached by address, so its marks are an array with one for each byte */
     bool is_handed;      /* a parameter whose callers hand over its marks */
 };

@@ -9,16 +9,16 @@ from twins import C20, ask
 REWRITER = LIBRARY.parent / "clsan/clsan-rewriter"
 
 
-def reason(body, before=""):
+def reason(body, before="", about="uses memory"):
     """Why a kernel with this body is not checked in full, or None."""
     source = f"{before}\nkernel void k(global uint *p, local uint *l, read_only image2d_t image) {{ {body} }}"
     unit = ask(REWRITER, {"command": "preprocess", "text": source, "defines": [], "headers": {}, "macros": {}})
-    request = {"command": "rewrite", "kernel": "k", "units": [unit], "dialect": C20.dialect()}
+    request = {"command": "rewrite", "kernel": "k", "units": [unit], "dialect": C20.dialect(), "checks": -1}
     done = subprocess.run([REWRITER], input=json.dumps(request), stdout=subprocess.PIPE, text=True, check=True)
     answer = json.loads(done.stdout)
     if "refused" in answer:
         return answer["refused"]
-    return next((text for text in answer["kernels"][0]["strings"] if "uses memory" in text), None)
+    return next((text for text in answer["kernels"][0]["strings"] if about in text), None)
 
 
 class Unseen(TestCase):
@@ -40,6 +40,23 @@ class Unseen(TestCase):
         self.assertIsNone(
             reason('uint x[2]; __asm("{ .reg .u32 t; add.cc.u32 t, 1, 2; mov.u32 %0, t; }" : "=r"(x[1]));')
         )
+
+    def test_an_operand_of_assembly_must_be_surely_set(self):
+        sets, changes = '__asm("mov.u32 %0, 1;" : "=r"(x));', '__asm("add.u32 %0, %0, 1;" : "+r"(x));'
+        for body in (changes, f"if (*p) {sets}", f"*p = x; {sets}", '__asm("mov.u32 %0, %1;" : "=r"(x) : "r"(x));'):
+            self.assertIn("inline assembly", reason(f"uint x; {body} *p = x;", about="'x'"))
+        for body in (sets, sets + changes, f"x = 1; {changes}"):
+            self.assertIsNone(reason(f"uint x; {body} *p = x;", about="'x'"))
+
+    def test_a_gnu_vector_must_be_surely_set(self):
+        pair = "typedef uint pair __attribute__((vector_size(8)));"
+        for body in (
+            "pair x; x[0] = 1; *p = x[1];",
+            "pair x[2]; *p = (*x + 1)[0];",
+            "struct { pair v; } x; *p = (-x.v)[0];",
+        ):
+            self.assertIn("GNU vector", reason(body, pair, "'x'"))
+        self.assertIsNone(reason("pair x, y; x[0] = x[1] = 1; y = x + x; *p = y[1];", pair, "GNU vector"))
 
     def test_constructs_that_are_not_modelled(self):
         for body, before, what in (
