@@ -52,6 +52,7 @@ static void put_callee(struct printer *printer, const struct node *call) {
     struct printer inner = {printer->out, printer->kernel, call->callee, printer->machine->callee, printer->machine,
                             NULL};
     put_provenance_variables(&inner, call->callee);
+    put_round_counters(&inner);
     put_machine_statement(&inner, call->callee->body);
 }
 
@@ -95,11 +96,7 @@ static void put_gathering(struct printer *printer, const struct node *call) {
     mark_early(printer, call, NULL);
 }
 
-void put_suspend_point(struct printer *printer, const struct node *call) {
-    if (!is_builtin(call, BUILTIN_BARRIER)) {
-        (call->kind == NODE_CALL ? put_inlined : put_gathering)(printer, call);
-        return;
-    }
+static void put_barrier(struct printer *printer, const struct node *call) {
     put_template(
         printer, "suspend",
         HOLES(NUMBER("suspend_point", add_suspend_point(printer->machine, call->site->index | CLSAN_AT_BARRIER)),
@@ -107,6 +104,14 @@ void put_suspend_point(struct printer *printer, const struct node *call) {
               NODE("scope", call->kids[call->count - 1]), NUMBER("is_narrow", has_narrow_scope(call)),
               NUMBER("has_scope", call->count > 1 && !has_narrow_scope(call))));
     mark_early(printer, call, NULL);
+}
+
+void put_suspend_point(struct printer *printer, const struct node *call) {
+    const char *outer_trail = printer->machine->trail;
+    printer->machine->trail = trail_at(printer, call, outer_trail);
+    if (call->kind == NODE_CALL) put_inlined(printer, call);
+    else (is_builtin(call, BUILTIN_BARRIER) ? put_barrier : put_gathering)(printer, call);
+    printer->machine->trail = outer_trail;
 }
 
 /* A loop that is jumped into cannot be unrolled, so its hints go. */
@@ -181,6 +186,7 @@ void put_jump(struct printer *printer, const struct node *node) {
     put_template(
         printer, node->kind == NODE_GOTO ? "machine_goto" : "machine_label",
         HOLES(TEXT("label", label), NUMBER("inlining", printer->inlining->number),
+              PRINTED("rounds", put_round_changes, node),
               NUMBER("suspend_point", GPOINTER_TO_INT(g_hash_table_lookup(printer->inlining->labels, label)))));
     if (node->kind == NODE_LABEL && !node->has_barriers) put_node(printer, node->kids[0]);
 }
@@ -221,6 +227,7 @@ void put_machine_statement(struct printer *printer, const struct node *node) {
 }
 
 static void put_contents(struct printer *printer, const struct node *body) {
+    put_round_counters(printer);
     put_contents_from(printer, body, body->kids[0]->first);
 }
 

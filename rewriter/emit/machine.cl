@@ -71,12 +71,16 @@ clsan_object clsan_o$id = $object;   //? has_provenance
 // A function that is printed in place twice must not have the same labels. A jump back makes a loop, and so goes by way
 // of the switch too, unless it is inside a loop with no barrier.
 //: machine_label
+$rounds
 clsan_resume_at$suspend_point: //? suspend_point
 clsan_label${inlining}_$label:
 
 //: machine_goto
-goto clsan_label${inlining}_$label                          //? !suspend_point
-do { clsan_place = $suspend_point; goto clsan_resume; } while (0) //? suspend_point
+do {
+    $rounds
+    goto clsan_label${inlining}_$label;              //? !suspend_point
+    clsan_place = $suspend_point; goto clsan_resume; //? suspend_point
+} while (0)
 
 //: machine_branch
 {

@@ -67,6 +67,8 @@ void put_provenance_variables(struct printer *printer, const struct function *fu
 /* Prints a node that sets a provenance variable or a temporary, and returns false for any other. */
 bool put_provenance_change(struct printer *printer, const struct node *node);
 node_printer put_temporary_object;
+/* Tells look-ups of a pointer that is_put_in_memory, once it is held. */
+node_printer put_stored_pointer;
 
 /* accesses.c */
 /* The holes that the template `check` needs, but for `stored`. The caller frees them. */
@@ -86,7 +88,7 @@ void put_held(struct printer *printer, node_printer *print, const struct node *n
 const char *component_of(const struct type *type, int lane);
 
 /* operations.c */
-/* Whether tests follow the node: its own, or those of the products that it may be fused with. */
+/* Whether tests follow the node: its own, or those that its operands have left to it. */
 bool has_tests(const struct node *node);
 node_printer put_tests, put_keeping;
 void put_kept_variables(struct printer *printer, const struct function *function);
@@ -98,6 +100,13 @@ node_printer put_builtin;
 /* The kernel's body, from after its prologue to its end. */
 void put_machine(struct printer *printer);
 node_printer put_machine_statement, put_suspend_point, put_jump;
+
+/* rounds.c */
+void put_round_counters(struct printer *printer);
+/* What goes before a label or a goto. */
+node_printer put_round_changes;
+/* The trail, with the rounds of the loops of gotos that a suspend point is in. */
+const char *trail_at(const struct printer *printer, const struct node *place, const char *trail);
 
 /* early.c */
 /* Prints the suspend points in an expression, and whatever is evaluated before them, so that the rest has none. */
