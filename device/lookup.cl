@@ -17,6 +17,37 @@ CLSAN_INLINE bool clsan_seek(clsan_context *clsan, ulong address, ulong size, ui
     return false;
 }
 
+/* Two are kept, since `*p++` stores the next before it uses this one. */
+CLSAN_INLINE bool clsan_is_stray(const clsan_context *clsan, uint place, ulong pointer) {
+    return pointer && (clsan->strays[place][0] == pointer || clsan->strays[place][1] == pointer);
+}
+
+/* `address` goes into memory. `from` is its object or, if that is unknown, the value that it was made from. An object's
+ * own pointer takes the place of a stray one that has the same value. */
+CLSAN_INLINE void clsan_note_stored(clsan_context *clsan, clsan_object from, ulong address) {
+    bool is_unknown = from.id == CLSAN_NO_OBJECT - 1, was_stray = false, is_inside = false;
+    if (!from.base) return;
+    for (uint i = 0; i < CLSAN_LOOKUPS; i++) was_stray |= is_unknown && clsan_is_stray(clsan, i, from.base);
+    for (uint i = 0; i < CLSAN_LOOKUPS; i++) {
+        clsan_object known = clsan->known[i];
+        bool is_its_own = was_stray    ? clsan_is_stray(clsan, i, from.base)
+                          : is_unknown ? clsan_holds(known, from.base, 1)
+                                       : known.size && known.id == from.id;
+        if (is_its_own && clsan_holds(known, address, 1)) is_inside = true;
+        else if (is_its_own) clsan->strays[i][1] = clsan->strays[i][0], clsan->strays[i][0] = address;
+    }
+    for (uint i = 0; i < 2 * CLSAN_LOOKUPS; i++)
+        if (is_inside && clsan->strays[i / 2][i % 2] == address) clsan->strays[i / 2][i % 2] = 0;
+}
+
+/* Whether a pointer with that value has been stored from another object than the one that an access through it is in. */
+CLSAN_INLINE bool clsan_has_strayed(const clsan_context *clsan, ulong pointer, ulong address) {
+    bool has_strayed = false;
+    for (uint i = 0; i < CLSAN_LOOKUPS; i++)
+        has_strayed |= clsan_is_stray(clsan, i, pointer) && !clsan_holds(clsan->known[i], address, 1);
+    return has_strayed;
+}
+
 /* An access that is in no object overruns the one that its pointer pointed into. It cannot be judged if there is none
  * and the pointer may be foreign, or if the pointer was in one object and the access is in another: that is an overrun
  * of the first, or a pointer that was kept outside the second. */
@@ -25,6 +56,7 @@ CLSAN_INLINE clsan_object clsan_look_up(clsan_context *clsan, clsan_object objec
     if (object.id != CLSAN_NO_OBJECT - 1) return object;
     clsan_object found, pointed;
     bool is_found = clsan_seek(clsan, address, size, space, &found);
+    if (is_found && clsan_has_strayed(clsan, object.base, address)) clsan_gap(clsan->reporter, CLSAN_GAP_NEIGHBOUR);
     if (is_found && object.base - found.base <= found.size) return found;
     bool was_inside = clsan_seek(clsan, object.base, 1, space, &pointed);
     if (is_found && was_inside && !clsan_holds(pointed, address, size)) {

@@ -23,15 +23,16 @@ static void put_checks(struct printer *printer, const struct node *node) {
     put_tests(printer, node);
     put_preconditions(printer, node);
     put_keeping(printer, node);
+    if (is_put_in_memory(printer->kernel, node)) put_stored_pointer(printer, node);
 }
 
 bool is_held(const struct printer *printer, const struct node *node) {
     return node->preconditions || (node->is_kept && !node->is_lvalue) || has_tests(node) ||
-           is_followed_up(printer, node);
+           is_followed_up(printer, node) || is_put_in_memory(printer->kernel, node);
 }
 
 void put_held(struct printer *printer, node_printer *print, const struct node *node) {
     put_template(printer, "held",
                  HOLES(TYPE("T", node->type), NUMBER("id", node->id), PRINTED("value", print, node),
-                       PRINTED("checks", put_checks, node)));
+                       PRINTED("checks", put_checks, node), NUMBER("has_value", node->type->kind != TYPE_VOID)));
 }

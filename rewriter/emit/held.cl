@@ -2,9 +2,11 @@
 
 //: held
 ({
-    $T clsan_c$id = ($value);
+    $T clsan_c$id = //? has_value
+    ($value);
     $checks
-    clsan_c$id;
+    clsan_c$id; //? has_value
+    (void)0;    //? !has_value
 })
 
 //: component_precondition

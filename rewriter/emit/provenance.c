@@ -144,6 +144,17 @@ static bool put_temporary(struct printer *printer, const struct node *node) {
     return true;
 }
 
+void put_stored_pointer(struct printer *printer, const struct node *node) {
+    bool is_moved = is_moved_in_memory(node);
+    put_template(printer, "stored_pointer",
+                 HOLES(NUMBER("id", node->id), PROVENANCE("object", node), NUMBER("is_moved", is_moved),
+                       TEXT("as_number", number_cast(printer, node->type->element->space)),
+                       NUMBER("is_postfix", is_moved && node->is_postfix), NUMBER("has_step", node->count > 1),
+                       NUMBER("step", is_moved ? node->kids[node->count - 1]->id : 0),
+                       TEXT("forth", node->op == CXBinaryOperator_Add ? "+" : "-"),
+                       TEXT("back", node->op == CXBinaryOperator_Add ? "-" : "+")));
+}
+
 /* A private variable becomes known to look-ups when its address is taken. */
 static bool put_escape(struct printer *printer, const struct node *node) {
     const struct variable *variable = node->kind == NODE_ADDRESS ? lvalue_variable(node->kids[0]) : NULL;

@@ -42,6 +42,17 @@ clsan_object $name = clsan_null();
     clsan_u$id;
 })
 
+// A pointer that is moved where it lies comes from the object that its old value leads to.
+//: stored_pointer
+clsan_note_stored(clsan,
+    $object, ${as_number}clsan_c$id);                                              //? !is_moved
+    clsan_unknown(${as_number}clsan_c$id), $as_number(clsan_c$id $forth 1));       //? is_moved is_postfix
+    clsan_unknown($as_number(clsan_c$id $back $step_taken)), ${as_number}clsan_c$id); //? is_moved !is_postfix
+
+//: step_taken
+clsan_k$step //? has_step
+1            //? !has_step
+
 // A literal lives as long as the block around it, so this is no statement expression. A value that is no literal is
 // made one. Compilers differ on the address space of a literal, so its address is held as a number.
 //: temporary

@@ -104,3 +104,56 @@ class Sources(ApplicationTest):
         """)
         self.assertEqual(done.kinds(), [])
         self.assertIn("used to reach the next", done.of_type("unchecked")[0]["reason"])
+
+    def test_a_kept_pointer_that_walks_into_a_neighbour_is_not_cleared(self):
+        done = self.application("""
+            whole = cl.Buffer(context, cl.mem_flags.READ_WRITE, 8192)
+            cl.enqueue_fill_buffer(queue, whole, int32(0), 0, 8192)
+            source = '''kernel void k(global int *a, global int *b, int way, int n) {
+                struct { global int *at, *end; } s = {a + 1020, a + 1024};
+                if (way == 0) while (n--) *s.at++ = 1;
+                if (way == 1) s.at += n, *s.at = 1;
+                if (way == 2) s.at = a + 1020 + n, *s.at = 1;
+                if (way == 3) {
+                    while (s.at < s.end) *s.at++ = 1;
+                    s.end[-1] = *--s.at;
+                    for (s.at = b; n--;) *s.at++ = 1;
+                }
+            }'''
+            halves = whole.get_sub_region(0, 4096), whole.get_sub_region(4096, 4096)
+            kernel = build(source)["k"]
+            for way, n in (0, 4), (1, 3), (2, 3), (3, 9), (0, 5), (1, 6), (2, 4):
+                kernel(queue, (1,), None, *halves, int32(way), int32(n)).wait()
+        """)
+        self.assertEqual(done.kinds(), [])
+        self.assertIn("used to reach the next", done.of_type("unchecked")[0]["reason"])
+        self.assertEqual(done.of_type("summary")[0]["kernels"]["k"]["unchecked"], 3)
+
+    def test_arithmetic_that_may_be_reordered_gives_the_originals_bits(self):
+        script = """
+            source = '''kernel void k(global float *sums, global const float *same, global const float *terms, int n) {
+                float sum = same[get_global_id(0)];
+                for (int i = 0; i < n; i++) sum += 1 / terms[i];
+                sums[get_global_id(0)] = sum;
+            }'''
+            kernel = cl.Program(context, source).build("-cl-fast-relaxed-math").k
+            loose = cl.CommandQueue(context, properties=cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
+            sums = np.ones(2048, np.float32)
+            whole, terms = (
+                cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=values)
+                for values in (sums, np.arange(1, 1001, dtype=np.float32))
+            )
+            part, gate = whole.get_sub_region(4096, 64), cl.UserEvent(context)
+            last = cl.enqueue_fill_buffer(loose, whole, np.float32(2), 0, 8192, wait_for=[gate])
+            for _ in range(3):
+                last = kernel(loose, (16,), None, part, part, terms, int32(1000), wait_for=[last])
+            gate.set_status(cl.command_execution_status.COMPLETE)
+            cl.enqueue_copy(loose, sums, whole, wait_for=[last])
+            assert 24 < sums[1024] < 25 and sums[1023] == sums[1040] == 2
+            print(sums[1024:1040].tobytes().hex())
+        """
+        original, tested = self.application(script), self.application(script, "--check=non-finite-result")
+        self.expect_findings(tested)
+        counts = [done.of_type("summary")[0]["kernels"]["k"] for done in (original, tested)]
+        self.assertEqual([each.get("proved", 0) for each in counts], [3, 0])
+        self.assertEqual(tested.out, original.out)
