@@ -29,6 +29,11 @@ CLSAN_INLINE bool clsan_overflows(char sign, long a, long b, uint size) {
 #define CLSAN_PROMISES_FINITE 0
 #endif
 
+/* The bits of the exponent in a float of `size` bytes. All are set in one that is not finite. */
+#define CLSAN_EXPONENT(size) ((size) == 2 ? 0x7c00UL : (size) == 4 ? 0x7f800000UL : 0x7ffUL << 52)
+/* The signs of as many such floats as 64 bits hold. */
+#define CLSAN_SIGNS(size) ((size) == 2 ? 0x8000800080008000UL : (size) == 4 ? 0x8000000080000000UL : 1UL << 63)
+
 /* 0 if a float is finite, 1 for an infinity and 2 for a NaN. Its bits are at the top of `bits`. A compiler that was
  * promised finite values would take the answer for granted, unless it cannot see where the bits came from. */
 CLSAN_INLINE uint clsan_grade(ulong bits, uint size) {
@@ -36,7 +41,7 @@ CLSAN_INLINE uint clsan_grade(ulong bits, uint size) {
     volatile uint hidden = (uint)(bits >> 32) | ((uint)bits != 0);
     bits = (ulong)hidden << 32;
 #endif
-    ulong infinity = ~0UL << (size == 2 ? 59 : size == 4 ? 56 : 53);
+    ulong infinity = CLSAN_EXPONENT(size) << (65 - 8 * size);
     return (bits << 1 >= infinity) + (bits << 1 > infinity);
 }
 

@@ -30,6 +30,5 @@ void word_non_finite_result(json_t *record, const struct finding *finding) {
         "compiler may also drop the tests that would catch it.");
     say(record, "fix",
         "Keep the operands in the operation's domain. If the result is meant, test it with isfinite in this function, "
-        "and "
-        "build without those options.");
+        "and build without those options.");
 }
