@@ -2,6 +2,7 @@
 
 #include "layer/proof/bounds.h"
 #include "layer/proof/pattern.h"
+#include "layer/proof/sweeps.h"
 #include "layer/proof/witness.h"
 
 #include <string.h>
@@ -29,10 +30,6 @@ struct local_object {
     struct fill *fills;
     size_t seen; /* how many accesses have been looked at for fills */
 };
-
-static bool is_sure_store(const struct access *access) {
-    return access->site->kind == SITE_STORE && access->is_in_bounds && !access->site->has_holes;
-}
 
 static struct range hull_of(struct trace *trace, const struct access *access) {
     struct span span = bounds_of(&trace->work, access->path, access->bytes.offset);
@@ -73,7 +70,7 @@ static bool follows_own_store(struct trace *trace, const struct access *load) {
     for (const struct access *store = load; store > trace->accesses && load - store < MOST_RECALLED;) {
         store--;
         work_spend(&trace->work, 1);
-        if (store->object != load->object || !is_sure_store(store)) continue;
+        if (store->object != load->object || !access_is_sure_store(store)) continue;
         struct affine gap = affine_add(&trace->work, offset, -1, store->bytes.offset);
         if (affine_is_constant(gap) && gap.constant >= 0 && gap.constant <= store->bytes.size - load->bytes.size &&
             path_passes(load->path, store->path))
@@ -93,7 +90,7 @@ static void collect_fills(struct trace *trace, struct local_object *local, const
     for (; &trace->accesses[local->seen] < load; local->seen++) {
         const struct access *store = &trace->accesses[local->seen];
         struct fill fill = {.next = local->fills};
-        if (store->object != load->object || !is_sure_store(store)) continue;
+        if (store->object != load->object || !access_is_sure_store(store)) continue;
         if (!pattern_of_group(trace, store, &fill.pattern, &fill.validity) ||
             pattern_run_count(&fill.pattern) > MOST_RUNS)
             continue;
@@ -142,23 +139,25 @@ static bool follows_group_stores(struct trace *trace, struct local_object *local
     int tries = 0;
     for (const struct access *store = trace->accesses; store < load && tries < MOST_WITNESSES; store++) {
         work_spend(&trace->work, 1);
-        if (store->object != load->object || !is_sure_store(store)) continue;
+        if (store->object != load->object || !access_is_sure_store(store)) continue;
         if (store_is_witness(trace, store, load)) return true;
         tries++;
     }
     return false;
 }
 
-static bool is_initialised(struct trace *trace, struct local_object *locals, const struct access *load, bool may_race) {
-    if (trace->kernel->objects[load->object].space != AS_LOCAL)
-        return access_stays_in(trace, load, trace->launch->objects[load->object].initialised) ||
-               follows_own_store(trace, load);
-    return follows_own_store(trace, load) || (!may_race && follows_group_stores(trace, &locals[load->object], load));
+static bool is_initialised(struct trace *trace, struct local_object *locals, struct sweeps *sweeps,
+                           const struct access *load, bool may_race) {
+    bool is_local = trace->kernel->objects[load->object].space == AS_LOCAL;
+    if (!is_local && access_stays_in(trace, load, trace->launch->objects[load->object].initialised)) return true;
+    if (sweeps_cover(trace, sweeps, load) || follows_own_store(trace, load)) return true;
+    return is_local && !may_race && follows_group_stores(trace, &locals[load->object], load);
 }
 
 void initialised_doubt(struct trace *trace, const uint8_t *proved, bool *is_doubted) {
     const struct kernel_facts *kernel = trace->kernel;
     struct local_object *locals = work_take_zeroed(&trace->work, kernel->object_count * sizeof *locals);
+    struct sweeps sweeps = {0};
     long spare = trace->work.budget - SEARCH_BUDGET;
     for (const struct access *load = trace->accesses; load < trace->accesses + trace->access_count; load++) {
         size_t site = (size_t)(load->site - kernel->sites);
@@ -166,6 +165,6 @@ void initialised_doubt(struct trace *trace, const uint8_t *proved, bool *is_doub
         if (kernel->objects[load->object].space != AS_LOCAL && !trace->launch->objects[load->object].initialised)
             continue;
         is_doubted[site] =
-            trace->work.budget < spare || !is_initialised(trace, locals, load, !(proved[site] & PROVED_RACE_FREE));
+            trace->work.budget < spare || !is_initialised(trace, locals, &sweeps, load, !(proved[site] & PROVED_RACE_FREE));
     }
 }

@@ -47,6 +47,10 @@ struct access {
     bool is_in_bounds;
 };
 
+static inline bool access_is_sure_store(const struct access *access) {
+    return access->site->kind == SITE_STORE && access->is_in_bounds && !access->site->has_holes;
+}
+
 /* A barrier or a precondition, and whether it was as it should be. */
 struct passage {
     const struct site_facts *site;

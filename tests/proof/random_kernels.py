@@ -169,6 +169,15 @@ class Writer:
         index = self.pick("lx", "lx + 1", "lx / 2", "size - 1 - lx", "0", "lx * size + ly", self.expression(1))
         self.lines.append(f"if ({self.pick(*guards)}) ACCESS(LOAD, S, int, {index});")
 
+    def sweep(self, _depth: int) -> None:
+        """A work-item fills a table of its own, or nearly does, and looks something up in it."""
+        buffer, count = self.pick(*self.buffers), self.pick("2", "4", "4", "(n & 7)")
+        start = f"{self.pick('lx', 'gx', self.expression(1))} * {self.pick('4', count)}"
+        index = self.pick("i", "i", "i", "i * 2", "i + (DATA(i) & 1)", "i / 2")
+        guard = self.pick("", "", "", f"if {self.condition(0)}", "if (i != 1)", "if (i == m) break;")
+        self.lines.append(f"for (int i = 0; i < {count}; i++) {{ {guard} ACCESS(STORE, {buffer}, int, {start} + {index}); }}")
+        self.lines.append(f"ACCESS(LOAD, {buffer}, int, {start} + (DATA(gx) & {self.pick('1', '3', '3', '7')}));")
+
     def define(self, _depth: int) -> None:
         name = self.new_name()
         self.lines.append(f"{self.pick(*TYPES)} {name} = {self.expression(2)};")
@@ -247,7 +256,7 @@ class Writer:
                 [self.access] * 8
                 + [self.barrier] * 2
                 + [self.define, self.assign, self.assign, self.define_pair, self.walk]
-                + [self.define_array, self.define_array, self.define_returned_pair]
+                + [self.define_array, self.define_array, self.define_returned_pair, self.sweep]
             )
             simple += [self.fill] if "S" in self.buffers else []
             nested = [self.branch] * 3 + [self.loop] * 3 + [self.switch] if depth < 3 else []
