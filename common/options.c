@@ -8,6 +8,7 @@
 #include <locale.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -289,7 +290,10 @@ static void read_environment(void) {
 
 const struct options *options(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static atomic_bool is_read;
+    if (is_read) return &current;
     pthread_once(&once, read_environment);
+    is_read = true;
     return &current;
 }
 

@@ -7,6 +7,7 @@
 #include "report/asking.h"
 #include "report/cures.h"
 #include "report/delivery.h"
+#include "report/launches.h"
 #include "report/ledger.h"
 #include "report/sink.h"
 #include "report/source.h"
@@ -19,28 +20,29 @@
 
 #include <errno.h>
 #include <fnmatch.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { COVERAGE_COUNT = COVERAGE_FILTERED + 1, SOURCE_LIMIT = 8 << 20 };
+enum { SOURCE_LIMIT = 8 << 20 };
 
 static struct lock lock = LOCK(LOCK_REPORT);
 
 /* The totals are plain numbers, so that they stay right when memory runs out. */
 static struct state {
-    bool started, finished, is_halting;
+    bool finished, is_halting;
     uint64_t latest_group; /* of the finding that was written last */
-    int64_t errors, warnings, refused, launches[COVERAGE_COUNT];
+    int64_t errors, warnings, refused;
     struct ledger reported, suppressed;
     struct rules rules;
-    json_t *kernels;   /* from a name to its launches by coverage */
     json_t *selected;  /* from a name to the launches that --first has let through */
     json_t *unchecked; /* the set of gaps that have been written under this label */
     json_t *gaps;      /* all that have been written, but for those that a filter asked for */
     json_t *programs;  /* from a source's id to its program's */
     json_t *sources;   /* from an id to its text, if that has been written */
 } state;
+static atomic_bool has_started;
 
 static struct {
     int (*notify)(void *a, void *b);
@@ -57,8 +59,10 @@ static void after_fork(void) { lock_drop(&lock); }
 /* A child of fork owes a summary only for what it does itself. */
 static void start_afresh(void) {
     __attribute__((used)) static struct state inherited;
-    if (state.started) memcpy(&inherited, &state, sizeof state);
+    if (has_started) memcpy(&inherited, &state, sizeof state);
     state = (struct state){0};
+    has_started = false;
+    launches_start_afresh();
     lock_drop(&lock);
 }
 
@@ -68,11 +72,10 @@ static void enter(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
     lock_take(&lock);
-    if (state.started) return;
-    state = (struct state){.started = true,
-                           .reported.by_label = true,
+    if (has_started) return;
+    has_started = true;
+    state = (struct state){.reported.by_label = true,
                            .gaps = json_array(),
-                           .kernels = json_object(),
                            .selected = json_object(),
                            .unchecked = json_object(),
                            .programs = json_object(),
@@ -94,15 +97,16 @@ void report_start(void) {
 }
 
 static struct clsan_counts count_all(void) {
-    const int64_t *launches = state.launches;
-    int64_t checked = launches[COVERAGE_PROVED] + launches[COVERAGE_REMEMBERED] + launches[COVERAGE_CHECKED];
+    int64_t checked =
+        launches_total(COVERAGE_PROVED) + launches_total(COVERAGE_REMEMBERED) + launches_total(COVERAGE_CHECKED);
+    int64_t filtered = launches_total(COVERAGE_FILTERED);
     return (struct clsan_counts){.findings = json_array_size(state.reported.findings),
                                  .errors = state.errors,
                                  .warnings = state.warnings,
                                  .suppressed = json_array_size(state.suppressed.findings),
-                                 .launches = checked + launches[COVERAGE_UNCHECKED] + launches[COVERAGE_FILTERED],
+                                 .launches = checked + launches_total(COVERAGE_UNCHECKED) + filtered,
                                  .checked = checked,
-                                 .filtered = launches[COVERAGE_FILTERED],
+                                 .filtered = filtered,
                                  .gaps = json_array_size(state.gaps)};
 }
 
@@ -117,7 +121,7 @@ static json_t *make_summary(void) {
     put_number(summary, "errors", state.errors);
     put_number(summary, "warnings", state.warnings);
     put_number(summary, "suppressed", (int64_t)counts.suppressed);
-    json_object_set(summary, "kernels", state.kernels);
+    json_object_set_new(summary, "kernels", launches_by_kernel());
     for (size_t i = 0; i < json_array_size(state.reported.findings); i++) {
         const json_t *finding = json_array_get(state.reported.findings, i);
         int64_t repeats = get_number(finding, "count") - get_number(finding, "first_count");
@@ -191,7 +195,7 @@ static void replace_status(int status, void *unused) {
 /* A process that cannot reach its command has only its own status to fail the run with. */
 void report_finish(void) {
     lock_take(&lock);
-    bool ends = state.started && !state.finished;
+    bool ends = has_started && !state.finished;
     bool fails = ends && conclude() && !sink_is_collected(), has_lost = ends && sink_has_lost();
     lock_drop(&lock);
     if (!fails && !has_lost) return;
@@ -416,15 +420,8 @@ bool report_selects(const char *kernel) {
 }
 
 void report_launch(const char *kernel, enum coverage coverage) {
-    static const char *const names[COVERAGE_COUNT] = {[COVERAGE_PROVED] = "proved",
-                                                      [COVERAGE_REMEMBERED] = "remembered",
-                                                      [COVERAGE_CHECKED] = "instrumented",
-                                                      [COVERAGE_UNCHECKED] = "unchecked",
-                                                      [COVERAGE_FILTERED] = "filtered"};
-    enter();
-    state.launches[coverage]++;
-    put_more(put_object(state.kernels, kernel ? kernel : ""), names[coverage], 1);
-    lock_drop(&lock);
+    if (!has_started) report_start();
+    launches_count(kernel ? kernel : "", coverage);
 }
 
 /* These do not start the report, so a process that only asks owes no summary. */

@@ -47,10 +47,28 @@
      : STARTS(name, "clRelease") ? PURPOSE_RELEASE                                                                     \
                                  : PURPOSE_WORK)
 
+/* The compiler works this out. */
+__attribute__((always_inline)) static inline unsigned handles_among(const unsigned char *roles, size_t count,
+                                                                    unsigned result) {
+    unsigned bits = 0;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) bits |= (unsigned)(roles[i] && (roles[i] & ROLE_RESULT) == result) << i;
+    return bits;
+}
+
 #define DESCRIBE(type, function, arguments)                                                                            \
     static const unsigned char roles[] = {ROLES arguments};                                                            \
     const uintptr_t words[] = {WORDS arguments};                                                                       \
-    struct call call = {#function, PURPOSE(#function), ROLE((type)0), sizeof roles, #arguments, roles, words, NULL}
+    struct call call = {#function,                                                                                     \
+                        PURPOSE(#function),                                                                            \
+                        ROLE((type)0),                                                                                 \
+                        sizeof roles,                                                                                  \
+                        #arguments,                                                                                    \
+                        roles,                                                                                         \
+                        words,                                                                                         \
+                        handles_among(roles, sizeof roles, 0),                                                         \
+                        handles_among(roles, sizeof roles, ROLE_RESULT),                                               \
+                        NULL}
 
 /* Returns an error if the call must not be made. */
 static cl_int begin(const struct call *call) {

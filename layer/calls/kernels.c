@@ -98,14 +98,18 @@ cl_int wrap_clReleaseKernel(cl_kernel kernel) {
 }
 
 static cl_int set_arg(cl_kernel handle, cl_uint index, struct arg arg) {
-    struct kernel *kernel = kernel_find(handle);
-    cl_int status = arguments_admit(kernel, index, &arg);
+    struct kernel *kernel = kernel_given(handle);
+    bool fits = arguments_plainly_fit(kernel, index, &arg);
+    cl_int status = fits ? CL_SUCCESS : arguments_admit(kernel, index, &arg);
     if (status == CL_SUCCESS) {
         status = arg_apply(&arg, handle, index);
         if (status == CL_INVALID_MEM_OBJECT) released_argument(arg);
     }
-    if (status == CL_SUCCESS) settings_set_arg(kernel, index, arg);
-    arguments_follow(kernel, index, &arg, status);
+    if (status == CL_SUCCESS && !fits) arg.memory = arg_find_memory(&arg);
+    if (status == CL_SUCCESS) settings_set_arg(kernel, index, &arg);
+    else record_release(arg.memory);
+    arg.memory = NULL;
+    if (!fits || status != CL_SUCCESS) arguments_follow(kernel, index, &arg, status);
     record_release(kernel);
     return status;
 }

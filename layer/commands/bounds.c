@@ -16,11 +16,11 @@ static struct finding finding_for(const struct transfer *transfer, const struct 
 
 /* Returns whether the side overruns its buffer or allocation. */
 static bool check_bytes(const struct transfer *transfer, const struct side *side) {
-    struct use use;
-    if (side->is_image || !use_of_side(transfer, side, &use) || !use.memory || use_fits(&use)) return false;
-    struct finding finding = finding_for(transfer, &use, use.hull, MISUSE_PAST_END);
-    bool overflows = use.hull.end > INT64_MAX;
-    finding.excess = overflows ? 0 : use.hull.end - use.memory->origin - use.memory->size;
+    const struct use *use = side_use(side);
+    if (side->is_image || !use || !use->memory || use_fits(use)) return false;
+    struct finding finding = finding_for(transfer, use, use->hull, MISUSE_PAST_END);
+    bool overflows = use->hull.end > INT64_MAX;
+    finding.excess = overflows ? 0 : use->hull.end - use->memory->origin - use->memory->size;
     if (overflows) {
         finding.misuse = MISUSE_NEGATIVE;
         finding.has_offset = false;
@@ -30,14 +30,13 @@ static bool check_bytes(const struct transfer *transfer, const struct side *side
 }
 
 static void check_pixels(const struct transfer *transfer, const struct side *side) {
-    struct use use;
-    if (!side->is_image || !use_of_side(transfer, side, &use)) return;
+    if (!side->is_image || !side->has_use) return;
     for (unsigned axis = 0; axis < 3; axis++) {
         size_t end = 0, limit = side->memory->extent[axis];
         bool overflows = __builtin_add_overflow(side->origin[axis], transfer->region[axis], &end) || end > INT64_MAX;
         if (!overflows && end <= limit) continue;
         struct finding finding =
-            finding_for(transfer, &use, (struct range){0}, overflows ? MISUSE_NEGATIVE : MISUSE_PAST_END);
+            finding_for(transfer, &side->use, (struct range){0}, overflows ? MISUSE_NEGATIVE : MISUSE_PAST_END);
         finding.axis = axis;
         finding.excess = overflows ? 0 : end - limit;
         report_finding(&finding);
@@ -46,10 +45,10 @@ static void check_pixels(const struct transfer *transfer, const struct side *sid
 }
 
 static void check_overlap(const struct transfer *transfer) {
-    struct use from, to;
+    const struct use *source = side_use(&transfer->source), *target = side_use(&transfer->target);
+    if (!source || !target || !use_may_clash(source, target) || !use_fits(source) || !use_fits(target)) return;
+    struct use from = *source, to = *target;
     struct range shared;
-    if (!use_of_side(transfer, &transfer->source, &from) || !use_of_side(transfer, &transfer->target, &to)) return;
-    if (!use_may_clash(&from, &to) || !use_fits(&from) || !use_fits(&to)) return;
     /* A buffer may be read into, or written from, its own host memory. */
     if (!transfer->source.handle != !transfer->target.handle && from.hull.begin == to.hull.begin) return;
     use_list_block(&from);

@@ -17,59 +17,99 @@ static void destroy_command(void *record) {
     record_release(command->launch.queue);
 }
 
-static void liken(struct command *command, uint64_t trait) {
-    uint64_t mixed = (command->ordered.likeness ^ trait) * 0x9e3779b97f4a7c15U;
-    command->ordered.likeness = mixed ^ mixed >> 29;
+static uint64_t liken(uint64_t likeness, uint64_t trait) {
+    uint64_t mixed = (likeness ^ trait) * 0x9e3779b97f4a7c15U;
+    return mixed ^ mixed >> 29;
 }
 
-static struct command *command_new(const char *call, const struct callers *callers, size_t most_uses) {
+static uint64_t likeness_of_callers(const struct callers *callers) {
+    uint64_t likeness = liken(0, (uintptr_t)callers->python);
+    for (size_t i = 0; i < CALLER_DEPTH && callers->at[i]; i++) likeness = liken(likeness, (uintptr_t)callers->at[i]);
+    return likeness;
+}
+
+static struct command *command_new(const char *call, const struct callers *callers, uint64_t likeness,
+                                   size_t most_uses) {
     struct command *command = record_new(sizeof *command + most_uses * sizeof(struct use), destroy_command);
     if (!command) return NULL;
     command->call = call;
-    command->callers = *callers;
-    for (size_t i = 0; i < CALLER_DEPTH && callers->at[i]; i++) liken(command, (uintptr_t)callers->at[i]);
-    liken(command, (uintptr_t)callers->python);
+    command->launch.callers = *callers;
+    command->ordered.likeness = likeness;
     lock_init(&command->listing, LOCK_LISTING);
     return command;
 }
 
-static void add_use(struct command *command, struct use use) {
-    uint64_t bit = (uint64_t)1 << use_space(&use) % 64;
-    command->ordered.used_spaces |= bit;
-    if (use.writes) command->ordered.written_spaces |= bit;
-    liken(command, use_space(&use) << 1 | use.writes);
-    liken(command, use.hull.begin);
-    liken(command, use.hull.end);
-    record_retain(use.memory);
-    command->uses[command->use_count++] = use;
+static void add_use(struct command *command, const struct use *use) {
+    struct usage *usage = &command->ordered.usage;
+    uint64_t bit = use->memory ? (uint64_t)1 << use_space(use) % 64 : 0;
+    usage->used_spaces |= bit;
+    if (use->writes) usage->written_spaces |= bit;
+    if (!use->memory) hull_widen(&usage->host_used, use->hull);
+    if (!use->memory && use->writes) hull_widen(&usage->host_written, use->hull);
+    record_retain(use->memory);
+    command->uses[command->use_count++] = *use;
 }
 
-static struct command *unless_idle(struct command *command) {
-    if (command->use_count) return command;
-    record_release(command);
-    return NULL;
-}
-
-struct command *command_of_transfer(const struct transfer *transfer) {
-    struct command *command = command_new(transfer->call, &transfer->callers, 2);
-    if (!command) return NULL;
-    command->is_mapping = transfer->mapped != NULL;
-    command->is_buffered = transfer_is_buffered(transfer);
-    struct use use;
-    if (use_of_side(transfer, &transfer->source, &use) && use_fits(&use)) add_use(command, use);
-    if (use_of_side(transfer, &transfer->target, &use) && use_fits(&use)) {
-        /* The host needs no map for these, so a map says nothing of when it uses them. */
-        bool is_shared = !use.memory || use.memory->fine_grained;
-        if (!command->is_mapping || !is_shared) add_use(command, use);
+struct command *command_place(struct command *command, const struct request *request, struct standing *standing) {
+    if (command && !command->use_count) {
+        record_release(command);
+        command = NULL;
     }
-    return unless_idle(command);
+    *standing = order_add(request, command ? &command->ordered : NULL);
+    return command;
+}
+
+static uint64_t liken_use(uint64_t likeness, const struct use *use) {
+    return liken(liken(liken(likeness, use_space(use) << 1 | use->writes), use->hull.begin), use->hull.end);
+}
+
+struct sketch {
+    const struct transfer *transfer;
+    size_t use_count;
+    const struct use *uses[2];
+};
+
+static bool is_same_transfer(const void *record, const void *data) {
+    const struct command *command = record;
+    const struct sketch *sketch = data;
+    bool is_same = command->call == sketch->transfer->call && !command->is_mapping &&
+                   command->use_count == sketch->use_count &&
+                   command->is_buffered == transfer_is_buffered(sketch->transfer) &&
+                   !memcmp(&command->launch.callers, &sketch->transfer->callers, sizeof(struct callers));
+    for (size_t i = 0; is_same && i < sketch->use_count; i++) {
+        const struct use *a = &command->uses[i], *b = sketch->uses[i];
+        is_same = a->memory == b->memory && a->writes == b->writes && !memcmp(&a->block, &b->block, sizeof a->block);
+    }
+    return is_same;
+}
+
+struct command *command_place_transfer(const struct transfer *transfer, const struct request *request,
+                                       struct standing *standing) {
+    struct sketch sketch = {.transfer = transfer};
+    const struct use *source = side_use(&transfer->source), *target = side_use(&transfer->target);
+    /* The host needs no map for these, so a map says nothing of when it uses them. */
+    if (target && transfer->mapped && (!target->memory || target->memory->fine_grained)) target = NULL;
+    if (source && use_fits(source)) sketch.uses[sketch.use_count++] = source;
+    if (target && use_fits(target)) sketch.uses[sketch.use_count++] = target;
+    uint64_t likeness = likeness_of_callers(&transfer->callers);
+    for (size_t i = 0; i < sketch.use_count; i++) likeness = liken_use(likeness, sketch.uses[i]);
+
+    bool may_repeat = !transfer->mapped && (!transfer->blocking || request->is_buffered);
+    struct command *command = may_repeat ? order_repeat(request, likeness, is_same_transfer, &sketch, standing) : NULL;
+    if (command) return command;
+    command = command_new(transfer->call, &transfer->callers, likeness, sketch.use_count);
+    if (command) command->is_mapping = transfer->mapped != NULL;
+    if (command) command->is_buffered = transfer_is_buffered(transfer);
+    for (size_t i = 0; command && i < sketch.use_count; i++) add_use(command, sketch.uses[i]);
+    return command_place(command, request, standing);
 }
 
 struct command *command_of_unmap(const struct transfer *transfer, const struct use *map) {
-    struct command *command = command_new(transfer->call, &transfer->callers, 1);
+    struct command *command =
+        command_new(transfer->call, &transfer->callers, liken_use(likeness_of_callers(&transfer->callers), map), 1);
     if (!command) return NULL;
     command->is_mapping = true;
-    add_use(command, *map);
+    add_use(command, map);
     return command;
 }
 
@@ -79,9 +119,9 @@ static void add_argument(struct command *command, int arg, const struct twin_par
     if (!memory || memory->kind == MEMORY_PIPE || (parameter && parameter->space == SPACE_NONE)) return;
     struct use use = {.memory = memory, .arg = arg, .name = parameter ? parameter->name : NULL, .is_vague = true};
     use.hull = (struct range){use_origin(&use), use_origin(&use) + memory->size};
-    if (!parameter || parameter->read) add_use(command, use);
+    if (!parameter || parameter->read) add_use(command, &use);
     use.writes = true;
-    if (parameter ? parameter->written : !(memory->flags & CL_MEM_READ_ONLY)) add_use(command, use);
+    if (parameter ? parameter->written : !(memory->flags & CL_MEM_READ_ONLY)) add_use(command, &use);
 }
 
 /* One block, with the values. To share the launch's own would make the next clSetKernelArg copy each of them. */
@@ -101,35 +141,57 @@ static struct arg *copy_args(const struct launch *launch) {
     return args;
 }
 
-static void liken_launch(struct command *command, const struct launch *launch) {
-    liken(command, (uintptr_t)launch->kernel);
-    for (size_t i = 0; i < 3; i++) liken(command, launch->offset[i] << 32 ^ launch->global_size[i]);
+static uint64_t likeness_of_launch(const struct launch *launch) {
+    uint64_t likeness = liken(likeness_of_callers(&launch->callers), (uintptr_t)launch->kernel);
+    for (size_t i = 0; i < 3; i++) likeness = liken(likeness, launch->offset[i] << 32 ^ launch->global_size[i]);
     for (const struct arg *arg = launch->args; arg < launch->args + launch->kernel->arg_count; arg++) {
         uint64_t value = (uintptr_t)arg->pointer;
-        if (arg->value) memcpy(&value, arg->value, arg->size < sizeof value ? arg->size : sizeof value);
-        liken(command, value);
+        if (arg->memory) value = liken(value, arg->memory->serial);
+        else if (arg->value) memcpy(&value, arg->value, arg->size < sizeof value ? arg->size : sizeof value);
+        likeness = liken(likeness, value);
     }
+    return likeness;
 }
 
-struct command *command_of_launch(struct launch *launch) {
+/* What a twin notes is of one launch alone. */
+static bool is_same_launch(const void *record, const void *data) {
+    const struct launch *earlier = &((const struct command *)record)->launch, *launch = data;
+    bool is_same = earlier->kernel == launch->kernel && !earlier->touches && !launch->touches &&
+                   earlier->dimensions == launch->dimensions &&
+                   launch_has_sizes(launch, earlier->offset, earlier->global_size, earlier->local_size) &&
+                   !memcmp(&earlier->callers, &launch->callers, sizeof launch->callers);
+    for (cl_uint i = 0; is_same && i < launch->kernel->arg_count; i++)
+        is_same = arg_equals(&earlier->args[i], &launch->args[i]);
+    return is_same;
+}
+
+static struct command *command_of_launch(struct launch *launch, uint64_t likeness) {
     const struct twin_description *description = twin_describe(launch);
+    const struct twin_parameter *parameters = description ? description->parameters : NULL;
     size_t most_uses = 0;
-    for (cl_uint i = 0; i < launch->kernel->arg_count; i++) most_uses += launch->args[i].memory ? 2 : 0;
-    struct command *command = most_uses ? command_new(NULL, &launch->callers, most_uses) : NULL;
+    for (cl_uint i = 0; i < launch->kernel->arg_count; i++)
+        if (launch->args[i].memory) most_uses += parameters ? (size_t)parameters[i].read + parameters[i].written : 2;
+    struct command *command = most_uses ? command_new(NULL, &launch->callers, likeness, most_uses) : NULL;
     if (!command) return NULL;
-    command->launch = (struct launch){.queue = record_retain(launch->queue),
-                                      .kernel = record_retain(launch->kernel),
-                                      .args = copy_args(launch),
-                                      .touches = record_retain(launch->touches),
-                                      .dimensions = launch->dimensions,
-                                      .wants_footprints = true};
-    memcpy(command->launch.offset, launch->offset, sizeof launch->offset);
-    memcpy(command->launch.global_size, launch->global_size, sizeof launch->global_size);
-    memcpy(command->launch.local_size, launch->local_size, sizeof launch->local_size);
-    for (cl_uint i = 0; command->launch.args && i < launch->kernel->arg_count; i++)
-        add_argument(command, (int)i, description ? &description->parameters[i] : NULL);
-    liken_launch(command, launch);
-    return unless_idle(command);
+    struct launch *copy = &command->launch;
+    copy->queue = record_retain(launch->queue);
+    copy->kernel = record_retain(launch->kernel);
+    copy->args = copy_args(launch);
+    copy->touches = record_retain(launch->touches);
+    copy->dimensions = launch->dimensions;
+    copy->wants_footprints = true;
+    memcpy(copy->offset, launch->offset, sizeof launch->offset);
+    memcpy(copy->global_size, launch->global_size, sizeof launch->global_size);
+    memcpy(copy->local_size, launch->local_size, sizeof launch->local_size);
+    for (cl_uint i = 0; copy->args && i < launch->kernel->arg_count; i++)
+        add_argument(command, (int)i, parameters ? &parameters[i] : NULL);
+    return command;
+}
+
+struct command *command_place_launch(struct launch *launch, const struct request *request, struct standing *standing) {
+    uint64_t likeness = likeness_of_launch(launch);
+    struct command *command = order_repeat(request, likeness, is_same_launch, launch, standing);
+    return command ? command : command_place(command_of_launch(launch, likeness), request, standing);
 }
 
 static void take_footprint(struct use *use, struct footprint *footprint) {
@@ -172,7 +234,7 @@ void command_describe(const struct command *command, bool writes, struct finding
     side->operation = writes ? OPERATION_WRITE : OPERATION_READ;
     side->call = command->call;
     side->kernel = kernel ? kernel->name : NULL;
-    side->host = callers_place(&command->callers);
+    side->host = callers_place(&command->launch.callers);
     if (side != &finding->access) return;
     finding->called_from = side->host;
     if (kernel) launch_describe(&command->launch, finding);

@@ -2,18 +2,17 @@
  * one might, so a program with one in-order queue never pays for that. */
 #pragma once
 
-#include "layer/commands/use.h"
+#include "layer/commands/transfer.h"
 #include "layer/launch/launch.h"
 #include "layer/objects/order.h"
 
 struct command {
     struct ordered ordered;
     const char *call;
-    struct callers callers;
     bool is_mapping;  /* a map or an unmap, which stands for the host's use of the region */
     bool is_buffered; /* a blocking write, which has taken its source by the time that its call returns */
 
-    struct launch launch; /* a copy, to ask the prover with; its kernel is NULL in a transfer */
+    struct launch launch; /* a copy, to ask the prover with; a transfer has only its callers */
 
     struct lock listing;
     atomic_bool is_listed, has_admitted_doubt;
@@ -21,9 +20,14 @@ struct command {
     struct use uses[];
 };
 
-/* Each returns a reference, or NULL if the command is not known to use any memory. */
-struct command *command_of_transfer(const struct transfer *transfer);
-struct command *command_of_launch(struct launch *launch);
+/* Each gives a command its place in the order. It returns a reference, or NULL if the command is not known to use any
+ * memory. That may be an earlier command's record, which now stands for this one: see order_repeat. */
+struct command *command_place_transfer(const struct transfer *transfer, const struct request *request,
+                                       struct standing *standing);
+struct command *command_place_launch(struct launch *launch, const struct request *request, struct standing *standing);
+/* Places a command, which may be NULL, and returns it. */
+struct command *command_place(struct command *command, const struct request *request, struct standing *standing);
+
 /* The unmap that ends the mapping which `map` began. */
 struct command *command_of_unmap(const struct transfer *transfer, const struct use *map);
 

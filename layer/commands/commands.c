@@ -22,23 +22,22 @@ static bool follows_uses(void) {
 }
 
 /* `transfer` is NULL for a launch. */
-static void lend_host_memory(struct command *command, const struct transfer *transfer, cl_command_queue queue) {
+static void lend_host_memory(struct command *command, const struct transfer *transfer, cl_command_queue queue,
+                             const struct standing *standing) {
     for (const struct use *use = command->uses; use < command->uses + command->use_count; use++) {
         struct range addresses = use->hull;
         if (transfer && transfer->mapped)
             addresses = (struct range){(uintptr_t)transfer->mapped, (uintptr_t)transfer->mapped + use->block.width};
         else if (use->memory && !backings_addresses(use, &addresses)) continue;
-        loans_add(command, use, addresses, queue);
+        loans_add(command, use, addresses, queue, standing);
     }
 }
 
-/* Returns the ticket. `command` may be NULL. */
-static ticket place(const struct request *request, struct command *command, const struct transfer *map) {
-    struct standing standing = order_add(request, command ? &command->ordered : NULL);
-    races_check(command, &standing);
+/* Follows its placing. `command` may be NULL. */
+static void compare(struct command *command, struct standing *standing, const struct transfer *map) {
+    if (standing->rivals || standing->has_lost_rival) races_check(command, standing);
     if (command && map) mappings_open(map, command);
     if (command && !command->is_mapping) mappings_check(command);
-    return standing.ticket;
 }
 
 static bool is_unmap(const struct transfer *transfer) {
@@ -53,20 +52,19 @@ static bool changes_host(const struct transfer *transfer, struct range *addresse
         *addresses = (struct range){mapped, mapped + memory->size};
         return true;
     }
-    struct use use;
-    if (!use_of_side(transfer, &transfer->target, &use) || use.memory) return false;
-    *addresses = use.hull;
+    const struct use *use = side_use(&transfer->target);
+    if (!use || use->memory) return false;
+    *addresses = use->hull;
     return true;
 }
 
 /* A call that overruns its buffer too is the driver's to refuse, and another finding. */
 static bool overruns_host(const struct transfer *transfer, const struct side *side, const struct side *other) {
-    struct use use, opposite;
-    if (side->handle || transfer->mapped || !use_of_side(transfer, side, &use) || use.memory || !use_fits(&use))
-        return false;
-    if (!use.writes) loans_recall(use.hull, false);
-    if (use_of_side(transfer, other, &opposite) && !use_fits(&opposite)) return false;
-    return arrays_check(transfer->call, use.hull, use.writes) && use.writes;
+    const struct use *use = side_use(side), *opposite = side_use(other);
+    if (side->handle || transfer->mapped || !use || use->memory || !use_fits(use)) return false;
+    if (!use->writes) loans_recall(use->hull, false);
+    if (opposite && !use_fits(opposite)) return false;
+    return arrays_check(transfer->call, use->hull, use->writes) && use->writes;
 }
 
 static cl_int admit_host_memory(const struct transfer *transfer) {
@@ -90,11 +88,12 @@ cl_int commands_admit_transfer(const struct transfer *transfer) {
     return status == CL_SUCCESS && transfer->blocking ? endless_admit_wait(transfer->call, &request) : status;
 }
 
-static struct command *command_for(const struct transfer *transfer) {
+static struct command *place_transfer(const struct transfer *transfer, const struct request *request,
+                                      struct standing *standing) {
     struct use mapped;
-    if (!follows_uses()) return NULL;
-    if (!is_unmap(transfer)) return command_of_transfer(transfer);
-    return mappings_close(transfer, &mapped) ? command_of_unmap(transfer, &mapped) : NULL;
+    if (follows_uses() && !is_unmap(transfer)) return command_place_transfer(transfer, request, standing);
+    bool is_known = follows_uses() && mappings_close(transfer, &mapped);
+    return command_place(is_known ? command_of_unmap(transfer, &mapped) : NULL, request, standing);
 }
 
 void commands_add_transfer(const struct transfer *transfer) {
@@ -109,15 +108,17 @@ void commands_add_transfer(const struct transfer *transfer) {
                               .event = transfer->event,
                               .is_buffered = transfer_is_buffered(transfer)};
     bool is_map = transfer->mapped && !is_unmap(transfer);
-    struct command *command = command_for(transfer);
-    ticket placed = place(&request, command, is_map ? transfer : NULL);
+    struct standing standing;
+    struct command *command = place_transfer(transfer, &request, &standing);
+    compare(command, &standing, is_map ? transfer : NULL);
+    ticket placed = standing.ticket;
     struct range addresses;
     if (transfer->blocking) {
         struct tickets ended = request.is_buffered ? order_before_write(placed) : order_up_to(placed, true);
         commands_see_ended(&ended);
     } else if (watches_host() && !is_unmap(transfer)) {
         if ((is_map || !command) && changes_host(transfer, &addresses)) loans_expect_changes(addresses, placed);
-        if (command) lend_host_memory(command, transfer, request.queue);
+        if (command) lend_host_memory(command, transfer, request.queue, &standing);
     }
     record_release(command);
 }
@@ -146,14 +147,33 @@ static bool may_signal(const struct launch *launch) {
     return false;
 }
 
-void commands_add_launch(struct launch *launch, const struct request *request) {
+struct command_key commands_add_launch(struct launch *launch, const struct request *request) {
     bool signals = may_signal(launch);
     if (signals) commands_forget_all();
-    struct command *command = follows_uses() && !signals ? command_of_launch(launch) : NULL;
-    launch->ticket = place(request, command, NULL);
+    struct standing standing;
+    struct command *command = follows_uses() && !signals ? command_place_launch(launch, request, &standing)
+                                                         : command_place(NULL, request, &standing);
+    compare(command, &standing, NULL);
+    atomic_store_explicit(&launch->ticket, standing.ticket, memory_order_release);
     if (watches_host() && takes_host_pointer(launch)) loans_expect_changes(ALL_ADDRESSES, launch->ticket);
-    if (watches_host() && command) lend_host_memory(command, NULL, request->queue);
+    if (watches_host() && command) lend_host_memory(command, NULL, request->queue, &standing);
+    struct command_key key = {0};
+    if (command) key = (struct command_key){command->ordered.likeness, command->ordered.first_ticket};
     record_release(command);
+    return key;
+}
+
+static bool has_first_ticket(const void *command, const void *first) {
+    return ((const struct ordered *)command)->first_ticket == *(const ticket *)first;
+}
+
+bool commands_repeat_launch(struct command_key key, const struct request *request) {
+    struct standing standing;
+    struct command *command = order_repeat(request, key.likeness, has_first_ticket, &key.first_ticket, &standing);
+    if (!command) return false;
+    compare(command, &standing, NULL);
+    record_release(command);
+    return true;
 }
 
 ticket commands_add_request(const struct request *request) { return order_add(request, NULL).ticket; }

@@ -14,8 +14,17 @@ cl_int commands_admit_launch(struct launch *launch);
 
 /* After the driver's call, whatever its result. */
 void commands_add_transfer(const struct transfer *transfer);
+/* What a pending command is found by. A zeroed one finds none. */
+struct command_key {
+    uint64_t likeness;
+    ticket first_ticket;
+};
+
 /* After the driver has accepted the command. */
-void commands_add_launch(struct launch *launch, const struct request *request);
+struct command_key commands_add_launch(struct launch *launch, const struct request *request);
+/* Likewise, for a launch from the same place as that one, which uses the same bytes and none of the host's. Returns
+ * false, having done nothing, if it must be added as any other. */
+bool commands_repeat_launch(struct command_key key, const struct request *request);
 /* A command that gives order, and whose use of memory, if any, is not known. */
 ticket commands_add_request(const struct request *request);
 /* One that runs a function of the application's, which thereby learns what has ended, and may change any memory. */

@@ -8,6 +8,7 @@ enum {
     PIECE_BYTES = 1 << 16,
     PIECES_READ = 1 << 10, /* of a larger transfer, so many are spread evenly over it */
     ROWS_READ = 1 << 12,
+    PAGES_KEPT = 256,
     SAMPLE_BYTES = 1 << 12,
     INTRUSIVE_SAMPLE_BYTES = 1 << 22
 };
@@ -32,8 +33,43 @@ static bool digest_block(struct block block, struct digest *digest) {
     return true;
 }
 
-void loan_note_contents(struct loan *loan) {
-    if (!loan->use->memory) loan->has_digest = digest_block(loan->use->block, &loan->digest);
+/* The page of a block that is dense and lies in one; or 0. */
+static uint64_t page_of(struct block block) {
+    uint64_t offset = block.start % PAGE_BYTES;
+    return block.rows == 1 && block.slices == 1 && block.width <= PAGE_BYTES - offset ? block.start - offset : 0;
+}
+
+/* A pointer that the application gives to a transfer may be one that only the device can follow, so a page is first
+ * read by a system call. That takes longer than the driver's own call, and is not needed again while the page is lent.
+ */
+static struct readable_page { uint64_t page, era; } readable_pages[PAGES_KEPT];
+static uint64_t era;
+
+void loan_forget_pages(void) { era++; }
+
+static bool digest_given(struct block block, struct digest *digest) {
+    uint64_t page = options()->intrudes ? 0 : page_of(block);
+    struct readable_page *known = &readable_pages[(page * 0x9e3779b97f4a7c15U >> 32) % PAGES_KEPT];
+    if (page && known->page == page && known->era == era) {
+        digest_add(digest, (const void *)block.start, block.width); // NOLINT(performance-no-int-to-ptr)
+        return true;
+    }
+    if (!digest_block(block, digest)) return false;
+    *known = (struct readable_page){page, era};
+    return true;
+}
+
+static bool digest_glimpsed(struct block block, struct digest *digest, struct glimpse *glimpse) {
+    uint64_t page = glimpse ? page_of(block) : 0;
+    if (!page) return digest_block(block, digest);
+    if (glimpse->page != page) glimpse->page = peek(glimpse->bytes, page, PAGE_BYTES) == PEEK_DONE ? page : 0;
+    if (glimpse->page) digest_add(digest, glimpse->bytes + (block.start - page), block.width);
+    return glimpse->page != 0;
+}
+
+void loan_note_contents(struct loan *loan, bool is_given) {
+    if (!loan->use->memory)
+        loan->has_digest = (is_given ? digest_given : digest_block)(loan->use->block, &loan->digest);
     else loan->sample = sample_take(loan->addresses, options()->intrudes ? INTRUSIVE_SAMPLE_BYTES : SAMPLE_BYTES);
 }
 
@@ -50,13 +86,13 @@ void loan_lift_trap(struct loan *loan) {
     }
 }
 
-void loan_inspect(struct loan *loan) {
+void loan_inspect(struct loan *loan, struct glimpse *glimpse) {
     struct digest now = {0};
     loan_lift_trap(loan);
     if (loan->verdict) return;
     if (loan->sample) loan->touch.address = sample_first_change(loan->sample);
-    bool differs =
-        loan->has_digest && digest_block(loan->use->block, &now) && memcmp(&now, &loan->digest, sizeof now) != 0;
+    bool differs = loan->has_digest && digest_glimpsed(loan->use->block, &now, glimpse) &&
+                   memcmp(&now, &loan->digest, sizeof now) != 0;
     /* Any command on another buffer that lies there may have changed it. */
     if ((differs || loan->touch.address) && !backings_overlap(loan->addresses, loan->use->memory))
         loan->verdict = MISUSE_HOST_CHANGED;

@@ -6,7 +6,8 @@
 
 /* The command, which has been placed and does not block, has this use of the host's memory at `addresses`. `queue` is
  * the command's. */
-void loans_add(struct command *command, const struct use *use, struct range addresses, cl_command_queue queue);
+void loans_add(struct command *command, const struct use *use, struct range addresses, cl_command_queue queue,
+               const struct standing *standing);
 
 /* A user event is being set: begins to watch for the commands that no other holds back. */
 void loans_follow_gate(void);

@@ -137,7 +137,7 @@ static void compare(struct command *command, const struct use *use, const struct
 
 void mappings_check(struct command *command) {
     for (const struct use *use = command->uses; use < command->uses + command->use_count; use++) {
-        if (!use->memory || !mappings_any(use->memory)) continue;
+        if (!use->memory || !use->memory->root->was_mapped || !mappings_any(use->memory)) continue;
         /* Behind a user event, it may well run after an unmap that is still to come. */
         if (order_progress(command->ordered.ticket) != PROGRESS_FREE) return;
         struct mapping mapping;

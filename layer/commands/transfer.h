@@ -2,7 +2,7 @@
  * described by one struct, and passes through transfer_step. */
 #pragma once
 
-#include "layer/objects/records.h"
+#include "layer/commands/use.h"
 
 /* Where bytes are taken from or put. It has a handle, a pointer or, if the command has no such side, neither. */
 struct side {
@@ -13,6 +13,8 @@ struct side {
     size_t row_pitch, slice_pitch; /* likewise, so 0 means tightly packed */
     /* Set by the first step: the handle's record, or the allocation that holds the pointer, or NULL. */
     struct memory *memory;
+    bool has_use;
+    struct use use;
 };
 
 struct transfer {
@@ -41,11 +43,7 @@ struct transfer {
     cl_int status;
 };
 
-/* The bytes of a side that is no image: `rows` of `width` in each of `slices`, from `start` in the side's memory
- * or, if it has none, from its pointer. The numbers can be trusted only if the driver accepts the call. */
-struct block {
-    size_t start, width, rows, slices, row_pitch, slice_pitch;
-};
+/* Of a side that is no image. */
 struct block transfer_block(const struct transfer *transfer, const struct side *side);
 
 /* A blocking write promises only that its source may be reused. On an out-of-order queue programs also rely on it to
@@ -55,12 +53,7 @@ static inline bool transfer_is_buffered(const struct transfer *transfer) {
            !transfer->queue->out_of_order;
 }
 
-static inline bool block_is_dense(struct block block) {
-    return (block.rows == 1 || block.row_pitch == block.width) &&
-           (block.slices == 1 || block.slice_pitch == block.rows * block.width);
-}
-
-/* Rows are counted through all the slices. */
-static inline size_t block_row_start(struct block block, size_t row) {
-    return block.start + row / block.rows * block.slice_pitch + row % block.rows * block.row_pitch;
-}
+/* Sets both sides' uses, once their memory has been found. */
+void transfer_find_uses(struct transfer *transfer);
+/* NULL if the transfer has no such side, or it is empty or unknown. The use borrows the side's memory. */
+static inline const struct use *side_use(const struct side *side) { return side->has_use ? &side->use : NULL; }

@@ -2,7 +2,23 @@
 #pragma once
 
 #include "common/ranges.h"
-#include "layer/commands/transfer.h"
+#include "layer/objects/records.h"
+
+/* `rows` of `width` bytes in each of `slices`, from `start` in a side's memory or, if it has none, from its pointer.
+ * The numbers can be trusted only if the driver accepts the call. */
+struct block {
+    size_t start, width, rows, slices, row_pitch, slice_pitch;
+};
+
+static inline bool block_is_dense(struct block block) {
+    return (block.rows == 1 || block.row_pitch == block.width) &&
+           (block.slices == 1 || block.slice_pitch == block.rows * block.width);
+}
+
+/* Rows are counted through all the slices. */
+static inline size_t block_row_start(struct block block, size_t row) {
+    return block.start + row / block.rows * block.slice_pitch + row % block.rows * block.row_pitch;
+}
 
 /* Bytes count from the start of the root. An image counts on its own, as if its pixels were tightly packed. */
 struct use {
@@ -16,8 +32,6 @@ struct use {
     bool is_vague;       /* the launch may use others too */
 };
 
-/* False if the transfer has no such side, or it is empty or unknown. The use borrows the side's memory. */
-bool use_of_side(const struct transfer *transfer, const struct side *side, struct use *use);
 /* Where byte 0 of the use's memory lies, as its bytes are counted. */
 uint64_t use_origin(const struct use *use);
 /* Whether it stays inside its memory. */

@@ -63,6 +63,15 @@ static inline struct request launch_request(const struct launch *launch) {
     return (struct request){launch->queue->handle, launch->wait_count, .wait_list = launch->wait_list};
 }
 
+static inline bool launch_has_sizes(const struct launch *launch, const size_t offset[3], const size_t global_size[3],
+                                    const size_t local_size[3]) {
+    size_t differences = 0;
+    for (size_t i = 0; i < 3; i++)
+        differences |= (launch->offset[i] ^ offset[i]) | (launch->global_size[i] ^ global_size[i]) |
+                       (launch->local_size[i] ^ local_size[i]);
+    return !differences;
+}
+
 /* A launch lives until its call has returned and its collectors have run, and is counted when it dies. */
 struct launch *launch_retain(struct launch *launch);
 void launch_release(struct launch *launch);

@@ -7,13 +7,14 @@ enum { PROBES = 8 };
 struct elder {
     struct ordered *command; /* NULL in a place that is empty */
     const struct queue *queue;
+    uint64_t likeness;
     unsigned track;
 };
 
 /* Sums up commands, so that most need no search. */
 struct summary {
     ticket newest;
-    uint64_t used_spaces, written_spaces;
+    struct usage usage;
 };
 
 static struct elder elders[ELDERS_KEPT];
@@ -23,12 +24,11 @@ static struct summary kept[ORDER_TRACKS], lost[ORDER_TRACKS];
 
 static void sum_up(struct summary *summary, const struct ordered *command) {
     summary->newest = command->ticket;
-    summary->used_spaces |= command->used_spaces;
-    summary->written_spaces |= command->written_spaces;
+    usage_add(&summary->usage, &command->usage);
 }
 
-static bool may_clash(struct summary summary, ticket followed, uint64_t used, uint64_t written) {
-    return summary.newest > followed && (summary.used_spaces & written || summary.written_spaces & used);
+static bool may_clash(const struct summary *summary, ticket followed, const struct usage *usage) {
+    return summary->newest > followed && usage_may_clash(&summary->usage, usage);
 }
 
 static void drop(struct elder *elder, struct ordered **dropped) {
@@ -42,12 +42,11 @@ void elders_add(struct ordered *command, const struct queue *queue, unsigned tra
     struct elder *place = NULL;
     for (size_t i = 0; i < PROBES; i++) {
         struct elder *elder = &elders[(command->likeness + track + i) % ELDERS_KEPT];
-        if (elder->command && elder->queue == queue && elder->command->likeness == command->likeness)
-            drop(elder, dropped);
+        if (elder->likeness == command->likeness && elder->command && elder->queue == queue) drop(elder, dropped);
         if (!elder->command && !place) place = elder;
     }
     sum_up(place ? &kept[track] : &lost[track], command);
-    if (place) *place = (struct elder){command, queue, track};
+    if (place) *place = (struct elder){command, queue, command->likeness, track};
     else LL_PREPEND2(*dropped, command, next_dropped);
     elder_count += place != NULL;
 }
@@ -57,18 +56,18 @@ void standing_add_rival(struct standing *standing, struct ordered *rival) {
     if (standing->rivals) standing->rivals[standing->rival_count++] = record_retain(rival);
 }
 
-void elders_find_rivals(const struct tickets *past, uint64_t used, uint64_t written, struct standing *standing) {
+void elders_find_rivals(const struct tickets *past, const struct usage *usage, struct standing *standing) {
+    if (!elder_count) return;
     bool is_worth_a_search = false;
-    ticket followed[ORDER_TRACKS] = {0};
-    for (size_t track = 0; elder_count && track < ORDER_TRACKS; track++) {
+    ticket followed[ORDER_TRACKS];
+    for (size_t track = 0; track < ORDER_TRACKS; track++) {
         followed[track] = past->tracks[track] > seen_ended[track] ? past->tracks[track] : seen_ended[track];
-        is_worth_a_search |= may_clash(kept[track], followed[track], used, written);
-        standing->has_lost_rival |= may_clash(lost[track], followed[track], used, written);
+        is_worth_a_search |= may_clash(&kept[track], followed[track], usage);
+        standing->has_lost_rival |= may_clash(&lost[track], followed[track], usage);
     }
     for (const struct elder *elder = elders; is_worth_a_search && elder < elders + ELDERS_KEPT; elder++) {
         struct ordered *rival = elder->command;
-        if (rival && may_clash((struct summary){rival->ticket, rival->used_spaces, rival->written_spaces},
-                               followed[elder->track], used, written))
+        if (rival && rival->ticket > followed[elder->track] && usage_may_clash(&rival->usage, usage))
             standing_add_rival(standing, rival);
     }
 }
@@ -78,7 +77,7 @@ void elders_end(const struct tickets *ended, struct ordered **dropped) {
     unsigned done = 0;
     for (unsigned track = 0; track < ORDER_TRACKS; track++) {
         if (ended->tracks[track] > seen_ended[track]) seen_ended[track] = ended->tracks[track];
-        if (lost[track].newest <= ended->tracks[track]) lost[track] = (struct summary){0};
+        if (lost[track].newest && lost[track].newest <= ended->tracks[track]) lost[track] = (struct summary){0};
         if (!kept[track].newest || kept[track].newest > ended->tracks[track]) continue;
         kept[track] = (struct summary){0};
         done |= 1U << track;

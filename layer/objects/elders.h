@@ -12,7 +12,7 @@ enum { ELDERS_KEPT = 4096 };
 void elders_add(struct ordered *command, const struct queue *queue, unsigned track, struct ordered **dropped);
 
 /* Adds those that `past` does not hold, and that may use the spaces, to the rivals. */
-void elders_find_rivals(const struct tickets *past, uint64_t used, uint64_t written, struct standing *standing);
+void elders_find_rivals(const struct tickets *past, const struct usage *usage, struct standing *standing);
 
 void elders_end(const struct tickets *ended, struct ordered **dropped);
 /* Of a queue, or of all for NULL. */

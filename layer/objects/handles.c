@@ -8,7 +8,7 @@
 
 #include <utlist.h>
 
-enum { SHARDS = 32, REMAINS_KEPT = 128 /* in each shard */ };
+enum { SHARDS = 32, REMAINS_KEPT = 128 /* in each shard */, SIGHTINGS_KEPT = 32 };
 
 struct entry {
     const void *handle, *owner;
@@ -27,6 +27,21 @@ static struct shard {
 } shards[SHARDS];
 
 static _Atomic uint64_t eras[HANDLE_TYPES];
+
+/* Each thread keeps the handles that it has lately found held. They still are, while no object of their type has been
+ * let go of. Events come and go too fast for that. */
+struct sighting {
+    const void *handle;
+    enum handle_type type;
+    uint64_t losses;
+};
+
+static _Thread_local struct sighting sightings[SIGHTINGS_KEPT];
+static _Alignas(64) _Atomic uint64_t losses[HANDLE_TYPES];
+
+static void count_loss(enum handle_type type) {
+    if (type != HANDLE_EVENT) losses[type]++;
+}
 
 static void lock_all(void) {
     for (size_t i = 0; i < SHARDS; i++) lock_take_for_fork(&shards[i].lock);
@@ -73,6 +88,7 @@ static void revive(struct entry *entry) {
 static void discard(struct entry *entry) {
     struct shard *shard = shard_of(entry->handle);
     revive(entry);
+    if (entry->facts.references) count_loss(entry->facts.type);
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): likewise.
     HASH_DELETE(hh, shard->table, entry);
     free(entry);
@@ -116,9 +132,9 @@ static bool depend_on(const void *owner) {
 }
 
 static struct entry *new_entry(const void *handle) {
-    struct entry *entry = calloc(1, sizeof *entry);
+    struct entry *entry = malloc(sizeof *entry);
     if (!entry) return NULL;
-    entry->handle = handle;
+    *entry = (struct entry){.handle = handle};
     HASH_ADD_BYHASHVALUE(hh, shard_of(handle)->table, handle, sizeof handle, hash_of(handle), entry);
     if (entry->hh.tbl) return entry;
     free(entry);
@@ -137,12 +153,13 @@ void handles_add(enum handle_type type, const void *handle, const void *owner, c
         entry->facts.references++;
     } else if (entry) {
         revive(entry);
+        if (entry->facts.references) count_loss(entry->facts.type);
         spare_owner = entry->owner;
-        *entry =
-            (struct entry){.handle = handle,
-                           .owner = owner,
-                           .facts = {type, .made_by = made_by, .references = 1, .bytes = bytes, .created = callers},
-                           .hh = entry->hh};
+        entry->owner = owner;
+        entry->facts =
+            (struct handle_facts){type, .made_by = made_by, .references = 1, .bytes = bytes, .created = callers};
+        entry->dependants = entry->pins = 0;
+        entry->was_lent = entry->is_inherited = false;
     }
     leave(handle);
     let_go_of(spare_owner);
@@ -158,18 +175,33 @@ void handles_forget(const void *handle) {
 
 void handles_forget_released(enum handle_type type) { eras[type]++; }
 
-enum handle_state handles_state(enum handle_type type, const void *handle) {
+__attribute__((noinline)) static enum handle_state look_up(const void *handle, enum handle_type *type) {
     const struct entry *entry = enter(handle);
-    enum handle_state state = entry && entry->facts.type == type ? state_of(entry) : HANDLE_UNKNOWN;
+    enum handle_state state = state_of(entry);
+    *type = entry ? entry->facts.type : HANDLE_NONE;
+    if (state == HANDLE_HELD && *type != HANDLE_EVENT)
+        sightings[hash_of(handle) % SIGHTINGS_KEPT] = (struct sighting){handle, *type, losses[*type]};
     leave(handle);
     return state;
 }
 
+static enum handle_state state_and_type(const void *handle, enum handle_type *type) {
+    const struct sighting *seen = &sightings[hash_of(handle) % SIGHTINGS_KEPT];
+    if (seen->handle != handle || !seen->type || seen->losses != losses[seen->type]) return look_up(handle, type);
+    *type = seen->type;
+    return HANDLE_HELD;
+}
+
+enum handle_state handles_state(enum handle_type type, const void *handle) {
+    enum handle_type known = HANDLE_NONE;
+    enum handle_state state = state_and_type(handle, &known);
+    return known == type ? state : HANDLE_UNKNOWN;
+}
+
 enum handle_type handles_type(const void *handle) {
-    const struct entry *entry = enter(handle);
-    enum handle_type type = entry && !entry->is_dead ? entry->facts.type : HANDLE_NONE;
-    leave(handle);
-    return type;
+    enum handle_type known = HANDLE_NONE;
+    enum handle_state state = state_and_type(handle, &known);
+    return state == HANDLE_UNKNOWN || state == HANDLE_RELEASED ? HANDLE_NONE : known;
 }
 
 bool handles_describe(const void *handle, struct handle_facts *facts) {
@@ -202,6 +234,7 @@ bool handles_release(enum handle_type type, const void *handle) {
     enum handle_state state = entry && entry->facts.type == type ? state_of(entry) : HANDLE_UNKNOWN;
     const void *owner = NULL;
     if (state == HANDLE_HELD && --entry->facts.references == 0) {
+        count_loss(type);
         entry->facts.changed = callers;
         owner = die_if_unused(entry);
     }

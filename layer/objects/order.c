@@ -2,12 +2,15 @@
  * through commands that are newer than the first, so the window loses no order among those that are in it. */
 #include "layer/objects/order.h"
 
+#include "common/options.h"
 #include "layer/objects/elders.h"
+#include "layer/objects/users.h"
 
+#include <sys/param.h>
 #include <utlist.h>
 
-enum { WORDS = ORDER_WINDOW / 64 };
-_Static_assert(ORDER_WINDOW % 64 == 0, "a set is whole words");
+enum { WORDS = ORDER_WORDS, LIKENESSES_KEPT = 1024 };
+_Static_assert(ORDER_WINDOW % 64 == 0 && !(ORDER_WINDOW & (ORDER_WINDOW - 1)), "a set is a ring of whole words");
 
 struct slot {
     struct tickets past; /* itself included */
@@ -20,6 +23,7 @@ struct slot {
 struct queue_order {
     struct tickets commands; /* with all that they follow */
     ticket barrier;
+    ticket open_end; /* its latest command, if that has no event and nobody is waiting for it; or 0 */
     unsigned track;
 };
 
@@ -38,23 +42,37 @@ static struct lock lock = LOCK(LOCK_ORDER);
 static struct slot slots[ORDER_WINDOW];
 /* All end at the newest ticket. A stall is a command that may wait, or fail, for a reason that is not in the window. */
 static struct tickets unended, gates, stalls, buffered;
-static size_t gates_out_of_window;
+static size_t gates_in_window, gates_out_of_window;
 static bool has_lost_stall; /* one has left the window */
 static bool has_failed_gate;
 static bool has_guessed; /* an unknown event was taken to follow everything, so a past may hold too much */
+
+/* The latest command of each likeness. A look without the lock only says whether to take it. */
+static struct latest {
+    _Atomic uint64_t likeness;
+    ticket ticket;
+} latest[LIKENESSES_KEPT];
 
 static void before_fork(void) { lock_take_for_fork(&lock); }
 static void after_fork(void) { lock_drop(&lock); }
 __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(before_fork, after_fork, after_fork); }
 
+static void put(struct tickets *set, ticket member) { set->bits[member / 64 % WORDS] |= (uint64_t)1 << member % 64; }
+static void take(struct tickets *set, ticket member) {
+    set->bits[member / 64 % WORDS] &= ~((uint64_t)1 << member % 64);
+}
+
 /* Moves the end of the set's window forward. */
-static void slide(struct tickets *set, ticket newest) {
-    uint64_t words = (newest - set->newest) / 64, bits = (newest - set->newest) % 64;
-    for (size_t i = WORDS; i-- > 0;) {
-        uint64_t high = i >= words ? set->bits[i - words] : 0, low = i > words ? set->bits[i - words - 1] : 0;
-        set->bits[i] = bits ? high << bits | low >> (64 - bits) : high;
-    }
+static inline void slide(struct tickets *set, ticket newest) {
+    uint64_t count = newest - set->newest;
     set->newest = newest;
+    if (count == 1) take(set, newest);
+    else if (count >= ORDER_WINDOW) memset(set->bits, 0, sizeof set->bits);
+    else
+        for (ticket first = newest - count + 1, run = 0; first <= newest; first += run) {
+            run = MIN(newest + 1 - first, 64 - first % 64);
+            set->bits[first / 64 % WORDS] &= ~(UINT64_MAX >> (64 - run) << first % 64);
+        }
 }
 
 static void join(struct tickets *set, struct tickets older) {
@@ -71,24 +89,34 @@ static void cover_tracks(struct tickets *set, ticket newest) {
 }
 
 static bool holds(const struct tickets *set, ticket member) {
-    uint64_t age = set->newest - member;
-    return age < ORDER_WINDOW && set->bits[age / 64] >> age % 64 & 1;
+    return set->newest - member < ORDER_WINDOW && set->bits[member / 64 % WORDS] >> member % 64 & 1;
 }
 
 static struct slot *slot_of(ticket member) { return &slots[member % ORDER_WINDOW]; }
 static bool in_window(ticket member) { return unended.newest - member < ORDER_WINDOW; }
 
-/* Takes the newest member out of `*bits`, which is a part of one word of a set that is up to date. */
-static struct slot *take_slot(uint64_t *bits, size_t word) {
-    size_t age = word * 64 + (size_t)__builtin_ctzll(*bits);
-    *bits &= *bits - 1;
-    return slot_of(unended.newest - age);
+/* The newest member of a set that is up to date, among those before `later`; or 0. */
+static ticket newest_before(const uint64_t bits[WORDS], ticket later) {
+    for (ticket at = later - 1; at && in_window(at); at = at < 64 ? 0 : at - at % 64 - 1) {
+        uint64_t word = bits[at / 64 % WORDS] << (63 - at % 64);
+        ticket found = word ? at - (ticket)__builtin_clzll(word) : 0;
+        if (word) return in_window(found) ? found : 0;
+    }
+    return 0;
+}
+
+/* Returns the slot's reference. */
+static struct ordered *vacate(struct slot *slot) {
+    struct ordered *command = slot->command;
+    users_remove(slot->past.newest, slot->track, &command->usage);
+    slot->command = NULL;
+    return command;
 }
 
 /* Releasing a command can end in a call to the driver, so it is done after unlocking. */
 static void drop(struct slot *slot, struct ordered **dropped) {
-    if (slot->command) LL_PREPEND2(*dropped, slot->command, next_dropped);
-    slot->command = NULL;
+    struct ordered *command = slot->command ? vacate(slot) : NULL;
+    if (command) LL_PREPEND2(*dropped, command, next_dropped);
 }
 
 static void unlock_and_release(struct ordered *dropped) {
@@ -100,14 +128,16 @@ static void unlock_and_release(struct ordered *dropped) {
 }
 
 static void add_stall(ticket member) {
-    uint64_t age = stalls.newest - member;
-    if (age < ORDER_WINDOW) stalls.bits[age / 64] |= (uint64_t)1 << age % 64;
+    if (in_window(member)) put(&stalls, member);
 }
 
 /* What holds up the oldest command, which is about to leave the window, still holds up those that follow it. */
 static void bequeath_stall(void) {
-    if (!((gates.bits[WORDS - 1] | (stalls.bits[WORDS - 1] & unended.bits[WORDS - 1])) >> 63)) return;
     ticket oldest = unended.newest - (ORDER_WINDOW - 1);
+    bool is_gate = holds(&gates, oldest);
+    if (!is_gate && !(holds(&stalls, oldest) && holds(&unended, oldest))) return;
+    gates_in_window -= is_gate;
+    gates_out_of_window += is_gate;
     has_lost_stall = true;
     for (ticket each = oldest + 1; each <= unended.newest; each++)
         if (!holds(&stalls, each) && holds(&slot_of(each)->past, oldest)) add_stall(each);
@@ -115,18 +145,23 @@ static void bequeath_stall(void) {
 
 static bool is_unknown(ticket awaited) { return !awaited || (has_lost_stall && !in_window(awaited)); }
 
-static struct slot *new_slot(struct ordered **dropped) {
+/* The command follows `start`, which may be NULL. */
+static struct slot *new_slot(const struct tickets *start, struct ordered **dropped) {
     ticket newest = unended.newest + 1;
     bequeath_stall();
     slide(&stalls, newest);
-    gates_out_of_window += gates.bits[WORDS - 1] >> 63;
     slide(&unended, newest);
     slide(&gates, newest);
-    unended.bits[0] |= 1;
-    cover_tracks(&unended, newest);
+    put(&unended, newest);
+    for (size_t i = 0; i < ORDER_TRACKS; i++) unended.tracks[i] = newest;
     struct slot *slot = slot_of(newest);
-    if (slot->command) elders_add(slot->command, slot->queue, slot->track, dropped);
-    *slot = (struct slot){.past = {.newest = newest, .bits = {1}}};
+    if (slot->command) elders_add(vacate(slot), slot->queue, slot->track, dropped);
+    if (start) slot->past = *start;
+    else slot->past = (struct tickets){.newest = newest};
+    slide(&slot->past, newest);
+    put(&slot->past, newest);
+    slot->queue = NULL;
+    slot->gate = NULL;
     return slot;
 }
 
@@ -136,30 +171,25 @@ static void follow(struct tickets *past, ticket earlier) {
     else cover_tracks(past, earlier);
 }
 
-static void follow_queue(struct tickets *past, struct queue *queue, const struct request *request) {
-    struct queue_order *order = order_of(queue);
-    if (!queue->is_loose || request->follows_queue) join(past, order->commands);
-    else if (order->barrier) follow(past, order->barrier);
-}
-
-static void add_to_queue(struct tickets *past, struct queue *queue, const struct request *request) {
-    struct queue_order *order = order_of(queue);
-    past->tracks[order->track] = past->newest;
+static void add_to_queue(struct tickets *past, const struct queue *queue, struct queue_order *order,
+                         const struct request *request) {
+    past->tracks[order->track] = order->commands.tracks[order->track] = past->newest;
     if (request->is_barrier || !queue->is_loose) order->barrier = past->newest;
-    struct tickets earlier = order->commands;
-    order->commands = *past;
-    if (queue->is_loose) join(&order->commands, earlier);
+    order->open_end = request->event || request->is_buffered ? 0 : past->newest;
+    slide(&order->commands, past->newest);
+    put(&order->commands, past->newest);
+    if (queue->is_loose || request->wait_count) join(&order->commands, *past);
 }
 
-static void find_rivals(const struct tickets *past, uint64_t used, uint64_t written, struct standing *standing) {
-    for (size_t word = 0; word < WORDS; word++) {
-        for (uint64_t bits = unended.bits[word] & ~past->bits[word]; bits;) {
-            struct ordered *rival = take_slot(&bits, word)->command;
-            if (!rival || !(rival->used_spaces & written || rival->written_spaces & used)) continue;
-            standing_add_rival(standing, rival);
-        }
+static void find_rivals(const struct tickets *past, const struct usage *usage, struct standing *standing) {
+    uint64_t bits[WORDS], any = 0;
+    for (size_t i = 0; i < WORDS; i++) any |= bits[i] = unended.bits[i] & ~past->bits[i];
+    for (ticket each = any && users_narrow(bits, usage) ? unended.newest + 1 : 0;
+         each && (each = newest_before(bits, each));) {
+        struct ordered *rival = slot_of(each)->command;
+        if (HOLDS(rival) && usage_may_clash(&rival->usage, usage)) standing_add_rival(standing, rival);
     }
-    elders_find_rivals(past, used, written, standing);
+    elders_find_rivals(past, usage, standing);
 }
 
 static bool meets_gate(struct tickets set) {
@@ -181,47 +211,104 @@ static void give_ticket(cl_event event, ticket given) {
     if (record) record->ticket = given;
 }
 
-struct standing order_add(const struct request *request, struct ordered *command) {
-    struct queue *queue = queue_find(request->queue);
-    ticket *awaited = request->wait_count && request->wait_list ? calloc(request->wait_count, sizeof *awaited) : NULL;
-    for (cl_uint i = 0; awaited && i < request->wait_count; i++) awaited[i] = order_ticket(request->wait_list[i]);
+static struct latest *latest_like(uint64_t likeness, const struct request *request) {
+    return &latest[(likeness + ((uintptr_t)request->queue * 0x9e3779b97f4a7c15U >> 32)) % LIKENESSES_KEPT];
+}
 
-    struct ordered *dropped = NULL;
+struct placement {
+    const struct request *request;
+    struct queue *queue; /* a reference, or NULL */
+    ticket *awaited;
+    struct ordered *dropped;
+};
+
+static void begin_placing(struct placement *placement, const struct request *request) {
+    ticket *awaited = request->wait_count && request->wait_list ? malloc(request->wait_count * sizeof *awaited) : NULL;
+    for (cl_uint i = 0; awaited && i < request->wait_count; i++) awaited[i] = order_ticket(request->wait_list[i]);
+    *placement = (struct placement){request, queue_given(request->queue), awaited, NULL};
     lock_take(&lock);
-    struct slot *slot = new_slot(&dropped);
-    bool may_stall = request->may_stall || !queue || (order_of(queue)->barrier && is_unknown(order_of(queue)->barrier));
+}
+
+static void end_placing(struct placement *placement, ticket given) {
+    unlock_and_release(placement->dropped);
+    if (given && placement->request->event) give_ticket(*placement->request->event, given);
+    if (placement->awaited) free(placement->awaited);
+    record_release(placement->queue);
+}
+
+/* Takes over a reference to `command`, which is NULL if the queue is. */
+static void place(struct placement *placement, struct ordered *command, struct standing *standing) {
+    const struct request *request = placement->request;
+    const struct queue *queue = placement->queue;
+    struct queue_order *order = queue ? order_of(queue) : NULL;
+    bool follows_queue = queue && (!queue->is_loose || request->follows_queue);
+    struct slot *slot = new_slot(follows_queue ? &order->commands : NULL, &placement->dropped);
+    bool may_stall = request->may_stall || !queue || (order->barrier && is_unknown(order->barrier));
     for (cl_uint i = 0; i < request->wait_count; i++) {
-        ticket earlier = awaited ? awaited[i] : 0;
+        ticket earlier = placement->awaited ? placement->awaited[i] : 0;
         follow(&slot->past, earlier);
         may_stall |= is_unknown(earlier);
         has_guessed |= !earlier;
     }
     has_guessed |= !queue || queue->out_of_order != queue->is_loose;
     if (may_stall) add_stall(unended.newest);
-    if (queue) follow_queue(&slot->past, queue, request);
-    else follow(&slot->past, 0);
-    struct standing standing = {.ticket = unended.newest, .any_gate = meets_gate(gates)};
-    if (command && queue) {
-        command->ticket = standing.ticket;
+    if (!queue || (!follows_queue && order->barrier)) follow(&slot->past, queue ? order->barrier : 0);
+    standing->ticket = unended.newest;
+    standing->any_gate = gates_in_window || gates_out_of_window;
+    if (queue && command) {
+        struct latest *like = latest_like(command->likeness, request);
+        if (!command->first_ticket) command->first_ticket = standing->ticket;
+        atomic_store_explicit(&like->likeness, command->likeness, memory_order_relaxed);
+        atomic_store_explicit(&command->ticket, like->ticket = standing->ticket, memory_order_relaxed);
         slot->queue = queue;
-        slot->track = order_of(queue)->track;
-        slot->command = record_retain(command);
-        find_rivals(&slot->past, command->used_spaces, command->written_spaces, &standing);
+        slot->track = order->track;
+        slot->command = command;
+        find_rivals(&slot->past, &command->usage, standing);
+        users_add(standing->ticket, slot->track, &command->usage);
     }
-    if (queue) add_to_queue(&slot->past, queue, request);
-    if (request->is_buffered) slide(&buffered, standing.ticket), buffered.bits[0] |= 1;
-    unlock_and_release(dropped);
+    if (queue) add_to_queue(&slot->past, queue, order, request);
+    if (request->is_buffered) slide(&buffered, standing->ticket), put(&buffered, standing->ticket);
+}
 
-    if (request->event) give_ticket(*request->event, standing.ticket);
-    free(awaited);
-    record_release(queue);
+struct standing order_add(const struct request *request, struct ordered *command) {
+    struct placement placement;
+    struct standing standing = {0};
+    begin_placing(&placement, request);
+    place(&placement, placement.queue ? record_retain(command) : NULL, &standing);
+    end_placing(&placement, standing.ticket);
     return standing;
+}
+
+static bool joins_open_end(const struct placement *placement, ticket earlier) {
+    const struct request *request = placement->request;
+    return order_of(placement->queue)->open_end == earlier && !request->event && !request->wait_count &&
+           !request->is_buffered && !request->may_stall && !has_guessed;
+}
+
+/* While a user event is open, the host may yet put the later one in order with a rival, and not the earlier. */
+void *order_repeat(const struct request *request, uint64_t likeness,
+                   bool (*is_same)(const void *command, const void *data), const void *data,
+                   struct standing *standing) {
+    const struct latest *like = latest_like(likeness, request);
+    if (atomic_load_explicit(&like->likeness, memory_order_relaxed) != likeness || options()->no_shortcuts) return NULL;
+    struct placement placement;
+    begin_placing(&placement, request);
+    struct slot *slot = slot_of(like->ticket);
+    bool repeats = slot->command && slot->queue == placement.queue && placement.queue &&
+                   !placement.queue->out_of_order && !gates_in_window && !gates_out_of_window &&
+                   is_same(slot->command, data);
+    *standing = (struct standing){.superseded = repeats ? slot->past.newest : 0};
+    struct ordered *command = repeats ? record_retain(slot->command) : NULL;
+    if (repeats && joins_open_end(&placement, standing->superseded)) standing->ticket = standing->superseded;
+    else if (repeats) place(&placement, vacate(slot), standing);
+    end_placing(&placement, standing->ticket);
+    return command;
 }
 
 struct standing order_users(uint64_t space) {
     struct standing standing = {0};
     lock_take(&lock);
-    find_rivals(&(struct tickets){0}, 0, (uint64_t)1 << space % 64, &standing);
+    find_rivals(&(struct tickets){0}, &(struct usage){.written_spaces = (uint64_t)1 << space % 64}, &standing);
     lock_drop(&lock);
     return standing;
 }
@@ -229,9 +316,10 @@ struct standing order_users(uint64_t space) {
 void order_add_gate(cl_event event) {
     struct ordered *dropped = NULL;
     lock_take(&lock);
-    ticket gate = new_slot(&dropped)->past.newest;
+    ticket gate = new_slot(NULL, &dropped)->past.newest;
     slot_of(gate)->gate = event;
-    gates.bits[0] |= 1;
+    put(&gates, gate);
+    gates_in_window++;
     unlock_and_release(dropped);
     give_ticket(event, gate);
 }
@@ -240,8 +328,8 @@ void order_open_gate(ticket gate, bool has_failed) {
     lock_take(&lock);
     if (has_failed) add_stall(gate);
     has_failed_gate |= has_failed;
-    uint64_t age = gates.newest - gate;
-    if (in_window(gate)) gates.bits[age / 64] &= ~((uint64_t)1 << age % 64);
+    gates_in_window -= holds(&gates, gate);
+    if (in_window(gate)) take(&gates, gate);
     else if (gates_out_of_window) gates_out_of_window--;
     lock_drop(&lock);
 }
@@ -255,8 +343,7 @@ static struct tickets sure_past(const struct request *request) {
         lock_take(&lock);
         if (i == request->wait_count && queue) earlier = order_of(queue)->barrier;
         slide(&past, unended.newest);
-        uint64_t age = past.newest - earlier;
-        if (earlier && age < ORDER_WINDOW) past.bits[age / 64] |= (uint64_t)1 << age % 64;
+        if (earlier && in_window(earlier)) put(&past, earlier);
         if (earlier && !has_guessed) follow(&past, earlier);
         lock_drop(&lock);
     }
@@ -287,15 +374,13 @@ cl_event order_gate_before(const struct request *request) {
     struct tickets past = sure_past(request), queued = {0};
     if (request->follows_queue) queued = order_of_queue(request->queue);
     struct queue *queue = request->follows_queue ? queue_find(request->queue) : NULL;
-    cl_event gate = NULL;
     lock_take(&lock);
     slide(&past, unended.newest);
     if (queue && !has_guessed) join(&past, queued);
     /* A failure ends the commands that depend on it, whatever else they wait for. */
-    for (size_t word = 0; !gate && !has_failed_gate && word < WORDS; word++) {
-        uint64_t bits = past.bits[word] & gates.bits[word];
-        if (bits) gate = take_slot(&bits, word)->gate;
-    }
+    for (size_t i = 0; i < WORDS; i++) past.bits[i] &= gates.bits[i];
+    ticket found = has_failed_gate ? 0 : newest_before(past.bits, unended.newest + 1);
+    cl_event gate = found ? slot_of(found)->gate : NULL;
     lock_drop(&lock);
     record_release(queue);
     return gate;
@@ -321,6 +406,7 @@ struct tickets order_of_queue(cl_command_queue handle) {
     struct queue *queue = queue_find(handle);
     lock_take(&lock);
     struct tickets commands = queue ? order_of(queue)->commands : unended;
+    if (queue) order_of(queue)->open_end = 0;
     lock_drop(&lock);
     record_release(queue);
     return commands;
@@ -333,7 +419,7 @@ struct tickets order_up_to(ticket command, bool inclusive) {
     else if (in_window(command)) past = slot_of(command)->past;
     else cover_tracks(&past, command);
     lock_drop(&lock);
-    if (command && !inclusive) past.bits[0] &= ~(uint64_t)1;
+    if (command && !inclusive) take(&past, command);
     return past;
 }
 
@@ -354,7 +440,8 @@ void order_end(const struct tickets *commands) {
     lock_take(&lock);
     slide(&ended, unended.newest);
     for (size_t word = 0; word < WORDS; word++) {
-        for (uint64_t bits = unended.bits[word] & ended.bits[word]; bits;) drop(take_slot(&bits, word), &dropped);
+        for (uint64_t bits = unended.bits[word] & ended.bits[word]; bits; bits &= bits - 1)
+            drop(&slots[word * 64 + (size_t)__builtin_ctzll(bits)], &dropped);
         unended.bits[word] &= ~ended.bits[word];
     }
     elders_end(&ended, &dropped);
@@ -365,8 +452,8 @@ void order_forget(const struct queue *queue) {
     struct ordered *dropped = NULL;
     lock_take(&lock);
     for (size_t word = 0; word < WORDS; word++) {
-        for (uint64_t bits = unended.bits[word]; bits;) {
-            struct slot *slot = take_slot(&bits, word);
+        for (uint64_t bits = unended.bits[word]; bits; bits &= bits - 1) {
+            struct slot *slot = &slots[word * 64 + (size_t)__builtin_ctzll(bits)];
             if (!queue || slot->queue == queue) drop(slot, &dropped);
         }
     }

@@ -4,13 +4,15 @@
 #pragma once
 
 #include "layer/objects/records.h"
+#include "layer/objects/usage.h"
 
-enum { ORDER_WINDOW = 2048, ORDER_TRACKS = 8 };
+enum { ORDER_WINDOW = 2048, ORDER_WORDS = ORDER_WINDOW / 64, ORDER_TRACKS = 8 };
 
-/* A set within the window that ends at `newest`: bit i stands for `newest` - i. A zeroed struct is empty. */
+/* A set within the window that ends at `newest`: a ticket's bit is its number modulo the window. A zeroed
+ * struct is empty. */
 struct tickets {
     ticket newest;
-    uint64_t bits[ORDER_WINDOW / 64];
+    uint64_t bits[ORDER_WORDS];
     ticket tracks[ORDER_TRACKS]; /* for those before the window: see elders.h */
 };
 
@@ -29,9 +31,9 @@ struct request {
 /* The start of a command's record: what the order needs of it. */
 struct ordered {
     struct record record;
-    ticket ticket;
-    /* A bit for each space that it uses or writes, modulo 64: most pairs of commands are told apart by these. */
-    uint64_t used_spaces, written_spaces;
+    _Atomic ticket ticket; /* changes: see order_repeat */
+    ticket first_ticket;
+    struct usage usage;
     uint64_t likeness; /* equal for commands from one place that use the same bytes */
     struct ordered *next_dropped;
 };
@@ -41,7 +43,8 @@ bool order_start(struct queue *queue);
 
 struct standing {
     ticket ticket;
-    bool any_gate; /* some user event was not set yet */
+    ticket superseded; /* by order_repeat, or 0 */
+    bool any_gate;     /* some user event was not set yet */
     /* Earlier commands that nothing puts before this one, and that may use its memory. The caller releases each, and
      * frees the array. */
     size_t rival_count;
@@ -51,6 +54,12 @@ struct standing {
 
 /* Keeps a reference to `command`, which may be NULL, until it has ended or is forgotten. */
 struct standing order_add(const struct request *request, struct ordered *command);
+/* Whatever races with a command races with the same command later in an in-order queue. So if one of this likeness is
+ * pending there, and `is_same` agrees, it moves to the new place, and is returned as a reference. Where nothing could
+ * come between the two, it keeps its ticket, and has no rivals that it has not met. Otherwise this does nothing, and
+ * returns NULL. `is_same` runs with a lock held. */
+void *order_repeat(const struct request *request, uint64_t likeness,
+                   bool (*is_same)(const void *command, const void *data), const void *data, struct standing *standing);
 /* The commands that have not been seen to end and may use the space, as rivals. */
 struct standing order_users(uint64_t space);
 

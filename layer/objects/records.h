@@ -118,6 +118,11 @@ struct arg {
     cl_int(CL_API_CALL *set_pointer)(cl_kernel, cl_uint, const void *); /* the driver's call that set `pointer` */
 };
 
+static inline bool arg_equals(const struct arg *a, const struct arg *b) {
+    return a->kind == b->kind && a->size == b->size && a->memory == b->memory && a->pointer == b->pointer &&
+           a->set_pointer == b->set_pointer && (a->kind != ARG_VALUE || !memcmp(a->value, b->value, a->size));
+}
+
 struct kernel {
     struct record record;
     cl_kernel handle;
@@ -164,6 +169,10 @@ static inline struct queue *queue_find(cl_command_queue handle) { return record_
 static inline struct memory *memory_find(cl_mem handle) { return record_find(RECORD_MEMORY, handle); }
 static inline struct kernel *kernel_find(cl_kernel handle) { return record_find(RECORD_KERNEL, handle); }
 static inline struct event *event_find(cl_event handle) { return record_find(RECORD_EVENT, handle); }
+/* Likewise, for a handle that the call under way was given: see record_find_given. */
+static inline struct queue *queue_given(cl_command_queue handle) { return record_find_given(RECORD_QUEUE, handle); }
+static inline struct memory *memory_given(cl_mem handle) { return record_find_given(RECORD_MEMORY, handle); }
+static inline struct kernel *kernel_given(cl_kernel handle) { return record_find_given(RECORD_KERNEL, handle); }
 /* The SVM or USM allocation that holds the byte. If it is `released`, malloc may have reused the address since. */
 struct memory *memory_at(const void *pointer);
 

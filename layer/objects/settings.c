@@ -9,6 +9,8 @@ struct settings {
     struct lock lock;
     struct arguments *current;
     const char *lost;
+    _Atomic uint64_t stamp; /* or 0 */
+    uint64_t mattering;
 };
 
 static atomic_bool all_lost;
@@ -85,6 +87,8 @@ struct settings *settings_new(cl_uint arg_count, struct settings *like) {
     return NULL;
 }
 
+static void unstamp(struct settings *settings) { atomic_store_explicit(&settings->stamp, 0, memory_order_release); }
+
 /* The current arguments, once no launch shares them; NULL if memory ran out. The caller holds the lock. */
 static struct arguments *changeable(struct settings *settings) {
     if (settings->current->record.references == 1) return settings->current;
@@ -95,35 +99,43 @@ static struct arguments *changeable(struct settings *settings) {
     return copy;
 }
 
-static struct memory *memory_of(struct arg arg) {
-    if (arg.kind == ARG_POINTER) return memory_at(arg.pointer);
+struct memory *arg_find_memory(const struct arg *arg) {
+    if (arg->kind == ARG_POINTER) return memory_at(arg->pointer);
     cl_mem handle = NULL;
-    if (arg.kind == ARG_VALUE && arg.size == sizeof(cl_mem)) memcpy(&handle, arg.value, sizeof(cl_mem));
+    if (arg->kind == ARG_VALUE && arg->size == sizeof(cl_mem)) memcpy(&handle, arg->value, sizeof(cl_mem));
     return handle ? memory_find(handle) : NULL;
 }
 
 /* The caller holds the lock, and gives up a reference to the argument's memory. */
 static void change_arg(struct settings *settings, cl_uint index, struct arg arg) {
+    const struct arg *before = &settings->current->at[index];
+    bool is_number = arg.kind == ARG_VALUE && before->kind == ARG_VALUE && arg.size == before->size && !arg.memory &&
+                     !before->memory;
+    if (!is_number || settings->mattering & settings_bit(index)) unstamp(settings);
     struct arguments *arguments = changeable(settings);
     struct memory *old = arguments ? arguments->at[index].memory : NULL;
     if (arguments && store_arg(&arguments->at[index], arg)) record_release(old);
-    else settings->lost = REASON_NO_MEMORY;
+    else settings->lost = REASON_NO_MEMORY, unstamp(settings);
     record_release(arg.memory);
 }
 
-void settings_set_arg(const struct kernel *record, cl_uint index, struct arg arg) {
-    if (record && index < record->arg_count) {
-        arg.memory = pools_narrow(memory_of(arg), arg.pointer);
+void settings_set_arg(const struct kernel *record, cl_uint index, struct arg *arg) {
+    arg->memory = pools_narrow(arg->memory, arg->pointer);
+    bool is_news = record && index < record->arg_count;
+    if (is_news) {
         lock_take(&record->settings->lock);
-        change_arg(record->settings, index, arg);
+        is_news = !arg_equals(&record->settings->current->at[index], arg);
+        if (is_news) change_arg(record->settings, index, *arg);
         lock_drop(&record->settings->lock);
     }
+    if (!is_news) record_release(arg->memory);
 }
 
 void settings_set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
     struct kernel *record = kernel_find(kernel);
     if (!record) return;
     lock_take(&record->settings->lock);
+    unstamp(record->settings);
     struct arguments *arguments = changeable(record->settings);
     if (!arguments || !store_exec_info(arguments, name, size, value)) record->settings->lost = REASON_NO_MEMORY;
     lock_drop(&record->settings->lock);
@@ -135,6 +147,7 @@ void settings_lose(cl_kernel kernel, const char *why) {
     if (!record) return;
     lock_take(&record->settings->lock);
     record->settings->lost = why;
+    unstamp(record->settings);
     lock_drop(&record->settings->lock);
     record_release(record);
 }
@@ -153,8 +166,9 @@ static struct memory *memory_by_now(const struct arg *arg) {
 
 static void follow_reallocations(struct settings *settings) {
     for (cl_uint i = 0; i < settings->current->count; i++) {
+        const struct memory *memory = settings->current->at[i].memory;
+        if (!memory || !(memory->released || pools_are_in(memory_whole(memory)))) continue;
         struct arg arg = settings->current->at[i];
-        if (!arg.memory || !(arg.memory->released || pools_are_in(memory_whole(arg.memory)))) continue;
         arg.memory = memory_by_now(&arg);
         if (arg.memory != settings->current->at[i].memory) change_arg(settings, i, arg);
         else record_release(arg.memory);
@@ -168,6 +182,21 @@ struct arguments *settings_take(struct settings *settings, const char **lost) {
     *lost = all_lost ? "clsan could not wrap an extension's function" : settings->lost;
     lock_drop(&settings->lock);
     return arguments;
+}
+
+uint64_t settings_stamp(struct settings *settings, const struct arguments *arguments, uint64_t mattering) {
+    static _Atomic uint64_t stamps;
+    lock_take(&settings->lock);
+    bool are_current = settings->current == arguments && !settings->lost;
+    if (are_current && !settings->stamp) atomic_store_explicit(&settings->stamp, ++stamps, memory_order_release);
+    settings->mattering |= mattering;
+    uint64_t stamp = are_current ? settings->stamp : 0;
+    lock_drop(&settings->lock);
+    return stamp;
+}
+
+bool settings_have_stamp(const struct settings *settings, uint64_t stamp) {
+    return stamp && settings->stamp == stamp && !all_lost;
 }
 
 cl_int arg_apply(const struct arg *arg, cl_kernel target, cl_uint index) {

@@ -22,8 +22,11 @@ struct arguments {
 /* A record, or NULL if memory ran out. A clone starts from `like`, which is otherwise NULL. */
 struct settings *settings_new(cl_uint arg_count, struct settings *like);
 
-/* Each follows a call that succeeded. `arg` is copied, with its value; its `memory` is looked up here. */
-void settings_set_arg(const struct kernel *record, cl_uint index, struct arg arg);
+/* What the value is the handle of, or the pointer points into. Returns a reference, or NULL. */
+struct memory *arg_find_memory(const struct arg *arg);
+
+/* Each follows a call that succeeded. `arg` is copied, with its value, and gives up a reference to its `memory`. */
+void settings_set_arg(const struct kernel *record, cl_uint index, struct arg *arg);
 void settings_set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value);
 /* The kernel was changed in a way that a twin cannot be given. `why` is a constant. */
 void settings_lose(cl_kernel kernel, const char *why);
@@ -32,6 +35,13 @@ void settings_lose_all(void);
 
 /* Returns a reference. Sets `*lost` to why they cannot be relied on, or to NULL. */
 struct arguments *settings_take(struct settings *settings, const char **lost);
+
+/* Returns a number that no other settings ever have, and that these keep until they change; or 0, if they are no longer
+ * `arguments`. Another value of the same size is a change only for the arguments that some caller has named in
+ * `mattering`, by settings_bit. */
+uint64_t settings_stamp(struct settings *settings, const struct arguments *arguments, uint64_t mattering);
+bool settings_have_stamp(const struct settings *settings, uint64_t stamp);
+static inline uint64_t settings_bit(cl_uint index) { return (uint64_t)1 << index % 64; }
 
 /* A new record with `count` arguments, of which those that `from` lacks are unset; or NULL if memory ran out. */
 struct arguments *arguments_copy(const struct arguments *from, cl_uint count);

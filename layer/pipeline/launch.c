@@ -2,6 +2,7 @@
  * Whatever goes wrong on the way, the application's own call is made in the end, and its result is the driver's. */
 #include "layer/launch/pending.h"
 #include "layer/pipeline/pipeline.h"
+#include "layer/pipeline/precedents.h"
 #include "layer/pipeline/room.h"
 
 #include "common/options.h"
@@ -12,6 +13,7 @@
 #include "layer/launch/exit.h"
 #include "layer/launch/fatal.h"
 #include "layer/lift/lift.h"
+#include "layer/lift/modules.h"
 #include "layer/objects/allocations.h"
 #include "layer/objects/settings.h"
 #include "layer/objects/written.h"
@@ -73,7 +75,7 @@ static cl_int check_and_enqueue(struct pending_launch *pending) {
     request.may_stall = pending->enqueued && twin_may_stall(launch);
     if (pending->enqueued && !pending->runs_twin) twin_note_original(launch->kernel);
     if (pending->enqueued && pending->filtered) launch->ticket = commands_add_request(&request);
-    else if (pending->enqueued) commands_add_launch(launch, &request);
+    else if (pending->enqueued) precedents_note(pending, commands_add_launch(launch, &request));
 
     pending_report_gaps(pending);
     pending->call = NULL;
@@ -170,21 +172,29 @@ static struct kernel *built_for(struct kernel *kernel, cl_device_id device) {
     return kernel;
 }
 
-static struct pending_launch *pending_new(const struct launch_call *call) {
-    struct queue *queue = queue_find(call->queue);
-    struct kernel *kernel = kernel_find(call->kernel);
-    struct pending_launch *pending = NULL;
-    if (queue && kernel) {
-        collect_ended(queue);
-        pending = record_new(sizeof *pending, pending_destroy);
-    }
-    if (pending) {
-        pending->launch.queue = record_retain(queue);
-        pending->launch.kernel = record_retain(built_for(kernel, queue->device));
-    }
-    record_release(kernel);
-    record_release(queue);
+static struct pending_launch *pending_new(struct queue *queue, struct kernel *kernel, const struct callers *callers) {
+    struct pending_launch *pending = record_new(sizeof *pending, pending_destroy);
+    if (!pending) return NULL;
+    pending->launch.queue = record_retain(queue);
+    pending->launch.kernel = record_retain(built_for(kernel, queue->device));
+    pending->launch.callers = *callers;
     return pending;
+}
+
+static cl_int admit(struct launch *launch, struct launch *as_called) {
+    cl_int status = commands_admit_launch(launch);
+    return status == CL_SUCCESS ? arguments_admit_launch(as_called) : status;
+}
+
+/* The arguments are judged by the kernel that the application knows. */
+static cl_int lift_and_admit(struct pending_launch *pending, const char **why) {
+    struct launch as_called = pending->launch;
+    record_retain(as_called.kernel);
+    *why = lift_launch(&pending->launch, &pending->arguments);
+    as_called.args = pending->launch.args;
+    cl_int status = admit(&pending->launch, &as_called);
+    record_release(as_called.kernel);
+    return status;
 }
 
 /* For --sync. A launch that may be waiting for the host would never end if the host waited for it. */
@@ -199,22 +209,51 @@ static void await_findings(const struct pending_launch *pending) {
             pending->launch.kernel->name);
 }
 
-cl_int launch_run(const struct launch_call *call) {
-    struct pending_launch *pending = pending_new(call);
+static cl_int run_in_full(const struct launch_call *call, struct pending_launch *pending) {
     if (!pending)
         return pass_on(call, "clsan has no record of the kernel or its queue, for want of memory or because "
                              "an extension that it does not know made them");
-    callers_capture(&pending->launch.callers);
     const char *why = prepare(pending, call);
-    struct launch as_called = pending->launch;
-    record_retain(as_called.kernel);
-    if (!why) why = lift_launch(&pending->launch, &pending->arguments);
-    as_called.args = pending->launch.args;
-    cl_int status = commands_admit_launch(&pending->launch);
-    if (status == CL_SUCCESS) status = arguments_admit_launch(&as_called);
-    record_release(as_called.kernel);
+    cl_int status = !why && modules_of(pending->launch.kernel->build) ? lift_and_admit(pending, &why)
+                                                                      : admit(&pending->launch, &pending->launch);
     if (status == CL_SUCCESS) status = why ? pass_on(call, why) : check_and_enqueue(pending);
     if (status == CL_SUCCESS && (options()->sync || options()->break_on_error)) await_findings(pending);
     record_release(pending);
+    return status;
+}
+
+static void add_command(const struct launch_call *call, struct pending_launch *pending) {
+    struct request request = request_of(call);
+    if (!pending || prepare(pending, call)) commands_add_request(&request);
+    else precedents_update(call, &pending->launch, commands_add_launch(&pending->launch, &request));
+    record_release(pending);
+}
+
+/* Returns false, having done nothing, if the launch has no precedent. */
+static bool run_as_before(const struct launch_call *call, struct queue *queue, struct kernel *kernel,
+                          const struct callers *callers, cl_int *status) {
+    struct command_key command = {0};
+    if (!precedents_follow(call, kernel, queue, callers, &command)) return false;
+    do *status = enqueue_as_called(call, call->event);
+    while (*status != CL_SUCCESS && context_make_room(queue->context, *status));
+    if (*status != CL_SUCCESS) return true;
+    struct request request = request_of(call);
+    if (!commands_repeat_launch(command, &request)) add_command(call, pending_new(queue, kernel, callers));
+    report_launch(kernel->name, COVERAGE_PROVED);
+    return true;
+}
+
+cl_int launch_run(const struct launch_call *call) {
+    struct queue *queue = queue_given(call->queue);
+    struct kernel *kernel = kernel_given(call->kernel);
+    struct callers callers;
+    callers_capture(&callers);
+    cl_int status = CL_SUCCESS;
+    if (queue) collect_ended(queue);
+    if (!queue || !kernel) status = run_in_full(call, NULL);
+    else if (!run_as_before(call, queue, kernel, &callers, &status))
+        status = run_in_full(call, pending_new(queue, kernel, &callers));
+    record_release(kernel);
+    record_release(queue);
     return status;
 }

@@ -62,7 +62,7 @@ static void follow(const struct transfer *transfer) {
 }
 
 static void find_memory(struct side *side) {
-    if (side->handle) side->memory = memory_find(side->handle);
+    if (side->handle) side->memory = memory_given(side->handle);
     else if (side->pointer) side->memory = memory_at(side->pointer);
 }
 
@@ -94,10 +94,11 @@ static void find_blocks(struct transfer *transfer) {
 /* Leaves an error in `status` if the driver must not be called. */
 static void begin(struct transfer *transfer) {
     transfer->begun = true;
-    transfer->queue = queue_find(transfer->queue_handle);
+    transfer->queue = queue_given(transfer->queue_handle);
     find_memory(&transfer->source);
     find_memory(&transfer->target);
     find_blocks(transfer);
+    transfer_find_uses(transfer);
     callers_capture(&transfer->callers);
     transfer->status = commands_admit_transfer(transfer);
 }

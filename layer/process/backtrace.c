@@ -32,8 +32,9 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *dat
 /* Outwards, and only while all so far agree, so that each word read is on the live stack. */
 __attribute__((no_sanitize("address"))) static bool is_current(const struct stack *stack, const void *frame) {
     int same = 0;
-    while (stack->frame == frame && same < stack->depth && *stack->words[same] == stack->callers.at[same]) same++;
-    return same && same == stack->depth;
+    int depth = stack->frame == frame ? stack->depth : 0;
+    while (same < depth && *stack->words[same] == stack->callers.at[same]) same++;
+    return same && same == depth;
 }
 
 /* A loop makes its calls in the same order each time, so the first guess is nearly always right. */

@@ -75,7 +75,8 @@ static void find_interpreter(void) {
 
 void python_enter_call(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_interpreter);
+    static atomic_bool has_looked;
+    if (!has_looked) pthread_once(&once, find_interpreter), has_looked = true;
     if (!py.is_there) return;
     call.depth++;
     call.has_looked = false;

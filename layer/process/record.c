@@ -12,6 +12,24 @@ struct attachment {
 static struct lock lock = LOCK(LOCK_RECORDS);
 static struct record *tables[RECORD_TYPES];
 
+/* Each thread keeps its latest look-ups of records that the application held. They are good until the era of their type
+ * changes, which it does when any such record leaves the table or the application's hands. */
+enum { LOOK_UPS_KEPT = 32 };
+
+struct look_up {
+    const void *handle;
+    struct record *record;
+    uint64_t era;
+};
+
+static struct { _Alignas(64) _Atomic uint64_t count; } eras[RECORD_TYPES];
+
+static uint64_t era_of(enum record_type type) { return (eras[type].count + 1) * RECORD_TYPES + type; }
+
+static void end_era(enum record_type type) {
+    if (type != RECORD_EVENT) eras[type].count++;
+}
+
 static void before_fork(void) { lock_take_for_fork(&lock); }
 static void after_fork(void) { lock_drop(&lock); }
 
@@ -31,36 +49,32 @@ static void unlist(struct record *record) {
     if (!record || !record->key) return;
     HASH_DELETE(hh, tables[record->type], record);
     record->key = NULL;
+    if (record->held) end_era(record->type);
+    atomic_store_explicit(&record->is_listed, false, memory_order_release);
 }
 
+/* Not by calloc, which passes over the thread's cache of blocks and so takes a lock. */
 void *record_new(size_t size, void (*destroy)(void *record)) {
-    struct record *record = calloc(1, size);
+    struct record *record = malloc(size);
     if (!record) return NULL;
-    atomic_init(&record->references, 1);
-    record->destroy = destroy;
+    *record = (struct record){.references = 1, .destroy = destroy};
+    memset(record + 1, 0, size - sizeof *record);
     return record;
 }
 
-void *record_retain(void *record) {
-    if (record) atomic_fetch_add_explicit(&((struct record *)record)->references, 1, memory_order_relaxed);
-    return record;
-}
-
-void record_release(void *record) {
-    struct record *self = record;
-    if (!self || atomic_fetch_sub(&self->references, 1) != 1) return;
-    if (self->published) {
+void record_destroy(struct record *record) {
+    if (record->is_listed) {
         lock_take(&lock);
-        unlist(self);
+        unlist(record);
         lock_drop(&lock);
     }
-    for (struct attachment *latest = self->attachments; latest; latest = self->attachments) {
-        if (latest->key->destroy) latest->key->destroy(latest->data, self);
-        self->attachments = latest->next;
+    for (struct attachment *latest = record->attachments; latest; latest = record->attachments) {
+        if (latest->key->destroy) latest->key->destroy(latest->data, record);
+        record->attachments = latest->next;
         free(latest);
     }
-    if (self->destroy) self->destroy(self);
-    free(self);
+    if (record->destroy) record->destroy(record);
+    free(record);
 }
 
 static void *find_among(struct attachment *list, const struct attachment_key *key) {
@@ -92,12 +106,12 @@ bool record_list(void *record, enum record_type type, const void *handle) {
     struct record *self = record;
     lock_take(&lock);
     unlist(look_up(type, handle));
-    self->published = true;
     self->type = type;
     self->key = handle;
     HASH_ADD_BYHASHVALUE(hh, tables[type], key, sizeof handle, hash_of(handle), self);
     bool listed = self->hh.tbl != NULL;
     if (!listed) self->key = NULL;
+    atomic_store_explicit(&self->is_listed, listed, memory_order_release);
     lock_drop(&lock);
     return listed;
 }
@@ -107,7 +121,7 @@ bool record_publish(void *record, enum record_type type, const void *handle) {
         record_unlist(type, handle);
         return false;
     }
-    atomic_store(&((struct record *)record)->held, 1);
+    atomic_store_explicit(&((struct record *)record)->held, 1, memory_order_relaxed);
     if (record_list(record, type, handle)) return true;
     record_release(record);
     return false;
@@ -126,6 +140,16 @@ void *record_find(enum record_type type, const void *handle) {
     struct record *record = look_up(type, handle);
     if (record && !retain_if_alive(record)) record = NULL;
     lock_drop(&lock);
+    return record;
+}
+
+void *record_find_given(enum record_type type, const void *handle) {
+    static _Thread_local struct look_up latest[LOOK_UPS_KEPT];
+    struct look_up *kept = &latest[hash_of(handle) % LOOK_UPS_KEPT];
+    uint64_t era = era_of(type);
+    if (kept->handle == handle && kept->era == era) return record_retain(kept->record);
+    struct record *record = record_find(type, handle);
+    if (record && record->held && type != RECORD_EVENT) *kept = (struct look_up){handle, record, era};
     return record;
 }
 
@@ -152,9 +176,11 @@ bool record_drop(void *record) {
     unsigned held = self ? atomic_load(&self->held) : 0;
     while (held && !atomic_compare_exchange_weak(&self->held, &held, held - 1)) {
     }
+    if (held != 1) return false;
+    end_era(self->type);
     /* The caller's own reference remains. */
-    if (held == 1) self->references--;
-    return held == 1;
+    self->references--;
+    return true;
 }
 
 void record_let_go(enum record_type type, const void *handle) {

@@ -24,7 +24,7 @@ struct record {
     atomic_uint held; /* the application's references to the handle, which together own one of `references` */
     void (*destroy)(void *record);
     struct attachment *_Atomic attachments;
-    bool published;
+    atomic_bool is_listed;
     enum record_type type;
     const void *key; /* the handle, while the record is in the table */
     UT_hash_handle hh;
@@ -33,8 +33,16 @@ struct record {
 /* A zeroed record of `size` bytes with one reference, or NULL. `destroy` frees what it owns, but not the record. */
 void *record_new(size_t size, void (*destroy)(void *record));
 /* Both accept NULL. record_retain returns its argument. */
-void *record_retain(void *record);
-void record_release(void *record);
+static inline void *record_retain(void *record) {
+    if (record) atomic_fetch_add_explicit(&((struct record *)record)->references, 1, memory_order_relaxed);
+    return record;
+}
+
+void record_destroy(struct record *record);
+
+static inline void record_release(void *record) {
+    if (record && atomic_fetch_sub(&((struct record *)record)->references, 1) == 1) record_destroy(record);
+}
 
 /* How a module keeps data of its own with a record, which need not know of it. The key's address names the data. */
 struct attachment_key {
@@ -58,6 +66,9 @@ bool record_publish(void *record, enum record_type type, const void *handle);
 bool record_list(void *record, enum record_type type, const void *handle);
 /* Returns a reference, for the caller to release, or NULL. */
 void *record_find(enum record_type type, const void *handle);
+/* Likewise, and mostly with no lock, for a handle that the application has given to the call that this thread is in:
+ * no other thread may release that one before the call has begun. */
+void *record_find_given(enum record_type type, const void *handle);
 /* Takes whatever is listed under the handle out of the table. */
 void record_unlist(enum record_type type, const void *handle);
 /* Calls `visit` on each listed record of a type, with the table locked. */

@@ -184,7 +184,7 @@ static struct rewritten *find_or_rewrite(struct twin_build *twins, const struct 
     return rewritten;
 }
 
-struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **why) {
+static struct twin_kernel *find_kernel(const struct launch *launch, const char **why) {
     struct build *build = launch->kernel->build;
     const char *name = launch->kernel->entry;
     *why = build->unit_count ? REASON_NO_MEMORY : build->no_source;
@@ -200,4 +200,17 @@ struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **w
         if (!strcmp(kernel->name, name) && kernel->facts.traits.parameter_count == launch->kernel->arg_count)
             return kernel;
     return NULL;
+}
+
+/* A kernel's record keeps the latest answer, so that a launch finds it with no lock and no search. */
+struct twin_kernel *rewritten_kernel(const struct launch *launch, const char **why) {
+    static const struct attachment_key latest_key = {.size = sizeof(struct twin_kernel *)};
+    struct twin_kernel *_Atomic *latest = record_attach(launch->kernel, &latest_key);
+    struct twin_kernel *kernel = latest ? *latest : NULL;
+    *why = NULL;
+    if (kernel && kernel->rewritten->target.device == launch->queue->device && !kernel->rewritten->broken)
+        return kernel;
+    kernel = find_kernel(launch, why);
+    if (latest) *latest = kernel;
+    return kernel;
 }

@@ -10,6 +10,7 @@
 /* Launches of one kernel may overlap each other, but no call that sets its arguments. */
 struct slot {
     atomic_bool is_judged, was_refused, harms;
+    const struct parameter *fitted; /* if the latest call was judged at once, and found right */
     const char *call;
     struct callers callers; /* until it is judged */
 };
@@ -51,6 +52,24 @@ static const char *call_for(const struct arg *arg) {
     if (arg->kind != ARG_POINTER) return "clSetKernelArg";
     return arg->set_pointer == driver.clSetKernelArgSVMPointer ? "clSetKernelArgSVMPointer"
                                                                : "clSetKernelArgMemPointerINTEL";
+}
+
+static bool is_own_buffer(const struct kernel *kernel, const struct memory *memory) {
+    return memory && memory->kind == MEMORY_BUFFER && memory->record.held && memory->context == kernel->build->context;
+}
+
+bool arguments_plainly_fit(const struct kernel *kernel, cl_uint index, struct arg *arg) {
+    const struct slots *slots = kernel && index < kernel->arg_count ? record_attached(kernel->settings, &key) : NULL;
+    const struct slot *slot = slots && slots->at ? &slots->at[index] : NULL;
+    const struct parameter *parameter = slot && !slot->was_refused ? slot->fitted : NULL;
+    if (!parameter || arg->kind != ARG_VALUE) return false;
+    void *handle = arg_as_handle(arg);
+    if (parameter->takes == CLASS_VALUE)
+        return arg->size == parameter->size && !parameter->members && !(handle && handles_type(handle));
+    struct memory *memory = handle && parameter->takes == CLASS_BUFFER ? memory_given(handle) : NULL;
+    if (is_own_buffer(kernel, memory)) arg->memory = memory;
+    else record_release(memory);
+    return arg->memory != NULL;
 }
 
 cl_int arguments_admit(const struct kernel *kernel, cl_uint index, const struct arg *arg) {
@@ -96,15 +115,16 @@ void arguments_follow(const struct kernel *kernel, cl_uint index, const struct a
     bool harms = misfit.cause && report_misfit(kernel, &misfit, call_for(arg), call_place()) && misfit_harms(&misfit);
     atomic_store_explicit(&slot->harms, harms, memory_order_relaxed);
     atomic_store_explicit(&slot->is_judged, all != NULL, memory_order_relaxed);
+    slot->fitted = all && !misfit.cause ? &all[index] : NULL;
     slot->call = call_for(arg);
     if (!all) callers_capture(&slot->callers);
 }
 
 /* Returns whether the argument forbids the launch. */
-static bool judge_late(const struct launch *launch, cl_uint index, const struct parameter *parameter) {
-    struct slot *slot = slot_of(launch->kernel, index);
+static bool judge_late(const struct launch *launch, cl_uint index, const struct parameter *parameter,
+                       struct slot *slot) {
     const struct arg *arg = &launch->args[index];
-    if (!slot || slot->is_judged || arg->kind == ARG_UNSET) return slot && slot->harms;
+    if (slot->is_judged || arg->kind == ARG_UNSET) return slot->harms;
     struct misfit misfit = misfit_of(launch->kernel, index, parameter, arg);
     /* A clone has arguments that no call has set. */
     const struct callers *callers = slot->call ? &slot->callers : &launch->callers;
@@ -154,9 +174,10 @@ cl_int arguments_admit_launch(struct launch *launch) {
     bool needs_parameters =
         is_on(KIND_ARGUMENT_MISMATCH) || is_on(KIND_IMAGE_ALIASING) || is_on(KIND_USE_AFTER_RELEASE);
     const struct parameter *all = needs_parameters ? parameters_of(launch->kernel, launch->queue->device) : NULL;
+    struct slot *slots = all && is_on(KIND_ARGUMENT_MISMATCH) ? slot_of(launch->kernel, 0) : NULL;
     bool is_forbidden = false;
     for (cl_uint i = 0; all && i < launch->kernel->arg_count; i++) {
-        if (is_on(KIND_ARGUMENT_MISMATCH)) is_forbidden |= judge_late(launch, i, &all[i]);
+        if (slots) is_forbidden |= judge_late(launch, i, &all[i], &slots[i]);
         if (all[i].takes == CLASS_SAMPLER) is_forbidden |= is_released_sampler(launch, i);
         if (all[i].takes == CLASS_IMAGE && all[i].written && is_on(KIND_IMAGE_ALIASING)) check_aliasing(launch, i, all);
     }

@@ -4,6 +4,10 @@
 
 #include "layer/launch/launch.h"
 
+/* Whether the argument is a number or a buffer that needs neither call below, if the driver takes it. That is how a
+ * loop's calls end. It then sets `memory`, to a reference or NULL. */
+bool arguments_plainly_fit(const struct kernel *kernel, cl_uint index, struct arg *arg);
+
 /* Before and after the driver's call that sets an argument. The first returns an error if that must not be made. Both
  * accept a NULL kernel. */
 cl_int arguments_admit(const struct kernel *kernel, cl_uint index, const struct arg *arg);

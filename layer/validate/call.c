@@ -35,11 +35,6 @@ uintptr_t call_word(const struct call *call, const char *name) {
     return index < call->count ? call->words[index] : 0;
 }
 
-void *call_pointer_at(const struct call *call, size_t index) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer.
-    return index < call->count ? (void *)call->words[index] : NULL;
-}
-
 void *call_pointer(const struct call *call, const char *name) {
     return call_pointer_at(call, call_index_of(call, name));
 }

@@ -20,7 +20,8 @@ struct call {
     const char *names; /* of the parameters: "(queue, buffer)" */
     const unsigned char *roles;
     const uintptr_t *words;
-    void *made; /* what it has returned, if it makes something */
+    unsigned inputs, results; /* a bit for each parameter that passes handles in, and for one that takes an event */
+    void *made;               /* what it has returned, if it makes something */
 };
 
 struct parameter_name {
@@ -35,8 +36,12 @@ size_t call_index_with(const struct call *call, unsigned role);
 /* Each is 0 or NULL if the function has no such parameter. */
 uintptr_t call_word(const struct call *call, const char *name);
 void *call_pointer(const struct call *call, const char *name);
-void *call_pointer_at(const struct call *call, size_t index);
 void *call_handle(const struct call *call, enum handle_type type);
+
+static inline void *call_pointer_at(const struct call *call, size_t index) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer.
+    return index < call->count ? (void *)call->words[index] : NULL;
+}
 
 /* The handles that a parameter passes in: none, itself, or its list's. */
 struct handle_list {

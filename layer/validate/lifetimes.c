@@ -68,6 +68,10 @@ static bool lacks_events(const struct call *call, size_t index) {
     return call->roles[index] == (HANDLE_EVENT | ROLE_LIST) && call->words[index - 1] && !call->words[index];
 }
 
+static bool is_held(const struct call *call, size_t index) {
+    return handles_state((enum handle_type)call->roles[index], call_pointer_at(call, index)) == HANDLE_HELD;
+}
+
 /* Only a device may be NULL. Drivers should refuse the rest, but some crash. */
 cl_int lifetimes_admit(const struct call *call) {
     if (call->purpose == PURPOSE_RELEASE && call->words[0]) {
@@ -76,8 +80,10 @@ cl_int lifetimes_admit(const struct call *call) {
         if (!is_stale) heap_hold_back(handle);
         return is_stale && report_stale(call->name, handle, NULL, true) ? error_for(call, 0) : CL_SUCCESS;
     }
-    for (size_t i = 0; i < call->count; i++) {
-        if (!call->roles[i]) continue;
+    for (unsigned rest = call->inputs; rest; rest &= rest - 1) {
+        size_t i = (size_t)__builtin_ctz(rest);
+        bool is_list = call->roles[i] & ROLE_LIST;
+        if (is_list ? !call->words[i - 1] : is_held(call, i)) continue;
         struct handle_list list = call_handles_at(call, i);
         if (lacks_events(call, i)) return call_index_of(call, "wait_list") == i ? error_for(call, i) : CL_INVALID_VALUE;
         for (size_t n = 0; n < list.count; n++)
@@ -150,6 +156,6 @@ void lifetimes_follow(const struct call *call, cl_int status) {
     if (call->purpose == PURPOSE_QUERY) follow_query(call);
     else if (call->purpose == PURPOSE_RETAIN)
         handles_retain((enum handle_type)call->roles[0], call_pointer_at(call, 0));
-    cl_event *event = call_pointer_at(call, call_index_with(call, HANDLE_EVENT | ROLE_RESULT));
+    cl_event *event = call->results ? call_pointer_at(call, (size_t)__builtin_ctz(call->results)) : NULL;
     if (event && *event) handles_add(HANDLE_EVENT, *event, call_handle(call, HANDLE_QUEUE), call->name, 0);
 }
