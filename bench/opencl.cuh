@@ -16,6 +16,8 @@ typedef unsigned uint;
 
 #define atomic_add atomicAdd
 #define atomic_inc(pointer) atomicAdd(pointer, 1)
+#define atomic_max atomicMax
+#define mix(from, to, part) ((from) + ((to) - (from)) * (part))
 
 /* CUDA's own vectors have no arithmetic. */
 struct alignas(8) Pair {

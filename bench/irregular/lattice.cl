@@ -16,7 +16,8 @@ static void around(uint at, uint side, uint *before, uint *after) {
 
 static uint3 place_of(uint cell, uint side) {
     uint in_plane = cell % (side * side);
-    return (uint3)(in_plane % side, in_plane / side, cell / (side * side));
+    uint3 place = {in_plane % side, in_plane / side, cell / (side * side)};
+    return place;
 }
 
 static void find_neighbours(uint cell, uint side, uint *next) {
