@@ -5,10 +5,11 @@ endif()
 
 find_program(CLSAN_ORACLE_CLANG clang-19 REQUIRED)
 set(builtins ${CMAKE_CURRENT_SOURCE_DIR}/native/builtins.cl)
-add_custom_command(OUTPUT builtins.o DEPENDS ${builtins}
+add_custom_command(OUTPUT builtins.o DEPENDS ${builtins} native/scopes.cl
                    COMMAND ${CLSAN_ORACLE_CLANG} -x cl -cl-std=CL1.2 -O0 -fPIC -Wno-psabi -c ${builtins} -o builtins.o)
 
-clsan_test_program(oracle SOURCES native/schedule.c native/memory.c native/job.c ${CMAKE_CURRENT_BINARY_DIR}/builtins.o
+clsan_test_program(oracle SOURCES native/schedule.c native/memory.c native/copies.c native/job.c
+                                  ${CMAKE_CURRENT_BINARY_DIR}/builtins.o
                    LIBRARIES m ${CMAKE_DL_LIBS})
 set_target_properties(oracle PROPERTIES ENABLE_EXPORTS ON C_VISIBILITY_PRESET default)
 # Sanitizers do not follow its coroutines, and it holds nothing of clsan for them to check.

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 FORMATS = {"char": "b", "uchar": "B", "short": "h", "ushort": "H", "int": "i", "uint": "I", "long": "q", "ulong": "Q"}
 FORMATS |= {"float": "f", "double": "d"}
 SIZES = {name: struct.calcsize(code) for name, code in FORMATS.items()}
-SORTS = ["buffer", "local", "same", "sub", "scalar"]
+SORTS = ["buffer", "local", "same", "sub", "scalar", "image"]
+IMAGE_WIDTH, PIXEL_SIZE = 4, 16  # as in native/job.h
 FLAGS = {"": 1, "writeonly": 2, "readonly": 4}
 
 
@@ -44,6 +45,8 @@ class Argument:
         match words:
             case ["buffer", scalar, count, *rest]:
                 return Argument("buffer", SIZES[scalar] * int(count), scalar, *rest)
+            case ["image", size]:
+                return Argument("image", int(size), "int", "zero")
             case ["local", size]:
                 return Argument("local", int(size))
             case ["same", parent]:
@@ -56,6 +59,7 @@ class Argument:
         return {
             "buffer": f"buffer {self.scalar} {self.size // SIZES[self.scalar]} {self.contents} {self.flag}".strip(),
             "local": f"local {self.size}",
+            "image": f"image {self.size}",
             "same": f"same {self.parent}",
             "sub": f"sub {self.parent} {self.origin} {self.size}",
             "scalar": f"{self.scalar} {self.contents}",
@@ -81,6 +85,7 @@ class Case:
     offset: tuple[int, ...]
     arguments: tuple[Argument, ...]
     earlier: tuple[Argument, ...] = ()  # the arguments of correct launches that come first
+    options: str = ""
 
     @staticmethod
     def parse(name: str, text: str) -> Case:
@@ -91,7 +96,7 @@ class Case:
         source = "".join(line + "\n" for line in text.splitlines() if not line.startswith("//"))
         source = re.sub(r" *// (expect|allow):.*", "", source)
         arguments = [tuple(map(Argument.parse, lines(word))) for word in ("arg", "earlier")]
-        return Case(name, source, lines("kernel")[0][0], *sizes, *arguments)
+        return Case(name, source, lines("kernel")[0][0], *sizes, *arguments, " ".join((lines("options") or [[]])[0]))
 
     def renamed(self, name: str) -> Case:
         """The kernel takes the name too, so that a report of many launches tells them apart."""
@@ -109,11 +114,12 @@ class Case:
     def directives(self) -> str:
         sizes = {"global": self.size, "local": self.local, "offset": self.offset}
         lines = [f"kernel {self.kernel}", *(f"{word} {' '.join(map(str, v))}" for word, v in sizes.items() if v)]
+        lines += [f"options {self.options}"] * bool(self.options)
         lines += [f"arg {argument}" for argument in self.arguments] + [f"earlier {a}" for a in self.earlier]
         return "".join(f"//! {line}\n" for line in lines)
 
     def job(self) -> str:
-        words = [self.name, self.kernel, len(self.size)]
+        words = [self.name, self.kernel, f"-w {self.options};", len(self.size)]
         for d in range(3):
             words += [(*self.size, 1, 1)[d], (*self.local, 1, 1)[d] if self.local else 0, (*self.offset, 0, 0, 0)[d]]
         words.append(len(self.arguments))

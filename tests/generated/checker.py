@@ -87,7 +87,7 @@ class Checker:
             (source := self.folder / f"{case.name}.cl").write_text(case.source)
             if options := os.environ.get("CASE_SPIRV"):
                 with suppress(Uncompiled):
-                    compile_module(source, source.with_suffix(".spv"), f"-g {options}")
+                    compile_module(source, source.with_suffix(".spv"), f"-g {options} {case.options}")
         while rest := [case for case in cases if case.name not in outcomes]:
             outcomes |= self.run_process(mode, rest)
         return outcomes
@@ -108,7 +108,15 @@ class Checker:
         found = self.alone(mode, case, verdict)
         if found and found.is_failure() and mode != "bare" and (bare := self.alone("bare", case, verdict)):
             return Shortfall("apart: the bare driver differs too", f"{found.sort}; bare: {bare.sort}")
+        if found and found.sort == "crash or hang" and self.crashes_the_compiler(case):
+            return Shortfall("apart: the driver does not build it", found.detail)
         return found
+
+    def crashes_the_compiler(self, case: Case) -> bool:
+        """A faulty kernel must not run bare, but it may be built so."""
+        command = [BUILD / "tests/bin/run_jobs", "--only-build"]
+        done = subprocess.run(command, input=case.job().encode(), cwd=self.folder, capture_output=True, check=False)
+        return done.returncode < 0
 
 
 def proof_outcome(case: Case, verdict: Verdict) -> Outcome:

@@ -434,10 +434,14 @@ class Composer(Writer):
             places["divergence"] = lambda: self.pick(self.branch, self.loop)(True, self.exchange)
         places.get(self.slip, lambda: None)()
 
+    def opening(self) -> None:
+        """What all work-items come to first: see topics.py."""
+
     def compose(self, name: str) -> Case:
         """The size of each buffer and local argument is, so far, that of one element."""
         with self.block():
             self.number_work_items()
+            self.opening()
             self.maybe_leave("return;")
             self.statements(self.pick(1, 1, 2, 2, 3))
             self.commit_slip()

@@ -13,6 +13,7 @@ from random import Random
 from cases import SIZES, Argument, Case
 from composer import SOURCE_SLIPS, Composer
 from oracle import Oracle, Trace
+from topics import TOPICS, TopicComposer
 from verdict import SCHEDULES, UndecidedError, Verdict, judge
 
 LAUNCH_SLIPS = [*["short"] * 11, "uninit", "alias", "flag", "scalar"]
@@ -20,6 +21,7 @@ LARGEST_BUFFER = 1 << 15
 SUB_BUFFER_ALIGNMENT = 512  # enough for every driver
 MOST_ARGUMENTS, MOST_LINES = 24, 90
 ATTEMPTS = 6
+SEEDS_FOR_A_TOPIC = 33  # one in so many gets each
 
 
 def with_argument(case: Case, index: int, argument: Argument) -> Case:
@@ -59,6 +61,7 @@ def aliased(case: Case, dice: Random, buffers: list[int]) -> Case:
 
 def slipped(case: Case, slip: str, dice: Random, trace: Trace) -> Case:
     used = sorted({access.object for access in trace.accesses if access.object < len(case.arguments)})
+    used = [index for index in used if case.arguments[index].sort != "image"]
     buffers = [index for index in used if case.arguments[index].sort == "buffer"]
     scalars = [index for index, argument in enumerate(case.arguments) if argument.sort == "scalar"]
     choices = {"short": used, "scalar": scalars}.get(slip, buffers)
@@ -87,12 +90,21 @@ def decided(case: Case, traces: list[Trace], dropped: Counter) -> Verdict | None
         return None
 
 
-def attempt(folder: Path, seeds: list[int], number: int, dropped: Counter) -> dict[int, tuple[Case, Verdict]]:
+def drafted(seed: int, dice: Random, topics: list[str]) -> tuple[Case, str]:
+    """A case and its slip. With `topics`, every seed has one of those."""
+    at = seed // 4 % len(topics) if topics else seed % SEEDS_FOR_A_TOPIC
+    topic = (topics or TOPICS)[at] if at < len(TOPICS) else ""
+    slip = dice.choice([topic] * 5 + ["short", ""] if topic else SOURCE_SLIPS + LAUNCH_SLIPS) if seed % 4 else ""
+    return (TopicComposer(dice, slip, topic) if topic else Composer(dice, slip)).compose(f"k{seed}"), slip
+
+
+def attempt(
+    folder: Path, seeds: list[int], number: int, dropped: Counter, topics: list[str]
+) -> dict[int, tuple[Case, Verdict]]:
     drafts = {}
     for seed in seeds:
         dice = Random(f"{seed}/{number}")
-        slip = dice.choice(SOURCE_SLIPS + LAUNCH_SLIPS) if seed % 4 else ""
-        case = Composer(dice, slip).compose(f"k{seed}")
+        case, slip = drafted(seed, dice, topics)
         if len(case.arguments) <= MOST_ARGUMENTS and case.source.count("\n") <= MOST_LINES:
             drafts[seed] = (case, slip, dice)
     oracle = Oracle(folder, [case for case, _, _ in drafts.values()])
@@ -111,10 +123,10 @@ def attempt(folder: Path, seeds: list[int], number: int, dropped: Counter) -> di
     }
 
 
-def generate(folder: Path, seeds: list[int], dropped: Counter) -> list[tuple[Case, Verdict]]:
+def generate(folder: Path, seeds: list[int], dropped: Counter, topics: list[str]) -> list[tuple[Case, Verdict]]:
     """A seed whose kernel has no single right answer tries again. `dropped` counts the reasons."""
     made = {}
     for number in range(ATTEMPTS):
         if rest := [seed for seed in seeds if seed not in made]:
-            made |= attempt(folder, rest, number, dropped)
+            made |= attempt(folder, rest, number, dropped, topics)
     return [made[seed] for seed in seeds if seed in made]

@@ -15,6 +15,7 @@ NAME = r"%[\w.-]+"
 POINTER = rf"{NAME}|null|(?:getelementptr|inttoptr) .*\)"
 LOAD = re.compile(rf"  ({NAME}) = load (?:volatile )?(.+?), ptr ({POINTER}), align (\d+)")
 BY_VALUE = re.compile(rf"byval\((.*?)\) align (\d+) ({NAME}|(?:getelementptr|inttoptr) .*?to ptr\)(?:[^()%]*\))?)")
+ON_FLOATS = re.compile(rf"  ({NAME}) = f(?:add|sub|mul|div) (float|<(\d+) x float>) (.*)")
 DECLARATIONS = """
 @oracle.stored = internal global [512 x i8] zeroinitializer, align 128
 declare void @oracle_static(i64, ptr, i64)
@@ -25,6 +26,7 @@ declare void @oracle_fill(ptr, i8, i64, i32)
 declare void @oracle_padding(ptr, i64)
 declare i64 @oracle_call(i32, i32)
 declare void @oracle_return(i64)
+declare void @oracle_floats(ptr, i64, i64, i32)
 declare void @oracle_trap(i8, i32)
 """
 
@@ -101,6 +103,16 @@ def store(text: str, lanes: Lanes, line: str) -> list[str]:
     return out
 
 
+def on_floats(found: re.Match, line: str) -> list[str]:
+    """The operation, and a look at its operands and its result."""
+    result, kind, lanes, given = found.groups()
+    stores = [
+        f"  store {kind} {value}, ptr getelementptr (float, ptr @oracle.stored, i64 {16 * at})"
+        for at, value in enumerate([*operands(given), result])
+    ]
+    return [found[0], *stores, f"  call void @oracle_floats(ptr @oracle.stored, i64 {lanes or 1}, i64 16, i32 {line})"]
+
+
 class Module:
     def __init__(self, text: str) -> None:
         self.lines = dict(re.findall(r"^!(\d+) = (?:distinct )?!DILocation\(line: (\d+)", text, re.MULTILINE))
@@ -152,6 +164,8 @@ class Module:
             return [*out, f"  {name} = load {kind}, ptr {value}, align 1"]
         if text.startswith("  store "):
             return store(text, lanes, line)
+        if found := ON_FLOATS.match(text):
+            return on_floats(found, line)
         if "@llvm.mem" in text:
             return self.block_move(text, line)
         if "call " in text and "@llvm." not in text:

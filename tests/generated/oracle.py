@@ -9,6 +9,7 @@ import os
 import re
 import shlex
 import subprocess
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -27,7 +28,8 @@ FRONT_END = [
     *("-debug-info-kind=line-tables-only", f"-fsanitize={UNDEFINED},array-bounds", f"-fsanitize-trap={UNDEFINED}"),
     *("-fsanitize-recover=array-bounds", "-fsanitize-minimal-runtime", "-emit-llvm"),
     *("-Wno-everything", "-Werror=unsequenced", "-Werror=return-type", "-Werror=int-conversion"),
-    *("-Werror=incompatible-pointer-types", "-Werror=implicit-int"),
+    *("-Werror=incompatible-pointer-types", "-Werror=implicit-int", "-Wundef"),
+    *("-include", str(Path(__file__).resolve().with_name("native") / "scopes.cl")),
 ]
 
 
@@ -49,12 +51,24 @@ class Access(NamedTuple):
     mask: int  # the bytes of a vector that are meant
     unwritten: int
     stored: bytes
+    clock: int = 0  # how many fences the work-item has passed that reach the device
+    waits: int = 0  # and how many waits for copies
+    copy: int = 0  # the number in its group of the asynchronous copy that makes it
+    narrow: int = 0  # it is an atomic of the work-group's scope
 
     def inside(self) -> bool:
         return 0 <= self.offset <= self.object_size - self.size
 
     def used(self) -> list[int]:
         return [at for at in range(self.size) if self.mask >> at % 64 & 1]
+
+
+class Fence(NamedTuple):
+    accesses_before: int
+    item: int
+    number: int
+    releases: int
+    acquires: int
 
 
 @dataclass
@@ -64,6 +78,11 @@ class Trace:
     buffers: list[bytes] = field(default_factory=list)
     padding: set[tuple[int, int]] = field(default_factory=set)  # each an object and a byte
     bad_indices: set[int] = field(default_factory=set)  # their lines
+    non_finite: set[int] = field(default_factory=set)  # the lines that make a NaN or an infinity
+    undefined_names: set[int] = field(default_factory=set)  # those of the conditions that take one for 0
+    fences: list[Fence] = field(default_factory=list)
+    copies: dict[tuple[int, int], int] = field(default_factory=dict)  # the line, by group and number
+    waited: dict[tuple[int, int], int] = field(default_factory=dict)  # likewise, the number of the wait for it
     trap: tuple[int, int] | None = None  # the line, and clang's number for the check of arithmetic that failed
     undefined: str = ""
 
@@ -73,15 +92,17 @@ def headers() -> str:
     return subprocess.check_output([*CLANG, "-print-resource-dir"], text=True).strip() + "/include"
 
 
-def translate(folder: Path, names: list[str]) -> dict[str, str]:
+def translate(folder: Path, names: list[str], undefined_names: dict[str, set[int]]) -> dict[str, str]:
     """Makes NAME.ll of each NAME.cl, and gives the error of each that has one. clang makes nothing after an error."""
     errors = {}
     while names:
         command = [*CLANG, *TARGET, "-internal-isystem", headers(), *FRONT_END, *(f"{name}.cl" for name in names)]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        for name, line in re.findall(r"^(\S+)\.cl:(\d+):.*\[-Wundef\]", done.stderr, re.MULTILINE):
+            undefined_names[name].add(int(line))
         names = [name for name in names if not (folder / f"{name}.ll").exists()]
         for name in names:
-            if error := re.search(rf"^{re.escape(name)}\.cl:.*", done.stderr, re.MULTILINE):
+            if error := re.search(rf"^{re.escape(name)}\.cl:.*error.*", done.stderr, re.MULTILINE):
                 errors[name] = error[0]
         if names and names[0] not in errors:
             raise RuntimeError(done.stderr)
@@ -97,7 +118,8 @@ class Oracle:
         for case in cases:
             (folder / f"{case.name}.cl").write_text(case.source)
             (folder / f"{case.name}.ll").unlink(missing_ok=True)
-        self.errors = translate(folder, [case.name for case in cases])
+        self.undefined_names = defaultdict(set)
+        self.errors = translate(folder, [case.name for case in cases], self.undefined_names)
         built = []
         for case in [case for case in cases if case.name not in self.errors]:
             file = folder / f"{case.name}.ll"
@@ -120,10 +142,17 @@ class Oracle:
         trace = Trace()
         for line in printed.splitlines():
             match line.split():
-                case ["access", operation, space, *numbers, stored] if len(numbers) == 12:
-                    trace.accesses.append(Access(operation, space, *map(int, numbers), bytes.fromhex(stored[1:])))
+                case ["access", operation, space, *words] if len(words) in (13, 17):
+                    numbers, stored, rest = map(int, words[:12]), bytes.fromhex(words[12][1:]), map(int, words[13:])
+                    trace.accesses.append(Access(operation, space, *numbers, stored, *rest))
                 case ["run", name]:
-                    traces.setdefault(name, []).append(trace := Trace())
+                    traces.setdefault(name, []).append(trace := Trace(undefined_names=self.undefined_names[name]))
+                case ["fence", *numbers]:
+                    trace.fences.append(Fence(len(trace.accesses), *map(int, numbers)))
+                case ["copy" | "waited" as what, group, copy, number]:
+                    (trace.copies if what == "copy" else trace.waited).setdefault((int(group), int(copy)), int(number))
+                case ["non-finite", number]:
+                    trace.non_finite.add(int(number))
                 case ["padding", index, offset, size]:
                     trace.padding |= {(int(index), int(offset) + at) for at in range(int(size))}
                 case ["divergent", number]:

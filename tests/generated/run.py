@@ -21,6 +21,7 @@ from cases import Case
 from checker import MODES, Checker, shortfall
 from generate import decided, generate
 from oracle import BUILD, Oracle
+from topics import TOPICS
 from verdict import SCHEDULES, Verdict, case_text
 
 
@@ -55,7 +56,9 @@ def check_batch(options: argparse.Namespace, batch: list) -> Counter:
     if options.seconds and time.time() > options.started + options.seconds:
         return tally
     with tempfile.TemporaryDirectory() as scratch:
-        cases = (from_files if options.files else generate)(Path(scratch), batch, dropped)
+        cases = (from_files if options.files else partial(generate, topics=options.topics))(
+            Path(scratch), batch, dropped
+        )
         for case, verdict in cases:
             tally.update(["kernels", *(f"with {kind}" for kind in verdict.kinds() or ["no fault"])])
             if options.keep:
@@ -74,6 +77,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("-j", "--jobs", type=int, default=1, help="batches at a time")
     parser.add_argument("--batch", type=int, default=20, help="kernels in each process")
     parser.add_argument("--modes", nargs="*", choices=[*MODES, "prover", "bare"], default=list(MODES))
+    parser.add_argument("--topics", nargs="+", choices=TOPICS, default=[], help="give every kernel one of these")
     parser.add_argument("--failures", type=Path, metavar="FOLDER", help="write each case that falls short here")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="write every case here")
     parser.add_argument("--tally", type=Path, metavar="FILE", help="add the counts to those in this JSON file")

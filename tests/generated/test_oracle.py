@@ -12,6 +12,11 @@ from reduce import Reducer
 from verdict import SCHEDULES, UndecidedError, judge
 
 LAUNCH = "//! kernel k\n//! global 8\n//! local 4\n//! arg buffer int 8 iota\n"
+COPY, WAIT = "local int t[4]; event_t e = async_work_group_copy(t, a, 4, 0);", "wait_group_events(1, &e);"
+FENCE = "mem_fence(CLK_GLOBAL_MEM_FENCE);"
+LOCKED = (
+    "if (i % 4 == 0) {{ while (atomic_xchg({lock}, 9) == 9); " + FENCE + " a[7]++; {fence} atomic_xchg({lock}, 0); }}"
+)
 FAULTS = {
     "a[i] = a[i] + 1;": set(),
     "a[i + 1] = 1;": {"out-of-bounds"},
@@ -29,6 +34,22 @@ FAULTS = {
     "int p[2][2] = {0}; a[i] = p[0][i % 3];": {"array-bounds"},
     "a[i] = INT_MAX - 3 + i;": {"integer-overflow"},
     "a[i] = (char)(i * 64.0f);": {"conversion-overflow"},
+    "a[i] = 1.0f / (i & 1) * 2 > 1;": {"non-finite-result"},
+    "a[i] = INFINITY * (i + 1) > 1;": set(),
+    "#if ABSENT\n#endif": {"undefined-macro"},
+    f"{COPY} {WAIT} i = t[3 - i % 4];": set(),
+    f"{COPY} barrier(CLK_LOCAL_MEM_FENCE); i = t[i % 4] * 0; {WAIT}": {"data-race"},
+    COPY: {"unfinished-copy"},
+    f"{COPY.replace('4, 0', '1 + i % 2, 0')} {WAIT}": {"barrier-divergence"},
+    LOCKED.format(lock="a", fence=FENCE): set(),
+    LOCKED.format(lock="a", fence=""): {"data-race"},
+    LOCKED.format(lock="a + i", fence=FENCE): {"data-race"},
+    LOCKED.format(lock="a", fence="atomic_work_item_fence(2, memory_order_release, memory_scope_device);"): set(),
+    LOCKED.format(lock="a", fence="atomic_work_item_fence(2, memory_order_release, memory_scope_work_group);"): {
+        "data-race"
+    },
+    "atomic_fetch_add_explicit(a + i / 4, 1, memory_order_relaxed, memory_scope_work_group);": set(),
+    "atomic_fetch_add_explicit(a, 1, memory_order_relaxed, memory_scope_work_group);": {"data-race"},
 }
 UNDEFINED = ["a[i] = i / 3.0f * 7;", "for (;;) i ^= 1;", "nonsense;"]
 

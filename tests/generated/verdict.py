@@ -6,14 +6,17 @@ Where the definitions leave room, the answer allows each reading of them. A new 
 from __future__ import annotations
 
 import itertools
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from cases import Case
 from oracle import Access, Trace
+from ordering import Order
 
 SCHEDULES = 3
-VALUE_CHECKS = "--check=integer-overflow,division-by-zero,conversion-overflow,non-finite-result"
+VALUE_CHECKS = "--check=integer-overflow,division-by-zero,conversion-overflow,non-finite-result,undefined-macro"
+MOST_ADDRESSES = 4  # of atomics, that clsan promises to tell apart
 RACES = {"data-race", "same-value-race", "missing-fence", "vector-lane-sharing"}
 # By clang's numbers for its checks. Any other is of an overflow.
 TRAPS = {3: {"division-by-zero", "integer-overflow"}, 5: {"conversion-overflow"}}
@@ -68,6 +71,10 @@ def race_kinds(a: Access, b: Access, shift: int) -> set[str]:
     """What two unordered accesses that overlap may be called. b begins `shift` bytes after a."""
     fence = {"missing-fence"} if a.group == b.group and a.barriers != b.barriers else set()
     stores = a.operation == b.operation == "w"
+    if a.copy or b.copy:
+        # No fence would order what comes after the start of a copy.
+        fence = set() if min(a, b, key=lambda access: access.barriers).copy else fence
+        return fence | {"data-race"} | ({"same-value-race"} if stores else set())
     common = set(a.used()) & {at + shift for at in b.used()}
     if not common:
         if stores and (shift, a.size) == (0, b.size):
@@ -86,15 +93,14 @@ def racing_pairs(case: Case, trace: Trace) -> dict[int, list[tuple[Access, Acces
         root, origin = case.root(access.object)
         if root in written and access.space in "gl" and access.inside():
             users[root, access.group if access.space == "l" else 0].append((origin + access.offset, access))
-    pairs = defaultdict(list)
+    pairs, order = defaultdict(list), Order(case, trace)
     for (root, _), found in users.items():
         found.sort()
         for index, (start, a) in enumerate(found):
             for later, b in itertools.islice(found, index + 1, None):
                 if later >= start + a.size:
                     break
-                ordered = a.item == b.item or (a.group == b.group and a.fences != b.fences)
-                if not ordered and not a.operation == b.operation != "w":
+                if order.may_race(a, b):
                     pairs[root].append((a, b, race_kinds(a, b, later - start)))
     return pairs
 
@@ -110,6 +116,14 @@ def races_and_unwritten(case: Case, trace: Trace, verdict: Verdict) -> None:
         return any(at > a.barriers for at in atomics[a.group]) and any(at < b.barriers for at in atomics[b.group])
 
     races = racing_pairs(case, trace)
+    if trace.fences and any(a.operation == "a" and not a.inside() for a in trace.accesses):
+        raise UndecidedError("a lock may be out of bounds")
+    if (
+        races
+        and trace.fences
+        and len({(a.object, a.offset) for a in trace.accesses if a.operation == "a"}) > MOST_ADDRESSES
+    ):
+        raise UndecidedError("two locks may share a class of address")
     for pairs in races.values():
         lines = {access.line for a, b, _ in pairs for access in (a, b)}
         kinds = set().union(*(kinds for _, _, kinds in pairs))
@@ -137,12 +151,26 @@ def races_and_unwritten(case: Case, trace: Trace, verdict: Verdict) -> None:
             verdict.unset.add((access.line, "uninitialized-read"))
 
 
-def indices(_: Case, trace: Trace, verdict: Verdict) -> None:
-    """clang checks every array, and clsan calls an index that leaves a whole object out-of-bounds."""
+def indices(case: Case, trace: Trace, verdict: Verdict) -> None:
+    """clang checks every array, and clsan calls an index that leaves a whole object out-of-bounds, if it is used."""
     for line in trace.bad_indices:
         verdict.allowed.add((line, "array-bounds"))
-        if not any(kind == "out-of-bounds" for _, kind in verdict.allowed):
+        has_row = re.search(r"\]\)*\[|(\.|->)\w+\)*\[", case.source.splitlines()[line - 1])
+        if has_row and not any(kind == "out-of-bounds" for _, kind in verdict.allowed):
             verdict.expect((line, "array-bounds"))
+
+
+def values(_: Case, trace: Trace, verdict: Verdict) -> None:
+    for kind, lines in (("non-finite-result", trace.non_finite), ("undefined-macro", trace.undefined_names)):
+        for line in lines:
+            verdict.expect((line, kind))
+            verdict.needs_value_checks = True
+
+
+def unfinished_copies(_: Case, trace: Trace, verdict: Verdict) -> None:
+    for copy, line in trace.copies.items():
+        if copy not in trace.waited:
+            verdict.expect((line, "unfinished-copy"))
 
 
 def divergence(_: Case, trace: Trace, verdict: Verdict) -> None:
@@ -153,7 +181,7 @@ def divergence(_: Case, trace: Trace, verdict: Verdict) -> None:
         verdict.open_ended = True
 
 
-RULES = [single_accesses, races_and_unwritten, indices, divergence]
+RULES = [single_accesses, races_and_unwritten, indices, values, unfinished_copies, divergence]
 
 
 def judge_trace(case: Case, trace: Trace) -> Verdict:
@@ -178,7 +206,7 @@ def footprint(trace: Trace) -> Counter:
 
 
 def contents(case: Case, trace: Trace) -> list[list[int | None]]:
-    indices = [index for index, argument in enumerate(case.arguments) if argument.sort == "buffer"]
+    indices = [index for index, argument in enumerate(case.arguments) if argument.sort in ("buffer", "image")]
     buffers = dict(zip(indices, map(list, trace.buffers), strict=True))
     for index, at in trace.padding:
         root, origin = case.root(index)
@@ -207,6 +235,7 @@ def judge(case: Case, traces: list[Trace]) -> Verdict:
         verdict.required &= other.required
         verdict.expected &= other.expected
         verdict.allowed |= other.allowed
+        verdict.needs_value_checks |= other.needs_value_checks
     if verdict.allowed and not verdict.required:
         raise UndecidedError("neither surely correct nor surely faulty")
     verdict.allowed |= verdict.unset

@@ -1,6 +1,6 @@
 /* An ordinary OpenCL application that runs the jobs of its standard input, each from NAME.cl in the current folder.
  * For each it prints "result NAME" and every buffer's bytes, or "unbuilt NAME". Jobs in a row that have one name share
- * a kernel. CASE_PLATFORM picks the platform by part of its name.
+ * a kernel. CASE_PLATFORM picks the platform by part of its name. With --only-build it launches nothing.
  */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
@@ -53,7 +53,7 @@ static cl_kernel build(const Job *job) {
                                    : clCreateProgramWithSource(context, 1, &source, &length, &error);
     check(error, "making a program");
     cl_kernel kernel = NULL;
-    if (clBuildProgram(program, 1, &device, "-w", NULL, NULL) == CL_SUCCESS)
+    if (clBuildProgram(program, 1, &device, job->options, NULL, NULL) == CL_SUCCESS)
         kernel = clCreateKernel(program, job->kernel, NULL);
     clReleaseProgram(program);
     return kernel;
@@ -65,6 +65,12 @@ static cl_mem make_buffer(const Argument *argument, const cl_mem *earlier) {
     if (argument->sort == ARGUMENT_BUFFER) {
         cl_mem_flags flags = argument->flags | (argument->bytes ? CL_MEM_COPY_HOST_PTR : 0);
         buffer = clCreateBuffer(context, flags, argument->size, argument->bytes, &error);
+    } else if (argument->sort == ARGUMENT_IMAGE) {
+        cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D,
+                               .image_width = IMAGE_WIDTH,
+                               .image_height = argument->size / PIXEL_SIZE / IMAGE_WIDTH};
+        buffer = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_SIGNED_INT32}, &shape,
+                               argument->bytes, &error);
     } else if (argument->sort == ARGUMENT_SUB) {
         cl_buffer_region region = {argument->origin, argument->size};
         buffer = clCreateSubBuffer(earlier[argument->parent], 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
@@ -76,9 +82,13 @@ static cl_mem make_buffer(const Argument *argument, const cl_mem *earlier) {
     return buffer;
 }
 
-static void print_buffer(cl_mem buffer, size_t size) {
+static void print_buffer(cl_mem buffer, const Argument *argument) {
+    size_t size = argument->size, extent[] = {IMAGE_WIDTH, size / PIXEL_SIZE / IMAGE_WIDTH, 1};
     unsigned char *bytes = allocate(size);
-    check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, bytes, 0, NULL, NULL), "clEnqueueReadBuffer");
+    check(argument->sort == ARGUMENT_IMAGE
+              ? clEnqueueReadImage(queue, buffer, CL_TRUE, (size_t[3]){0}, extent, 0, 0, bytes, 0, NULL, NULL)
+              : clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, bytes, 0, NULL, NULL),
+          "reading a result");
     putchar(' ');
     print_hex(bytes, size);
     free(bytes);
@@ -99,13 +109,15 @@ static void launch(cl_kernel kernel, const Job *job) {
     check(clFinish(queue), "clFinish");
     printf("result %s", job->name);
     for (size_t i = 0; i < job->count; i++)
-        if (job->arguments[i].sort == ARGUMENT_BUFFER) print_buffer(buffers[i], job->arguments[i].size);
+        if (job->arguments[i].sort == ARGUMENT_BUFFER || job->arguments[i].sort == ARGUMENT_IMAGE)
+            print_buffer(buffers[i], &job->arguments[i]);
     for (size_t i = job->count; i--;)
         if (buffers[i]) clReleaseMemObject(buffers[i]);
     puts(" end");
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    bool only_builds = argc > 1 && !strcmp(argv[1], "--only-build");
     cl_int error;
     pick_device();
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
@@ -123,8 +135,8 @@ int main(void) {
             kernel = build(&job);
             memcpy(built, job.name, sizeof built);
         }
-        if (kernel) launch(kernel, &job);
-        else printf("unbuilt %s end\n", job.name);
+        if (!kernel) printf("unbuilt %s end\n", job.name);
+        else if (!only_builds) launch(kernel, &job);
         fflush(stdout);
     }
     if (kernel) clReleaseKernel(kernel);

@@ -1,4 +1,6 @@
 /* The built-in functions that generated kernels call, for the host, written from the OpenCL C specification. */
+#include "scopes.cl"
+
 #define FUNCTION __attribute__((overloadable))
 
 void oracle_give_up(constant char *why);
@@ -7,6 +9,12 @@ size_t oracle_query(uint what, uint dimension);
 void *oracle_load(ulong address, size_t size, size_t alignment, ulong mask, uint line);
 void oracle_store(ulong address, const void *bytes, size_t size, size_t alignment, ulong mask, uint line);
 void *oracle_atomic(ulong address, size_t size);
+void *oracle_scoped_atomic(ulong address, size_t size, bool is_narrow);
+void oracle_fence(bool releases, bool acquires);
+void oracle_floats(const float *values, size_t lanes, size_t apart, uint line);
+ulong oracle_pixel(write_only image2d_t image, int x, int y);
+event_t oracle_copy(ulong to, ulong from, size_t size, size_t count, size_t to_stride, size_t from_stride, event_t event);
+void oracle_wait(int count, ulong events);
 
 FUNCTION size_t get_global_id(uint d) { return oracle_query(0, d); }
 FUNCTION size_t get_local_id(uint d) { return oracle_query(1, d); }
@@ -138,3 +146,50 @@ WIDTHS(TESTS, char) WIDTHS(TESTS, short) WIDTHS(TESTS, int) WIDTHS(TESTS, long)
     ATOMIC(T, space, and, old & x, T x) ATOMIC(T, space, or, old | x, T x) ATOMIC(T, space, xor, old ^ x, T x)         \
     ATOMIC(T, space, cmpxchg, old == expected ? x : old, T expected, T x)
 ATOMICS(int, global) ATOMICS(uint, global) ATOMICS(int, local) ATOMICS(uint, local)
+
+FUNCTION float sqrt(float x) {
+    float values[] = {x, x, __builtin_elementwise_sqrt(x)};
+    oracle_floats(values, 1, 1, 0);
+    return values[2];
+}
+
+FUNCTION void write_imagei(write_only image2d_t image, int2 at, int4 colour) {
+    oracle_store(oracle_pixel(image, at.x, at.y), &colour, sizeof colour, sizeof colour, ULONG_MAX, 0);
+}
+
+#define COPIES(T, To, From, to_stride, from_stride)                                                                    \
+    FUNCTION event_t async_work_group_strided_copy(To T *to, const From T *from, size_t count, size_t stride,          \
+                                                   event_t event) {                                                    \
+        return oracle_copy((ulong)to, (ulong)from, sizeof(T), count, to_stride, from_stride, event);                   \
+    }                                                                                                                  \
+    FUNCTION event_t async_work_group_copy(To T *to, const From T *from, size_t count, event_t event) {                \
+        return async_work_group_strided_copy(to, from, count, 1, event);                                               \
+    }
+#define BOTH_WAYS(T) COPIES(T, local, global, 1, stride) COPIES(T, global, local, stride, 1)
+BOTH_WAYS(uchar) BOTH_WAYS(int) BOTH_WAYS(float)
+
+/* clang declares it with a generic pointer, which OpenCL C 1.2 cannot spell. */
+void wait_for(int count, event_t *events) __asm__("_Z17wait_group_eventsiPU9CLgeneric9ocl_event");
+void wait_for(int count, event_t *events) { oracle_wait(count, (ulong)events); }
+
+FUNCTION void mem_fence(cl_mem_fence_flags flags) {
+    if (flags & CLK_GLOBAL_MEM_FENCE) oracle_fence(true, true);
+}
+
+/* A fence of the work-group's scope is left out, as no kernel hands data over within a group. */
+void atomic_work_item_fence(uint flags, int order, int scope) {
+    if ((flags & CLK_GLOBAL_MEM_FENCE) && order != memory_order_relaxed && scope == memory_scope_device)
+        oracle_fence(order == memory_order_release, order == memory_order_acquire);
+}
+
+static int change(global atomic_int *p, int kept, int added, int order, int scope) {
+    if (order == memory_order_release) atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, order, scope);
+    int *bytes = oracle_scoped_atomic((ulong)p, sizeof(int), scope == memory_scope_work_group), old = *bytes;
+    *bytes = (uint)(old & kept) + added;
+    if (order == memory_order_acquire) atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, order, scope);
+    return old;
+}
+
+int atomic_fetch_add_explicit(global atomic_int *p, int x, int order, int scope) { return change(p, ~0, x, order, scope); }
+int atomic_exchange_explicit(global atomic_int *p, int x, int order, int scope) { return change(p, 0, x, order, scope); }
+void atomic_store_explicit(global atomic_int *p, int x, int order, int scope) { change(p, 0, x, order, scope); }

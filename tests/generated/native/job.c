@@ -39,7 +39,7 @@ static void read_argument(Argument *argument) {
 }
 
 bool job_read(Job *job) {
-    if (scanf("%255s %255s", job->name, job->kernel) != 2) return false;
+    if (scanf("%255s %255s %255[^;];", job->name, job->kernel, job->options) != 3) return false;
     job->dimensions = number();
     for (int i = 0; i < 3; i++) {
         job->global[i] = number();

@@ -4,8 +4,17 @@
 #include <stddef.h>
 
 enum { MAX_ARGUMENTS = 32 };
+/* Every image has two dimensions, and four ints in a pixel. */
+enum { IMAGE_WIDTH = 4, PIXEL_SIZE = 16 };
 
-typedef enum { ARGUMENT_BUFFER, ARGUMENT_LOCAL, ARGUMENT_SAME, ARGUMENT_SUB, ARGUMENT_SCALAR } ArgumentSort;
+typedef enum {
+    ARGUMENT_BUFFER,
+    ARGUMENT_LOCAL,
+    ARGUMENT_SAME,
+    ARGUMENT_SUB,
+    ARGUMENT_SCALAR,
+    ARGUMENT_IMAGE
+} ArgumentSort;
 
 typedef struct {
     ArgumentSort sort;
@@ -14,7 +23,7 @@ typedef struct {
 } Argument;
 
 typedef struct {
-    char name[256], kernel[256];
+    char name[256], kernel[256], options[256];
     size_t dimensions, global[3], local[3], offset[3], count; /* a local size of 0 is left to the driver */
     Argument arguments[MAX_ARGUMENTS];
 } Job;

@@ -25,6 +25,7 @@ typedef struct {
     size_t size, alignment;
     uint64_t mask;
     unsigned line;
+    bool is_narrow;
 } Access;
 
 static Object objects[MAX_OBJECTS];
@@ -78,7 +79,7 @@ void memory_start_group(void) {
 
 void memory_print(const Job *job) {
     for (size_t i = 0; i < job->count; i++) {
-        if (job->arguments[i].sort != ARGUMENT_BUFFER) continue;
+        if (job->arguments[i].sort != ARGUMENT_BUFFER && job->arguments[i].sort != ARGUMENT_IMAGE) continue;
         printf("buffer ");
         print_hex(objects[1 + i].bytes, objects[1 + i].size);
         putchar('\n');
@@ -104,6 +105,8 @@ static void print_access(const Object *object, const Access *access, bool unwrit
            access->line ? access->line : current->line, id_of(access) - 1, object->size, (long long)offset_of(access),
            access->size, access->alignment, (unsigned long long)access->mask, unwritten);
     if (stored) print_hex(stored, access->size);
+    if (current->clock || current->waits || current->copy || access->is_narrow)
+        printf(" %u %u %u %d", current->clock, current->waits, current->copy, access->is_narrow);
     putchar('\n');
 }
 
@@ -126,7 +129,8 @@ static unsigned char *observe(const Access *access, const unsigned char *stored)
 static void *zeros(size_t size) { return memset(current->loaded[current->next_load++ % LOADS_IN_FLIGHT], 0, size); }
 
 void *oracle_load(uint64_t address, size_t size, size_t alignment, uint64_t mask, unsigned line) {
-    const unsigned char *bytes = mask ? observe(&(Access){'r', address, size, alignment, mask, line}, NULL) : NULL;
+    const unsigned char *bytes =
+        mask ? observe(&(Access){'r', address, size, alignment, mask, line, false}, NULL) : NULL;
     return bytes ? memcpy(zeros(size), bytes, size) : zeros(size);
 }
 
@@ -134,7 +138,7 @@ void oracle_store(uint64_t address, const void *bytes, size_t size, size_t align
     if (size > MAX_ACCESS) oracle_give_up("too long");
     unsigned char value[MAX_ACCESS];
     memcpy(value, bytes, size);
-    Access access = {'w', address, size, alignment, mask, line};
+    Access access = {'w', address, size, alignment, mask, line, false};
     unsigned char *target = observe(&access, value);
     for (size_t i = 0; target && i < size; i++)
         if (uses(&access, i)) target[i] = value[i];
@@ -154,7 +158,16 @@ void oracle_padding(uint64_t vector, size_t size) {
     if (object->space == GLOBAL) printf("padding %zu %lld %zu\n", id_of(&access) - 1, (long long)offset, access.size);
 }
 
-void *oracle_atomic(uint64_t address, size_t size) {
-    unsigned char *bytes = observe(&(Access){'a', address, size, size, UINT64_MAX, 0}, NULL);
+void *oracle_atomic(uint64_t address, size_t size) { return oracle_scoped_atomic(address, size, false); }
+
+void *oracle_scoped_atomic(uint64_t address, size_t size, bool is_narrow) {
+    unsigned char *bytes = observe(&(Access){'a', address, size, size, UINT64_MAX, 0, is_narrow}, NULL);
     return bytes ? bytes : zeros(size);
+}
+
+uint64_t oracle_pixel(uint64_t image, int x, int y) {
+    uint64_t offset = ((uint64_t)y * IMAGE_WIDTH + (uint64_t)x) * PIXEL_SIZE;
+    if (x < 0 || x >= IMAGE_WIDTH || y < 0 || offset >= object_of(&(Access){.address = image})->size)
+        oracle_give_up("a pixel outside its image");
+    return image + offset;
 }

@@ -4,6 +4,7 @@
  */
 #include <dlfcn.h>
 #include <fenv.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -21,6 +22,7 @@ typedef struct {
     size_t local_id[3];
     uint64_t path; /* a hash of the calls that it is in */
     unsigned flags;
+    uint64_t arguments; /* a hash of those of a copy or a wait */
     ucontext_t context;
     char stack[STACK_SIZE];
 } Coroutine;
@@ -31,6 +33,7 @@ static ucontext_t scheduler;
 static Job job;
 static size_t schedule, group_id[3];
 static uint64_t values[MAX_ARGUMENTS], dice = 88172645463325252U;
+static bool has_left_the_finite;
 static void (*kernel)(const uint64_t *);
 
 static uint64_t roll(void) {
@@ -84,17 +87,38 @@ void maybe_switch(void) {
 
 void oracle_barrier(unsigned flags) {
     running->flags = flags;
+    running->arguments = 0;
     suspend(WAITING);
     current->barriers++;
     current->fences[0] += flags & 1;
     current->fences[1] += flags >> 1 & 1;
 }
 
-/* Where nothing is rounded, a compiler's freedom to contract cannot show. */
+bool meet(uint64_t arguments) {
+    running->flags = 0;
+    running->arguments = arguments;
+    suspend(WAITING);
+    return running == coroutines;
+}
+
+void oracle_fence(bool releases, bool acquires) {
+    printf("fence %zu %u %d %d\n", current->number, ++current->clock, releases, acquires);
+}
+
+void oracle_floats(const float *floats, size_t lanes, size_t apart, unsigned line) {
+    for (const float *lane = floats; lane < floats + lanes; lane++) {
+        float a = lane[0], b = lane[apart], result = lane[2 * apart];
+        if (isnan(result) ? isnan(a) || isnan(b) : isfinite(result) || !isfinite(a) || !isfinite(b)) continue;
+        printf("non-finite %u\n", line ? line : current->line);
+        has_left_the_finite = true;
+    }
+}
+
+/* Where nothing is rounded, a compiler's freedom to contract cannot show. An overflow counts as rounding. */
 static void run_work_item(void) {
     feclearexcept(FE_ALL_EXCEPT);
     kernel(values);
-    if (fetestexcept(FE_ALL_EXCEPT)) oracle_give_up("a float is rounded");
+    if (fetestexcept(FE_ALL_EXCEPT) && !has_left_the_finite) oracle_give_up("a float is rounded");
     suspend(DONE);
 }
 
@@ -131,7 +155,8 @@ static void run_until_all_wait(size_t count) {
 static bool pass_barrier(size_t count) {
     bool together = true, any = false;
     for (const Coroutine *c = coroutines; c < coroutines + count; c++)
-        together &= c->state == coroutines->state && c->path == coroutines->path;
+        together &= c->state == coroutines->state && c->path == coroutines->path &&
+                    (c->state != WAITING || c->arguments == coroutines->arguments);
     for (Coroutine *c = coroutines; c < coroutines + count; c++) {
         if (c->state != WAITING) continue;
         if (!together) printf("divergent %u\n", c->item.line);
