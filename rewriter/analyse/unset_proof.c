@@ -82,7 +82,7 @@ static bool is_only_written(const struct unit *unit, const struct node *operand)
 
 /* All inputs are read before any output is written. */
 static void run_assembly(struct run *run, struct node *node) {
-    g_autofree struct known *addresses = g_new0(struct known, node->count + 1);
+    struct known *addresses = g_new0(struct known, node->count + 1);
     for (int i = 0; i < node->count; i++) {
         struct node *operand = node->kids[i];
         addresses[i] = address_of(run, operand);
@@ -95,6 +95,7 @@ static void run_assembly(struct run *run, struct node *node) {
         struct known *held = known_value_of(run, node->kids[i]->variable);
         if (held) *held = known_nothing();
     }
+    g_free(addresses);
 }
 
 static void suspect_result(struct node *call) {

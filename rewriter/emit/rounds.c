@@ -13,30 +13,33 @@ static const struct node *label_of(const struct function *function, const struct
     return jump;
 }
 
-/* The first statement after the node, in its block, that surely leaves the block or holds `goal`; or NULL. */
-static const struct node *next_exit(const struct node *node, const struct node *goal) {
-    for (int i = 0; node->parent->kind == NODE_BLOCK && i < node->parent->count; i++) {
-        const struct node *next = node->parent->kids[i];
-        if (next->first <= node->last) continue;
-        while (next->kind == NODE_LABEL || next->kind == NODE_CASE) next = next->kids[next->count - 1];
-        if (node_within(goal, next) || next->kind >= NODE_GOTO) return next;
-    }
-    return NULL;
+static bool is_jump(const struct node *node) {
+    return node->kind == NODE_GOTO || node->kind == NODE_BREAK || node->kind == NODE_CONTINUE ||
+           node->kind == NODE_RETURN;
 }
 
-/* Whether a work-item can get from the node to a later one by going only forwards. */
+static bool leads_to(const struct function *function, const struct node *node, const struct node *goal);
+
+/* As leads_to, from the start of a statement. */
+static bool start_leads_to(const struct function *function, const struct node *statement, const struct node *goal) {
+    if (node_within(goal, statement)) return true;
+    const struct node *inner = statement;
+    while (inner->kind == NODE_LABEL || inner->kind == NODE_CASE) inner = inner->kids[inner->count - 1];
+    if (!is_jump(inner)) return leads_to(function, statement, goal);
+    if (inner->kind != NODE_GOTO)
+        return !node_within(goal, jump_target(inner)) && leads_to(function, jump_target(inner), goal);
+    const struct node *label = label_of(function, inner);
+    return label->first > inner->first && start_leads_to(function, label, goal);
+}
+
+/* Whether a work-item can get from the end of the node to a later one by going only forwards. */
 static bool leads_to(const struct function *function, const struct node *node, const struct node *goal) {
-    while (!node_within(goal, node) && node->parent && node->first < goal->first) {
-        const struct node *next = next_exit(node, goal), *parent = node->parent;
-        if (parent->kind == NODE_IF && node != parent->kids[0] && node_within(goal, parent)) return false;
-        if (!next) node = parent;
-        else if (node_within(goal, next)) return true;
-        else if (next->kind != NODE_GOTO) node = jump_target(next);
-        else if ((node = label_of(function, next))->first <= next->first) return false;
-        else if (!node_within(goal, node) && node->kids[0]->kind >= NODE_GOTO) return false;
-        if (next && node_within(goal, node)) return next->kind == NODE_GOTO;
-    }
-    return node_within(goal, node);
+    const struct node *parent = node->parent;
+    if (!parent || node->first > goal->first) return false;
+    for (int i = 0; parent->kind == NODE_BLOCK && i + 1 < parent->count; i++)
+        if (parent->kids[i] == node) return start_leads_to(function, parent->kids[i + 1], goal);
+    if (!node_within(goal, parent)) return leads_to(function, parent, goal);
+    return parent->kind != NODE_IF || node == parent->kids[0];
 }
 
 /* Whether the jump goes back to the label from a meeting: from `place`, or from any if that is NULL. */
