@@ -35,7 +35,7 @@ enum { CLSAN_NARROW_BARRIER = 1 << 30 };
 
 CLSAN_INLINE void clsan_leave_barrier(clsan_context *clsan, uint flags, uint site) {
     if (!CLSAN_TIME) return;
-    clsan_tick(clsan, clsan->plan->fence_bits + clsan->plan->sub_group_bits, 32);
+    clsan_tick(clsan, CLSAN_RELEASE_ACQUIRE || CLSAN_SUB_GROUPS ? clsan->plan->fence_bits + clsan->plan->sub_group_bits : 0, 32);
     clsan->visit.barrier_time = clsan->visit.time;
     clsan->last_barrier = site;
     for (uint space = 0; space < 2; space++)

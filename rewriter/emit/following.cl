@@ -1,8 +1,8 @@
 // Keeps the marks of unset values up to date. marks.h names the variables.
 
 //: marks_variable
-$Marks $name = 0;            //? !has_bytes
-uchar $name[$size] = {0};    //? has_bytes
+$Marks $name = 0;                                       //? !has_bytes
+uchar $name[$size] __attribute__((aligned(4))) = {0};   //? has_bytes
 
 // Gives a value's marks to $to, each for $width bytes.
 //: spread
@@ -74,7 +74,7 @@ $Lanes clsan_lanes = ((uchar$whole_count)($whole_lanes))$swizzles; //? has_swizz
 {
     $lanes
     uchar clsan_found[$count];                                                              //? is_used
-    clsan_read_marks($target, $description, $parts, $is_aggregate, $mark,
+    clsan_read_marks(clsan, $target, $description, $parts, $is_aggregate, $mark,
         clsan_found);                                                                       //? is_used
         (clsan_marks)&clsan_nm$node);                                                       //? !is_used
     clsan_use(clsan, $site, clsan_all_marks(clsan_found, $count));                          //? is_used
