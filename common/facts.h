@@ -115,6 +115,7 @@ struct kernel_traits {
     word looks_up;                    /* some pointer is of unknown provenance */
     word hides_objects;               /* and may lead to memory that is no argument */
     word lookup_cell_log2;            /* the `shift` of such memory */
+    word private_bytes;               /* of all its functions' variables */
     word most_passed;                 /* objects, in one call */
     word lookup_count;                /* of the objects that look-ups know */
     word borrowed_count;              /* of the local variables of kernels that it calls */
@@ -183,6 +184,7 @@ enum step_op {
     STEP_ACCESS,       /* site `value`, at address a, or at offset b in the vector there; c is the size of a vector that
                           is stored in part. If it has a type, its value is what it loads */
     STEP_REACH,        /* as STEP_ACCESS, at address a, which is its value */
+    STEP_INCREMENT,    /* as STEP_ACCESS, for an atomic that adds b, and whose value is what was there before */
     STEP_ARRAY,        /* object a has b elements of this type, which are the variables from `value` on; c is the next */
     STEP_PEEK,         /* what is at address a, in one of the arrays from c on; else as STEP_UNKNOWN */
     STEP_POKE,         /* stores b, which is evaluated first, at a, if that may be in one of the arrays from c on. With no

@@ -115,16 +115,13 @@ static inline ulong clsan_first_word(ulong layout, uint tag, const struct clsan_
     return cell << CLSAN_FIXED_BITS | visit->mixed << 8 | visit->kind << 3 | tag;
 }
 
-#ifndef CLSAN_ON_DEVICE
 static inline struct clsan_cell_masks clsan_masks_of(ulong layout) {
-    struct clsan_state time = {.time = ~0U}, item = {.item = ~0UL}, peer = {.peer = 1};
-    struct clsan_state history = {
-        .past = ~0U, .mixed_past = 1, .past_site = ~0U, .loose = ~0U, .loose_shared = 1, .near = ~0U, .watchers = ~0U};
-    struct clsan_cell_masks masks = {clsan_pack(layout, &time), clsan_pack(layout, &item), clsan_pack(layout, &history),
-                                     clsan_pack(layout, &peer)};
+    ulong time = (ulong)1 << (CLSAN_FIXED_BITS + clsan_width(layout, CLSAN_SITE_BITS) + clsan_width(layout, CLSAN_VALUE_BITS));
+    ulong item = time << clsan_width(layout, CLSAN_TIME_BITS), peer = item << clsan_width(layout, CLSAN_ITEM_BITS);
+    ulong history = peer << clsan_width(layout, CLSAN_PEER_BITS);
+    struct clsan_cell_masks masks = {item - time, peer - item, -history, history == peer ? 0 : peer};
     return masks;
 }
-#endif
 
 static inline uint clsan_join(uint a, uint b) {
     return (a | b) == CLSAN_WRITE && a != CLSAN_WRITE && b != CLSAN_WRITE ? CLSAN_READ | CLSAN_ATOMIC : a | b;

@@ -48,6 +48,16 @@ CLSAN_INLINE bool clsan_swap_at(clsan_cell_at cell, ulong expected, ulong wanted
     return clsan_swap(cell.in_global, expected, wanted);
 }
 
+/* `space` is 1 for local memory, whose cells may have one layout in all launches. */
+CLSAN_INLINE ulong clsan_layout_in(const clsan_context *clsan, uint space) {
+    return space && CLSAN_LOCAL_LAYOUT ? CLSAN_LOCAL_LAYOUT : clsan->plan->cell_layout[space];
+}
+
+CLSAN_INLINE struct clsan_cell_masks clsan_masks_in(const clsan_context *clsan, uint space) {
+    if (space && CLSAN_LOCAL_LAYOUT) return clsan_masks_of(CLSAN_LOCAL_LAYOUT);
+    return clsan->plan->cell_masks[space];
+}
+
 /* What a race's entry needs besides the cell. */
 typedef struct {
     clsan_reporter reporter;
@@ -138,7 +148,7 @@ CLSAN_INLINE bool clsan_visit_quickly(clsan_context *clsan, clsan_cell_at cell, 
     bool may_retry = !CLSAN_ON_CPU && visit->kind != CLSAN_WRITE, is_done;
     do {
         word = clsan_word_at(cell);
-        wanted = clsan_quick_step(scene->layout, clsan->plan->cell_masks[scene->space], word, first, visit, scene->space,
+        wanted = clsan_quick_step(scene->layout, clsan_masks_in(clsan, scene->space), word, first, visit, scene->space,
                                   scene->space && !CLSAN_KEPT_LOCALLY);
         is_done = wanted && clsan_swap_at(cell, word, wanted);
     } while (may_retry && wanted && !is_done);
@@ -183,7 +193,7 @@ CLSAN_INLINE void clsan_check_races(clsan_context *clsan, clsan_object object, u
                                     const uchar *value, ulong item) {
     uint space = object.space == CLSAN_LOCAL;
     clsan_scene scene = {clsan->reporter,
-                         clsan->plan->cell_layout[space],
+                         clsan_layout_in(clsan, space),
                          offset,
                          clsan->tag,
                          site.index,

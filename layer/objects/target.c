@@ -56,6 +56,7 @@ bool target_of(cl_device_id device, struct target *target) {
     read_text(target, CL_DEVICE_NAME, "", &failed);
     read_text(target, CL_DRIVER_VERSION, "", &failed);
     target->caches_builds = target->splits_at_barriers = read_text(target, CL_DEVICE_VERSION, "pocl", &failed);
+    target->takes_register_limit = read_text(target, CL_DEVICE_EXTENSIONS, "cl_nv_compiler_options", &failed);
     target->has_wide_atomics = read_text(target, CL_DEVICE_EXTENSIONS, "cl_khr_int64_base_atomics", &failed);
     target->is_cpu = type & CL_DEVICE_TYPE_CPU;
     target->has_fragile_vectoriser =

@@ -10,6 +10,7 @@ struct target {
     cl_device_id device;
     struct digest identity; /* of the device, its driver and the driver's environment, for keys in the cache */
     bool is_cpu, has_wide_atomics;
+    bool takes_register_limit;   /* as NVIDIA's compiler does */
     bool splits_at_barriers;     /* as PoCL does: see rewriter/analyse/shapes.c */
     bool has_fragile_vectoriser; /* as Intel's CPU runtime has, which recurses for ever on some twins */
 

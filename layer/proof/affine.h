@@ -30,6 +30,7 @@ struct symbol {
     struct symbol *low, *high;
     struct rounds *rounds;     /* of a counter */
     const struct truth *truth; /* if it is the value of a condition */
+    size_t taken_at;           /* if it is the result of an increment: one more than that's index among the accesses */
     int mark, columns[3];      /* scratch for whoever lays symbols out in a table */
 };
 

@@ -1,6 +1,7 @@
 /* Runs each kind of step but the loop. */
 #include "layer/proof/bounds.h"
 #include "layer/proof/interpreter.h"
+#include "layer/proof/tickets.h"
 
 #include <string.h>
 
@@ -244,6 +245,18 @@ static struct value access_memory(struct interpreter *interpreter, const struct 
     return unknown(interpreter, step, is_uniform && is_never_written(interpreter, address.object));
 }
 
+static struct value increment(struct interpreter *interpreter, const struct step *step) {
+    struct value address, amount;
+    if (!operands(interpreter, step, &address, &amount)) return value_unknown();
+    const struct site_facts *site = &interpreter->trace->kernel->sites[step->value];
+    struct access access = {.site = site, .object = address.object, .start = address.affine};
+    access.claim = access.bytes = (struct extent){address.affine, site->size};
+    access.is_increment = address.object != NO_OBJECT && !site->looks_up;
+    access.amount = exact(interpreter, amount.affine, step);
+    note_access(interpreter, access);
+    return access.is_increment ? value_of(ticket_take(interpreter->trace, type_of(step))) : value_unknown();
+}
+
 static struct value peek(struct interpreter *interpreter, const struct step *step, struct value address) {
     struct affine element = array_load(interpreter, step, address);
     return affine_is_top(element) ? unknown(interpreter, step, step->value) : value_of(element);
@@ -317,6 +330,7 @@ static struct value run_step(struct interpreter *interpreter, word index) {
     case STEP_CHOOSE: return choose(interpreter, step);
     case STEP_ACCESS:
     case STEP_REACH: return access_memory(interpreter, step);
+    case STEP_INCREMENT: return increment(interpreter, step);
     case STEP_POKE: poke(interpreter, step); break;
     case STEP_ARRAY: break;
     case STEP_UNMODELLED: note_unmodelled(interpreter, step->value); break;

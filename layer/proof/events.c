@@ -1,6 +1,7 @@
 /* Writes down what the interpreter meets. */
 #include "layer/proof/interpreter.h"
 
+#include <math.h>
 #include <string.h>
 
 static void *with_room(struct work *work, void *rows, size_t count, size_t *capacity, size_t row_size) {
@@ -33,6 +34,7 @@ static void append_anywhere(struct interpreter *interpreter, struct access acces
 
 void note_access(struct interpreter *interpreter, struct access access) {
     access.path = interpreter->now.path;
+    access.repeats = interpreter->repeats;
     memcpy(access.phases, interpreter->now.phases, sizeof access.phases);
     if (access.object == NO_OBJECT || access.site->looks_up) append_anywhere(interpreter, access);
     else append(interpreter, access);
@@ -41,7 +43,7 @@ void note_access(struct interpreter *interpreter, struct access access) {
 void note_unmodelled(struct interpreter *interpreter, word site) {
     const struct site_facts *facts = &interpreter->trace->kernel->sites[site];
     if (!site_is_access(facts) && facts->kind != SITE_IMAGE) note_passage(interpreter, site, false);
-    else append_anywhere(interpreter, (struct access){.site = facts, .path = interpreter->now.path});
+    else append_anywhere(interpreter, (struct access){.site = facts, .path = interpreter->now.path, .repeats = INFINITY});
 }
 
 void note_passage(struct interpreter *interpreter, word site, bool is_proved) {

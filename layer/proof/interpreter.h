@@ -44,6 +44,7 @@ struct interpreter {
     struct guess *guesses; /* one for each step */
     struct affine queries[QUERY_DIMENSIONS][3];
     size_t access_capacity, passage_capacity;
+    double repeats; /* the product of the rounds of the loops that are being run at once */
     int depth;
     bool is_guessing;
 };

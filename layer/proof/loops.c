@@ -5,6 +5,8 @@
 #include "layer/proof/bounds.h"
 #include "layer/proof/interpreter.h"
 
+#include <math.h>
+
 enum { MOST_UNROLLED = 32, MOST_GEOMETRIC = 64, NO_END = -1 };
 
 struct loop {
@@ -200,11 +202,14 @@ static enum outcome run_together(struct loop *loop, int64_t count, bool may_lear
     struct rounds *rounds = work_take_zeroed(interpreter->work, sizeof *rounds);
     struct affine counter = new_counter(interpreter, count == NO_END ? UINT32_MAX : count - 1, rounds);
 
+    double repeats = interpreter->repeats;
+    interpreter->repeats *= count == NO_END ? INFINITY : (double)count;
     start_round(loop, counter);
     run_test(interpreter, loop->step);
     rounds->are_sure = count != NO_END && counter.count > 0 && test_is_monotonic(loop, counter.terms[0].symbol);
     int jumps_by_test = jumps_so_far(interpreter);
     evaluate(interpreter, loop->step->b);
+    interpreter->repeats = repeats;
     if (interpreter->now.path && !strides_hold(loop, counter, may_learn)) return MENDED;
 
     const struct path *entry = loop->entry.path;

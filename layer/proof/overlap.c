@@ -283,6 +283,10 @@ bool may_overlap(struct trace *trace, const struct pair *pair) {
         if (pair->pairing != PAIR_IN_ONE_GROUP) add_identity(&system, trace->group_ids[dimension]);
     }
     order_addresses(&system);
+    for (const struct relation *each = pair->relations; each < pair->relations + pair->relation_count; each++) {
+        struct affine own = affine_current(&trace->work, each->a), other = affine_current(&trace->work, each->b);
+        fill_difference(&system, new_row(&system, own.count + other.count, each->span), own, other);
+    }
     if (!strides_allow(&system.rows[0], system.ranges) || !narrow(&system, system.ranges)) return false;
     add_facts(&system, pair->a->path, FIRST, pair->b->path);
     add_facts(&system, pair->b->path, SECOND, pair->a->path);

@@ -1,6 +1,6 @@
 #include "layer/proof/races.h"
 
-#include "layer/proof/overlap.h"
+#include "layer/proof/tickets.h"
 
 /* Past this much work, two accesses that share memory and clash in kind are taken to overlap. */
 enum { SEARCH_BUDGET = 1000000 };
@@ -25,6 +25,7 @@ struct pass {
     struct place *places; /* in one piece of memory */
     size_t place_count;
     long spare; /* what is left of the budget when the searches have had theirs */
+    bool ignores_tickets;
 };
 
 static bool kinds_clash(const struct site_facts *a, const struct site_facts *b) {
@@ -55,9 +56,20 @@ static bool runs_into(struct trace *trace, struct phase *from, const struct phas
     return to->mark == trace->marks;
 }
 
+static bool can_race(const struct pass *pass, const struct access *a, const struct access *b);
+
+/* What is asked on behalf of a ticket is answered without tickets. */
+static bool may_meet(const void *data, const struct access *a, const struct access *b) {
+    struct pass plain = *(const struct pass *)data;
+    plain.ignores_tickets = true;
+    return can_race(&plain, a, b);
+}
+
 static bool overlaps_as(const struct pass *pass, struct pair pair, enum pairing pairing) {
     pair.pairing = pairing;
-    return pass->trace->work.budget < pass->spare || may_overlap(pass->trace, &pair);
+    if (pass->trace->work.budget < pass->spare) return true;
+    return may_overlap(pass->trace, &pair) &&
+           (pass->ignores_tickets || !tickets_part(pass->trace, &pair, may_meet, pass));
 }
 
 static bool can_race(const struct pass *pass, const struct access *a, const struct access *b) {

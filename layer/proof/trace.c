@@ -5,7 +5,7 @@ static struct interpreter interpreter_for(struct trace *trace) {
     trace->barriers_order = false;
     trace->sequels = NULL;
     return (struct interpreter){
-        .trace = trace, .work = &trace->work, .steps = trace->kernel->steps, .now.path = path_start(&trace->work)};
+        .trace = trace, .work = &trace->work, .steps = trace->kernel->steps, .now.path = path_start(&trace->work), .repeats = 1};
 }
 
 void trace_run(void *data) {

@@ -45,6 +45,9 @@ struct access {
     struct phase *phases[FENCED_SPACES]; /* NULL if it may happen at any time */
     bool is_implied;                     /* it stands for a store that both sides of a branch make */
     bool is_in_bounds;
+    double repeats; /* the most times that one work-item makes it */
+    bool is_increment;
+    struct affine amount, ticket; /* of an increment: what it adds, and what it gets */
 };
 
 static inline bool access_is_sure_store(const struct access *access) {

@@ -24,10 +24,10 @@ static void explain(const struct rewritten *rewritten, cl_program program, cl_in
 
 /* The options of a unit, which may be NULL, and of the link, which may be too. Warnings are off, as some drivers print
  * them. */
-static char *options_for(const struct unit *unit, const char *link_options) {
+static char *options_for(const struct unit *unit, const char *link_options, const char *more) {
     char *all = NULL, *options = NULL;
     struct build_options parts = {0};
-    if (asprintf(&all, "%s %s %s", unit ? unit->options : "", link_options ? link_options : "", unit ? "-w" : "") < 0)
+    if (asprintf(&all, "%s %s %s %s", unit ? unit->options : "", link_options ? link_options : "", unit ? "-w" : "", more) < 0)
         return NULL;
     if (build_options_split(all, &parts)) options = strdup(parts.twin);
     build_options_free(&parts);
@@ -36,10 +36,10 @@ static char *options_for(const struct unit *unit, const char *link_options) {
 }
 
 static cl_program compile_unit(const struct rewritten *rewritten, size_t index, const char *definitions,
-                               char **failure) {
+                               const char *more_options, char **failure) {
     const struct build *build = rewritten->build;
     bool is_whole = build->unit_count == 1;
-    char *options = options_for(build->units[index], is_whole ? build->link_options : NULL);
+    char *options = options_for(build->units[index], is_whole ? build->link_options : NULL, more_options);
     const char *texts[] = {definitions, device_code, rewritten->texts[index]};
     cl_uint count = sizeof texts / sizeof *texts;
     cl_program program = options ? hidden_program(build->context, count, texts) : NULL;
@@ -54,14 +54,14 @@ static cl_program compile_unit(const struct rewritten *rewritten, size_t index, 
     return NULL;
 }
 
-static cl_program compile_and_link(const struct rewritten *rewritten, const char *definitions, char **failure) {
+static cl_program compile_and_link(const struct rewritten *rewritten, const char *definitions, const char *more_options, char **failure) {
     const struct build *build = rewritten->build;
-    if (build->unit_count == 1) return compile_unit(rewritten, 0, definitions, failure);
+    if (build->unit_count == 1) return compile_unit(rewritten, 0, definitions, more_options, failure);
     cl_program *parts = calloc(build->unit_count, sizeof(cl_program)), program = NULL;
-    char *options = options_for(NULL, build->link_options);
+    char *options = options_for(NULL, build->link_options, "");
     size_t count = 0;
     while (parts && options && count < build->unit_count &&
-           (parts[count] = compile_unit(rewritten, count, definitions, failure)))
+           (parts[count] = compile_unit(rewritten, count, definitions, more_options, failure)))
         count++;
     if (count == build->unit_count)
         program = hidden_link(build->context, rewritten->target.device, options, (cl_uint)count, parts);
@@ -83,11 +83,11 @@ static struct digest key_of(const struct rewritten *rewritten, const char *defin
     return key;
 }
 
-static cl_program load_binary(const struct rewritten *rewritten, struct digest key) {
+static cl_program load_binary(const struct rewritten *rewritten, struct digest key, const char *more_options) {
     size_t size;
     struct context *context = rewritten->build->context;
     char *binary = cache_load("twins", key, &size),
-         *options = binary ? options_for(rewritten->build->units[0], NULL) : NULL;
+         *options = binary ? options_for(rewritten->build->units[0], NULL, more_options) : NULL;
     cl_program program =
         options ? hidden_binary(context, rewritten->target.device, (const unsigned char *)binary, size) : NULL;
     bool is_built = program && hidden_build(program, rewritten->target.device, options) == CL_SUCCESS;
@@ -110,12 +110,13 @@ static void store_binary(cl_program program, struct digest key) {
     free(binaries[at]);
 }
 
-cl_program compile_twin(const struct rewritten *rewritten, const char *definitions, char **failure) {
-    if (rewritten->target.caches_builds || options()->dump) return compile_and_link(rewritten, definitions, failure);
+cl_program compile_twin(const struct rewritten *rewritten, const char *definitions, const char *more_options, char **failure) {
+    if (rewritten->target.caches_builds || options()->dump) return compile_and_link(rewritten, definitions, more_options, failure);
     struct digest key = key_of(rewritten, definitions);
-    cl_program program = load_binary(rewritten, key);
+    digest_add_text(&key, more_options);
+    cl_program program = load_binary(rewritten, key, more_options);
     if (program) return program;
-    program = compile_and_link(rewritten, definitions, failure);
+    program = compile_and_link(rewritten, definitions, more_options, failure);
     if (program) store_binary(program, key);
     return program;
 }

@@ -54,6 +54,7 @@ static int define_sites(FILE *out, size_t kernel, const struct kernel_facts *fac
 struct demands {
     bool barriers, sub_group_barriers, narrow_fences, async_copies, sub_groups, local_slot;
     int passed, handed, borrowed, lookups, deferred, long_sites, short_sites;
+    ulong local_layout;
     unsigned kept, kept_locally, checks;
 };
 
@@ -98,11 +99,13 @@ static void define_machinery(FILE *out, const struct target *target, unsigned on
     PUT("#define CLSAN_DEFERRED_REPORTS %d\n", most->deferred);
     PUT("#define CLSAN_KEPT %u\n", most->kept);
     PUT("#define CLSAN_KEPT_LOCALLY %u\n", most->kept_locally);
+    PUT("#define CLSAN_LOCAL_LAYOUT %luUL\n", most->local_layout);
     PUT("#define CLSAN_ON_CPU %d\n", target->is_cpu);
     PUT("#define CLSAN_ONE_DIMENSION %d\n", !(on & SWITCH_DIMENSIONS));
     PUT("#define CLSAN_PASSED %d\n", most->passed);
     PUT("#define CLSAN_FOLLOWS %d\n", !!(on & SWITCH_FOLLOWS));
     PUT("#define CLSAN_HANDED %d\n", most->handed);
+    PUT("#define CLSAN_HAS_LONG_CHECKS %d\n", most->long_sites > 0);
     PUT("#define CLSAN_CALLS %d\n", most->long_sites > CLSAN_MANY_SITES);
     PUT("#define CLSAN_BOUNDS_APART %d\n", target->is_cpu && most->short_sites > CLSAN_MANY_SITES);
     PUT("#define CLSAN_WIDE_ATOMICS %d\n", target->has_wide_atomics);
@@ -123,7 +126,7 @@ char *definitions_of(const struct rewritten *rewritten, const struct built_kerne
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (!out) return NULL;
-    struct demands most = {.local_slot = has_local_slot(&rewritten->kernels[0], &kernels[0].switches)};
+    struct demands most = {.local_slot = has_local_slot(rewritten->kernels, &kernels->switches), .local_layout = widths_built_in(rewritten->kernels, &kernels->switches)};
     for (size_t i = 0; i < rewritten->kernel_count; i++) {
         const struct kernel_facts *facts = &rewritten->kernels[i].facts;
         define_kernel(out, i, facts, &kernels[i].switches);

@@ -63,6 +63,7 @@ static void choose_switches(struct execution *execution) {
     /* A build that has a slot serves launches that need none, and those must have room for an empty one. */
     local_memory += plan_slot_size(execution->kernel, &execution->survey, execution->needs) + LOCAL_SLACK;
     if (local_memory > execution->kernel->rewritten->target.local_memory) on |= SWITCH_NO_ROOM;
+    if ((on & SWITCH_SLOTS) && execution->kernel->needs_time) on |= SWITCH_MORE_TIME;
     execution->wanted.traits = on | (execution->wanted.traits & SWITCH_NO_ROOM);
 }
 
@@ -115,7 +116,7 @@ static bool make_plan(struct execution *execution, const struct built_kernel *bu
                    execution->strategy->one_group, &execution->plan))
         return false;
     touches_add_to_plan(execution->launch, &execution->plan);
-    if (widths_choose(execution->launch, execution->kernel, has_cells, execution->plan.header)) return true;
+    if (widths_choose(execution->launch, execution->kernel, &built->switches, has_cells, execution->plan.header)) return true;
     give_up_cells(execution, "the launch has too many work-items for a race cell to tell apart");
     for (size_t i = 0; i < execution->survey.count; i++)
         plan_entries(&execution->plan)[i].flags &= ~(ulong)CLSAN_HAS_CELLS;

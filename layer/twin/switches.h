@@ -13,7 +13,8 @@ enum {
     SWITCH_VOTES_IN_SLOT = 32,
     SWITCH_DIMENSIONS = 64, /* more than one */
     SWITCH_FOLLOWS = 128,   /* unset values */
-    SWITCH_NO_ROOM = 256    /* for a slot in local memory */
+    SWITCH_NO_ROOM = 256,   /* for a slot in local memory */
+    SWITCH_MORE_TIME = 512  /* in the cells of such a slot, whose layout is built in */
 };
 
 struct switches {

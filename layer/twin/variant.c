@@ -5,6 +5,7 @@
 #include "layer/process/reasons.h"
 #include "layer/twin/compile.h"
 #include "layer/twin/definitions.h"
+#include "layer/twin/registers.h"
 
 #include <utlist.h>
 
@@ -60,7 +61,7 @@ static struct variant *build_variant(struct twin_kernel *asking, const struct sw
     }
     claim_begin(&rewritten->building, &rewritten->lock);
     report_build_begin(asking->name);
-    variant->program = compile_twin(rewritten, prefix, &variant->failure);
+    variant->program = compile_twin(rewritten, prefix, register_option(rewritten, variant->kernels), &variant->failure);
     report_build_end();
     free(prefix);
     for (size_t i = 0; variant->program && i < rewritten->kernel_count; i++)

@@ -53,13 +53,13 @@ static ulong pack(const struct cell_bits *cell, unsigned parts) {
     return layout;
 }
 
-static int item_bits(const struct launch *launch, const struct twin_kernel *kernel, bool is_local) {
-    const struct kernel_traits *traits = &kernel->facts.traits;
-    uint64_t copies = traits->has_async_copies ? CLSAN_MOST_COPIES : 0,
+/* How many numbers the work-items that come to a cell can have. */
+static uint64_t count_items(const struct launch *launch, const struct twin_kernel *kernel, bool is_local) {
+    uint64_t copies = kernel->facts.traits.has_async_copies ? CLSAN_MOST_COPIES : 0,
              stride = launch_group_size(launch, &kernel->rewritten->target) + copies;
     /* Where the driver chooses, the groups are many or large, but not both. It may round each of three sizes up. */
-    uint64_t items = launch_groups(launch) * (launch->local_size[0] ? stride : (1 + copies) << launch->dimensions);
-    return bits_for((is_local ? stride : items) - 1) + (traits->has_sub_group_barriers ? SUB_GROUP_SLACK_BITS : 0);
+    return is_local ? stride
+                    : launch_groups(launch) * (launch->local_size[0] ? stride : (1 + copies) << launch->dimensions);
 }
 
 static bool has_atomic_loads(const struct kernel_facts *facts) {
@@ -89,21 +89,31 @@ static bool has_stores(const struct kernel_facts *facts, bool is_local) {
     return false;
 }
 
-static bool choose_layout(const struct launch *launch, const struct twin_kernel *kernel, bool is_local, int time_wanted,
-                          ulong *layout) {
+/* Time has up to three counts: of fences, of sub-group barriers and of the group's. Only the last can have a bound. */
+static int bounded_time_bits(const struct kernel_traits *traits) {
+    return traits->barrier_bound < 0 ? 0 : bits_for((uint64_t)traits->barrier_bound);
+}
+
+static int wanted_time_bits(const struct kernel_traits *traits) {
+    return bounded_time_bits(traits) + (traits->barrier_bound < 0 ? OPEN_BARRIER_BITS : 0) +
+           ((traits->has_release_acquire != 0) + (traits->has_sub_group_barriers != 0)) * OPEN_FENCE_BITS;
+}
+
+/* 0 if there are too many items. */
+static ulong choose_layout(const struct twin_kernel *kernel, bool is_local, uint64_t items, bool is_pressed) {
     const struct kernel_traits *traits = &kernel->facts.traits;
+    int time_wanted = wanted_time_bits(traits);
     unsigned parts = widths_parts(&kernel->facts, is_local);
     int site_bits = bits_for((uint64_t)(is_local ? traits->local_codes : traits->global_codes));
     bool has_values = has_stores(&kernel->facts, is_local) || traits->has_async_copies;
     bool has_open_time = traits->barrier_bound < 0 || traits->has_release_acquire || traits->has_sub_group_barriers;
-    bool is_pressed = kernel->needs_time;
     struct cell_bits cell = {.left = CELL_BITS - CLSAN_FIXED_BITS - BITS_OF_A_PART * __builtin_popcount(parts)};
 
     /* First what decides a verdict, */
     require(&cell, CLSAN_SITE_BITS, site_bits);
-    require(&cell, CLSAN_ITEM_BITS, item_bits(launch, kernel, is_local));
+    require(&cell, CLSAN_ITEM_BITS, bits_for(MAX(items - 1, 1)) + (traits->has_sub_group_barriers ? SUB_GROUP_SLACK_BITS : 0));
     if (has_values) require(&cell, CLSAN_VALUE_BITS, is_pressed ? PRESSED_VALUE_BITS : LEAST_VALUE_BITS);
-    if (cell.left < 0) return false;
+    if (cell.left < 0) return 0;
     widen(&cell, CLSAN_TIME_BITS, MIN(time_wanted, is_pressed ? WIDEST_FIELD : LEAST_TIME_BITS));
 
     /* then what only names the other side, */
@@ -115,24 +125,28 @@ static bool choose_layout(const struct launch *launch, const struct twin_kernel 
     if (has_values) widen(&cell, CLSAN_VALUE_BITS, GOOD_VALUE_BITS);
     if (has_open_time) widen(&cell, CLSAN_TIME_BITS, WIDEST_FIELD);
     if (has_values) widen(&cell, CLSAN_VALUE_BITS, WIDEST_FIELD);
-    *layout = pack(&cell, parts);
-    return HOLDS(cell.left >= 0);
+    return HOLDS(cell.left >= 0) ? pack(&cell, parts) : 0;
 }
 
-bool widths_choose(const struct launch *launch, const struct twin_kernel *kernel, const bool has_cells[2],
-                   struct clsan_plan *plan) {
+ulong widths_built_in(const struct twin_kernel *kernel, const struct switches *switches) {
+    if (!has_local_slot(kernel, switches) || widths_parts(&kernel->facts, true)) return 0;
+    return choose_layout(kernel, true, kernel->rewritten->target.largest_group, switches->traits & SWITCH_MORE_TIME);
+}
+
+bool widths_choose(const struct launch *launch, const struct twin_kernel *kernel, const struct switches *switches,
+                   const bool has_cells[2], struct clsan_plan *plan) {
     const struct kernel_traits *traits = &kernel->facts.traits;
-    /* Time has up to three counts: of fences, of sub-group barriers and of the group's. Only the last can have a bound.
-     */
     int open_fences = traits->has_release_acquire != 0, open_sub_groups = traits->has_sub_group_barriers != 0,
         open_barriers = traits->barrier_bound < 0;
-    int fixed = open_barriers ? 0 : bits_for((uint64_t)traits->barrier_bound), time_bits = WIDEST_FIELD;
-    int wanted = fixed + (open_fences + open_sub_groups) * OPEN_FENCE_BITS + open_barriers * OPEN_BARRIER_BITS;
+    int fixed = bounded_time_bits(traits), time_bits = WIDEST_FIELD;
     for (int space = 0; space < 2; space++) {
         if (!has_cells[space]) continue;
-        if (!choose_layout(launch, kernel, space, wanted, &plan->cell_layout[space])) return false;
-        plan->cell_masks[space] = clsan_masks_of(plan->cell_layout[space]);
-        time_bits = MIN(time_bits, (int)clsan_width(plan->cell_layout[space], CLSAN_TIME_BITS));
+        ulong layout = space ? widths_built_in(kernel, switches) : 0;
+        if (!layout) layout = choose_layout(kernel, space, count_items(launch, kernel, space), kernel->needs_time);
+        if (!layout) return false;
+        plan->cell_layout[space] = layout;
+        plan->cell_masks[space] = clsan_masks_of(layout);
+        time_bits = MIN(time_bits, (int)clsan_width(layout, CLSAN_TIME_BITS));
     }
     /* The counts without a bound share what is left, and the group's barriers get twice as much as the others. */
     int shares = open_fences + open_sub_groups + 2 * open_barriers;

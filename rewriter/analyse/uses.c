@@ -64,10 +64,20 @@ static void count_passed(struct kernel *kernel) {
     }
 }
 
+static void count_private_bytes(struct kernel *kernel) {
+    EACH (struct function, function, kernel->functions) {
+        EACH (struct variable, variable, function->variables) {
+            bool is_private = variable->type->space == AS_PRIVATE || variable->type->space == AS_NONE;
+            if (is_private && variable->parameter < 0) kernel->traits.private_bytes += variable->type->size;
+        }
+    }
+}
+
 void sum_up_uses(struct kernel *kernel) {
     EACH_NODE (node, kernel)
         if (node->kind == NODE_CALL) function->has_sites |= node->callee->has_sites;
     count_passed(kernel);
+    count_private_bytes(kernel);
     describe_objects(kernel);
     number_races(kernel);
 }

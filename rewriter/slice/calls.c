@@ -161,6 +161,23 @@ static word emit_barrier(struct slicer *slicer, const struct node *call, const w
     return emit_meeting(slicer, call, flags);
 }
 
+/* An atomic that adds to a counter which all of the launch share, or all of a group; else 0. */
+static word emit_increment(struct slicer *slicer, const struct node *call, const word *arguments) {
+    if (call->builtin->kind != BUILTIN_ATOMIC || call->type->kind != TYPE_INTEGER || call->type->size < 4) return 0;
+    const struct site *site = call->kids[0]->site;
+    if (!is_unsettled(site) || site->facts.kind != SITE_ATOMIC || site->facts.is_narrow ||
+        site->facts.size != call->type->size || site->facts.space == AS_GENERIC || site->facts.space == AS_PRIVATE)
+        return 0;
+    bool adds_one = is_call_of(call, "atomic_inc", 1) || is_call_of(call, "atom_inc", 1);
+    bool adds = is_call_of(call, "atomic_add", 2) || is_call_of(call, "atom_add", 2);
+    if (!adds_one && !(adds && call->kids[1]->type->size == call->type->size)) return 0;
+    return emit_typed(slicer, call->type,
+                      (struct step){.op = STEP_INCREMENT,
+                                    .a = arguments[0],
+                                    .b = adds ? arguments[1] : emit_constant(slicer, 1),
+                                    .value = site->index});
+}
+
 static word lower_builtin_with(struct slicer *slicer, const struct node *call, word *arguments) {
     bool is_of_integers = type_is_integer(call->type);
     for (int i = 0; i < call->count; i++) {
@@ -169,7 +186,8 @@ static word lower_builtin_with(struct slicer *slicer, const struct node *call, w
     }
     if (call->builtin->kind == BUILTIN_BARRIER) return emit_barrier(slicer, call, arguments);
     bool is_pure = call->builtin->kind == BUILTIN_PURE || call->builtin->kind == BUILTIN_QUERY;
-    word steps = is_of_integers && is_pure ? emit_integer_function(slicer, call, arguments) : 0;
+    word steps = is_of_integers && is_pure ? emit_integer_function(slicer, call, arguments)
+                                           : emit_increment(slicer, call, arguments);
     if (steps) return steps;
     steps = emit_then(slicer, emit_accesses(slicer, call, arguments), emit_unknown(slicer, call));
     if (call->site && call->site->facts.kind == SITE_BARRIER)

@@ -138,6 +138,7 @@ static struct copy copy_step(struct pruner *pruner, struct step step, bool is_ne
     case STEP_POKE: return copy_use_of_arrays(pruner, step, is_needed);
     case STEP_ACCESS:
     case STEP_REACH:
+    case STEP_INCREMENT:
     case STEP_UNMODELLED:
     case STEP_PRECONDITION:
     case STEP_BARRIER: return whole(pruner, step, MATTERS);

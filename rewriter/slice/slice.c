@@ -59,8 +59,8 @@ static word with_unmodelled_sites(struct slicer *slicer, word root) {
     bool *has_step = g_new0(bool, slicer->kernel->sites->len);
     for (unsigned i = 0; i < slicer->steps->len; i++) {
         const struct step *step = &g_array_index(slicer->steps, struct step, i);
-        if (step->op == STEP_ACCESS || step->op == STEP_REACH || step->op == STEP_BARRIER ||
-            step->op == STEP_PRECONDITION || step->op == STEP_UNMODELLED)
+        if (step->op == STEP_ACCESS || step->op == STEP_REACH || step->op == STEP_INCREMENT ||
+            step->op == STEP_BARRIER || step->op == STEP_PRECONDITION || step->op == STEP_UNMODELLED)
             has_step[step->value] = true;
     }
     EACH (struct site, site, slicer->kernel->sites)

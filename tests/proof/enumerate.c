@@ -10,7 +10,7 @@
 #include <setjmp.h>
 #include <string.h>
 
-enum { MOST_TOUCHES = 60000, MOST_LINES = 1000, MOST_BYTES = 1 << 14, MOST_GROUPS = 256 };
+enum { MOST_TOUCHES = 60000, MOST_LINES = 1000, MOST_BYTES = 1 << 14, MOST_GROUPS = 256, COUNTERS = 2, MOST_RESTARTS = 8 };
 
 struct touch {
     struct touch *earlier; /* of the same byte */
@@ -31,6 +31,8 @@ static struct {
     int steps, touch_count, first_line, item, group, epochs[2];
     unsigned long barriers, group_barriers[MOST_GROUPS]; /* hashes of the barriers passed; 0 until the first item's */
     unsigned faults[MOST_LINES];                         /* PROVED_ bits that must not be set */
+    uint counters[BUFFER_COUNT][MOST_GROUPS][MOST_RESTARTS][COUNTERS];
+    int restarts;
     bool diverges;
 } run;
 
@@ -60,6 +62,18 @@ void touch(int line, enum deed deed, enum buffer_name name, long offset, int siz
     }
 }
 
+uint take_from(int line, enum buffer_name name, long index, uint amount) {
+    CHECK(index >= 0 && index < COUNTERS);
+    touch(line, ATOMIC, name, index * (long)sizeof(int), sizeof(int));
+    uint *counter = name == S ? &run.counters[S][run.group][run.restarts][index] : &run.counters[name][0][0][index];
+    *counter += amount;
+    return *counter - amount;
+}
+
+void restart_counters(void) {
+    if (++run.restarts == MOST_RESTARTS) longjmp(too_long, 1);
+}
+
 void pass_barrier(int line, int flags) {
     run.faults[line - run.first_line] |= PROVED_UNREACHED;
     run.barriers = run.barriers * 1000003 + (unsigned long)line;
@@ -73,7 +87,7 @@ static void run_items(const struct kernel *kernel, long n, long m) {
         place.id[1] = (size_t)run.item / place.size[0];
         run.group = (int)(get_group_id(1) * get_num_groups(0) + get_group_id(0));
         CHECK(run.group < MOST_GROUPS);
-        run.epochs[0] = run.epochs[1] = 0;
+        run.epochs[0] = run.epochs[1] = run.restarts = 0;
         run.barriers = 1;
         kernel->run((int)n, (uint)m);
         if (!run.group_barriers[run.group]) run.group_barriers[run.group] = run.barriers;

@@ -40,6 +40,10 @@ static inline int clamp(int value, int least, int most) { return min(max(value, 
 #define BUFFER_OF(pointer) (((long)(pointer) + SPACING / 2) / SPACING - 1)
 
 void touch(int line, enum deed deed, enum buffer_name name, long offset, int size);
+/* Adds to a counter, and returns what it held. The work-items run one after another, so each says when the group has
+ * set its counters to 0. */
+uint take_from(int line, enum buffer_name name, long index, uint amount);
+void restart_counters(void);
 void pass_barrier(int line, int flags);
 void count_step(void);
 
@@ -47,6 +51,8 @@ void count_step(void);
 #define ACCESS(deed, buffer, type, index)                                                                              \
     touch(__LINE__, deed, buffer, (long)((ulong)(index) * sizeof(type)), sizeof(type))
 #define ACCESS_AT_BYTE(deed, buffer, index) touch(__LINE__, deed, buffer, (long)(index), sizeof(int))
+#define TAKE(buffer, index, amount) take_from(__LINE__, buffer, (long)(index), (uint)(amount))
+#define RESTART restart_counters()
 #define POINTER(buffer) int *
 #define THROUGH(deed, pointer)                                                                                         \
     touch(__LINE__, deed, BUFFER_OF(pointer), (long)(pointer) - (long)START(BUFFER_OF(pointer)), sizeof(int))

@@ -30,6 +30,8 @@ global int makes_the_rewriter_answer_for_all_kernels;
 #define ABS abs
 #define BARRIER(flags) barrier(flags)
 #define DATA(index) data[index]
+#define TAKE(buffer, index, amount) atomic_add((SPACE_##buffer uint *)buffer + (index), amount)
+#define RESTART
 #define TABLE constant
 #define STEP
 """
@@ -178,6 +180,20 @@ class Writer:
         self.lines.append(f"for (int i = 0; i < {count}; i++) {{ {guard} ACCESS(STORE, {buffer}, int, {start} + {index}); }}")
         self.lines.append(f"ACCESS(LOAD, {buffer}, int, {start} + (DATA(gx) & {self.pick('1', '3', '3', '7')}));")
 
+    def ticket(self, depth: int) -> None:
+        """Takes a place from a counter, which others may lower or set, and stores there or near it."""
+        name, counter, target = self.new_name(), self.pick("A", "S"), self.pick("B", "B", "S")
+        place, amount = self.pick("0", "0", "0", "1", "(gx & 1)"), self.pick("1", "1", "2", "(lx & 3)", "-1", "1 << 31")
+        if counter == "S" and self.chance(0.6):
+            self.barrier(depth)
+            self.lines.append("RESTART; if (!lx && !ly) { ACCESS(STORE, S, int, 0); ACCESS(STORE, S, int, 1); }")
+            self.barrier(depth)
+        self.lines.append(f"uint {name} = TAKE({counter}, {place}, {amount});")
+        index = self.pick(name, name, f"{name} + 1", f"{name} / 2", f"{name} * 2 + {place}", f"{name} & 7")
+        loop, more = self.random.choice([("", "")] * 3 + [(f"for (uint i = 0; i < ({amount}) % 4u; i++)", " + i")])
+        self.lines.append(f"if ({name} < 60) {loop} ACCESS(STORE, {target}, int, 2 + {index}{more});")
+        self.indices.append(f"(2 + {name})")
+
     def define(self, _depth: int) -> None:
         name = self.new_name()
         self.lines.append(f"{self.pick(*TYPES)} {name} = {self.expression(2)};")
@@ -256,7 +272,7 @@ class Writer:
                 [self.access] * 8
                 + [self.barrier] * 2
                 + [self.define, self.assign, self.assign, self.define_pair, self.walk]
-                + [self.define_array, self.define_array, self.define_returned_pair, self.sweep]
+                + [self.define_array, self.define_array, self.define_returned_pair, self.sweep, self.ticket]
             )
             simple += [self.fill] if "S" in self.buffers else []
             nested = [self.branch] * 3 + [self.loop] * 3 + [self.switch] if depth < 3 else []

@@ -42,7 +42,8 @@ class Proofs(TestCase):
                     self.assertTrue(any(bits_named(names) in bits for bits in left), left)
 
     def test_benchmark_is_proved_but_for_indices_from_memory(self):
-        for path in *(ROOT / "bench/kernels").glob("*.cl"), *(ROOT / "bench/irregular").glob("[lm]a*.cl"):
+        irregular = [ROOT / f"bench/irregular/{name}.cl" for name in ("append", "lattice", "masked")]
+        for path in *(ROOT / "bench/kernels").glob("*.cl"), *irregular:
             self.assertEqual(prove_case(path.read_text()).unproved(), {}, path.name)
 
     def test_what_is_not_modelled_is_not_unreached(self):
