@@ -10,6 +10,6 @@
 const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct switches *wanted, const char **why);
 
 /* Builds the twin that has every check on; and its other form too, if the kernel's barriers may diverge. */
-bool variants_build_fullest(struct twin_kernel *kernel, const char **why);
+bool variants_build_fullest(struct twin_kernel *kernel, bool plain_too, const char **why);
 
 void variants_free(struct rewritten *rewritten);
