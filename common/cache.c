@@ -11,6 +11,7 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,8 @@
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+
+enum { BLOCK_BYTES = 4096, SHARES = 16 };
 
 void digest_add(struct digest *digest, const void *bytes, size_t size) {
     XXH128_hash_t part = XXH3_128bits(size ? bytes : "", size);
@@ -31,17 +34,21 @@ void digest_add_text(struct digest *digest, const char *text) { digest_add(diges
 
 static uint64_t bound(void) { return (uint64_t)options()->cache_size << 20; }
 
-static bool entry_path(char path[PATH_MAX], const char *shelf, struct digest key) {
+bool cache_path(char path[PATH_MAX], const char *shelf, struct digest key, const char *ending) {
     static const char *const homes[][2] = {
         {"CLSAN_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/clsan"}, {"HOME", "/.cache/clsan"}};
     digest_add_text(&key, CLSAN_VERSION);
     for (size_t i = 0; bound() && i < sizeof homes / sizeof *homes; i++) {
         const char *home = getenv(homes[i][0]);
         if (home && *home)
-            return snprintf(path, PATH_MAX, "%s%s/%s-%016" PRIx64 "%016" PRIx64 ".clsan-cache", home, homes[i][1],
-                            shelf, key.high, key.low) < PATH_MAX;
+            return snprintf(path, PATH_MAX, "%s%s/%s-%016" PRIx64 "%016" PRIx64 "%s", home, homes[i][1], shelf,
+                            key.high, key.low, ending) < PATH_MAX;
     }
     return false;
+}
+
+static bool entry_path(char path[PATH_MAX], const char *shelf, struct digest key) {
+    return cache_path(path, shelf, key, ".clsan-cache");
 }
 
 static struct digest seal_of(const char *shelf, struct digest key, const void *bytes, size_t size) {
@@ -105,15 +112,16 @@ static struct entry *list_entries(DIR *directory, size_t *count) {
         }
         struct entry *entry = &entries[(*count)++];
         snprintf(entry->name, sizeof entry->name, "%s", found->d_name);
-        entry->size = ((uint64_t)status.st_size + 4095) & ~UINT64_C(4095);
+        entry->size = ((uint64_t)status.st_size + BLOCK_BYTES - 1) / BLOCK_BYTES * BLOCK_BYTES;
         entry->used = (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
     }
     return entries;
 }
 
-static void trim(const char *path) {
+/* Returns how many bytes are still free. */
+static uint64_t trim(const char *path) {
     DIR *directory = opendir(path);
-    if (!directory) return;
+    if (!directory) return 0;
     size_t count = 0;
     struct entry *entries = list_entries(directory, &count);
     uint64_t total = 0;
@@ -125,6 +133,7 @@ static void trim(const char *path) {
     }
     free(entries);
     closedir(directory);
+    return total < bound() ? bound() - total : 0;
 }
 
 void cache_store(const char *shelf, struct digest key, const void *bytes, size_t size) {
@@ -137,5 +146,8 @@ void cache_store(const char *shelf, struct digest key, const void *bytes, size_t
     bool written = descriptor_write(file, bytes, size) && descriptor_write(file, &seal, sizeof seal);
     if (close(file) || !written || rename(draft, path)) unlink(draft);
     *strrchr(path, '/') = '\0';
-    trim(path);
+    /* To list the directory takes longer than to store. Other processes may be filling the same room. */
+    static _Atomic int64_t allowance;
+    if ((allowance -= (int64_t)size + BLOCK_BYTES + (int64_t)sizeof seal) < 0)
+        allowance = (int64_t)(trim(path) / SHARES);
 }

@@ -2,6 +2,8 @@
  * written is simply not there. */
 #pragma once
 
+#include <limits.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,3 +19,6 @@ void digest_add_text(struct digest *digest, const char *text);
 /* Returns the entry, with a NUL after its `*size` bytes, or NULL. The caller frees it. */
 char *cache_load(const char *shelf, struct digest key, size_t *size);
 void cache_store(const char *shelf, struct digest key, const void *bytes, size_t size);
+
+/* A name in the cache's directory for something else than an entry. Returns false if there is no cache. */
+bool cache_path(char path[PATH_MAX], const char *shelf, struct digest key, const char *ending);

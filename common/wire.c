@@ -2,10 +2,20 @@
 
 #include "common/facts.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_ascii(const char *text, size_t length) {
+    uint64_t all = 0, eight = 0;
+    size_t at = 0;
+    for (; at + sizeof eight <= length; at += sizeof eight) all |= *(uint64_t *)memcpy(&eight, text + at, sizeof eight);
+    for (; at < length; at++) all |= (unsigned char)text[at];
+    return !(all & 0x8080808080808080U);
+}
+
 json_t *wire_from_text(const char *text) {
+    if (is_ascii(text, strlen(text))) return json_string_nocheck(text);
     unsigned char *wide = malloc(2 * strlen(text) + 1), *out = wide;
     if (!wide) return NULL;
     for (const unsigned char *in = (const unsigned char *)text; *in; in++) {
@@ -21,6 +31,7 @@ char *wire_to_text(const json_t *value) {
     const unsigned char *in = (const unsigned char *)json_string_value(value);
     char *text = in ? malloc(json_string_length(value) + 1) : NULL, *out = text;
     if (!text) return NULL;
+    if (is_ascii((const char *)in, json_string_length(value))) return memcpy(text, in, json_string_length(value) + 1);
     for (; *in; in++) {
         unsigned byte = *in;
         if (byte >= 0x80 && in[1]) byte = byte << 6 | (*++in & 0x3f);

@@ -5,7 +5,7 @@ find_library(CLSAN_LIBCLANG NAMES clang-19 clang PATHS ${CLSAN_LLVM_DIR}/lib NO_
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 file(GLOB templates CONFIGURE_DEPENDS */*.cl ../checks/*/test.cl)
-add_library(clsan_rewriter STATIC answer.c ${sources})
+add_library(clsan_rewriter STATIC answer.c others.c ${sources})
 clsan_embed(clsan_rewriter twin_templates ${templates})
 target_compile_definitions(clsan_rewriter PUBLIC CLSAN_LLVM_DIR="${CLSAN_LLVM_DIR}")
 target_include_directories(clsan_rewriter SYSTEM PUBLIC ${CLSAN_LLVM_DIR}/include)

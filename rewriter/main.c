@@ -5,7 +5,8 @@
  *   {"command": "rewrite", "kernel": NAME, "units": [...], "checks": KINDS}
  *       where each unit is what preprocess answered, with a "dialect" (see parse/unit.h) unless the request has one,
  *       and KINDS is the kind_set of the checks of values that are wanted, and uninitialized-use;
- *       answers with "texts", one for each unit, "kernels" and "files" (see answer.h), and "has_program_variables"
+ *       answers with "texts", one for each unit, "kernels" and "files" (see answer.h), and "has_program_variables";
+ *       and with "others", if the request has that too: see others.h
  *   {"command": "explain", ...}      likewise, with more: see explain/explain.h
  *
  * Each may answer {"refused": REASON}. */
@@ -16,6 +17,7 @@
 #include "rewriter/answer.h"
 #include "rewriter/emit/emit.h"
 #include "rewriter/explain/explain.h"
+#include "rewriter/others.h"
 #include "rewriter/parse/preprocess.h"
 #include "rewriter/parse/refuse.h"
 #include "rewriter/slice/slice.h"
@@ -49,20 +51,18 @@ static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct 
     return kernel;
 }
 
-static json_t *rewrite(const json_t *request) {
-    GPtrArray *units = g_ptr_array_new(), *kernels = g_ptr_array_new();
-    bool has_program_variables = false;
-    size_t index;
-    const json_t *preprocessed;
-    json_array_foreach (json_object_get(request, "units"), index, preprocessed) {
-        const json_t *dialect = json_object_get(preprocessed, "dialect");
-        struct unit *unit = unit_parse(preprocessed, dialect ? dialect : json_object_get(request, "dialect"));
-        has_program_variables |= unit->has_program_variables;
-        g_ptr_array_add(units, unit);
-    }
+struct program {
+    const json_t *request;
+    GPtrArray *units;
+    bool has_variables;
+};
 
+static json_t *answer(const char *name, void *data) {
+    const struct program *program = data;
+    const json_t *request = program->request;
+    GPtrArray *units = program->units, *kernels = g_ptr_array_new();
+    bool has_program_variables = program->has_variables;
     /* Program-scope variables live in the program, so all kernels that share them must be in one twin. */
-    const char *name = json_string_value(json_object_get(request, "kernel"));
     kind_set kinds = (kind_set)json_integer_value(json_object_get(request, "checks"));
     EACH (struct unit, unit, units) {
         for (unsigned i = 0; i < unit->functions->len; i++) {
@@ -84,6 +84,24 @@ static json_t *rewrite(const json_t *request) {
     EACH (struct kernel, kernel, kernels) json_array_append_new(facts, answer_for(kernel, files));
     return json_pack("{s:o,s:o,s:o,s:b}", "texts", texts, "kernels", facts, "files", files, "has_program_variables",
                      has_program_variables);
+}
+
+static json_t *rewrite(const json_t *request) {
+    struct program program = {request, g_ptr_array_new(), false};
+    size_t index;
+    const json_t *preprocessed;
+    json_array_foreach (json_object_get(request, "units"), index, preprocessed) {
+        const json_t *dialect = json_object_get(preprocessed, "dialect");
+        struct unit *unit = unit_parse(preprocessed, dialect ? dialect : json_object_get(request, "dialect"));
+        program.has_variables |= unit->has_program_variables;
+        g_ptr_array_add(program.units, unit);
+    }
+    const char *name = json_string_value(json_object_get(request, "kernel"));
+    const json_t *wish = program.has_variables ? NULL : json_object_get(request, "others");
+    json_t *others = wish ? others_answer(program.units, name, wish, answer, &program) : NULL;
+    json_t *own = answer(name, &program);
+    if (others) json_object_set_new(own, "others", others);
+    return own;
 }
 
 static void *serve(void *unused) {

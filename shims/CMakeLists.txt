@@ -3,7 +3,7 @@
 find_library(JANSSON_ARCHIVE libjansson.a REQUIRED)
 find_library(FFI_ARCHIVE NAMES libffi_pic.a libffi.a REQUIRED)
 
-add_library(clsan_library SHARED extensions.c hashcat.c jansson_stdin.c layer.c loader.c preload.c)
+add_library(clsan_library SHARED extensions.c hashcat.c hashcat_binaries.c jansson_stdin.c layer.c loader.c preload.c)
 target_link_libraries(clsan_library PRIVATE clsan_layer ${FFI_ARCHIVE} ${CMAKE_DL_LIBS})
 target_link_options(clsan_library PRIVATE -static-libgcc
                     "SHELL:-Wl,--whole-archive ${JANSSON_ARCHIVE} -Wl,--no-whole-archive"

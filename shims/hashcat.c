@@ -1,6 +1,7 @@
 #include "shims/hashcat.h"
 
 #include "common/own_caches.h"
+#include "shims/hashcat_binaries.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -28,6 +29,8 @@ __attribute__((constructor)) static void move_cache(void) {
     int cause = errno;
     /* The strings that a process starts with are never freed. */
     users_value = getenv(variable);
+    char lasting[PATH_MAX];
+    if (hashcat_prepare_binaries(lasting) && takes_binaries(lasting)) folder = lasting;
     is_moved = takes_binaries(folder) && !setenv(variable, folder, 1);
     errno = cause;
 }

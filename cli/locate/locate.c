@@ -11,6 +11,7 @@
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { NEARBY_ENTRIES = 5000, NEARBY_BYTES = 16 << 20 };
@@ -58,14 +59,14 @@ static void want_if_lost(json_t *place, void *data) {
 
 /* Hidden files, links and build trees hold only copies, as do saved launches, and reports quote the kernels that they
  * are about. */
-static bool is_passed_over(const char *path, const char *name) {
+static bool is_passed_over(const char *path, const char *name, bool is_folder) {
     static const char *const reports[] = {".jsonl", ".sarif", ".html", ".xml", ".log", ".supp"};
     for (size_t i = 0; i < G_N_ELEMENTS(reports); i++)
         if (g_str_has_suffix(name, reports[i])) return true;
+    if (*name == '.' || !is_folder) return *name == '.';
     g_autofree char *cache = g_build_filename(path, "CMakeCache.txt", NULL),
                     *saved = g_build_filename(path, "source-0.cl", NULL);
-    return *name == '.' || g_file_test(path, G_FILE_TEST_IS_SYMLINK) || g_file_test(cache, G_FILE_TEST_EXISTS) ||
-           g_file_test(saved, G_FILE_TEST_EXISTS);
+    return g_file_test(cache, G_FILE_TEST_EXISTS) || g_file_test(saved, G_FILE_TEST_EXISTS);
 }
 
 static bool is_source(const char *name) {
@@ -84,8 +85,11 @@ static void search_folders(const struct search *search, GQueue *folders) {
         for (const char *entry; listing && (search->is_given || (entries++ < NEARBY_ENTRIES && bytes < NEARBY_BYTES)) &&
                                 (entry = g_dir_read_name(listing));) {
             g_autofree char *path = g_build_filename(folder, entry, NULL);
-            bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-            if (!(is_folder || search->is_given || is_source(entry)) || is_passed_over(path, entry)) continue;
+            struct stat status;
+            if (lstat(path, &status) || S_ISLNK(status.st_mode)) continue;
+            bool is_folder = S_ISDIR(status.st_mode);
+            if (!(is_folder || search->is_given || is_source(entry)) || is_passed_over(path, entry, is_folder))
+                continue;
             if (is_folder) g_queue_push_tail(folders, g_steal_pointer(&path));
             else bytes += matcher_offer(search->matcher, path, search->is_given);
         }
@@ -107,25 +111,28 @@ static void offer_files(const struct search *search, const json_t *paths, GQueue
     }
 }
 
-void locate_live(const json_t *finding, const json_t *sources, const json_t *given) {
+bool locate_live(const json_t *finding, const json_t *sources, const json_t *given) {
     g_autofree char *root = wire_to_text(json_object_get(given, "root")),
                     *here = wire_to_text(json_object_get(given, "directory"));
     g_autofree char *real = realpath(root ? root : ".", NULL);
-    if (!real) return;
+    if (!real) return false;
     struct search search = {real, root != NULL, sources, matcher_new(real)};
     GQueue folders = G_QUEUE_INIT;
     story_each_place(finding, want, &search);
+    if (get_flag(given, "scouts") && !matcher_is_sure(search.matcher)) matcher_scout(search.matcher, sources);
     offer_files(&search, json_object_get(given, "known"), NULL);
     if (!root && !matcher_is_sure(search.matcher)) offer_files(&search, json_object_get(given, "files"), &folders);
     if (root || here) add_folder(&folders, g_strdup(root ? root : here));
     if (!matcher_is_sure(search.matcher)) search_folders(&search, &folders);
     g_queue_clear_full(&folders, g_free);
+    bool is_hopeless = matcher_is_hopeless(search.matcher);
     matcher_end(search.matcher);
-    if (!has_field(given, "copies")) return;
+    if (!has_field(given, "copies")) return is_hopeless;
     search.matcher = matcher_new(real);
     story_each_place(finding, want_if_lost, &search);
     offer_files(&search, json_object_get(given, "copies"), NULL);
     matcher_end(search.matcher);
+    return false;
 }
 
 void locate_merged(struct merged *merged, const char *root_pattern) {

@@ -18,12 +18,14 @@ enum {
     MOST_AGREEMENT = 4096,
     LINE_REACH = 40, /* how much of a long line must agree, on each side of the place */
     FILE_LIMIT = 8 << 20,
-    SIEVE_BITS = 16
+    SCOUT_STRIDE = LEAST_AGREEMENT - ANCHOR_SIZE, /* so that every match holds a scout's anchor */
+    MOST_SCOUTED = 512 << 10,
+    SIEVE_BITS = 18
 };
 
 /* A place that is being looked for. Its positions are in the squeezed text. */
 struct wanted {
-    json_t *place;
+    json_t *place; /* NULL for a scout */
     const GString *text;
     size_t at, anchor_at, line_begin, line_end;
     int64_t anchor;
@@ -37,7 +39,8 @@ struct matcher {
     GHashTable *texts;   /* from a source's id to its squeezed text */
     GHashTable *anchors; /* from an anchor to a GSList of those who want it */
     GHashTable *offered; /* the real paths of the files so far */
-    GPtrArray *wanted;
+    GPtrArray *wanted, *scouts;
+    bool is_hopeless;
     bool sieve[1 << SIEVE_BITS]; /* by a hash: whether an anchor may be wanted */
 };
 
@@ -64,13 +67,43 @@ static size_t squeezed_size(const char *from, const char *to) {
     return squeezed->len;
 }
 
+static const GString *squeezed_source(struct matcher *matcher, const char *id, const char *text) {
+    if (!g_hash_table_contains(matcher->texts, id))
+        g_hash_table_insert(matcher->texts, (char *)id, squeeze(text, strlen(text)));
+    return g_hash_table_lookup(matcher->texts, id);
+}
+
+static void cast_anchor(struct matcher *matcher, struct wanted *wanted) {
+    memcpy(&wanted->anchor, wanted->text->str + wanted->anchor_at, ANCHOR_SIZE);
+    matcher->sieve[sieve_place(wanted->anchor)] = true;
+    GSList *others = g_hash_table_lookup(matcher->anchors, &wanted->anchor);
+    g_hash_table_steal(matcher->anchors, &wanted->anchor);
+    g_hash_table_insert(matcher->anchors, &wanted->anchor, g_slist_prepend(others, wanted));
+}
+
+void matcher_scout(struct matcher *matcher, const json_t *sources) {
+    const char *id;
+    const json_t *text;
+    size_t total = 0;
+    json_object_foreach ((json_t *)sources, id, text) total += json_string_length(text);
+    matcher->is_hopeless = total <= MOST_SCOUTED;
+    json_object_foreach ((json_t *)sources, id, text) {
+        const GString *squeezed = squeezed_source(matcher, id, get_text(sources, id));
+        for (size_t at = 0; matcher->is_hopeless && at + ANCHOR_SIZE <= squeezed->len; at += SCOUT_STRIDE) {
+            struct wanted scout = {.text = squeezed, .anchor_at = at, .line_begin = at, .line_end = at};
+            g_ptr_array_add(matcher->scouts, g_memdup2(&scout, sizeof scout));
+            cast_anchor(matcher, matcher->scouts->pdata[matcher->scouts->len - 1]);
+        }
+    }
+}
+
+bool matcher_is_hopeless(const struct matcher *matcher) { return matcher->is_hopeless; }
+
 void matcher_want(struct matcher *matcher, json_t *place, const json_t *sources) {
     const char *id = get_text(place, "source"), *text = get_text(sources, id);
     struct line line = source_line(text, (uint64_t)get_number(place, "line"));
     if (!line.at) return;
-    if (!g_hash_table_contains(matcher->texts, id))
-        g_hash_table_insert(matcher->texts, (char *)id, squeeze(text, strlen(text)));
-    const GString *squeezed = g_hash_table_lookup(matcher->texts, id);
+    const GString *squeezed = squeezed_source(matcher, id, text);
     const char *at = line.at, *end = line.at + line.size;
     for (int64_t skipped = place_character(place); skipped > 0 && at < end; skipped--) string_next(&at);
     size_t before = squeezed_size(line.at, at), after = squeezed_size(at, end);
@@ -81,12 +114,8 @@ void matcher_want(struct matcher *matcher, json_t *place, const json_t *sources)
     wanted->line_begin = wanted->at - MIN(before, LINE_REACH);
     wanted->line_end = wanted->at + MIN(after, LINE_REACH);
     wanted->anchor_at = MIN(wanted->at, MAX(wanted->line_end, ANCHOR_SIZE) - ANCHOR_SIZE);
-    memcpy(&wanted->anchor, squeezed->str + wanted->anchor_at, ANCHOR_SIZE);
     g_ptr_array_add(matcher->wanted, wanted);
-    matcher->sieve[sieve_place(wanted->anchor)] = true;
-    GSList *others = g_hash_table_lookup(matcher->anchors, &wanted->anchor);
-    g_hash_table_steal(matcher->anchors, &wanted->anchor);
-    g_hash_table_insert(matcher->anchors, &wanted->anchor, g_slist_prepend(others, wanted));
+    cast_anchor(matcher, wanted);
 }
 
 static json_t *origin_at(const struct matcher *matcher, const struct file *file, size_t index) {
@@ -114,10 +143,12 @@ static size_t agreement_at(const struct wanted *wanted, const GString *file, siz
 }
 
 /* Of two files that agree equally, the smaller wins: a kernel's own file over the header that was made from it. */
-static void consider(const struct matcher *matcher, struct wanted *wanted, const struct file *file, size_t found) {
+static void consider(struct matcher *matcher, struct wanted *wanted, const struct file *file, size_t found) {
+    if (!wanted->place && !matcher->is_hopeless) return;
     bool is_sure = false;
     size_t agreement = agreement_at(wanted, file->squeezed, found, &is_sure), size = file->squeezed->len;
-    if (!agreement || agreement < wanted->agreement) return;
+    if (agreement && (is_sure || file->is_trusted)) matcher->is_hopeless = false;
+    if (!wanted->place || !agreement || agreement < wanted->agreement) return;
     if (agreement == wanted->agreement && size >= wanted->file_size) {
         wanted->is_ambiguous |= size == wanted->file_size;
         return;
@@ -164,6 +195,7 @@ struct matcher *matcher_new(const char *root) {
     matcher->anchors = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)g_slist_free);
     matcher->offered = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     matcher->wanted = g_ptr_array_new_with_free_func(g_free);
+    matcher->scouts = g_ptr_array_new_with_free_func(g_free);
     return matcher;
 }
 
@@ -181,6 +213,7 @@ struct unmatched matcher_end(struct matcher *matcher) {
     g_hash_table_destroy(matcher->anchors);
     g_hash_table_destroy(matcher->offered);
     g_ptr_array_unref(matcher->wanted);
+    g_ptr_array_unref(matcher->scouts);
     g_free(matcher);
     return unmatched;
 }

@@ -11,6 +11,10 @@ struct unmatched {
 struct matcher *matcher_new(const char *root);
 /* `sources` leads from ids to texts. */
 void matcher_want(struct matcher *matcher, json_t *place, const json_t *sources);
+/* Before any offer: also looks whether any other place of the sources could be found. */
+void matcher_scout(struct matcher *matcher, const json_t *sources);
+/* Whether that has shown that none could, in the files that were offered. */
+bool matcher_is_hopeless(const struct matcher *matcher);
 /* A match in a file that is not trusted counts only if it is sure. Returns how many bytes were read. */
 size_t matcher_offer(struct matcher *matcher, const char *path, bool is_trusted);
 /* Whether every place has a match that is sure. */

@@ -39,7 +39,7 @@ struct transfer {
 
     struct queue *queue; /* set by the first step, or NULL if the handle is not known */
     struct callers callers;
-    bool begun;
+    bool begun, is_timed; /* the latter for the line of progress */
     cl_int status;
 };
 

@@ -1,7 +1,7 @@
 /* Stores a build as JSON: its link options, and each unit's text, options, headers and snapshot of included files. */
 #include "layer/objects/binaries.h"
 
-#include "common/cache.h"
+#include "common/packed.h"
 #include "common/wire.h"
 #include "layer/objects/programs.h"
 
@@ -33,9 +33,7 @@ void binary_remember(const unsigned char *binary, size_t size, const struct buil
     for (size_t i = 0; i < build->unit_count; i++) json_array_append_new(units, pack_unit(build->units[i]));
     bool whole = json_array_size(units) == build->unit_count;
     json_t *entry = json_pack("{so so}", "units", units, "link_options", pack_optional(build->link_options));
-    char *text = whole && entry ? json_dumps(entry, JSON_COMPACT) : NULL;
-    if (text) cache_store(shelf, key_of(binary, size), text, strlen(text));
-    free(text);
+    if (whole) packed_store(shelf, key_of(binary, size), entry);
     json_decref(entry);
 }
 
@@ -73,12 +71,20 @@ static struct build *unpack_build(const json_t *entry, struct context *context) 
 }
 
 struct build *binary_recall(const unsigned char *binary, size_t size, struct context *context) {
-    size_t length = 0;
-    char *text = cache_load(shelf, key_of(binary, size), &length);
-    json_t *entry = text ? json_loadb(text, length, 0, NULL) : NULL;
+    json_t *entry = packed_load(shelf, key_of(binary, size));
     struct build *build = unpack_build(entry, context);
     json_decref(entry);
-    free(text);
     if (build) return build;
     return build_without_source(context, "the program was loaded as a binary whose source clsan has not seen");
+}
+
+bool binary_has_snapshots(const unsigned char *binary, size_t size) {
+    json_auto_t *entry = packed_load(shelf, key_of(binary, size));
+    const json_t *units = json_object_get(entry, "units");
+    bool has = json_array_size(units);
+    for (size_t i = 0; has && i < json_array_size(units); i++) {
+        const char *snapshot = json_string_value(json_object_get(json_array_get(units, i), "snapshot"));
+        has = snapshot && strstr(snapshot, "\"text\":") && !strstr(snapshot, "\"refused\":");
+    }
+    return has;
 }

@@ -8,3 +8,5 @@ void binary_remember(const unsigned char *binary, size_t size, const struct buil
 
 /* The build that the binary came from, or one that says why there is no source. NULL if memory ran out. */
 struct build *binary_recall(const unsigned char *binary, size_t size, struct context *context);
+/* Whether it is remembered, with the files that each of its units included. */
+bool binary_has_snapshots(const unsigned char *binary, size_t size);

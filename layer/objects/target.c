@@ -21,7 +21,7 @@ static bool may_steer_compiler(const char *variable) {
 }
 
 /* A sum, as the variables' order means nothing. */
-static struct digest environment_digest(void) {
+struct digest target_environment(void) {
     struct digest sum = {0};
     for (char **variable = environ; variable && *variable; variable++) {
         struct digest one = {0};
@@ -61,7 +61,7 @@ bool target_of(cl_device_id device, struct target *target) {
     target->is_cpu = type & CL_DEVICE_TYPE_CPU;
     target->has_fragile_vectoriser =
         read_text(target, CL_DEVICE_EXTENSIONS, "cl_intel_vec_len_hint", &failed) && target->is_cpu;
-    struct digest environment = environment_digest();
+    struct digest environment = target_environment();
     digest_add(&target->identity, &environment, sizeof environment);
     return !failed;
 }

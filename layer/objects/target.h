@@ -21,3 +21,5 @@ struct target {
 };
 
 bool target_of(cl_device_id device, struct target *target);
+/* Of the variables that may steer a driver's compiler. */
+struct digest target_environment(void);

@@ -101,6 +101,7 @@ static void begin(struct transfer *transfer) {
     transfer_find_uses(transfer);
     callers_capture(&transfer->callers);
     transfer->status = commands_admit_transfer(transfer);
+    transfer->is_timed = transfer->blocking && report_wait_begin();
 }
 
 static void count_mappings(const struct transfer *transfer) {
@@ -110,6 +111,7 @@ static void count_mappings(const struct transfer *transfer) {
 }
 
 static void end(struct transfer *transfer) {
+    if (transfer->is_timed) report_build_end();
     count_mappings(transfer);
     if (transfer->status == CL_SUCCESS) follow(transfer);
     if (transfer->blocking) collect_after_wait();

@@ -2,6 +2,7 @@
 
 #include "common/files.h"
 #include "common/options.h"
+#include "common/packed.h"
 #include "common/paths.h"
 #include "common/wire.h"
 #include "layer/process/helper.h"
@@ -17,6 +18,8 @@ enum { LONGEST_COMMAND = 1 << 20, MOST_FILES = 64 };
 
 /* From a source's id to the files in which its places have been found. */
 static json_t *known;
+/* The set of searches that can find nothing, as for a kernel that the application generates. */
+static json_t *hopeless;
 
 static void add_file(json_t *object, const char *key, const char *directory, const char *file) {
     char *path = file ? path_to_open(directory, file) : NULL, real[PATH_MAX];
@@ -66,10 +69,12 @@ static void search_as_saved(json_t *search, const char *folder) {
 struct need {
     const json_t *all;
     json_t *sources, *search;
+    bool names_files;
 };
 
 static void note_need(json_t *place, void *data) {
-    const struct need *need = data;
+    struct need *need = data;
+    need->names_files |= has_field(place, "file");
     const char *id = get_text(place, "source");
     const json_t *files = json_object_get(known, id);
     json_object_set(need->sources, id, json_object_get(need->all, id));
@@ -86,15 +91,23 @@ static void note_found(json_t *place, void *unused) {
 void locator_run(json_t *record, const json_t *sources, const struct finding *finding) {
     if (!finding->access.place.line && !options()->source_root) return;
     if (!known) known = json_object();
-    struct need need = {sources, json_object(), locator_search(finding)};
+    if (!hopeless) hopeless = json_object();
+    struct need need = {sources, json_object(), locator_search(finding), false};
     const char *saved = getenv(SAVED_LAUNCH_VARIABLE), *why = NULL;
     if (saved) search_as_saved(need.search, saved);
     story_each_place(record, note_need, &need);
-    json_auto_t *request = json_pack("{sO so so}", "finding", record, "sources", need.sources, "search", need.search);
+    json_auto_t *request = json_pack("{so so}", "sources", need.sources, "search", need.search);
+    struct digest key = {0};
+    bool scouts = !saved && !options()->source_root && !need.names_files && packed_digest(&key, request);
+    if (!request || (scouts && json_object_getn(hopeless, (const char *)&key, sizeof key))) return;
+    json_object_set_new(need.search, "scouts", json_boolean(scouts));
+    json_object_set(request, "finding", record);
     char *text = json_dumps(request, JSON_COMPACT),
          *reply = text ? helper_run("clsan-locate", text, strlen(text), &why) : NULL;
     json_auto_t *located = reply ? json_loads(reply, 0, NULL) : NULL;
     json_object_update_existing(record, located);
+    if (get_flag(located, "is_hopeless"))
+        json_object_setn_new_nocheck(hopeless, (const char *)&key, sizeof key, json_null());
     if (!saved) story_each_place(record, note_found, NULL);
     free(reply);
     free(text);

@@ -6,7 +6,7 @@
 #include "layer/twin/defines.h"
 #include "layer/twin/dialect.h"
 #include "layer/twin/macros.h"
-#include "layer/twin/rewriter.h"
+#include "layer/twin/preprocessed.h"
 
 enum { MOST_SOURCE_BYTES = 16 << 20, MOST_PROBES = 8 };
 
@@ -34,10 +34,10 @@ static json_t *preprocess_once(const struct unit *unit, struct context *context,
     json_t *defines = defines_of(context, target, parts, macros);
     *why = "clsan could not learn how the driver takes the -D and -U options";
     return !defines ? NULL
-                    : rewriter_ask(json_pack("{s:s,s:o,s:o,s:o,s:O}", "command", "preprocess", "text",
-                                             wire_from_text(unit->text), "defines", defines, "headers",
-                                             headers_of(unit), "macros", macros),
-                                   why);
+                    : preprocessed_ask(json_pack("{s:s,s:o,s:o,s:o,s:O}", "command", "preprocess", "text",
+                                                 wire_from_text(unit->text), "defines", defines, "headers",
+                                                 headers_of(unit), "macros", macros),
+                                       why);
 }
 
 static bool learn(struct context *context, const struct target *target, const struct build_options *parts,

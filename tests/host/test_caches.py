@@ -24,3 +24,18 @@ class Caches(ScenarioTest):
         before, after, _ = self.expect(run([program, "cache_home"], [], {"XDG_CACHE_HOME": self.tmp})).out.splitlines()
         self.assertEqual((Path(before).name, after), ("caches", str(self.tmp)))
         self.assertFalse(Path(before).parent.exists())
+
+    def test_an_installed_hashcat_keeps_its_folder_until_its_sources_change(self):
+        def folder_of_a_run():
+            folder = Path(self.expect(run([program, "cache_home"], [], env)).out.splitlines()[0])
+            (folder / "kernels").rmdir()
+            return folder
+
+        env = {"XDG_CACHE_HOME": self.tmp, "CLSAN_CACHE_DIR": self.tmp / "cache"}
+        self.write("share/hashcat/OpenCL/m00000.cl", "")
+        program = shutil.copy(SCENARIOS, self.write("bin/hashcat", ""))
+        folder = folder_of_a_run()
+        unknown = self.write(f"cache/{folder.name}/hashcat/kernels/m00000.kernel", "a binary with no source")
+        self.assertEqual((folder_of_a_run(), unknown.exists()), (self.tmp / "cache" / folder.name, False))
+        self.write("share/hashcat/OpenCL/m00000.cl", "// edited")
+        self.assertNotEqual(folder_of_a_run(), folder)

@@ -1,5 +1,5 @@
 /* Drives the report as the layer does, with no device. Each argument is one step, as a JSON object: a finding (it has a
- * "kind"), a "launch" of a kernel, an "unchecked" one, a slow "build", a "crash", a list of the "cures", a change of
+ * "kind"), a "launch" of a kernel, an "unchecked" one, a slow "build" or "first_launch", a "crash", a list of the "cures", a change of
  * "user", or a limit on "descriptors" or "file_size". */
 #include "report/cures.h"
 #include "report/record.h"
@@ -87,6 +87,11 @@ static void take(const json_t *step) {
     }
     if (has_field(step, "build")) {
         report_build_begin(get_text(step, "build"));
+        sleep((unsigned)get_number(step, "seconds"));
+        report_build_end();
+    }
+    if (has_field(step, "first_launch")) report_twin_built(get_text(step, "first_launch"));
+    if (has_field(step, "first_launch") && report_wait_begin()) {
         sleep((unsigned)get_number(step, "seconds"));
         report_build_end();
     }

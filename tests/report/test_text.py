@@ -89,6 +89,12 @@ class Text(TestCase):
         self.assertIn("still building the checked copy of kernel 'slow'", text)
         self.assertNotIn("quick", text)
 
+    def test_so_do_many_short_builds_and_a_first_launch(self):
+        builds = [{"build": f"k{n}", "seconds": 1} for n in range(5)]
+        text = on_terminal(emit(*builds, {"first_launch": "large", "seconds": 3}))
+        self.assertIn("still building checked copies of kernels", text)
+        self.assertIn("to compile and run the checked copy of kernel 'large'", text)
+
     def test_a_gap_is_said_once(self):
         text = run(emit(UNCHECKED, UNCHECKED, LAUNCH)).err
         self.assertEqual(text.count("kernel 'fft' was not checked: the program was loaded as a binary"), 1)

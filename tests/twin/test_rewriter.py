@@ -68,6 +68,20 @@ def damage(source, chance):
 
 
 class Rewriter(TestCase):
+    def test_other_kernels_get_the_answers_that_they_would_alone(self):
+        source = "int at(global int *a, int i) { return a[i]; }\n"
+        source += "".join(f"kernel void k{n}(global int *a) {{ a[{n}] = at(a, a[1]); }}\n" for n in range(4))
+        source += "kernel void bad(global int *a) { a[0] = no_such_name; }\n"
+        unit = ask({"command": "preprocess", "text": source, "defines": [], "headers": {}, "macros": {}})
+        request = {"command": "rewrite", "units": [unit], "dialect": {"target": "spir64", "version": 120}, "checks": -1}
+        answer = ask({**request, "kernel": "k2", "others": {"patience": 1000, "but": {"k0": None}}})
+        others = answer.pop("others")
+        # How many there are depends on the time that they take.
+        self.assertEqual(list(others), ["k3", "bad", "k1"][: max(len(others), 1)])
+        for name, given in {"k2": answer, **others}.items():
+            self.assertIn(given, (None, ask({**request, "kernel": name})), name)
+        self.assertTrue(any(others.values()))
+
     def test_damaged_sources(self):
         cases = sorted((ROOT / "tests/cases").glob("*/*.cl"))
         rewritten = 0

@@ -56,6 +56,31 @@ class Sources(ApplicationTest):
                     self.assertEqual(done.out, f"{value}\n")
                     self.assertIn(f"{checked} of 1 launch checked", done.err)
 
+    def test_header_that_comes_to_hide_another_between_runs(self):
+        source = '#include "sub/value.h"\nkernel void k(global int *a) { a[a[1]] = VALUE; }'
+        script = f"""
+            a = ints([0, 0])
+            build({source!r}, "-I first -I second")["k"](queue, (1,), None, a)
+            print(read(a)[0])"""
+        self.write("first/sub/other.h", "")
+        self.write("second/sub/value.h", "#define VALUE 1\n")
+        cache = str(self.tmp / "cache")
+        self.assertEqual(self.application(script, CLSAN_CACHE_DIR=cache).out, "1\n")
+        self.expect_findings(self.application(script, CLSAN_CACHE_DIR=cache, CLSAN_LLVM_DIR=str(self.tmp / "absent")))
+        self.write("first/sub/value.h", "#define VALUE 2\n")
+        self.assertEqual(self.application(script, CLSAN_CACHE_DIR=cache).out, "2\n")
+
+    def test_file_is_found_after_a_finding_in_generated_text(self):
+        own = "kernel void second(global int *values) {\n    values[get_global_id(0) + 1] = 12345;\n}\n"
+        self.write("kernels/own.cl", own)
+        done = self.application("""
+            made = "kernel void first(global int *%s) { %s[get_global_id(0) + 2] = 1; }\\n" % (("made" * 9,) * 2)
+            kernels = build(made + open("kernels/own.cl").read())
+            for name in ("first", "second"):
+                kernels[name](queue, (4,), None, ints([0] * 4)).wait()""")
+        origins = [each["access"].get("origin", {}).get("file") for each in done.of_type("finding")]
+        self.assertEqual(origins, [None, "kernels/own.cl"])
+
     def test_second_run_needs_no_preprocessor(self):
         source, cache = SOURCE.replace(b"first line", b"this includes no file"), str(self.tmp / "cache")
         self.launch(source, CLSAN_CACHE_DIR=cache)

@@ -11,9 +11,11 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* libstdc++'s, which has no header for C. */
 char *demangle(const char *name, char *buffer, size_t *length, int *status) __asm__("__cxa_demangle");
@@ -52,8 +54,31 @@ static json_t *function_name(const char *symbol) {
     return name;
 }
 
+static bool may_have_debug_file(const char *file, const char *link) {
+    static const char *const ways[][2] = {{"", ""}, {"", ".debug/"}, {"/usr/lib/debug", ""}};
+    const char *name = basename(file);
+    bool may_have = link && *link == '/' && !access(link, F_OK);
+    for (size_t i = 0; !may_have && i < sizeof ways / sizeof *ways; i++) {
+        char path[PATH_MAX];
+        int length = snprintf(path, sizeof path, "%s%.*s%s%s%s", ways[i][0], (int)(name - file), file, ways[i][1],
+                              link ? link : name, link ? "" : ".debug");
+        may_have = length >= PATH_MAX || !access(path, F_OK);
+    }
+    return may_have;
+}
+
+/* The standard search ends by loading a client for servers of debug information, which takes longer than all else. */
+static int find_debug_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base, const char *file,
+                           const char *link, GElf_Word sum, char **found) {
+    char real[PATH_MAX];
+    bool is_near =
+        file && (may_have_debug_file(file, link) || (realpath(file, real) && may_have_debug_file(real, link)));
+    return (is_near ? dwfl_standard_find_debuginfo : dwfl_build_id_find_debuginfo)(module, data, name, base, file, link,
+                                                                                   sum, found);
+}
+
 static Dwfl_Module *open_module(const json_t *name, Dwfl **session) {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_debug_file};
     char *path = wire_to_text(name);
     *session = dwfl_begin(&callbacks);
     Dwfl_Module *module = path ? dwfl_report_elf(*session, path, path, -1, 0, true) : NULL;
