@@ -148,6 +148,6 @@ void cache_store(const char *shelf, struct digest key, const void *bytes, size_t
     *strrchr(path, '/') = '\0';
     /* To list the directory takes longer than to store. Other processes may be filling the same room. */
     static _Atomic int64_t allowance;
-    if ((allowance -= (int64_t)size + BLOCK_BYTES + (int64_t)sizeof seal) < 0)
-        allowance = (int64_t)(trim(path) / SHARES);
+    int64_t taken = (int64_t)(size + sizeof seal) + BLOCK_BYTES;
+    if (atomic_fetch_sub(&allowance, taken) < taken) allowance = (int64_t)(trim(path) / SHARES);
 }

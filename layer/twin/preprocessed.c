@@ -78,8 +78,7 @@ static json_t *surroundings_of(const json_t *request, const json_t *answer) {
     return stands ? json_pack("[II]", (json_int_t)digest.low, (json_int_t)digest.high) : NULL;
 }
 
-json_t *preprocessed_ask(json_t *given, const char **why) {
-    json_auto_t *request = given;
+static json_t *recall_or_ask(json_t *request, const char **why) {
     struct digest key = {0};
     if (!packed_digest(&key, request)) return rewriter_ask(json_incref(request), why);
     rewriter_identify(&key);
@@ -90,5 +89,11 @@ json_t *preprocessed_ask(json_t *given, const char **why) {
     answer = rewriter_ask(json_incref(request), why);
     json_auto_t *entry = json_pack("{sO so}", "answer", answer, "surroundings", surroundings_of(request, answer));
     packed_store(shelf, key, entry);
+    return answer;
+}
+
+json_t *preprocessed_ask(json_t *request, const char **why) {
+    json_t *answer = recall_or_ask(request, why);
+    json_decref(request);
     return answer;
 }

@@ -102,7 +102,7 @@ const char *survey_make(const struct launch *launch, const struct twin_kernel *k
     const struct kernel_facts *facts = &kernel->facts;
     size_t shared = shared_count(facts);
     *survey = (struct survey){.count = shared + (facts->traits.hides_objects ? launch->indirect_count : 0)};
-    survey->objects = malloc((survey->count + 1) * sizeof *survey->objects);
+    survey->objects = calloc(survey->count + 1, sizeof *survey->objects);
     if (!survey->objects) return REASON_NO_MEMORY;
     for (size_t i = 0; i < survey->count; i++) {
         struct surveyed *object = &survey->objects[i];

@@ -1,6 +1,6 @@
 /* Drives the report as the layer does, with no device. Each argument is one step, as a JSON object: a finding (it has a
- * "kind"), a "launch" of a kernel, an "unchecked" one, a slow "build" or "first_launch", a "crash", a list of the "cures", a change of
- * "user", or a limit on "descriptors" or "file_size". */
+ * "kind"), a "launch" of a kernel, an "unchecked" one, a slow "build" or "first_launch", a "crash", a list of the
+ * "cures", a change of "user", or a limit on "descriptors" or "file_size". */
 #include "report/cures.h"
 #include "report/record.h"
 #include "report/report.h"
