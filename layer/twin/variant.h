@@ -9,7 +9,7 @@
  * the result, and the reason in `*why` if that is NULL. The lock is let go while any thread builds what is missing. */
 const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct switches *wanted, const char **why);
 
-/* Builds the twin that has every check on; and its other form too, if the kernel's barriers may diverge. */
+/* Builds the twin that has every check on, follows unset values and makes barriers meet, as far as the kernel can. */
 bool variants_build_fullest(struct twin_kernel *kernel, bool plain_too, const char **why);
 
 void variants_free(struct rewritten *rewritten);

@@ -38,7 +38,8 @@ static struct proof_object object_from(const json_t *argument, const struct obje
                                        struct holdings *holdings) {
     enum { ALIGNMENT = 128 };
     struct proof_object object = {.size = (uint64_t)facts->size, .alignment = ALIGNMENT};
-    holdings->value = (uint64_t)json_integer_value(argument);
+    /* The library takes a proof to hold whatever the other bits are. */
+    holdings->value = (uint64_t)json_integer_value(argument) ^ ~(uint64_t)facts->demanded_bits;
     if (json_is_integer(argument)) object.value = &holdings->value;
     if (!json_is_object(argument)) return object;
     object.size = number_of(argument, "size");

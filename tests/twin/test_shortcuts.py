@@ -48,6 +48,72 @@ for _ in range(3):
         self.assertEqual(done.out.split(), ["2", "2", "2"])
 
 
+# The twin gives 0 for a load past the table's end, and the original would find the rest of the parent there.
+GATHERS = '''
+kernels = build("""kernel void gather(global int *to, global const int *table, global const int *at, int first) {
+    local int passed[4];
+    int i = get_global_id(0);
+    passed[i] = at[i] + first;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    to[i] = table[passed[3 - i]];
+}
+kernel void spoil(global int *at) { at[3] = 9; }""")
+table, to, nine = ints([7] * 1024).get_sub_region(0, 16), ints([0] * 4), np.array([9], int32)
+
+def gather(at, first=0, **more):
+    kernels["gather"](queue, (4,), (4,), to, table, at, int32(first), **more)
+
+def settled(at):
+    for _ in range(3):
+        gather(at)
+        assert read(to) == [7] * 4
+    return at
+
+def mapped(at):
+    view, _ = cl.enqueue_map_buffer(queue, at, cl.map_flags.WRITE, 12, 1, int32)
+    view[0] = 9
+    view.base.release(queue)
+
+for change in [
+    lambda at: cl.enqueue_copy(queue, at, nine, dst_offset=12),
+    lambda at: cl.enqueue_copy(queue, at, ints([9] * 4)),
+    lambda at: cl.enqueue_copy(queue, at.get_sub_region(0, 16), np.repeat(nine, 4)),
+    lambda at: cl.enqueue_fill_buffer(queue, at, nine, 12, 4),
+    lambda at: kernels["spoil"](queue, (1,), None, at),
+    mapped,
+]:
+    change(at := settled(ints(range(4))))
+    gather(at)
+    print(read(to)[0])
+
+gather(settled(ints(range(4))), first=1)
+print(read(to)[0])
+gather(ints([9] * 4))
+print(read(to)[0])
+
+at, gate, other = settled(ints(range(4))), cl.UserEvent(context), cl.CommandQueue(context)
+late = cl.enqueue_copy(other, at, nine, dst_offset=12, wait_for=[gate], is_blocking=False)
+gather(at)
+read(to)
+gate.set_status(cl.command_execution_status.COMPLETE)
+gather(at, wait_for=[late])
+print(read(to)[0])
+
+host = np.arange(4, dtype=int32)
+at = settled(cl.Buffer(context, RW | cl.mem_flags.USE_HOST_PTR, hostbuf=host))
+host[3] = 9
+gather(at)
+print(read(to)[0])
+'''
+
+
+class RememberingContents(ApplicationTest):
+    def test_each_way_of_changing_the_indices_is_seen(self):
+        done = self.application(GATHERS)
+        self.assertEqual(done.out.split(), ["0"] * 10, done.err)
+        self.assertEqual(done.of_type("summary")[0]["kernels"]["gather"]["remembered"], 2 * 8)
+
+
 class OneGroupForAll(ApplicationTest):
     def test_only_a_late_group_races(self):
         done = self.application('''
