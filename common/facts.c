@@ -86,7 +86,8 @@ static bool has_what_it_needs(const struct kernel_facts *facts, const struct ste
     case STEP_ARRAY: return is_array(facts, step);
     case STEP_PEEK: return has_width(step) && step->a;
     case STEP_POKE: return step->a && step->b;
-    case STEP_INCREMENT: return names_site(facts, step, SITE_ATOMIC, SITE_ATOMIC) && has_width(step) && step->a && step->b;
+    case STEP_INCREMENT:
+        return names_site(facts, step, SITE_ATOMIC, SITE_ATOMIC) && has_width(step) && step->a && step->b;
     case STEP_REACH:
     case STEP_ACCESS: return names_site(facts, step, SITE_LOAD, SITE_ATOMIC) && step->a;
     case STEP_UNMODELLED: return names_site(facts, step, SITE_LOAD, SITE_VALUE);

@@ -32,7 +32,8 @@ enum site_kind {
 };
 
 /* What a value, or whether a statement runs, may vary with. Data is of two sorts: what follows from the contents of
- * objects, and what does not, such as an atomic's result. The bits above these say which arguments, and which objects. */
+ * objects, and what does not, such as an atomic's result. The bits above these say which arguments, and which objects.
+ */
 enum {
     VARIES_WITH_CONTENTS = 1,
     VARIES_WITH_CHANCE = 8,
@@ -41,9 +42,10 @@ enum {
     VARIES_WITH_ITEM = 4,
     VARIES_WITH_ANYTHING = 15
 };
-#define VARIES_WITH_ARGUMENT(index) ((uint64_t)16 << ((index) % 30))
+enum { VARIES_INDICES = 30 }; /* that have a bit of their own; later ones share those */
+#define VARIES_WITH_ARGUMENT(index) ((uint64_t)(VARIES_WITH_ANYTHING + 1) << ((index) % VARIES_INDICES))
 #define VARIES_WITH_ARGUMENTS (VARIES_WITH_CONTENTS_OF(0) - VARIES_WITH_ARGUMENT(0))
-#define VARIES_WITH_CONTENTS_OF(object) (VARIES_WITH_ARGUMENT(object) << 30)
+#define VARIES_WITH_CONTENTS_OF(object) (VARIES_WITH_ARGUMENT(object) << VARIES_INDICES)
 
 enum { FENCES_LOCAL = 1, FENCES_GLOBAL = 2 };
 
@@ -179,17 +181,17 @@ enum step_op {
     STEP_NOT,
     STEP_BOTH,
     STEP_EITHER,
-    STEP_CHOOSE,       /* a ? b : c, as a statement, or as a value if it has a type */
-    STEP_THEN,         /* a, then b, whose value it has */
-    STEP_ACCESS,       /* site `value`, at address a, or at offset b in the vector there; c is the size of a vector that
-                          is stored in part. If it has a type, its value is what it loads */
-    STEP_REACH,        /* as STEP_ACCESS, at address a, which is its value */
-    STEP_INCREMENT,    /* as STEP_ACCESS, for an atomic that adds b, and whose value is what was there before */
-    STEP_ARRAY,        /* object a has b elements of this type, which are the variables from `value` on; c is the next */
-    STEP_PEEK,         /* what is at address a, in one of the arrays from c on; else as STEP_UNKNOWN */
-    STEP_POKE,         /* stores b, which is evaluated first, at a, if that may be in one of the arrays from c on. With no
-                          type, it may store anything */
-    STEP_UNMODELLED,   /* site `value` may do anything, at any time */
+    STEP_CHOOSE,     /* a ? b : c, as a statement, or as a value if it has a type */
+    STEP_THEN,       /* a, then b, whose value it has */
+    STEP_ACCESS,     /* site `value`, at address a, or at offset b in the vector there; c is the size of a vector that
+                        is stored in part. If it has a type, its value is what it loads */
+    STEP_REACH,      /* as STEP_ACCESS, at address a, which is its value */
+    STEP_INCREMENT,  /* as STEP_ACCESS, for an atomic that adds b, and whose value is what was there before */
+    STEP_ARRAY,      /* object a has b elements of this type, which are the variables from `value` on; c is the next */
+    STEP_PEEK,       /* what is at address a, in one of the arrays from c on; else as STEP_UNKNOWN */
+    STEP_POKE,       /* stores b, which is evaluated first, at a, if that may be in one of the arrays from c on. With no
+                        type, it may store anything */
+    STEP_UNMODELLED, /* site `value` may do anything, at any time */
     STEP_PRECONDITION, /* site `value`, on a, whose value it has */
     STEP_BARRIER,      /* site `value`, with flags a */
     STEP_CALL,         /* a, which a STEP_RETURN leaves */

@@ -116,7 +116,8 @@ static inline ulong clsan_first_word(ulong layout, uint tag, const struct clsan_
 }
 
 static inline struct clsan_cell_masks clsan_masks_of(ulong layout) {
-    ulong time = (ulong)1 << (CLSAN_FIXED_BITS + clsan_width(layout, CLSAN_SITE_BITS) + clsan_width(layout, CLSAN_VALUE_BITS));
+    ulong time =
+        (ulong)1 << (CLSAN_FIXED_BITS + clsan_width(layout, CLSAN_SITE_BITS) + clsan_width(layout, CLSAN_VALUE_BITS));
     ulong item = time << clsan_width(layout, CLSAN_TIME_BITS), peer = item << clsan_width(layout, CLSAN_ITEM_BITS);
     ulong history = peer << clsan_width(layout, CLSAN_PEER_BITS);
     struct clsan_cell_masks masks = {item - time, peer - item, -history, history == peer ? 0 : peer};
@@ -287,11 +288,12 @@ static inline enum clsan_fault clsan_step(struct clsan_state *state, const struc
     return is_in_one_group ? clsan_step_in_group(state, visit) : clsan_step_across_groups(state, visit);
 }
 
-/* The steps that correct kernels take most, on the packed word. Each gives the word that clsan_step would, with no fault,
- * or 0 if it cannot tell. `first` is the visit's clsan_first_word. */
+/* The steps that correct kernels take most, on the packed word. Each gives the word that clsan_step would, with no
+ * fault, or 0 if it cannot tell. `first` is the visit's clsan_first_word. */
 enum { CLSAN_NOW_PLACE = 3, CLSAN_SCOPE_PLACE = 6, CLSAN_MIXED = 1 << 8 };
 
-/* The cell has only this work-item's accesses, of this time, and not of the visit's kind alone unless that is a write. */
+/* The cell has only this work-item's accesses, of this time, and not of the visit's kind alone unless that is a write.
+ */
 static inline ulong clsan_quick_step_alone(ulong layout, ulong cell, ulong first, uint kind) {
     uint site = ((1U << clsan_width(layout, CLSAN_SITE_BITS)) - 1) << CLSAN_FIXED_BITS;
     if (((uint)cell >> CLSAN_NOW_PLACE & CLSAN_WRITE) == CLSAN_WRITE)

@@ -8,5 +8,6 @@ void word_conversion_overflow(json_t *record, const struct finding *finding) {
         phrase_who(finding, &finding->access, "a work-item").text, value.text, finding->name);
     say(record, "why",
         "The result is up to the device: some give the nearest limit, and others the lowest number or 0.");
-    say(record, "fix", "Keep the value in range, or convert with saturation, as in 'convert_int_sat(x)'.");
+    say(record, "fix",
+        "Keep the value in range, or convert with saturation, by the type's convert_ function that ends in _sat.");
 }

@@ -43,7 +43,9 @@ void note_access(struct interpreter *interpreter, struct access access) {
 void note_unmodelled(struct interpreter *interpreter, word site) {
     const struct site_facts *facts = &interpreter->trace->kernel->sites[site];
     if (!site_is_access(facts) && facts->kind != SITE_IMAGE) note_passage(interpreter, site, false);
-    else append_anywhere(interpreter, (struct access){.site = facts, .path = interpreter->now.path, .repeats = INFINITY});
+    else
+        append_anywhere(interpreter,
+                        (struct access){.site = facts, .path = interpreter->now.path, .repeats = INFINITY});
 }
 
 void note_passage(struct interpreter *interpreter, word site, bool is_proved) {

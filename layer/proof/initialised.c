@@ -164,7 +164,7 @@ void initialised_doubt(struct trace *trace, const uint8_t *proved, bool *is_doub
         if (!load->site->reads || load->object == NO_OBJECT || is_doubted[site]) continue;
         if (kernel->objects[load->object].space != AS_LOCAL && !trace->launch->objects[load->object].initialised)
             continue;
-        is_doubted[site] =
-            trace->work.budget < spare || !is_initialised(trace, locals, &sweeps, load, !(proved[site] & PROVED_RACE_FREE));
+        is_doubted[site] = trace->work.budget < spare ||
+                           !is_initialised(trace, locals, &sweeps, load, !(proved[site] & PROVED_RACE_FREE));
     }
 }

@@ -64,6 +64,7 @@ static bool overlaps_if(struct trace *trace, struct pair pair, struct relation f
 bool tickets_part(struct trace *trace, const struct pair *pair, meeting_test *may_meet, const void *data) {
     const struct access *a = increment_for(trace, pair->a), *b = a ? increment_for(trace, pair->b) : NULL;
     if (!b || a->object != b->object || trace->kernel->traits.unseen >= 0) return false;
+    if ((size_t)a->object >= shared_object_count(trace->kernel)) return false;
     bool is_in_one_group = pair->pairing == PAIR_IN_ONE_GROUP && trace->launch->local_size[0];
     if (trace->kernel->objects[a->object].space == AS_LOCAL && !is_in_one_group) return false;
     struct work *work = &trace->work;

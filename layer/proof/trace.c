@@ -4,8 +4,11 @@ static struct interpreter interpreter_for(struct trace *trace) {
     trace->access_count = trace->passage_count = 0;
     trace->barriers_order = false;
     trace->sequels = NULL;
-    return (struct interpreter){
-        .trace = trace, .work = &trace->work, .steps = trace->kernel->steps, .now.path = path_start(&trace->work), .repeats = 1};
+    return (struct interpreter){.trace = trace,
+                                .work = &trace->work,
+                                .steps = trace->kernel->steps,
+                                .now.path = path_start(&trace->work),
+                                .repeats = 1};
 }
 
 void trace_run(void *data) {

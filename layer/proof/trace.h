@@ -71,7 +71,7 @@ struct trace {
     struct sequel *sequels;
     bool barriers_order; /* the groups are known, and every barrier is convergent */
     bool has_used_arrays, ignores_arrays;
-    int marks;           /* the last value given to a symbol's or a phase's mark */
+    int marks; /* the last value given to a symbol's or a phase's mark */
 };
 
 /* Both are tasks for work_try, on a struct trace. The second assumes that any site may do anything. */

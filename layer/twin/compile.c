@@ -27,7 +27,8 @@ static void explain(const struct rewritten *rewritten, cl_program program, cl_in
 static char *options_for(const struct unit *unit, const char *link_options, const char *more) {
     char *all = NULL, *options = NULL;
     struct build_options parts = {0};
-    if (asprintf(&all, "%s %s %s %s", unit ? unit->options : "", link_options ? link_options : "", unit ? "-w" : "", more) < 0)
+    if (asprintf(&all, "%s %s %s %s", unit ? unit->options : "", link_options ? link_options : "", unit ? "-w" : "",
+                 more) < 0)
         return NULL;
     if (build_options_split(all, &parts)) options = strdup(parts.twin);
     build_options_free(&parts);
@@ -54,7 +55,8 @@ static cl_program compile_unit(const struct rewritten *rewritten, size_t index, 
     return NULL;
 }
 
-static cl_program compile_and_link(const struct rewritten *rewritten, const char *definitions, const char *more_options, char **failure) {
+static cl_program compile_and_link(const struct rewritten *rewritten, const char *definitions, const char *more_options,
+                                   char **failure) {
     const struct build *build = rewritten->build;
     if (build->unit_count == 1) return compile_unit(rewritten, 0, definitions, more_options, failure);
     cl_program *parts = calloc(build->unit_count, sizeof(cl_program)), program = NULL;
@@ -110,8 +112,10 @@ static void store_binary(cl_program program, struct digest key) {
     free(binaries[at]);
 }
 
-cl_program compile_twin(const struct rewritten *rewritten, const char *definitions, const char *more_options, char **failure) {
-    if (rewritten->target.caches_builds || options()->dump) return compile_and_link(rewritten, definitions, more_options, failure);
+cl_program compile_twin(const struct rewritten *rewritten, const char *definitions, const char *more_options,
+                        char **failure) {
+    if (rewritten->target.caches_builds || options()->dump)
+        return compile_and_link(rewritten, definitions, more_options, failure);
     struct digest key = key_of(rewritten, definitions);
     digest_add_text(&key, more_options);
     cl_program program = load_binary(rewritten, key, more_options);

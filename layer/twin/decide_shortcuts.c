@@ -49,7 +49,8 @@ void decide_shortcuts(const struct decision *decision) {
         return;
     decision->strategy->varies = (uint64_t)checks_vary_with(decision, false);
     /* Whether a value that was thrown away still is: see judge_dropped_values. */
-    if (decision->strategy->follows) decision->strategy->varies |= (uint64_t)traits->flow_varies & VARIES_WITH_ARGUMENTS;
+    if (decision->strategy->follows)
+        decision->strategy->varies |= (uint64_t)traits->flow_varies & VARIES_WITH_ARGUMENTS;
     decision->strategy->is_repeatable = is_repeatable(decision);
     decision->strategy->one_group = one_group_stands_for_all(decision);
 }

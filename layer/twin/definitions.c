@@ -126,7 +126,8 @@ char *definitions_of(const struct rewritten *rewritten, const struct built_kerne
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (!out) return NULL;
-    struct demands most = {.local_slot = has_local_slot(rewritten->kernels, &kernels->switches), .local_layout = widths_built_in(rewritten->kernels, &kernels->switches)};
+    struct demands most = {.local_slot = has_local_slot(rewritten->kernels, &kernels->switches),
+                           .local_layout = widths_built_in(rewritten->kernels, &kernels->switches)};
     for (size_t i = 0; i < rewritten->kernel_count; i++) {
         const struct kernel_facts *facts = &rewritten->kernels[i].facts;
         define_kernel(out, i, facts, &kernels[i].switches);

@@ -116,7 +116,8 @@ static bool make_plan(struct execution *execution, const struct built_kernel *bu
                    execution->strategy->one_group, &execution->plan))
         return false;
     touches_add_to_plan(execution->launch, &execution->plan);
-    if (widths_choose(execution->launch, execution->kernel, &built->switches, has_cells, execution->plan.header)) return true;
+    if (widths_choose(execution->launch, execution->kernel, &built->switches, has_cells, execution->plan.header))
+        return true;
     give_up_cells(execution, "the launch has too many work-items for a race cell to tell apart");
     for (size_t i = 0; i < execution->survey.count; i++)
         plan_entries(&execution->plan)[i].flags &= ~(ulong)CLSAN_HAS_CELLS;

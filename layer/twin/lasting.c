@@ -16,7 +16,7 @@ const struct twin_kernel *lasting_proof(struct launch *launch) {
 
 /* No other value is part of a signature. */
 bool lasting_depends_on(const struct twin_kernel *kernel, cl_uint index) {
-    return kernel->facts.objects[index].kind != OBJECT_VALUE || kernel->varies & VARIES_WITH_ARGUMENT(index);
+    return kernel->facts.objects[index].kind != OBJECT_VALUE || kernel->facts.objects[index].demanded_bits;
 }
 
 bool lasting_holds(const struct twin_kernel *kernel) { return !kernel->was_in_doubt && !kernel->rewritten->broken; }

@@ -73,7 +73,6 @@ static bool load_kernel(struct twin_kernel *kernel, const json_t *answer, size_t
     facts->targets = wire_to_rows(json_object_get(answer, "targets"), &count, sizeof(word));
     kernel->name = wire_to_text(json_object_get(answer, "name"));
     kernel->strings = texts_from(json_object_get(answer, "strings"));
-    for (size_t i = 0; i < facts->site_count; i++) kernel->varies |= (uint64_t)facts->sites[i].varies;
     struct table_sizes sizes = {count, json_array_size(json_object_get(answer, "strings")), file_count};
     return has_traits && facts->sites && facts->objects && facts->steps && facts->targets && kernel->name &&
            kernel->strings && facts_are_valid(facts, sizes) && describe(kernel);

@@ -12,7 +12,6 @@ struct twin_kernel {
     char *name;
     struct kernel_facts facts;
     char **strings;
-    uint64_t varies; /* of all its sites together */
     struct twin_description description;
 
     /* These change, under the lock of `rewritten`. */

@@ -30,7 +30,7 @@ struct strategy {
     uint64_t noted_launches; /* changes, under the lock of `rewritten`: see touches.h */
     /* These change: see verdicts.h. */
     _Atomic uint64_t clean[VERDICTS_KEPT], clean_count;
-    atomic_bool is_applied;  /* changes: written.h knows of the proof's ranges */
+    atomic_bool is_applied; /* changes: written.h knows of the proof's ranges */
 };
 
 /* Returns a reference, or NULL if memory ran out. The caller holds the lock of the kernel's `rewritten`. */

@@ -48,8 +48,7 @@ static inline bool must_be_state_machine(const struct twin_kernel *kernel) {
 /* Whether the shadow of local memory is in local memory too. Copies and votes reach only a global one. */
 static inline bool has_local_slot(const struct twin_kernel *kernel, const struct switches *switches) {
     const struct rewritten *rewritten = kernel->rewritten;
-    return (switches->traits & SWITCH_SLOTS) &&
-           !(switches->traits & (SWITCH_NO_ROOM | SWITCH_VOTES_IN_SLOT)) &&
+    return (switches->traits & SWITCH_SLOTS) && !(switches->traits & (SWITCH_NO_ROOM | SWITCH_VOTES_IN_SLOT)) &&
            rewritten->target.has_wide_atomics && !rewritten->has_program_variables &&
            !kernel->facts.traits.has_async_copies;
 }

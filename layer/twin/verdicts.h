@@ -1,5 +1,5 @@
-/* Remembers the clean launches of a strategy, by all else that its checks vary with: some arguments, and the contents of
- * some buffers. */
+/* Remembers the clean launches of a strategy, by all else that its checks vary with: some arguments, and the contents
+ * of some buffers. */
 #pragma once
 
 #include "layer/twin/strategy.h"

@@ -76,7 +76,8 @@ unsigned widths_parts(const struct kernel_facts *facts, bool is_local) {
                      (has_atomic_loads(facts) ? CLSAN_KEEPS_WATCHERS : 0);
     /* What came before a barrier matters to other groups, and to whatever else orders accesses. */
     bool past_matters = !is_local || parts || traits->has_release_acquire;
-    bool keeps_past = (traits->barrier_bound && past_matters) || traits->has_async_copies || traits->has_sub_group_barriers;
+    bool keeps_past =
+        (traits->barrier_bound && past_matters) || traits->has_async_copies || traits->has_sub_group_barriers;
     /* Fences move the time on too, so a cell must not take that for a barrier. */
     return parts | (keeps_past || (is_local && traits->has_release_acquire) ? CLSAN_KEEPS_PAST : 0);
 }
@@ -111,7 +112,8 @@ static ulong choose_layout(const struct twin_kernel *kernel, bool is_local, uint
 
     /* First what decides a verdict, */
     require(&cell, CLSAN_SITE_BITS, site_bits);
-    require(&cell, CLSAN_ITEM_BITS, bits_for(MAX(items - 1, 1)) + (traits->has_sub_group_barriers ? SUB_GROUP_SLACK_BITS : 0));
+    require(&cell, CLSAN_ITEM_BITS,
+            bits_for(MAX(items - 1, 1)) + (traits->has_sub_group_barriers ? SUB_GROUP_SLACK_BITS : 0));
     if (has_values) require(&cell, CLSAN_VALUE_BITS, is_pressed ? PRESSED_VALUE_BITS : LEAST_VALUE_BITS);
     if (cell.left < 0) return 0;
     widen(&cell, CLSAN_TIME_BITS, MIN(time_wanted, is_pressed ? WIDEST_FIELD : LEAST_TIME_BITS));

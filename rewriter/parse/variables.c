@@ -103,7 +103,7 @@ static bool matters_to_pointers(struct unit *unit, const struct type *type) {
     return type->kind == TYPE_SAMPLER || type->kind == TYPE_BLOCK || type_holds_pointer(unit, type);
 }
 
-/* Whether it is a short table that is written in plain numbers, which proofs follow. */
+/* Whether it is a short table that is written in plain numbers and names, which proofs follow. */
 static bool is_plain_table(const struct variable *variable) {
     const struct type *type = variable->type, *element = type_innermost(type);
     CXCursor list = clang_Cursor_getVarDeclInitializer(variable->cursor);
@@ -114,7 +114,8 @@ static bool is_plain_table(const struct variable *variable) {
     unit_extent(variable->unit, list, &first, &last);
     for (int at = first; at <= last; at++) {
         const struct token *token = unit_token(variable->unit, at);
-        if (!g_ascii_isdigit(*token->text) && !strchr("{},+-()", *token->text)) return false;
+        bool is_name = token->kind == TOKEN_IDENTIFIER && !token_is(unit_token(variable->unit, at + 1), "(");
+        if (!is_name && !g_ascii_isdigit(*token->text) && !strchr("{},+-*<>|()", *token->text)) return false;
     }
     return true;
 }

@@ -27,7 +27,8 @@ void find_arrays(struct slicer *slicer) {
     EACH (struct variable, object, kernel->objects)
         if (may_have_elements(object)) g_hash_table_add(slicer->arrays, object);
     EACH_NODE (node, kernel) {
-        bool may_store = node->kind == NODE_ASM || (node->kind == NODE_BUILTIN && node->builtin->kind != BUILTIN_VECTOR_LOAD);
+        bool may_store =
+            node->kind == NODE_ASM || (node->kind == NODE_BUILTIN && node->builtin->kind != BUILTIN_VECTOR_LOAD);
         for (int i = 0; may_store && i < node->count; i++)
             if (node->kids[i]->type->kind == TYPE_POINTER) give_up_pointees(slicer, node->kids[i]);
     }
@@ -107,14 +108,16 @@ static word lower_elements(struct slicer *slicer, const struct node *value, cons
     word steps = 0, each = type->element->size / type_innermost(type)->size;
     for (word i = type->count; i--;)
         steps = emit_then(
-            slicer, lower_elements(slicer, value && i < value->count ? value->kids[i] : NULL, type->element, slot + i * each),
+            slicer,
+            lower_elements(slicer, value && i < value->count ? value->kids[i] : NULL, type->element, slot + i * each),
             steps);
     return steps;
 }
 
 word lower_array_start(struct slicer *slicer, struct variable *array, const struct node *value) {
     word nowhere = emit_nowhere(slicer, 0);
-    word forget = emit(slicer, (struct step){.op = STEP_POKE, .a = nowhere, .b = nowhere, .c = emit_array(slicer, array, 0)});
+    word forget =
+        emit(slicer, (struct step){.op = STEP_POKE, .a = nowhere, .b = nowhere, .c = emit_array(slicer, array, 0)});
     if (value && is_regular(array->unit, value, array->type))
         return emit_then(slicer, forget, lower_elements(slicer, value, array->type, slot_of(slicer, array)));
     return emit_then(slicer, value ? lower_value(slicer, value) : 0, forget);

@@ -92,7 +92,7 @@ static word emit_select(struct slicer *slicer, const struct node *call, const wo
     return emit_then(slicer, emit_set(slicer, no, arguments[0]), choice);
 }
 
-static bool is_call_of(const struct node *call, const char *name, int count) {
+bool is_call_of(const struct node *call, const char *name, int count) {
     return call->count == count && !strcmp(call->name, name);
 }
 
@@ -165,11 +165,14 @@ static word emit_barrier(struct slicer *slicer, const struct node *call, const w
 static word emit_increment(struct slicer *slicer, const struct node *call, const word *arguments) {
     if (call->builtin->kind != BUILTIN_ATOMIC || call->type->kind != TYPE_INTEGER || call->type->size < 4) return 0;
     const struct site *site = call->kids[0]->site;
-    if (!is_unsettled(site) || site->facts.kind != SITE_ATOMIC || site->facts.is_narrow ||
-        site->facts.size != call->type->size || site->facts.space == AS_GENERIC || site->facts.space == AS_PRIVATE)
+    if (!is_unsettled(site) || site->facts.kind != SITE_ATOMIC || has_narrow_scope(call) ||
+        site->facts.size != call->type->size)
         return 0;
+    for (int i = 2; i < call->count; i++)
+        if (!call->kids[i]->is_constant) return 0;
     bool adds_one = is_call_of(call, "atomic_inc", 1) || is_call_of(call, "atom_inc", 1);
-    bool adds = is_call_of(call, "atomic_add", 2) || is_call_of(call, "atom_add", 2);
+    bool adds = is_call_of(call, "atomic_add", 2) || is_call_of(call, "atom_add", 2) ||
+                is_call_of(call, "atomic_fetch_add", 2) || !strcmp(call->name, "atomic_fetch_add_explicit");
     if (!adds_one && !(adds && call->kids[1]->type->size == call->type->size)) return 0;
     return emit_typed(slicer, call->type,
                       (struct step){.op = STEP_INCREMENT,

@@ -1,5 +1,5 @@
-/* Finds which bits of each argument the steps can tell apart. A kernel that looks only at the parity of a time step then
- * has two proofs, and not one for each step. */
+/* Finds which bits of each argument the steps can tell apart. A kernel that looks only at the parity of a time step
+ * then has two proofs, and not one for each step. */
 #include "rewriter/slice/slicer.h"
 
 static const uint64_t ALL_BITS = UINT64_MAX;
@@ -23,14 +23,15 @@ static uint64_t demand_on_first(const struct step *steps, const struct step *ste
     case STEP_XOR: return demand;
     case STEP_REMAINDER:
         return is_by_constant && right <= own / 2 && __builtin_popcountll(right) == 1 ? (right - 1) | sign_bit(step)
-                                                                                       : ALL_BITS;
+                                                                                      : ALL_BITS;
     default: return ALL_BITS;
     }
 }
 
 static uint64_t demand_on_second(const struct step *step, uint64_t demand) {
     if (step->op == STEP_THEN || step->op == STEP_AND || step->op == STEP_OR || step->op == STEP_XOR) return demand;
-    return step->op >= STEP_ADD && step->op <= STEP_MULTIPLY ? up_to_highest(demand) : ALL_BITS;
+    return step->op == STEP_ADD || step->op == STEP_SUBTRACT || step->op == STEP_MULTIPLY ? up_to_highest(demand)
+                                                                                          : ALL_BITS;
 }
 
 /* Operands come before their steps, so one pass backwards settles all but the slots. Returns whether those grew. */

@@ -94,13 +94,15 @@ word lower_array_start(struct slicer *slicer, struct variable *array, const stru
 word lower_assembly(struct slicer *slicer, const struct node *node);
 
 /* vectors.c */
-/* The value of a lane of an integer vector, or of a scalar that stands for all lanes, right after the node's effects. */
+/* The value of a lane of an integer vector, or of a scalar that stands for all lanes, right after the node's effects.
+ */
 word lower_lane(struct slicer *slicer, const struct node *node, int lane);
 /* Follows the effects of a definition, an assignment or an update, if it changes such a vector; else 0. */
 word lower_lane_stores(struct slicer *slicer, const struct node *node);
 
 /* calls.c */
 const struct lowered_function *lowered_function(struct slicer *slicer, struct function *function);
+bool is_call_of(const struct node *call, const char *name, int count);
 word lower_call(struct slicer *slicer, const struct node *call);
 word lower_builtin(struct slicer *slicer, const struct node *call);
 

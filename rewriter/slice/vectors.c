@@ -53,6 +53,17 @@ static word lane_of_cast(struct slicer *slicer, const struct node *node, int lan
     return lower_converted(slicer, lower_value(slicer, operand), operand->type, node->type->element);
 }
 
+static word lane_of_builtin(struct slicer *slicer, const struct node *call, int lane) {
+    bool is_clamp = is_call_of(call, "clamp", 3), is_min = is_call_of(call, "min", 2);
+    const struct type *type = call->type->element;
+    for (int i = 0; i < call->count; i++)
+        if (lane_type(call->kids[i]->type)->size != type->size) return emit_unknown_lane(slicer);
+    if (!is_clamp && !is_min && !is_call_of(call, "max", 2)) return emit_unknown_lane(slicer);
+    word value = emit_operator(slicer, is_min ? STEP_MIN : STEP_MAX, type, lower_lane(slicer, call->kids[0], lane),
+                               lower_lane(slicer, call->kids[1], lane));
+    return is_clamp ? emit_operator(slicer, STEP_MIN, type, value, lower_lane(slicer, call->kids[2], lane)) : value;
+}
+
 static word lane_of(struct slicer *slicer, const struct node *node, int lane) {
     const struct type *type = lane_type(node->type);
     if (!type_is_integer(type) || lane < 0 || lane >= lane_count(node->type)) return emit_unknown_lane(slicer);
@@ -66,6 +77,7 @@ static word lane_of(struct slicer *slicer, const struct node *node, int lane) {
     case NODE_LOAD:
     case NODE_COMPOUND: return lane_of(slicer, node->kids[0], lane);
     case NODE_LIST: return lane_of_list(slicer, node, lane);
+    case NODE_BUILTIN: return lane_of_builtin(slicer, node, lane);
     case NODE_CAST: return lane_of_cast(slicer, node, lane);
     case NODE_BINARY:
         return emit_lane_operator(slicer, node->op, type, lower_lane(slicer, node->kids[0], lane),

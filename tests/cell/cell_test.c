@@ -37,9 +37,9 @@ static enum pause other_pause;
 static size_t operation_count = sizeof operations / sizeof *operations;
 static unsigned long sequences;
 
-static const ulong all_parts =
-    3UL << 8 * CLSAN_PAST_SITE_BITS |
-    (ulong)(CLSAN_KEEPS_PAST | CLSAN_KEEPS_LOOSE | CLSAN_KEEPS_NEAR | CLSAN_KEEPS_WATCHERS) << 8 * CLSAN_PARTS;
+static const ulong all_parts = 3UL << 8 * CLSAN_PAST_SITE_BITS |
+                               (ulong)(CLSAN_KEEPS_PAST | CLSAN_KEEPS_LOOSE | CLSAN_KEEPS_NEAR | CLSAN_KEEPS_WATCHERS)
+                                   << 8 * CLSAN_PARTS;
 static ulong layout = 3UL << 8 * CLSAN_SITE_BITS | 4UL << 8 * CLSAN_VALUE_BITS | 8UL << 8 * CLSAN_TIME_BITS |
                       3UL << 8 * CLSAN_ITEM_BITS | 3UL << 8 * CLSAN_PEER_BITS;
 static struct clsan_cell_masks masks;

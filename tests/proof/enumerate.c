@@ -10,7 +10,14 @@
 #include <setjmp.h>
 #include <string.h>
 
-enum { MOST_TOUCHES = 60000, MOST_LINES = 1000, MOST_BYTES = 1 << 14, MOST_GROUPS = 256, COUNTERS = 2, MOST_RESTARTS = 8 };
+enum {
+    MOST_TOUCHES = 60000,
+    MOST_LINES = 1000,
+    MOST_BYTES = 1 << 14,
+    MOST_GROUPS = 256,
+    COUNTERS = 2,
+    MOST_RESTARTS = 8
+};
 
 struct touch {
     struct touch *earlier; /* of the same byte */

@@ -177,7 +177,9 @@ class Writer:
         start = f"{self.pick('lx', 'gx', self.expression(1))} * {self.pick('4', count)}"
         index = self.pick("i", "i", "i", "i * 2", "i + (DATA(i) & 1)", "i / 2")
         guard = self.pick("", "", "", f"if {self.condition(0)}", "if (i != 1)", "if (i == m) break;")
-        self.lines.append(f"for (int i = 0; i < {count}; i++) {{ {guard} ACCESS(STORE, {buffer}, int, {start} + {index}); }}")
+        self.lines.append(
+            f"for (int i = 0; i < {count}; i++) {{ {guard} ACCESS(STORE, {buffer}, int, {start} + {index}); }}"
+        )
         self.lines.append(f"ACCESS(LOAD, {buffer}, int, {start} + (DATA(gx) & {self.pick('1', '3', '3', '7')}));")
 
     def ticket(self, depth: int) -> None:
@@ -237,7 +239,9 @@ class Writer:
     def define_returned_pair(self, _depth: int) -> None:
         name = self.new_name()
         early = self.pick("", "if (a > 5) return PAIR(b, 1);")
-        self.helpers.append(f"static int2 {self.name}_{name}(int a, int b) {{ {early} return PAIR(a % 4, a / 4 + b); }}")
+        self.helpers.append(
+            f"static int2 {self.name}_{name}(int a, int b) {{ {early} return PAIR(a % 4, a / 4 + b); }}"
+        )
         self.lines.append(f"int2 {name} = {self.name}_{name}({self.expression(1)}, {self.atom()});")
         self.variables += [f"{name}.x", f"{name}.y"]
 

@@ -114,6 +114,21 @@ class RememberingContents(ApplicationTest):
         self.assertEqual(done.of_type("summary")[0]["kernels"]["gather"]["remembered"], 2 * 8)
 
 
+class Precedents(ApplicationTest):
+    def test_an_argument_that_only_the_proof_depends_on(self):
+        done = self.application('''
+take = build("""kernel void take(global uint *count, global uint *list, int change) {
+    uint place = atomic_inc(count);
+    if (place < 64) list[place] = get_global_id(0);
+    atomic_add(count, change);
+}""")["take"]
+count, places = ints([0]), ints([0] * 64)
+for change in 0, 0, -1:
+    take(queue, (8,), (8,), count, places, int32(change)).wait()
+''')
+        self.expect_findings(done, ("data-race", "take", 3))
+
+
 class OneGroupForAll(ApplicationTest):
     def test_only_a_late_group_races(self):
         done = self.application('''

@@ -1,4 +1,4 @@
-//? {0, 1, -1} => {-31, 1, -1}: IN_BOUNDS
+//? {0, EAST => {-31, EAST: IN_BOUNDS
 //? q * n + => : RACE_FREE
 //? *to = (from + n) % n => *to = (from + n) % (n - 1): RACE_FREE
 //? wrap(&at[q], => if (cells[0] > 0) wrap(&at[q],: IN_BOUNDS
@@ -7,7 +7,8 @@
 //! local 6
 //! arg buffer float 90 iota
 //! arg int 30
-constant int steps[3] = {0, 1, -1};
+enum { EAST = 1 };
+constant int steps[3] = {0, EAST, -1};
 static void wrap(int *to, int from, int n) { *to = (from + n) % n; }
 kernel void stream(global float *cells, int n) {
     int at[3];
