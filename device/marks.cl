@@ -89,58 +89,48 @@ CLSAN_INLINE ulong clsan_part_address(clsan_parts parts, uint part) {
     return parts.address + (parts.lanes ? parts.lanes[part / parts.in_lane] * parts.in_lane + part % parts.in_lane : part) * parts.width;
 }
 
-/* Whether a private variable's marks for the parts are whole words. */
-CLSAN_INLINE bool clsan_are_words(clsan_object object, clsan_parts parts) {
-    return !parts.lanes && (parts.width == 4 || (parts.width == 1 && parts.count % 4 == 0)) &&
-           (parts.address - object.base) % 4 == 0;
-}
+typedef uint __attribute__((may_alias, aligned(1))) clsan_loose_marks;
 
-#define CLSAN_OWN_WORD(object, parts, index)                                                                           \
-    ((CLSAN_PRIVATE clsan_four_marks *)((object).marks + ((parts).address - (object).base)))[index]
-
-CLSAN_INLINE void clsan_read_own_words(clsan_object object, clsan_parts parts, clsan_marks to) {
-    bool is_inside = clsan_holds(object, parts.address, parts.count * parts.width);
-    for (uint i = 0; i < parts.count * parts.width / 4; i++) {
-        uint four = is_inside ? CLSAN_OWN_WORD(object, parts, i) : 0;
-        if (parts.width == 4) to[i] = clsan_in_any_byte(four);
-        for (uint byte = 0; parts.width == 1 && byte < 4; byte++) to[4 * i + byte] = (uchar)(four >> 8 * byte);
+/* Most accesses to private variables are to whole words, and a large kernel has thousands, so these two are kept short.
+ * Their parts are bytes or words. */
+CLSAN_INLINE void clsan_read_own_words(clsan_object object, ulong address, uint words, bool are_bytes, clsan_marks to) {
+    CLSAN_PRIVATE clsan_four_marks *from = (CLSAN_PRIVATE clsan_four_marks *)(object.marks + (address - object.base));
+    bool has_marks = object.marks && clsan_holds(object, address, 4 * words);
+    for (uint i = 0; i < words; i++) {
+        uint four = has_marks ? from[i] : 0;
+        if (are_bytes) ((CLSAN_PRIVATE clsan_loose_marks *)to)[i] = four;
+        else to[i] = clsan_in_any_byte(four);
     }
 }
 
-CLSAN_INLINE void clsan_write_own_words(clsan_object object, clsan_parts parts, clsan_marks from) {
-    if (!clsan_holds(object, parts.address, parts.count * parts.width)) return;
-    for (uint i = 0; i < parts.count * parts.width / 4; i++)
-        CLSAN_OWN_WORD(object, parts, i) =
-            (uint)(!from ? 0 : parts.width == 4 ? clsan_in_each_byte(from[i]) : clsan_bytes_of(from + 4 * i, 4));
+CLSAN_INLINE void clsan_write_own_words(clsan_object object, ulong address, uint words, bool are_bytes, clsan_marks from) {
+    CLSAN_PRIVATE clsan_four_marks *to = (CLSAN_PRIVATE clsan_four_marks *)(object.marks + (address - object.base));
+    for (uint i = 0; object.marks && clsan_holds(object, address, 4 * words) && i < words; i++)
+        to[i] = !from ? 0 : are_bytes ? ((CLSAN_PRIVATE clsan_loose_marks *)from)[i] : from[i] * (uint)CLSAN_FOUR_WRITTEN;
 }
 
 CLSAN_INLINE void clsan_read_own_marks(clsan_object object, clsan_parts parts, clsan_marks to) {
-    bool are_words = clsan_are_words(object, parts);
-    if (are_words) clsan_read_own_words(object, parts, to);
-    for (uint part = 0; !are_words && part < parts.count; part++) {
+    for (uint part = 0; part < parts.count; part++) {
         ulong address = clsan_part_address(parts, part);
-        if (clsan_holds(object, address, parts.width))
-            to[part] = clsan_all_marks(object.marks + (address - object.base), parts.width);
+        bool has_marks = object.marks && clsan_holds(object, address, parts.width);
+        to[part] = has_marks ? clsan_all_marks(object.marks + (address - object.base), parts.width) : 0;
     }
 }
 
 CLSAN_INLINE void clsan_write_own_marks(clsan_object object, clsan_parts parts, clsan_marks from) {
-    bool are_words = clsan_are_words(object, parts);
-    if (are_words) clsan_write_own_words(object, parts, from);
-    for (uint part = 0; !are_words && part < parts.count; part++) {
+    for (uint part = 0; object.marks && part < parts.count; part++) {
         ulong address = clsan_part_address(parts, part);
         if (clsan_holds(object, address, parts.width))
             clsan_fill(object.marks + (address - object.base), parts.width, from ? from[part] : 0);
     }
 }
 
-/* Comes before the access's check, which marks what an update writes. Bytes that nothing wrote get `own_mark`. */
+/* Comes before the access's check, which marks what an update writes. Bytes that nothing wrote get `own_mark`, and the
+ * rest of `to` stays as it is. */
 CLSAN_INLINE void clsan_read_marks(const clsan_context *clsan, clsan_object object, clsan_site site, clsan_parts parts,
                                    bool is_record, uchar own_mark, clsan_marks to) {
-    clsan_fill(to, parts.count, 0);
-    if (object.marks) clsan_read_own_marks(object, parts, to);
-    if (object.marks || !clsan_checks(site, CLSAN_CHECK_WRITTEN) || !(object.flags & CLSAN_HAS_MAP)) return;
-    ulong first = parts.address + site.lane_skip;
+    if (!clsan_checks(site, CLSAN_CHECK_WRITTEN) || !(object.flags & CLSAN_HAS_MAP)) return;
+    ulong first = parts.address + (parts.lanes ? site.lane_skip : 0);
     bool is_inside = !clsan_checks(site, CLSAN_CHECK_BOUNDS) || clsan_holds(object, first, site.size);
     if (!is_inside || (!is_record && clsan_is_plainly_written(clsan_map_of(clsan, object, first - object.base), site,
                                                               clsan_goes_by_fours(object, site))))
@@ -158,7 +148,6 @@ CLSAN_INLINE void clsan_write_marks(clsan_context *clsan, clsan_object object, c
                                     clsan_marks from) {
     uchar all = from ? clsan_all_marks(from, parts.count) : 0;
     bool has_map = all && object.space == CLSAN_LOCAL && (object.flags & CLSAN_HAS_MAP);
-    if (object.marks) clsan_write_own_marks(object, parts, from);
     for (uint part = 0; has_map && part < parts.count; part++) {
         ulong address = clsan_part_address(parts, part);
         clsan_map_at at = clsan_map_of(clsan, object, address - object.base);

@@ -43,7 +43,7 @@ void switches_all_on(const struct twin_kernel *kernel, struct switches *switches
     for (size_t i = 0; i < facts->site_count; i++) seen |= switches->checks[i];
     if (!(switches->traits & SWITCH_RACES)) seen &= ~(unsigned)CLSAN_CHECK_RACES;
     for (size_t i = 0; i < facts->site_count; i++) {
-        switches->checks[i] = (uint8_t)seen;
+        if (!site_is_settled(&facts->sites[i])) switches->checks[i] = (uint8_t)seen;
         if (is_only && site_may_diverge(&facts->sites[i]) && site_gathers_group(&facts->sites[i]) &&
             can_be_state_machine(kernel) && (kinds & KIND_BIT(KIND_BARRIER_DIVERGENCE)))
             switches->traits |= SWITCH_STATE_MACHINE;

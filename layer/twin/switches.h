@@ -58,5 +58,6 @@ bool switches_start(const struct twin_kernel *kernel, struct switches *switches)
 /* Whether a build that `has` these serves a launch. */
 bool switches_cover(const struct twin_kernel *kernel, const struct switches *has, const struct switches *wanted);
 void switches_add(const struct twin_kernel *kernel, struct switches *to, const struct switches *more);
-/* Every check at every site, but no machinery that no launch has needed, unless this is to be the only variant. */
+/* Every check at every site that can need one, but no machinery that no launch has needed, unless this is to be the
+ * only variant. */
 void switches_all_on(const struct twin_kernel *kernel, struct switches *switches, bool is_only);

@@ -61,8 +61,12 @@ clsan_fill((clsan_marks)&$name, sizeof($name), 0);
 //: start_by_initialiser
 = ({ $start_marks ($T)0; })
 
+//: first_part
+${as_number}clsan_p$id
++ $skip //? !has_swizzles
+
 //: parts
-(clsan_parts){${as_number}clsan_p$id,
+(clsan_parts){$first_part,
     (clsan_marks)&clsan_lanes, //? has_swizzles
     0,                         //? !has_swizzles
     $count, $width, $parts_in_lane}
@@ -70,24 +74,31 @@ clsan_fill((clsan_marks)&$name, sizeof($name), 0);
 //: lanes
 $Lanes clsan_lanes = ((uchar$whole_count)($whole_lanes))$swizzles; //? has_swizzles
 
+// Only what the site can reach is printed, since all of it is inlined.
 //: read_marks
 {
     $lanes
-    uchar clsan_found[$count];                                                              //? is_used
-    clsan_read_marks(clsan, $target, $description, $parts, $is_aggregate, $mark,
-        clsan_found);                                                                       //? is_used
-        (clsan_marks)&clsan_nm$node);                                                       //? !is_used
-    clsan_use(clsan, $site, clsan_all_marks(clsan_found, $count));                          //? is_used
+    uchar clsan_found[$count];                          //? is_used
+    clsan_marks clsan_to = clsan_found;                 //? is_used
+    clsan_marks clsan_to = (clsan_marks)&clsan_nm$node; //? !is_used
+    clsan_read_own_words($target, $first_part, $words, $width == 1, clsan_to); //? words
+    clsan_read_own_marks($target, $parts, clsan_to);                           //? may_be_own !words
+    clsan_fill(clsan_to, $count, 0);                                           //? !may_be_own
+    if ($switches & CLSAN_CHECK_WRITTEN)                                                            //? may_be_shared
+        clsan_read_marks(clsan, $target, $description, $parts, $is_aggregate, $mark, clsan_to);     //? may_be_shared
+    clsan_use(clsan, $site, clsan_all_marks(clsan_found, $count)); //? is_used
 }
 
 //: write_marks
 if (clsan_ok$id) {
     $lanes
-    $Marks clsan_written = $marks; //? has_marks !is_aggregate
-    clsan_write_marks(clsan, $target, $description, $parts, $is_aggregate,
-        (clsan_marks)&clsan_written); //? has_marks !is_aggregate
-        $marks);                      //? has_marks is_aggregate
-        0);                           //? !has_marks
+    $Marks clsan_written = $marks;                        //? has_marks !is_aggregate
+    clsan_marks clsan_from = (clsan_marks)&clsan_written; //? has_marks !is_aggregate
+    clsan_marks clsan_from = $marks;                      //? has_marks is_aggregate
+    clsan_marks clsan_from = 0;                           //? !has_marks
+    clsan_write_own_words($target, $first_part, $words, $width == 1, clsan_from);         //? words
+    clsan_write_own_marks($target, $parts, clsan_from);                                   //? may_be_own !words
+    clsan_write_marks(clsan, $target, $description, $parts, $is_aggregate, clsan_from);   //? has_marks may_lack_marks
 }
 
 //: exchange_marks

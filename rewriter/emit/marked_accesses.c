@@ -7,6 +7,13 @@ static const char *lanes_up_to(int count) {
     return text->str;
 }
 
+/* Whether it may be in something that has no marks of its own. */
+static bool may_lack_marks(const struct site *site) {
+    EACH_POINTEE (object, site->points_to)
+        if (!has_marks(object) || !object->unset.is_mapped) return true;
+    return site->reaches_shared || site->points_to.nameless || site->points_to.null;
+}
+
 /* `value` has the type of what is read or written. */
 static void put_part(struct printer *printer, const char *template, const struct node *place, const struct node *value,
                      const struct hole *own) {
@@ -18,15 +25,21 @@ static void put_part(struct printer *printer, const char *template, const struct
     int64_t width = has_parts && place->is_lvalue ? part_width(type) : site->facts.size / count;
     if (!place->is_lvalue && site->type->kind == TYPE_VECTOR) width = site->type->element->size;
     int whole_count = lane_count(site->type) == 3 ? 4 : lane_count(site->type);
+    bool has_swizzles = place->kind == NODE_SWIZZLE && place->is_lvalue && lane_count(type) > 1;
+    bool may_be_own =
+        site->facts.space == AS_PRIVATE || site->facts.space == AS_GENERIC || site->facts.space == AS_NONE;
+    bool are_words = may_be_own && !has_swizzles && !site->facts.alignment && site->granule % 4 == 0 &&
+                     (width == 4 || (width == 1 && count % 4 == 0));
     struct hole *of_site = site_holes(printer, site);
     put_template(printer, template,
                  HOLES(MORE(own), MORE(of_site), NUMBER("count", count), NUMBER("width", width),
                        NUMBER("parts_in_lane", count / lane_count(value->type)),
                        TEXT("Lanes", value->type->kind == TYPE_VECTOR ? marks_type(value->type) : "uchar"),
                        NUMBER("is_aggregate", has_parts && is_aggregate(type)), TEXT("Marks", marks_type(value->type)),
-                       NUMBER("has_swizzles", place->kind == NODE_SWIZZLE && place->is_lvalue),
-                       TEXT("swizzles", swizzles_of(place)), NUMBER("whole_count", whole_count),
-                       TEXT("whole_lanes", lanes_up_to(whole_count))));
+                       NUMBER("has_swizzles", has_swizzles), NUMBER("may_be_own", may_be_own),
+                       NUMBER("may_be_shared", site->reaches_shared), NUMBER("may_lack_marks", may_lack_marks(site)),
+                       NUMBER("words", are_words ? count * width / 4 : 0), TEXT("swizzles", swizzles_of(place)),
+                       NUMBER("whole_count", whole_count), TEXT("whole_lanes", lanes_up_to(whole_count))));
     g_free(of_site);
 }
 

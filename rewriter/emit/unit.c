@@ -4,9 +4,17 @@
 #include "rewriter/emit/printer.h"
 #include "rewriter/parse/refuse.h"
 
+static bool header_has(const struct function *function, const char *sought) {
+    for (int at = function->declaration->first; at < function->body->first; at++)
+        if (token_is(unit_token(function->unit, at), sought)) return true;
+    return false;
+}
+
 /* An optimiser may move the address of a kernel's local array into a static function, where PoCL does not look for it.
  */
 static bool may_be_static(const struct kernel *kernel, const struct function *function) {
+    /* No call of it is left, and otherwise it would be compiled on its own too. */
+    if (kernel->units->len == 1 && header_has(function, "always_inline")) return true;
     EACH (struct variable, parameter, function->parameters) {
         const struct type *type = parameter->type;
         if (type->kind == TYPE_POINTER && (type->element->space == AS_LOCAL || type->element->space == AS_GENERIC))
@@ -27,10 +35,8 @@ static unsigned count_nodes(const struct function *function) {
 
 /* A helper that is not inlined keeps the whole context in memory, and noting its calls must not tip it that way. */
 static const char *inlining_of(const struct kernel *kernel, const struct function *function) {
-    for (int at = function->declaration->first; at < function->body->first; at++) {
-        if (token_is(unit_token(function->unit, at), "always_inline")) return "__attribute__((always_inline)) ";
-        if (token_is(unit_token(function->unit, at), "noinline")) return "__attribute__((noinline)) ";
-    }
+    if (header_has(function, "always_inline")) return "__attribute__((always_inline)) ";
+    if (header_has(function, "noinline")) return "__attribute__((noinline)) ";
     bool is_hinted = function->notes_calls && may_be_static(kernel, function);
     if (count_nodes(function) > MOST_NODES_OF_SMALL_HELPER) return is_hinted ? "inline " : "";
     return is_hinted ? "CLSAN_SMALL inline " : "CLSAN_SMALL ";
