@@ -29,7 +29,7 @@ enum {
     CLSAN_IS_NOTED = 32,          /* in the results' `touched` */
     CLSAN_SAMPLER_UNBOUNDED = 64, /* it leaves coordinates outside the image undefined */
     CLSAN_SAMPLER_NORMALISES = 128,
-    CLSAN_FLAG_BITS = 8 /* above them, the shift of the object's cells */
+    CLSAN_FLAG_BITS = 8 /* above them, the shift of the object's cells, or the channels that an image lacks */
 };
 
 /* An object is known by its index among the kernel's, or else among the allocations that are no arguments. */

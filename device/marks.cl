@@ -61,13 +61,10 @@ CLSAN_INLINE ulong clsan_shifted_marks(ulong marks, uint count, uint size, bool 
     return is_left ? marks << count : marks >> count | (sign & ~(~0UL >> count));
 }
 
-#ifdef CLK_RGBA
-CLSAN_INLINE uchar clsan_in_channels(uchar4 marks, int order) {
-    if (order == CLK_R || order == CLK_INTENSITY || order == CLK_LUMINANCE) return marks.x;
-    if (order == CLK_A || order == CLK_RA) return marks.w | (order == CLK_RA ? marks.x : 0);
-    return marks.x | marks.y | (order == CLK_RG ? 0 : marks.z | (order == CLK_RGB ? 0 : marks.w));
+/* `lacking` has a bit for each channel that does not count. */
+CLSAN_INLINE uchar clsan_in_channels(uchar4 marks, uint lacking) {
+    return (lacking & 1 ? 0 : marks.x) | (lacking & 2 ? 0 : marks.y) | (lacking & 4 ? 0 : marks.z) | (lacking & 8 ? 0 : marks.w);
 }
-#endif
 
 CLSAN_INLINE void clsan_fill(clsan_marks to, uint size, uchar value) {
     for (uint i = 0; i < size; i++) to[i] = value;

@@ -66,9 +66,31 @@ static size_t image_size(cl_mem image, cl_image_info name) {
     return size;
 }
 
+static unsigned lacking_channels(cl_mem image) {
+    enum { RED = 1, GREEN = 2, BLUE = 4, ALPHA = 8 };
+    cl_image_format format = {0};
+    driver.clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
+    switch (format.image_channel_order) {
+    case CL_R:
+    case CL_Rx:
+    case CL_INTENSITY:
+    case CL_LUMINANCE: return GREEN | BLUE | ALPHA;
+    case CL_A: return RED | GREEN | BLUE;
+    case CL_RA: return GREEN | BLUE;
+    case CL_RG:
+    case CL_RGx: return BLUE | ALPHA;
+    case CL_RGB:
+    case CL_RGBx:
+    case CL_sRGB:
+    case CL_sRGBx: return ALPHA;
+    default: return 0;
+    }
+}
+
 static bool measure_image(struct memory *image, cl_mem_object_type type) {
     bool is_row = type == CL_MEM_OBJECT_IMAGE1D || type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
     image->pixel_size = image_size(image->handle, CL_IMAGE_ELEMENT_SIZE);
+    image->lacking_channels = lacking_channels(image->handle);
     cl_uint levels = 0;
     driver.clGetImageInfo(image->handle, CL_IMAGE_NUM_MIP_LEVELS, sizeof levels, &levels, NULL);
     image->has_levels = levels > 1;

@@ -55,6 +55,7 @@ struct memory {
     void *host_pointer;         /* the application's memory, under CL_MEM_USE_HOST_PTR */
     size_t tail;                /* of an allocation: the bytes that clsan added after its size, as a guard band */
     size_t pixel_size;          /* of an image */
+    unsigned lacking_channels;  /* of an image: a bit for each of red, green, blue and alpha */
     bool fine_grained;          /* the host may use this allocation without mapping it */
     atomic_bool released;       /* changes: the application has released or freed it, and all that was made from it */
     atomic_uint users;          /* changes: 1 for the application, and 1 for each unreleased object made from it */

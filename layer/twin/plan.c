@@ -114,11 +114,12 @@ static void place_cells(struct placing *placing, size_t family, unsigned need) {
 static void place_image(struct placing *placing, size_t index) {
     const struct memory *image = placing->survey->objects[index].memory;
     struct clsan_entry *entry = &placing->entries[index];
-    *entry = (struct clsan_entry){.size = image->extent[0], .start = image->extent[1], .cells = image->extent[2]};
+    *entry = (struct clsan_entry){
+        .size = image->extent[0], .start = image->extent[1], .cells = image->extent[2], .flags = entry->flags};
     if (!(placing->needs[index] & NEEDS_PIXELS)) return;
     size_t first = 0;
     while (placing->survey->objects[first].memory != image || !(placing->needs[first] & NEEDS_PIXELS)) first++;
-    entry->flags = CLSAN_HAS_CELLS;
+    entry->flags |= CLSAN_HAS_CELLS;
     entry->lane_cells = first < index ? placing->entries[first].lane_cells : placing->cells[0];
     if (first == index) placing->cells[0] += image->extent[0] * image->extent[1] * image->extent[2];
 }

@@ -76,7 +76,7 @@ static const char *survey_argument(struct surveyed *object, const struct object_
     if (!arg->memory) return is_null(arg) ? NULL : REASON_UNKNOWN_MEMORY;
     if (arg->memory->released && !is_past) return "an argument has been released";
     survey_memory(object, arg->memory);
-    if (facts->kind == OBJECT_IMAGE) object->flags = 0;
+    if (facts->kind == OBJECT_IMAGE) object->flags = arg->memory->lacking_channels << CLSAN_FLAG_BITS;
     if (arg->kind == ARG_POINTER)
         object->start = (uint64_t)((const char *)arg->pointer - (const char *)arg->memory->address);
     return NULL;

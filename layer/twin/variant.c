@@ -109,18 +109,18 @@ const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct 
     return built && built->handle ? built : NULL;
 }
 
-bool variants_build_fullest(struct twin_kernel *kernel, bool plain_too, const char **why) {
+bool variants_build_fullest(struct twin_kernel *kernel, bool is_thorough, const char **why) {
     *why = "PoCL needs the form of the kernel whose barriers meet, and it has none";
     if (must_be_state_machine(kernel) && !can_be_state_machine(kernel) && !kernel->rewritten->has_program_variables)
         return false;
     struct switches all;
     *why = REASON_NO_MEMORY;
     if (!switches_start(kernel, &all)) return false;
-    switches_all_on(kernel, &all, true);
+    switches_all_on(kernel, &all, is_thorough || kernel->facts.site_count <= CLSAN_MANY_SITES);
     struct switches plain = all;
     plain.traits &= ~(unsigned)(SWITCH_STATE_MACHINE | SWITCH_FOLLOWS);
     lock_take(&kernel->rewritten->lock);
-    bool is_built = (!plain_too || variant_for(kernel, &plain, why)) && variant_for(kernel, &all, why);
+    bool is_built = (!is_thorough || variant_for(kernel, &plain, why)) && variant_for(kernel, &all, why);
     lock_drop(&kernel->rewritten->lock);
     free(all.checks);
     return is_built;

@@ -9,7 +9,8 @@
  * the result, and the reason in `*why` if that is NULL. The lock is let go while any thread builds what is missing. */
 const struct built_kernel *variant_for(struct twin_kernel *kernel, const struct switches *wanted, const char **why);
 
-/* Builds the twin that has every check on, follows unset values and makes barriers meet, as far as the kernel can. */
-bool variants_build_fullest(struct twin_kernel *kernel, bool plain_too, const char **why);
+/* Builds the twin that has every check on, follows unset values and makes barriers meet, as far as the kernel can.
+ * Unless it is to be thorough, a very large kernel gets checks of bounds instead; if it is, the plain form too. */
+bool variants_build_fullest(struct twin_kernel *kernel, bool is_thorough, const char **why);
 
 void variants_free(struct rewritten *rewritten);

@@ -113,7 +113,7 @@ static void put_used_marks(struct printer *printer, const struct node *value) {
         put(printer, "%s", all_marks(value));
     else
         put_template(printer, "marks_for_image",
-                     HOLES(TEXT("marks", marks_of(value)), NODE("image", call->kids[0]),
+                     HOLES(TEXT("marks", marks_of(value)), PROVENANCE("image", call->kids[0]),
                            NUMBER("is_colour", is_write && value == call->kids[call->count - 1])));
 }
 

@@ -18,8 +18,8 @@ clsan_lose(clsan, $site, $marks); //? is_lost
 
 // An image keeps only the channels that it has, and no image has a fourth coordinate.
 //: marks_for_image
-clsan_in_channels($marks, get_image_channel_order($image)) //? is_colour
-clsan_in_channels($marks, CLK_RGB)                         //? !is_colour
+clsan_in_channels($marks, $image.flags >> CLSAN_FLAG_BITS) //? is_colour
+clsan_in_channels($marks, 8)                               //? !is_colour
 
 //: note_unset
 clsan_note_unset(clsan, $marks);

@@ -2,7 +2,7 @@
  * prints the device's name, and then answers each line of JSON on standard input with one:
  *
  *   {"source": TEXT, "options": TEXT}   {"kernels": "NAME;NAME"}, or {"reason": LOG}; TEXT is as in common/wire.h
- *   {"kernel": NAME, "both": BOOL}      {}, or {"reason": WHY}; for a kernel of the last program */
+ *   {"kernel": NAME, "thorough": BOOL}  {}, or {"reason": WHY}; for a kernel of the last program */
 #include "common/wire.h"
 #include "layer/twin/variant.h"
 
@@ -35,12 +35,13 @@ static json_t *build_bare(const json_t *request) {
     return saying(is_built ? "kernels" : "reason", text);
 }
 
-static json_t *build_twin(const char *name, bool both_forms) {
+static json_t *build_twin(const char *name, bool is_thorough) {
     cl_kernel handle = clCreateKernel(program, name, NULL);
     struct launch launch = {.queue = queue_find(queue), .kernel = kernel_find(handle)};
     const char *why = "the driver would not make the application's kernel";
     struct twin_kernel *kernel = launch.kernel ? rewritten_kernel(&launch, &why) : NULL;
-    json_t *answer = kernel && variants_build_fullest(kernel, both_forms, &why) ? json_object() : saying("reason", why);
+    json_t *answer =
+        kernel && variants_build_fullest(kernel, is_thorough, &why) ? json_object() : saying("reason", why);
     record_release(launch.kernel);
     record_release(launch.queue);
     if (handle) clReleaseKernel(handle);
@@ -62,7 +63,7 @@ int main(void) {
         if (putchar('\n') == EOF || fflush(stdout) || getline(&line, &room, stdin) < 0) break;
         json_auto_t *request = json_loads(line, 0, NULL);
         const char *name = json_string_value(json_object_get(request, "kernel"));
-        answer = name ? build_twin(name, json_is_true(json_object_get(request, "both"))) : build_bare(request);
+        answer = name ? build_twin(name, json_is_true(json_object_get(request, "thorough"))) : build_bare(request);
     }
     free(line);
     return 0;
