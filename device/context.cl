@@ -5,13 +5,6 @@
 /* A slow path takes only numbers and pointers to buffers, so that the context can stay in registers. */
 #define CLSAN_COLD static __attribute__((noinline))
 
-/* A GPU's compiler stops inlining in a kernel with thousands of calls, and then the context lives in memory. */
-#if CLSAN_ON_CPU || CLSAN_HAS_LONG_CHECKS
-#define CLSAN_SMALL
-#else
-#define CLSAN_SMALL __attribute__((always_inline))
-#endif
-
 #if defined(__opencl_c_generic_address_space) || __OPENCL_C_VERSION__ == 200
 #define CLSAN_PRIVATE __private
 #else

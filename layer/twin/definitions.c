@@ -105,7 +105,6 @@ static void define_machinery(FILE *out, const struct target *target, unsigned on
     PUT("#define CLSAN_PASSED %d\n", most->passed);
     PUT("#define CLSAN_FOLLOWS %d\n", !!(on & SWITCH_FOLLOWS));
     PUT("#define CLSAN_HANDED %d\n", most->handed);
-    PUT("#define CLSAN_HAS_LONG_CHECKS %d\n", most->long_sites > 0);
     PUT("#define CLSAN_CALLS %d\n", most->long_sites > CLSAN_MANY_SITES);
     PUT("#define CLSAN_BOUNDS_APART %d\n", target->is_cpu && most->short_sites > CLSAN_MANY_SITES);
     PUT("#define CLSAN_WIDE_ATOMICS %d\n", target->has_wide_atomics);

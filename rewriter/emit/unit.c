@@ -23,23 +23,11 @@ static bool may_be_static(const struct kernel *kernel, const struct function *fu
     return kernel->units->len == 1 && !kernel->traits.borrowed_count;
 }
 
-enum { MOST_NODES_OF_SMALL_HELPER = 64 };
-
-/* With those of its callees, but no further than it takes to tell a small helper. */
-static unsigned count_nodes(const struct function *function) {
-    unsigned count = function->nodes->len;
-    EACH (struct node, node, function->nodes)
-        if (node->kind == NODE_CALL && count <= MOST_NODES_OF_SMALL_HELPER) count += count_nodes(node->callee);
-    return count;
-}
-
 /* A helper that is not inlined keeps the whole context in memory, and noting its calls must not tip it that way. */
 static const char *inlining_of(const struct kernel *kernel, const struct function *function) {
     if (header_has(function, "always_inline")) return "__attribute__((always_inline)) ";
     if (header_has(function, "noinline")) return "__attribute__((noinline)) ";
-    bool is_hinted = function->notes_calls && may_be_static(kernel, function);
-    if (count_nodes(function) > MOST_NODES_OF_SMALL_HELPER) return is_hinted ? "inline " : "";
-    return is_hinted ? "CLSAN_SMALL inline " : "CLSAN_SMALL ";
+    return function->notes_calls && may_be_static(kernel, function) ? "inline " : "";
 }
 
 static void put_helper_name(struct printer *printer, const struct function *function, const struct type *result) {
