@@ -26,17 +26,26 @@ static size_t bucket_of(const char *kernel, size_t length) {
     return hash % BUCKETS;
 }
 
+static void append(struct counts *counts) {
+    struct counts *last = latest;
+    for (;;) {
+        struct counts *next = NULL;
+        if (atomic_compare_exchange_strong(last ? &last->later : &first, &next, counts)) break;
+        last = next;
+    }
+    latest = counts;
+}
+
 /* Two threads may each add a kernel's name, and the summary adds the two up. */
 static struct counts *counts_of(const char *kernel) {
     size_t length = strlen(kernel);
     struct counts *_Atomic *bucket = &buckets[bucket_of(kernel, length)], *counts = *bucket;
     while (counts && strcmp(counts->kernel, kernel) != 0) counts = counts->next_in_bucket;
-    if (counts || !(counts = calloc(1, sizeof *counts + length + 1))) return counts;
+    if (counts) return counts;
+    counts = calloc(1, sizeof *counts + length + 1);
+    if (!counts) return NULL;
     memcpy(counts->kernel, kernel, length + 1);
-    struct counts *_Atomic *end = &first, *earlier = latest;
-    do end = earlier ? &earlier->later : end, earlier = NULL;
-    while (!atomic_compare_exchange_strong(end, &earlier, counts));
-    latest = counts;
+    append(counts);
     while (!atomic_compare_exchange_weak(bucket, &counts->next_in_bucket, counts)) {
     }
     return counts;

@@ -67,7 +67,7 @@ static void begin(const char *doing, const char *kernel) {
 
 void report_build_begin(const char *kernel) { begin("building", kernel); }
 
-void report_build_end(void) {
+void report_progress_end(void) {
     if (--watch.depth || !watch.running) return;
     sem_post(&watch.built);
     pthread_join(watch.thread, NULL);

@@ -50,9 +50,9 @@ void report_long_wait(const char *call, unsigned seconds, struct host_place made
 
 /* Brackets the build of a twin, for the line of progress on a terminal. */
 void report_build_begin(const char *kernel);
-void report_build_end(void);
+void report_progress_end(void);
 /* Some drivers do most of the compiling at a kernel's first launch, and so during the application's next wait. If
- * report_wait_begin returns true, report_build_end must follow that wait. */
+ * report_wait_begin returns true, report_progress_end must follow that wait. */
 void report_twin_built(const char *kernel);
 bool report_wait_begin(void);
 

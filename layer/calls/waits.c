@@ -14,7 +14,7 @@ cl_int wrap_clFinish(cl_command_queue queue) {
     struct tickets enqueued = order_of_queue(queue);
     bool is_timed = report_wait_begin();
     status = driver.clFinish(queue);
-    if (is_timed) report_build_end();
+    if (is_timed) report_progress_end();
     collect_after_wait();
     if (status != CL_INVALID_COMMAND_QUEUE) commands_see_ended(&enqueued);
     return status;
@@ -25,7 +25,7 @@ cl_int wrap_clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
     if (status != CL_SUCCESS) return status;
     bool is_timed = report_wait_begin();
     status = driver.clWaitForEvents(num_events, event_list);
-    if (is_timed) report_build_end();
+    if (is_timed) report_progress_end();
     collect_after_wait();
     bool has_waited = status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     for (cl_uint i = 0; has_waited && i < num_events; i++)

@@ -54,6 +54,7 @@ void elders_add(struct ordered *command, const struct queue *queue, unsigned tra
 void standing_add_rival(struct standing *standing, struct ordered *rival) {
     if (!standing->rivals) standing->rivals = malloc((ORDER_WINDOW + ELDERS_KEPT) * sizeof(void *));
     if (standing->rivals) standing->rivals[standing->rival_count++] = record_retain(rival);
+    rival->has_met_rival = true;
 }
 
 void elders_find_rivals(const struct tickets *past, const struct usage *usage, struct standing *standing) {

@@ -9,7 +9,7 @@
 #include <sys/param.h>
 #include <utlist.h>
 
-enum { WORDS = ORDER_WORDS, LIKENESSES_KEPT = 1024 };
+enum { WORDS = ORDER_WORDS, LIKENESSES_KEPT = 1024, OLDEST_JOINED = 64 };
 _Static_assert(ORDER_WINDOW % 64 == 0 && !(ORDER_WINDOW & (ORDER_WINDOW - 1)), "a set is a ring of whole words");
 
 struct slot {
@@ -264,6 +264,7 @@ static void place(struct placement *placement, struct ordered *command, struct s
         slot->track = order->track;
         slot->command = command;
         find_rivals(&slot->past, &command->usage, standing);
+        command->has_met_rival = standing->rival_count > 0;
         users_add(standing->ticket, slot->track, &command->usage);
     }
     if (queue) add_to_queue(&slot->past, queue, order, request);
@@ -279,10 +280,12 @@ struct standing order_add(const struct request *request, struct ordered *command
     return standing;
 }
 
-static bool joins_open_end(const struct placement *placement, ticket earlier) {
+/* A ticket that is kept must not be about to leave the window, and each repeat of a race is to be counted. */
+static bool joins_open_end(const struct placement *placement, const struct ordered *command) {
     const struct request *request = placement->request;
-    return order_of(placement->queue)->open_end == earlier && !request->event && !request->wait_count &&
-           !request->is_buffered && !request->may_stall && !has_guessed;
+    return order_of(placement->queue)->open_end == command->ticket &&
+           unended.newest - command->ticket < OLDEST_JOINED && !command->has_met_rival && !request->event &&
+           !request->wait_count && !request->is_buffered && !request->may_stall && !has_guessed;
 }
 
 /* While a user event is open, the host may yet put the later one in order with a rival, and not the earlier. */
@@ -299,7 +302,7 @@ void *order_repeat(const struct request *request, uint64_t likeness,
                    is_same(slot->command, data);
     *standing = (struct standing){.superseded = repeats ? slot->past.newest : 0};
     struct ordered *command = repeats ? record_retain(slot->command) : NULL;
-    if (repeats && joins_open_end(&placement, standing->superseded)) standing->ticket = standing->superseded;
+    if (repeats && joins_open_end(&placement, command)) standing->ticket = standing->superseded;
     else if (repeats) place(&placement, vacate(slot), standing);
     end_placing(&placement, standing->ticket);
     return command;

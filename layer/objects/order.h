@@ -34,6 +34,7 @@ struct ordered {
     _Atomic ticket ticket; /* changes: see order_repeat */
     ticket first_ticket;
     struct usage usage;
+    bool has_met_rival;
     uint64_t likeness; /* equal for commands from one place that use the same bytes */
     struct ordered *next_dropped;
 };

@@ -111,7 +111,7 @@ static void count_mappings(const struct transfer *transfer) {
 }
 
 static void end(struct transfer *transfer) {
-    if (transfer->is_timed) report_build_end();
+    if (transfer->is_timed) report_progress_end();
     count_mappings(transfer);
     if (transfer->status == CL_SUCCESS) follow(transfer);
     if (transfer->blocking) collect_after_wait();

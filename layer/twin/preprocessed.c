@@ -63,7 +63,7 @@ static void add_namesakes(struct digest *digest, const char *path, json_t *folde
 static json_t *surroundings_of(const json_t *request, const json_t *answer) {
     const json_t *files = json_object_get(answer, "files");
     json_auto_t *folders = json_object();
-    bool stands = has_field(answer, "text") && !tells_time(get_text(request, "text")) &&
+    bool stands = json_is_false(json_object_get(answer, "lacks_file")) && !tells_time(get_text(request, "text")) &&
                   add_search_path(folders, json_object_get(request, "defines"));
     for (size_t i = 0; stands && i < json_array_size(files); i++)
         stands = is_unchanged(json_array_get(files, i), json_object_get(request, "headers"), folders);

@@ -134,7 +134,7 @@ static struct rewritten *rewrite(const struct build *build, cl_device_id device,
     report_build_begin(name);
     json_t *answer =
         target_of(device, &rewritten->target) ? source_rewrite(build, &rewritten->target, name, &why) : NULL;
-    report_build_end();
+    report_progress_end();
     /* In a callback the driver cannot be asked for its macros, but at a later launch it can. */
     bool is_put_off = !answer && !collect_may_block();
     if (answer) why = json_string_value(json_object_get(answer, "refused"));

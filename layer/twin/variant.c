@@ -62,7 +62,7 @@ static struct variant *build_variant(struct twin_kernel *asking, const struct sw
     claim_begin(&rewritten->building, &rewritten->lock);
     report_build_begin(asking->name);
     variant->program = compile_twin(rewritten, prefix, register_option(rewritten, variant->kernels), &variant->failure);
-    report_build_end();
+    report_progress_end();
     if (variant->program) report_twin_built(asking->name);
     free(prefix);
     for (size_t i = 0; variant->program && i < rewritten->kernel_count; i++)

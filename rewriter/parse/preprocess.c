@@ -154,9 +154,14 @@ json_t *preprocess(const json_t *request) {
     const char *reason = text ? NULL : first_complaint(log);
     json_t *files = json_array();
     questions_read(questions, source);
-    for (char **path = included_files(dependencies); path && *path; path++) {
+    char **included = included_files(dependencies);
+    bool lacks_file = !included;
+    for (char **path = included; path && *path; path++) {
         char *content;
-        if (!g_file_get_contents(*path, &content, NULL, NULL)) continue;
+        if (!g_file_get_contents(*path, &content, NULL, NULL)) {
+            lacks_file = true; /* the rule cannot spell every name, such as one with a backslash */
+            continue;
+        }
         questions_read(questions, content);
         if (has_rival(*path, content, defines))
             reason = g_strdup_printf("the working directory and a folder of -I have different files '%s'", *path);
@@ -166,7 +171,7 @@ json_t *preprocess(const json_t *request) {
     json_t *wanted = questions_close(questions, log, text, &reason);
     if (reason)
         return json_pack("{s:o,s:s}", "wanted", wanted, "refused", g_utf8_make_valid(without_scratch(reason), -1));
-    return json_pack("{s:o,s:o,s:O,s:o,s:o}", "wanted", wanted, "text", wire_from_text(without_scratch(text)), "main",
-                     json_object_get(request, "text"), "files", files, "undefined",
+    return json_pack("{s:o,s:o,s:O,s:o,s:b,s:o}", "wanted", wanted, "text", wire_from_text(without_scratch(text)),
+                     "main", json_object_get(request, "text"), "files", files, "lacks_file", lacks_file, "undefined",
                      undefined_names(without_scratch(log)));
 }

@@ -20,6 +20,10 @@ class Hosts(harness.TestCase):
         done = self.expect(self.checked("sizes-tried-in-turn", []))
         self.assertEqual((done.kinds(), done.out), (["failed-call"], "right\n"))
 
+    def test_each_repeat_of_a_race_is_counted(self):
+        done = self.checked("repeats-behind-another-queue", [])
+        self.assertRegex(done.err, r"\b10 times")
+
     def test_leaks_are_off_by_default(self):
         self.assertEqual(self.expect(self.checked("kernels-and-queues-never-released", [])).kinds(), [])
 

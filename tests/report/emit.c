@@ -88,12 +88,12 @@ static void take(const json_t *step) {
     if (has_field(step, "build")) {
         report_build_begin(get_text(step, "build"));
         sleep((unsigned)get_number(step, "seconds"));
-        report_build_end();
+        report_progress_end();
     }
     if (has_field(step, "first_launch")) report_twin_built(get_text(step, "first_launch"));
     if (has_field(step, "first_launch") && report_wait_begin()) {
         sleep((unsigned)get_number(step, "seconds"));
-        report_build_end();
+        report_progress_end();
     }
     if (has_field(step, "crash")) raise(SIGKILL);
 }

@@ -70,6 +70,16 @@ class Sources(ApplicationTest):
         self.write("first/sub/value.h", "#define VALUE 2\n")
         self.assertEqual(self.application(script, CLSAN_CACHE_DIR=cache).out, "2\n")
 
+    def test_header_whose_name_make_cannot_spell_is_read_anew(self):
+        source = '#include "odd\\name.h"\nkernel void k(global int *a) { a[a[1]] = VALUE; }'
+        script = f"""
+            a = ints([0, 0])
+            build({source!r}, "-I .")["k"](queue, (1,), None, a)
+            print(read(a)[0])"""
+        for value in (3, 4):
+            self.write("odd\\name.h", f"#define VALUE {value}\n")
+            self.assertEqual(self.application(script, CLSAN_CACHE_DIR=str(self.tmp / "cache")).out, f"{value}\n")
+
     def test_file_is_found_after_a_finding_in_generated_text(self):
         own = "kernel void second(global int *values) {\n    values[get_global_id(0) + 1] = 12345;\n}\n"
         self.write("kernels/own.cl", own)
