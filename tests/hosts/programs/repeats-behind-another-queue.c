@@ -1,5 +1,6 @@
 /* One launch is repeated while another queue fills its buffer. Then a write is repeated after so many commands of the
  * other queue that the first is about to be forgotten, and its source is changed. */
+//! clsan --require-checked
 #include "host.h"
 
 int main(void) {
