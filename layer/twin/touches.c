@@ -22,18 +22,18 @@ static bool is_vague(const struct kernel_facts *facts, const struct strategy *st
 }
 
 static bool is_wanted(const struct launch *launch, const struct twin_kernel *kernel, struct strategy *strategy,
-                      bool twin_runs) {
+                      bool is_unproved) {
     if (!(options()->checks & KIND_BIT(KIND_COMMAND_RACE)) || kernel->facts.traits.unseen >= 0) return false;
     if (options()->intrudes || kernel->was_in_doubt) return true;
     bool may_overlap = launch->queue->context->queue_count > 1 || launch->queue->is_loose;
     for (cl_uint i = 0; !may_overlap && i < launch->kernel->arg_count; i++)
         may_overlap = launch->args[i].memory && launch->args[i].memory->root->was_mapped;
-    return may_overlap && twin_runs && strategy->noted_launches++ < FIRST_LAUNCHES;
+    return may_overlap && is_unproved && strategy->noted_launches++ < FIRST_LAUNCHES;
 }
 
 void touches_choose(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey,
-                    struct strategy *strategy, bool twin_runs) {
-    if (!is_wanted(launch, kernel, strategy, twin_runs)) return;
+                    struct strategy *strategy, bool is_unproved) {
+    if (!is_wanted(launch, kernel, strategy, is_unproved)) return;
     cl_uint count = launch->kernel->arg_count;
     for (cl_uint i = 0; i < count && i < CLSAN_NOTED_ARGUMENTS; i++) {
         const struct surveyed *object = &survey->objects[i];

@@ -5,9 +5,9 @@
 
 #include "layer/twin/plan.h"
 
-/* Sets `launch->touches` if the launch is to be noted; a twin must then run. */
+/* Sets `launch->touches` if the launch is to be noted; a twin must then run, even where its verdict is remembered. */
 void touches_choose(struct launch *launch, struct twin_kernel *kernel, const struct survey *survey,
-                    struct strategy *strategy, bool twin_runs);
+                    struct strategy *strategy, bool is_unproved);
 
 /* Each does nothing for a launch that is not noted. */
 void touches_switch_on(const struct launch *launch, const struct twin_kernel *kernel, uint8_t *checks);

@@ -55,7 +55,7 @@ static enum twin_outcome check(struct launch *launch, struct twin_kernel *kernel
     bool is_proved = !strategy->needs_twin && !strategy->may_diverge;
     bool twin_runs = kernel->rewritten->has_program_variables ||
                      !(is_proved || verdict_is_clean(strategy, verdict_key(launch, survey, strategy)));
-    touches_choose(launch, kernel, survey, strategy, twin_runs);
+    touches_choose(launch, kernel, survey, strategy, twin_runs || !is_proved);
     if (twin_runs || launch->touches)
         outcome = enqueue_twin(launch, kernel, survey, strategy) ? TWIN_ENQUEUED : TWIN_FAILED;
     else launch->coverage = is_proved ? COVERAGE_PROVED : COVERAGE_REMEMBERED;
