@@ -5,7 +5,9 @@
 static const uint64_t ALL_BITS = UINT64_MAX;
 
 static uint64_t up_to_highest(uint64_t bits) { return bits ? ALL_BITS >> __builtin_clzll(bits) : 0; }
-static uint64_t sign_bit(const struct step *step) { return step->is_signed ? (uint64_t)1 << (step->bits - 1) : 0; }
+static uint64_t sign_bit(const struct step *step) {
+    return step->is_signed && step->bits ? (uint64_t)1 << (step->bits - 1) : 0;
+}
 
 /* Of the operand `a`, if `demand` is asked of the step. */
 static uint64_t demand_on_first(const struct step *steps, const struct step *step, uint64_t demand) {
@@ -55,7 +57,7 @@ static bool spread(const GArray *array, uint64_t *demands, uint64_t *slots) {
 }
 
 void find_demanded_bits(const struct slicer *slicer) {
-    g_autofree uint64_t *demands = g_new0(uint64_t, slicer->steps->len), *slots = g_new0(uint64_t, slicer->slots + 1);
+    uint64_t *demands = g_new0(uint64_t, slicer->steps->len), *slots = g_new0(uint64_t, slicer->slots + 1);
     while (spread(slicer->steps, demands, slots)) continue;
     for (unsigned i = 1; i < slicer->steps->len; i++) {
         const struct step *step = &g_array_index(slicer->steps, struct step, i);
@@ -64,4 +66,5 @@ void find_demanded_bits(const struct slicer *slicer) {
         bool is_whole = step->bits == 8 * object->type->size;
         object->facts.demanded_bits |= (word)(is_whole ? demands[i] : ALL_BITS);
     }
+    g_free(demands), g_free(slots);
 }
