@@ -1,6 +1,7 @@
 #include "layer/twin/explanations.h"
 
 #include "common/options.h"
+#include "common/packed.h"
 #include "layer/launch/collect.h"
 #include "layer/objects/hidden.h"
 #include "layer/objects/memory.h"
@@ -137,6 +138,18 @@ static void take_answers(const json_t *reply, bool is_first, struct found *const
     }
 }
 
+/* A run mostly has the findings of the last one, and an explanation depends on nothing but its request. */
+static json_t *recall_or_ask(json_t *request, const char **why) {
+    struct digest key = {0};
+    if (!packed_digest(&key, request)) return rewriter_ask(json_incref(request), why);
+    rewriter_identify(&key);
+    json_t *answer = packed_load("explained", key);
+    if (answer) return answer;
+    answer = rewriter_ask(json_incref(request), why);
+    if (has_field(answer, "answers")) packed_store("explained", key, answer);
+    return answer;
+}
+
 json_t *explanations_add(const struct outcome *outcome, struct found *all, size_t count) {
     struct found *asked[MOST_QUESTIONS];
     size_t asked_count = 0;
@@ -152,7 +165,7 @@ json_t *explanations_add(const struct outcome *outcome, struct found *all, size_
     for (size_t i = 0; i < asked_count; i++) put_item(request, "questions", question_for(outcome, asked[i]));
     json_t *replies = json_array();
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        json_t *reply = rewriter_ask(json_incref(request), &why);
+        json_t *reply = recall_or_ask(request, &why);
         if (json_array_append_new(replies, reply)) break;
         if (json_array_size(json_object_get(reply, "answers")) == asked_count)
             take_answers(reply, !round, asked, asked_count);

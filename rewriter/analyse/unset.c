@@ -9,13 +9,8 @@ enum { MOST_MARKED_ACCESSES = 3000, LARGEST_MARKED_VARIABLE = 1 << 16 };
 
 static const uint64_t PRIVATE_ORIGINS = ~(uint64_t)0 << CLSAN_SHARED_ORIGINS;
 
-static const struct type *without_arrays(const struct type *type) {
-    while (type->kind == TYPE_ARRAY) type = type->element;
-    return type;
-}
-
 static bool holds_numbers(const struct type *type) {
-    return type_has_marks(without_arrays(type)) || without_arrays(type)->kind == TYPE_RECORD;
+    return type_has_marks(type_innermost(type)) || type_innermost(type)->kind == TYPE_RECORD;
 }
 
 static bool is_followed_lvalue(const struct node *lvalue) {
@@ -41,7 +36,7 @@ static void sort_variables(struct kernel *kernel) {
                 is_private_variable(variable) && (!variable->spelling || !*variable->spelling || !holds_numbers(type) ||
                                                   type->size < 1 || type->size > LARGEST_MARKED_VARIABLE);
             variable->unset.must_be_proved =
-                without_arrays(type)->is_gnu_vector && type->size <= LARGEST_MARKED_VARIABLE;
+                type_innermost(type)->is_gnu_vector && type->size <= LARGEST_MARKED_VARIABLE;
         }
     }
     EACH_NODE (node, kernel)
@@ -68,7 +63,7 @@ static void sort_variables(struct kernel *kernel) {
 static void give_up_suspects(struct kernel *kernel, struct node *node) {
     for (unsigned i = node->unset.suspects ? node->unset.suspects->len : 0; i--;) {
         const struct variable *variable = node->unset.suspects->pdata[i];
-        bool is_gnu_vector = node->type->is_gnu_vector || without_arrays(variable->type)->is_gnu_vector;
+        bool is_gnu_vector = node->type->is_gnu_vector || type_innermost(variable->type)->is_gnu_vector;
         if (!variable->unset.is_exempt && !is_gnu_vector) continue;
         kernel->follow_obstacle = g_strdup_printf(
             "'%s' %s", variable->name, is_gnu_vector ? "holds a GNU vector" : "is an operand of inline assembly");
