@@ -123,6 +123,7 @@ struct kernel_traits {
     word borrowed_count;              /* of the local variables of kernels that it calls */
     word unseen;                      /* a string: what touches memory without a site; or -1 */
     word unseen_orders;               /* that may also order accesses */
+    word untested_kinds;              /* a kind_set: checks of values that have an operand whose type is not modelled */
     word machine_obstacle;            /* a string: why the state machine could not be written; or -1 */
     word slice_root, slice_variables; /* slice_root is -1 if the kernel has no slice */
 };

@@ -41,6 +41,7 @@ const struct cure cures[] = {
     {"passed more barriers or fences|only the first work-group's",
      "Launch the kernel once more in the same process; for the first work-group, --no-shortcuts does too."},
     {"a private variable may be unset|an unset value went", "Give the kernel's private variables initial values."},
+    {"has a type such as long long", "Cast it to long, or end its literals in L and not in LL."},
     {"asynchronous copies were in flight", "Wait for the copies in batches of at most 16."},
     {"too many work-items|has no room|ran out of memory|has no memory",
      "Run a smaller problem, free some memory, or turn the race checks off with --no-check."},

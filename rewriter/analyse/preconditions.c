@@ -39,8 +39,10 @@ static struct site *add_value_site(struct site_search *search, struct site site)
 }
 
 static struct site *require(struct site_search *search, struct node *operand, struct site site) {
-    if (!type_is_integer(component_type(operand)) || surely_holds(operand, &site.facts) || is_static(search->node))
-        return NULL;
+    if (is_static(search->node)) return NULL;
+    if (component_type(operand)->kind == TYPE_OTHER)
+        search->kernel->traits.untested_kinds |= (word)KIND_BIT(search->kind);
+    if (!type_is_integer(component_type(operand)) || surely_holds(operand, &site.facts)) return NULL;
     site.next = operand->preconditions;
     return operand->preconditions = add_value_site(search, site);
 }

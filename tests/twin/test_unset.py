@@ -71,6 +71,12 @@ build("""kernel void many(global int *out, int n) {
             self.application(script, "--no-check=uninitialized-use"), ("uninitialized-read", "drop", 1)
         )
 
+    def test_an_index_of_128_bits_leaves_the_launch_unchecked(self):
+        for index, is_checked in (("*out + 1LL", False), ("*out + 1L", True)):
+            source = f"kernel void k(global int *out) {{ int grid[2][2] = {{0}}; *out = grid[0][{index}]; }}"
+            done = self.application(f'build({source!r})["k"](queue, (1,), None, ints([0])).wait()')
+            self.assertEqual("not checked for array-bounds" not in done.err, is_checked, done.err)
+
     def test_a_value_that_is_lost_leaves_the_launch_unchecked(self):
         done = self.application(
             'build("kernel void lose(global int *out) { int never, pair[2] = {[1] = never}; *out = pair[1]; }")["lose"](queue, (1,), None, ints([0])).wait()'
