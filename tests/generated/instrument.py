@@ -120,10 +120,13 @@ class Module:
         self.statics: dict[str, str] = {}
         self.setup: list[str] = []
 
+    def with_addresses(self, text: str) -> str:
+        return re.sub(r"@[\w.]+", lambda m: self.statics.get(m[0], m[0]), text)
+
     def static(self, line: str) -> str:
         """A local variable or a constant. The code gets its made-up address in place of its name."""
         name, sort, rest = re.match(r"(@[\w.]+) = .*?\b(global|constant) (.*)", line).groups()
-        number = len(self.statics)
+        number, rest = len(self.statics), self.with_addresses(rest)
         self.statics[name] = f"inttoptr (i64 {(2 * (FIRST_STATIC + number) + 1) << OFFSET_BITS - 1} to ptr)"
         contents = name if sort == "constant" else "null"
         self.setup.append(f"  call void @oracle_static(i64 {number}, ptr {contents}, {size_of(leading_type(rest))})")
@@ -177,7 +180,7 @@ class Module:
             f"  {m[3]} = call ptr @oracle_private(ptr {m[3]}.passed, {size_of(m[1])})" for m in BY_VALUE.finditer(head)
         ]
         head = re.sub(r"^define (dso_local |internal )*| ![\w.]+ !\d+", "", BY_VALUE.sub(r"\g<0>.passed", head))
-        body = [re.sub(r"@[\w.]+", lambda m: self.statics.get(m[0], m[0]), line) for line in body]
+        body = list(map(self.with_addresses, body))
         lanes = Lanes(body)
         code = [new for line in body[1:] for new in self.instruction(line, lanes)]
         return [f"define internal {head}", body[0], *copies, *code, "}"]

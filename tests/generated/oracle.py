@@ -76,7 +76,7 @@ class Trace:
     accesses: list[Access] = field(default_factory=list)
     divergent: set[int] = field(default_factory=set)  # the lines of barriers
     buffers: list[bytes] = field(default_factory=list)
-    padding: set[tuple[int, int]] = field(default_factory=set)  # each an object and a byte
+    padding: set[tuple[int, int]] = field(default_factory=set)  # each an object and a byte that holds no result
     bad_indices: set[int] = field(default_factory=set)  # their lines
     non_finite: set[int] = field(default_factory=set)  # the lines that make a NaN or an infinity
     undefined_names: set[int] = field(default_factory=set)  # those of the conditions that take one for 0

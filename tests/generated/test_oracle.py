@@ -41,6 +41,7 @@ FAULTS = {
     f"{COPY} barrier(CLK_LOCAL_MEM_FENCE); i = t[i % 4] * 0; {WAIT}": {"data-race"},
     COPY: {"unfinished-copy"},
     f"{COPY.replace('4, 0', '1 + i % 2, 0')} {WAIT}": {"barrier-divergence"},
+    "constant int t[2] = {0}; constant int *p[2] = {t, t}; a[i] = p[i % 2][1];": set(),
     LOCKED.format(lock="a", fence=FENCE): set(),
     LOCKED.format(lock="a", fence=""): {"data-race"},
     LOCKED.format(lock="a + i", fence=FENCE): {"data-race"},
@@ -72,6 +73,12 @@ class OracleTest(harness.TestCase):
         bodies = ["int x[1]; a[i] = *x;", "int x[1], y = *x; a[i] = i < 9 ? 1 : y;"]
         used, dropped = (judge(*traced) for traced in self.traced(bodies))
         self.assertEqual((used.kinds(), dropped.kinds()), ({"uninitialized-use"}, set()))
+
+    def test_bytes_that_nothing_wrote_are_no_outcome(self):
+        case = case_of("k", "struct { char c; int n; } x, y; x.c = x.n = 1; y = x; a[i] = y.n;")
+        case = replace(case, arguments=(replace(case.arguments[0], size=36, contents="uninit"),))
+        verdict = judge(case, Oracle(self.tmp, [case]).run([case], SCHEDULES)["k"])
+        self.assertEqual((verdict.kinds(), verdict.buffers), (set(), [[1, 0, 0, 0] * 8 + [None] * 4]))
 
     def test_an_undefined_kernel_gets_no_answer(self):
         for body, traced in zip(UNDEFINED, self.traced(UNDEFINED), strict=True):

@@ -77,9 +77,19 @@ void memory_start_group(void) {
         if (objects[id].space == LOCAL) reset(&objects[id], NULL);
 }
 
+/* Bytes that nothing wrote hold each schedule's own garbage, which is no result. */
+static void print_unwritten(size_t index) {
+    const Object *object = &objects[1 + index];
+    for (size_t first = 0, end = 0; first < object->size; first = ++end) {
+        while (end < object->size && !object->written[end]) end++;
+        if (end > first) printf("padding %zu %zu %zu\n", index, first, end - first);
+    }
+}
+
 void memory_print(const Job *job) {
     for (size_t i = 0; i < job->count; i++) {
         if (job->arguments[i].sort != ARGUMENT_BUFFER && job->arguments[i].sort != ARGUMENT_IMAGE) continue;
+        print_unwritten(i);
         printf("buffer ");
         print_hex(objects[1 + i].bytes, objects[1 + i].size);
         putchar('\n');
