@@ -1,7 +1,9 @@
 #include "layer/commands/command.h"
 
 #include "common/options.h"
+#include "layer/process/reasons.h"
 #include "layer/twin/twin.h"
+#include "report/report.h"
 
 static void destroy_command(void *record) {
     struct command *command = record;
@@ -28,9 +30,15 @@ static uint64_t likeness_of_callers(const struct callers *callers) {
     return likeness;
 }
 
+static void report_lost(const char *name) {
+    if (options()->checks & KIND_BIT(KIND_COMMAND_RACE))
+        report_unchecked(name, KIND_BIT(KIND_COMMAND_RACE), REASON_NO_MEMORY);
+}
+
 static struct command *command_new(const char *call, const struct callers *callers, uint64_t likeness,
                                    size_t most_uses) {
     struct command *command = record_new(sizeof *command + most_uses * sizeof(struct use), destroy_command);
+    if (!command && call) report_lost(call);
     if (!command) return NULL;
     command->call = call;
     command->launch.callers = *callers;
@@ -171,12 +179,17 @@ static struct command *command_of_launch(struct launch *launch, uint64_t likenes
     size_t most_uses = 0;
     for (cl_uint i = 0; i < launch->kernel->arg_count; i++)
         if (launch->args[i].memory) most_uses += parameters ? (size_t)parameters[i].read + parameters[i].written : 2;
-    struct command *command = most_uses ? command_new(NULL, &launch->callers, likeness, most_uses) : NULL;
-    if (!command) return NULL;
+    if (!most_uses) return NULL;
+    struct command *command = command_new(NULL, &launch->callers, likeness, most_uses);
+    if (!command) {
+        report_lost(launch->kernel->name);
+        return NULL;
+    }
     struct launch *copy = &command->launch;
     copy->queue = record_retain(launch->queue);
     copy->kernel = record_retain(launch->kernel);
     copy->args = copy_args(launch);
+    if (!copy->args) report_lost(launch->kernel->name);
     copy->touches = record_retain(launch->touches);
     copy->dimensions = launch->dimensions;
     copy->wants_footprints = true;

@@ -222,11 +222,14 @@ static cl_int run_in_full(const struct launch_call *call, struct pending_launch 
     return status;
 }
 
-static void add_command(const struct launch_call *call, struct pending_launch *pending) {
+/* Returns why the command's use of memory is not known, or NULL. */
+static const char *add_command(const struct launch_call *call, struct pending_launch *pending) {
     struct request request = request_of(call);
-    if (!pending || prepare(pending, call)) commands_add_request(&request);
+    const char *why = pending ? prepare(pending, call) : REASON_NO_MEMORY;
+    if (why) commands_add_request(&request);
     else precedents_update(call, &pending->launch, commands_add_launch(&pending->launch, &request));
     record_release(pending);
+    return why;
 }
 
 /* Returns false, having done nothing, if the launch has no precedent. */
@@ -238,8 +241,11 @@ static bool run_as_before(const struct launch_call *call, struct queue *queue, s
     while (*status != CL_SUCCESS && context_make_room(queue->context, *status));
     if (*status != CL_SUCCESS) return true;
     struct request request = request_of(call);
-    if (!commands_repeat_launch(command, &request)) add_command(call, pending_new(queue, kernel, callers));
-    report_launch(kernel->name, COVERAGE_PROVED);
+    const char *why =
+        commands_repeat_launch(command, &request) ? NULL : add_command(call, pending_new(queue, kernel, callers));
+    kind_set lost = why ? options()->checks & KIND_BIT(KIND_COMMAND_RACE) : 0;
+    if (lost) report_unchecked(kernel->name, lost, why);
+    report_launch(kernel->name, lost ? COVERAGE_UNCHECKED : COVERAGE_PROVED);
     return true;
 }
 
