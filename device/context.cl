@@ -114,6 +114,7 @@ typedef struct {
     clsan_ordering ordering;
     clsan_object returned, passed[CLSAN_PASSED + 1];
     clsan_object known[CLSAN_LOOKUPS + 1];
+    bool is_exposed[CLSAN_LOOKUPS + 1]; /* whether a pointer from each of those can have lost its provenance */
     ulong strays[CLSAN_LOOKUPS + 1][2]; /* for each of those, the last two pointers from it that were stored outside it */
     clsan_deferred_report deferred[CLSAN_DEFERRED_REPORTS + 1];
     __local uchar *borrowed[CLSAN_BORROWED + 1]; /* the local variables of kernels that this one calls */
@@ -133,6 +134,15 @@ typedef struct {
     clsan_pending clsan_events[CLSAN_EVENTS ? CLSAN_MOST_EVENTS : 1];                                                  \
     clsan_context clsan_own = {.copies = CLSAN_COPIES ? clsan_copies : 0, .pending = CLSAN_EVENTS ? clsan_events : 0}, \
                   *clsan = &clsan_own
+
+/* Intel's CPU runtime moves a local variable into the work-group's memory use by use, and stops at an instruction that
+ * has it as two operands, which the twin's own branches can bring about. The other uses are then of another copy. So
+ * there the variable is only reached by an offset, which is 0 although no compiler can tell. */
+#if CLSAN_SPLITS_LOCAL_VARIABLES
+#define CLSAN_LOCAL_VARIABLE(name) (*(__typeof__(&name))((__local uchar *)&name + (clsan->tag >> 16)))
+#else
+#define CLSAN_LOCAL_VARIABLE(name) name
+#endif
 
 CLSAN_INLINE __global const struct clsan_entry *clsan_entry_of(const clsan_context *clsan, uint id) {
     return (__global const struct clsan_entry *)(clsan->plan + 1) + id;

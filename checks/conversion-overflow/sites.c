@@ -27,6 +27,7 @@ static bool converts(const struct node *node) {
 void find_conversion_overflow(struct site_search *search, struct node *node) {
     if (!converts(node)) return;
     const struct type *to = component_type(node), *from = component_type(node->kids[node->count - 1]);
+    if (type_is_wide_integer(to) && from->kind == TYPE_FLOAT) leave_untested(search);
     if (to->kind != TYPE_INTEGER || to->clang.kind == CXType_Enum || from->kind != TYPE_FLOAT) return;
     int value_bits = 8 * (int)to->size - to->is_signed;
     struct site *site = REQUIRE_TEST(

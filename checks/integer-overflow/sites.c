@@ -20,6 +20,7 @@ void find_integer_overflow(struct site_search *search, struct node *node) {
     /* An update computes in the type that its right operand has been given. */
     const struct node *last = node->kids[node->count - 1];
     const struct type *type = component_type(last), *first = component_type(node->kids[0]);
+    if (type_is_wide_integer(type) && type->is_signed) leave_untested(search);
     if (type->kind != TYPE_INTEGER || !type->is_signed || first->kind != TYPE_INTEGER) return;
     if (first->clang.kind == CXType_Enum || (type->size < 4 && node->type->kind != TYPE_VECTOR)) return;
     if (strchr("/%", arithmetic_sign(node)) && last->is_constant && last->value != -1) return;

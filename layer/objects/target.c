@@ -59,7 +59,7 @@ bool target_of(cl_device_id device, struct target *target) {
     target->takes_register_limit = read_text(target, CL_DEVICE_EXTENSIONS, "cl_nv_compiler_options", &failed);
     target->has_wide_atomics = read_text(target, CL_DEVICE_EXTENSIONS, "cl_khr_int64_base_atomics", &failed);
     target->is_cpu = type & CL_DEVICE_TYPE_CPU;
-    target->has_fragile_vectoriser =
+    target->has_fragile_vectoriser = target->splits_local_variables =
         read_text(target, CL_DEVICE_EXTENSIONS, "cl_intel_vec_len_hint", &failed) && target->is_cpu;
     struct digest environment = target_environment();
     digest_add(&target->identity, &environment, sizeof environment);

@@ -13,6 +13,7 @@ struct target {
     bool takes_register_limit;   /* as NVIDIA's compiler does */
     bool splits_at_barriers;     /* as PoCL does: see rewriter/analyse/shapes.c */
     bool has_fragile_vectoriser; /* as Intel's CPU runtime has, which recurses for ever on some twins */
+    bool splits_local_variables; /* as it does too: see CLSAN_LOCAL_VARIABLE in device/context.cl */
 
     bool caches_builds; /* by itself, and compiles every kernel when asked for a binary */
     cl_uint compute_units;

@@ -95,6 +95,7 @@ static void define_machinery(FILE *out, const struct target *target, unsigned on
     PUT("#define CLSAN_NARROW_FENCES %d\n", most->narrow_fences);
     PUT("#define CLSAN_BORROWED %d\n", most->borrowed);
     PUT("#define CLSAN_SPLITS_AT_BARRIERS %d\n", target->splits_at_barriers);
+    PUT("#define CLSAN_SPLITS_LOCAL_VARIABLES %d\n", target->splits_local_variables);
     PUT("#define CLSAN_LOOKUPS %d\n", most->lookups);
     PUT("#define CLSAN_DEFERRED_REPORTS %d\n", most->deferred);
     PUT("#define CLSAN_KEPT %u\n", most->kept);

@@ -49,7 +49,8 @@ static void report_gaps(struct execution *execution) {
                             "a pointer that was kept in memory leads to nothing that the launch was given");
     if (gaps & CLSAN_GAP_NEIGHBOUR)
         execution_leave_out(execution, KINDS_IN_KERNEL,
-                            "a pointer that was kept in memory points into one object and was used to reach the next");
+                            "a pointer that was kept in memory or an integer comes from one object, and may have been "
+                            "used to reach the next");
     if (gaps & CLSAN_GAP_UNSET)
         execution_leave_out(execution, KIND_BIT(KIND_UNINITIALIZED_USE),
                             "an unset value went where clsan does not follow it");

@@ -26,7 +26,7 @@ static void allow_for_unseen(struct launch *launch, const struct twin_kernel *ke
                          kernel_string(kernel, facts->traits.follow_obstacle));
     if (facts->traits.untested_kinds)
         launch_unchecked(launch, (kind_set)facts->traits.untested_kinds,
-                         "an index or an operand has a type such as long long, which the checks of values do not take");
+                         "an operation has a type such as long long, which the checks for overflows do not take");
     if (facts->traits.unseen_orders)
         launch_unchecked(launch, KINDS_OF_RACE, "the kernel orders its accesses by a vendor's own barrier or fence");
     for (size_t i = 0; i < survey->count; i++) {

@@ -40,9 +40,9 @@ static struct site *add_value_site(struct site_search *search, struct site site)
 
 static struct site *require(struct site_search *search, struct node *operand, struct site site) {
     if (is_static(search->node)) return NULL;
-    if (component_type(operand)->kind == TYPE_OTHER)
-        search->kernel->traits.untested_kinds |= (word)KIND_BIT(search->kind);
-    if (!type_is_integer(component_type(operand)) || surely_holds(operand, &site.facts)) return NULL;
+    if (!type_is_wide_integer(operand->type) &&
+        (!type_is_integer(component_type(operand)) || surely_holds(operand, &site.facts)))
+        return NULL;
     site.next = operand->preconditions;
     return operand->preconditions = add_value_site(search, site);
 }
@@ -112,6 +112,10 @@ struct site *require_test(struct site_search *search, const struct hole *holes, 
     keep_operands(node);
     return node->operation = add_value_site(
                search, (struct site){.facts.sign = arithmetic_sign(node), .holes = g_memdup2(holes, size)});
+}
+
+void leave_untested(struct site_search *search) {
+    if (!is_static(search->node)) search->kernel->traits.untested_kinds |= (word)KIND_BIT(search->kind);
 }
 
 void report_always(struct site_search *search, struct source_place place, const char *name) {

@@ -30,6 +30,9 @@ struct site *require_outside(struct site_search *search, struct node *operand, i
 struct site *require_test(struct site_search *search, const struct hole *holes, size_t size);
 #define REQUIRE_TEST(search, ...) require_test(search, HOLES(__VA_ARGS__), sizeof HOLES(__VA_ARGS__))
 
+/* For an operation on integers of 128 bits, which no test takes. The launch is reported unchecked for the kind. */
+void leave_untested(struct site_search *search);
+
 /* A fault that the text alone shows, at a place that is in no node. */
 void report_always(struct site_search *search, struct source_place place, const char *name);
 

@@ -1,5 +1,5 @@
-/* The places where a pointer goes into memory, which does not keep its provenance. One that has left its object may lie
- * in another, and look-ups have to be told. */
+/* The places where a pointer goes into memory or an integer, which do not keep its provenance. One that has left its
+ * object may lie in another, and look-ups have to be told. */
 #include "rewriter/analyse/analyse.h"
 
 static bool is_memory(const struct node *lvalue) {
@@ -26,7 +26,14 @@ bool is_put_in_memory(const struct kernel *kernel, const struct node *node) {
     if (is_moved_in_memory(node)) return true;
     struct points_to points_to = points_to_of(node);
     if (!points_to.objects && !points_to.unknown) return false;
+    if (node->parent->kind == NODE_CAST) return node->parent->type->kind == TYPE_INTEGER;
     return node->parent->kind == NODE_ASSIGN ? is_memory(node->parent->kids[0]) : initialises_memory(node);
+}
+
+bool is_put_in_shared_memory(const struct node *node) {
+    const struct node *store = is_moved_in_memory(node) ? node : node->parent;
+    if (store->kind != NODE_UPDATE && store->kind != NODE_ASSIGN) return false;
+    return store->kids[0]->site && store->kids[0]->site->reaches_shared;
 }
 
 void keep_pointer_steps(struct kernel *kernel) {

@@ -11,8 +11,8 @@ static const char BRANCH[] = "decides a branch", ADDRESS[] = "decides an address
 bool type_has_marks(const struct type *type) {
     if (type->kind == TYPE_RECORD) return type->size > 0 && type->size <= LARGEST_MARKED_VALUE;
     if (type->kind == TYPE_POINTER) return !type->is_reference;
-    return type->clang.kind == CXType_OCLEvent || type_is_integer(type) || type->kind == TYPE_FLOAT ||
-           (type->kind == TYPE_VECTOR && !type->is_gnu_vector);
+    return type->clang.kind == CXType_OCLEvent || type_is_integer(type) || type_is_wide_integer(type) ||
+           type->kind == TYPE_FLOAT || (type->kind == TYPE_VECTOR && !type->is_gnu_vector);
 }
 
 static bool is_named(const struct node *node, const char *name) {

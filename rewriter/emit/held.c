@@ -13,6 +13,7 @@ static void put_preconditions(struct printer *printer, const struct node *operan
             put_template(printer, "component_precondition",
                          HOLES(TEXT("switches", switches_of(printer, site)), NUMBER("site", site->index),
                                NUMBER("id", operand->id), TEXT("component", component_of(operand->type, i)),
+                               NUMBER("is_wide", type_is_wide_integer(operand->type)),
                                NUMBER("least", site->facts.least), NUMBER("most", site->facts.most),
                                NUMBER("excludes", site->facts.excludes), NUMBER("replacement", site->replacement)));
     }

@@ -10,6 +10,8 @@
 })
 
 //: component_precondition
-if ($switches && !clsan_meets_precondition(clsan, $site, clsan_c$id$component, ${least}L, ${most}L, $excludes))
+if ($switches && !clsan_meets_precondition(clsan, $site,
+    clsan_c$id != (long)clsan_c$id ? LONG_MAX : //? is_wide
+    clsan_c$id$component, ${least}L, ${most}L, $excludes))
     clsan_c$id$component = $replacement //? excludes
     ;

@@ -16,9 +16,20 @@ static void put_declaration(struct printer *printer, const struct node *node) {
     }
 }
 
+const char *reached_as(const struct variable *variable, const char *name) {
+    bool is_own_local = variable->type->space == AS_LOCAL && variable->parameter < 0 && variable->borrowed < 0;
+    return is_own_local ? filled_in("local_variable", HOLES(TEXT("name", name))) : name;
+}
+
+static void put_variable(struct printer *printer, const struct node *node) {
+    if (node->variable->type->space != AS_LOCAL) put_plain(printer, node);
+    else put(printer, " %s", reached_as(node->variable, text_of(printer, put_plain, node)));
+}
+
 static node_printer *printer_for(const struct printer *printer, const struct node *node) {
     bool has_site = node->count && is_checked(printer, node->kids[0]);
     switch (node->kind) {
+    case NODE_VARIABLE: return put_variable;
     case NODE_LOAD: return has_site ? put_load : put_plain;
     case NODE_ASSIGN: return has_site ? put_store : put_plain;
     case NODE_UPDATE: return has_site ? put_update : put_plain;

@@ -13,6 +13,9 @@ if (1)         //? lacks_semicolon
 }
 else (void)0   //? lacks_semicolon
 
+//: local_variable
+CLSAN_LOCAL_VARIABLE($name)
+
 //: followed
 (*($operand))
 

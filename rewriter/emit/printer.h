@@ -46,6 +46,8 @@ const char *number_cast(const struct printer *printer, enum address_space space)
 
 /* nodes.c. The node, with its checks. */
 node_printer put_node;
+/* The lvalue that stands for a variable with that name. */
+const char *reached_as(const struct variable *variable, const char *name);
 
 /* calls.c */
 node_printer put_call, put_path, put_return, put_closure;

@@ -1,6 +1,8 @@
 /* Fills in provenance.cl. */
 #include "rewriter/emit/marks.h"
 
+#include <string.h>
+
 static bool has_temporary(const struct node *node) {
     const struct node *inner;
     if (node->is_lvalue || !type_has_provenance(node->type)) return false;
@@ -27,7 +29,7 @@ void put_object(struct printer *printer, const struct variable *variable) {
                                                                                         : "own_object";
     put_template(
         printer, template,
-        HOLES(TEXT("name", variable->spelling), NUMBER("is_temporary", !variable->spelling),
+        HOLES(TEXT("name", reached_as(variable, variable->spelling)), NUMBER("is_temporary", !variable->spelling),
               TEXT("Pointer", variable->spelling ? "" : type_pointer_to(variable->type)),
               NUMBER("has_marks", printer->kernel->is_following && has_marks(variable) && variable->unset.is_mapped),
               NUMBER("id", variable->id), NUMBER("object", variable->object), NUMBER("size", facts->size),
@@ -39,7 +41,7 @@ void put_object(struct printer *printer, const struct variable *variable) {
 void put_known(struct printer *printer, const struct variable *variable) {
     put(printer, "clsan_know(clsan, %d,", variable->lookup);
     put_object(printer, variable);
-    put(printer, ", %d)", (int)variable->facts.space);
+    put(printer, ", %d, %d)", (int)variable->facts.space, variable->is_exposed);
 }
 
 /* `bits` are clang's numbers for the modes, which the driver's need not be. */
@@ -118,6 +120,9 @@ static void put_value_noting(struct printer *printer, const struct node *node, c
     const struct node *value = node->kids[node->count - 1];
     put_tokens(printer, printer->function->unit, node->first, value->first - 1);
     if (variable->type->is_reference) put(printer, "*");
+    /* To NVIDIA that may be a private pointer, which the twin's own name for the type does not convert to. */
+    else if (strstr(unit_string(clang_getTypeSpelling(clang_getCursorType(variable->cursor))), "typeof"))
+        put(printer, "(__typeof__(%s))", variable->spelling);
     put_noting(printer, value, variable->type, provenance_name(variable), node_mentions(value, variable));
     put_tokens(printer, printer->function->unit, value->last + 1, node->last);
 }
@@ -148,6 +153,7 @@ void put_stored_pointer(struct printer *printer, const struct node *node) {
     bool is_moved = is_moved_in_memory(node);
     put_template(printer, "stored_pointer",
                  HOLES(NUMBER("id", node->id), PROVENANCE("object", node), NUMBER("is_moved", is_moved),
+                       NUMBER("is_shared", is_put_in_shared_memory(node)),
                        TEXT("as_number", number_cast(printer, node->type->element->space)),
                        NUMBER("is_postfix", is_moved && node->is_postfix), NUMBER("has_step", node->count > 1),
                        NUMBER("step", is_moved ? node->kids[node->count - 1]->id : 0),

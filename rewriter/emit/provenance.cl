@@ -45,9 +45,10 @@ clsan_object $name = clsan_null();
 // A pointer that is moved where it lies comes from the object that its old value leads to.
 //: stored_pointer
 clsan_note_stored(clsan,
-    $object, ${as_number}clsan_c$id);                                              //? !is_moved
-    clsan_unknown(${as_number}clsan_c$id), $as_number(clsan_c$id $forth 1));       //? is_moved is_postfix
-    clsan_unknown($as_number(clsan_c$id $back $step_taken)), ${as_number}clsan_c$id); //? is_moved !is_postfix
+    $object, ${as_number}clsan_c$id,                                                 //? !is_moved
+    clsan_unknown(${as_number}clsan_c$id), $as_number(clsan_c$id $forth 1),          //? is_moved is_postfix
+    clsan_unknown($as_number(clsan_c$id $back $step_taken)), ${as_number}clsan_c$id, //? is_moved !is_postfix
+    $is_shared);
 
 //: step_taken
 clsan_k$step //? has_step

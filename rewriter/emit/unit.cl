@@ -31,4 +31,4 @@ $tail {
 // Only a kernel can have local variables, so it lends the room to those that it calls.
 //: lend
 __local uchar clsan_lent$place[$size] __attribute__((aligned($alignment)));
-clsan->borrowed[$place] = clsan_lent$place;
+clsan->borrowed[$place] = CLSAN_LOCAL_VARIABLE(clsan_lent$place);

@@ -92,7 +92,8 @@ struct variable {
     int object;              /* its index in the kernel's objects, or -1 */
     struct variable *target; /* of a kernel's parameter: the object that the application passed */
     struct object_facts facts;
-    int lookup; /* its place in the twin's table for look-ups by address, or -1 */
+    int lookup;      /* its place in the twin's table for look-ups by address, or -1 */
+    bool is_exposed; /* see analyse/exposure.c */
     struct unset_variable unset;
     int slot; /* its number in the slice, or 0 */
 };

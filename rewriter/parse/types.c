@@ -303,6 +303,8 @@ bool type_holds_pointer(struct unit *unit, const struct type *type) {
 
 bool type_is_integer(const struct type *type) { return type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL; }
 
+bool type_is_wide_integer(const struct type *type) { return type->kind == TYPE_OTHER && scalar_for(type->clang.kind); }
+
 struct record_layout {
     struct unit *unit;
     char *letters;
@@ -328,7 +330,7 @@ static char scalar_letter(const struct type *type) {
     unsigned width = (unsigned)__builtin_ctzll((uint64_t)type->size) & 3;
     if (type->kind == TYPE_FLOAT) return "-hfd"[width];
     if (type_is_integer(type)) return (type->is_signed ? "csil" : "CSIL")[width];
-    return type->kind == TYPE_OTHER && type->size == 16 ? '-' : 'p';
+    return type_is_wide_integer(type) ? '-' : 'p';
 }
 
 char *type_layout(struct unit *unit, const struct type *type) {

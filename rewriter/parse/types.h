@@ -43,6 +43,8 @@ const struct type *type_decayed(const struct type *type);
 const struct type *type_pointing_at(const struct type *target);
 
 bool type_is_integer(const struct type *type);
+/* long long, which has 128 bits in OpenCL. It is TYPE_OTHER, since no proof can follow it. */
+bool type_is_wide_integer(const struct type *type);
 /* The type of an array's elements, through all of its dimensions; any other type itself. */
 static inline const struct type *type_innermost(const struct type *type) {
     while (type->kind == TYPE_ARRAY) type = type->element;

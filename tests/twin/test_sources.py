@@ -164,6 +164,30 @@ class Sources(ApplicationTest):
         self.assertIn("used to reach the next", done.of_type("unchecked")[0]["reason"])
         self.assertEqual(done.of_type("summary")[0]["kernels"]["k"]["unchecked"], 3)
 
+    def test_a_pointer_that_strays_by_another_way_is_not_cleared(self):
+        ways = {
+            "sum": "*(global int *)((size_t)a + 4 * n) = 1;",
+            "cast": "size_t at[2] = {(size_t)(a + n), (size_t)(b + 9)}; *(global int *)at[i * 0] = 1;",
+            "handed": "global int *local at[2]; if (i) at[0] = a + n, at[1] = b + 9;"
+            "barrier(CLK_LOCAL_MEM_FENCE); if (!i) *at[0] = 1;",
+            "evicted": "global int *at[4] = {a + n, a + n + 1, a + n + 2, b + 9}; *at[i * 0] = 1;",
+        }
+        source = "".join(
+            f"kernel void {name}(global int *a, global int *b, int n) {{ int i = get_local_id(0); {body} }}"
+            for name, body in ways.items()
+        )
+        done = self.application(f"""
+            whole = cl.Buffer(context, cl.mem_flags.READ_WRITE, 8192)
+            halves = whole.get_sub_region(0, 4096), whole.get_sub_region(4096, 4096)
+            for name, kernel in build({source!r}).items():
+                for n in 1020, 1026:
+                    size = (1 + (name == "handed"),)
+                    kernel(queue, size, size, *halves, int32(n)).wait()
+        """)
+        self.assertEqual(done.kinds(), [])
+        counts = done.of_type("summary")[0]["kernels"]
+        self.assertEqual({name: counts[name].get("unchecked") for name in ways}, dict.fromkeys(ways, 1), done.err)
+
     def test_arithmetic_that_may_be_reordered_gives_the_originals_bits(self):
         script = """
             source = '''kernel void k(global float *sums, global const float *same, global const float *terms, int n) {

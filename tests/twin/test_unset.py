@@ -71,11 +71,13 @@ build("""kernel void many(global int *out, int n) {
             self.application(script, "--no-check=uninitialized-use"), ("uninitialized-read", "drop", 1)
         )
 
-    def test_an_index_of_128_bits_leaves_the_launch_unchecked(self):
-        for index, is_checked in (("*out + 1LL", False), ("*out + 1L", True)):
-            source = f"kernel void k(global int *out) {{ int grid[2][2] = {{0}}; *out = grid[0][{index}]; }}"
-            done = self.application(f'build({source!r})["k"](queue, (1,), None, ints([0])).wait()')
-            self.assertEqual("not checked for array-bounds" not in done.err, is_checked, done.err)
+    def test_an_overflow_of_128_bits_is_said_to_be_unchecked(self):
+        source = "kernel void k(global int *out) { out[0] = out[0] * 2LL; out[1] = (long long)(out[1] * 0.5f); }"
+        for kind in "integer-overflow", "conversion-overflow":
+            done = self.application(
+                f'build({source!r})["k"](queue, (1,), None, ints([0, 0])).wait()', f"--check={kind}"
+            )
+            self.assertIn(f"not checked for {kind}", done.err)
 
     def test_a_value_that_is_lost_leaves_the_launch_unchecked(self):
         done = self.application(
