@@ -116,6 +116,7 @@ typedef struct {
     clsan_object known[CLSAN_LOOKUPS + 1];
     bool is_exposed[CLSAN_LOOKUPS + 1]; /* whether a pointer from each of those can have lost its provenance */
     ulong strays[CLSAN_LOOKUPS + 1][2]; /* for each of those, the last two pointers from it that were stored outside it */
+    bool has_lost_strays;
     clsan_deferred_report deferred[CLSAN_DEFERRED_REPORTS + 1];
     __local uchar *borrowed[CLSAN_BORROWED + 1]; /* the local variables of kernels that this one calls */
     uint events, copy_places, pending_places; /* how many of each have been used */

@@ -1,18 +1,19 @@
 /* Finds the object of a pointer that went through memory or an integer, by its address. */
 
+#define clsan_is_in_space(object, sought) ((sought) == CLSAN_GENERIC || (object).space == (sought))
+
 /* The object that holds `size` bytes at the address, among those that a pointer of unknown provenance may lead to. */
 CLSAN_INLINE bool clsan_seek(clsan_context *clsan, ulong address, ulong size, uint space, clsan_object *found) {
-    bool is_generic = space == CLSAN_GENERIC;
     for (uint i = 0; i < CLSAN_LOOKUPS; i++) {
         *found = clsan->known[i];
-        if ((is_generic || found->space == space) && clsan_holds(*found, address, size)) return true;
+        if (clsan_is_in_space(*found, space) && clsan_holds(*found, address, size)) return true;
     }
     for (uint id = clsan->plan->first_indirect, end = id + clsan->plan->indirect_count; id < end; id++) {
         *found = clsan_shared(clsan, 0, 0, id, CLSAN_GLOBAL, 0, 0, 0);
         found->cell_log2 = found->flags >> CLSAN_FLAG_BITS;
         found->id = CLSAN_FIRST_INDIRECT + id - clsan->plan->first_indirect;
         found->base = clsan_entry_of(clsan, id)->start;
-        if ((is_generic || space == CLSAN_GLOBAL) && clsan_holds(*found, address, size)) return true;
+        if (clsan_is_in_space(*found, space) && clsan_holds(*found, address, size)) return true;
     }
     return false;
 }
@@ -28,6 +29,7 @@ CLSAN_INLINE void clsan_lose_stray(clsan_context *clsan, uint place, ulong point
     for (uint i = 0; i < CLSAN_LOOKUPS; i++)
         is_in_another |= clsan->is_exposed[i] && clsan->known[i].space == clsan->known[place].space &&
                          clsan_holds(clsan->known[i], pointer, 1);
+    clsan->has_lost_strays |= pointer != 0;
     if (pointer && is_in_another) clsan_gap(clsan->reporter, CLSAN_GAP_NEIGHBOUR);
 }
 
@@ -54,38 +56,62 @@ CLSAN_INLINE void clsan_note_stored(clsan_context *clsan, clsan_object from, ulo
         else if (is_its_own) clsan_keep_stray(clsan, i, address, is_shared);
     }
     for (uint i = 0; i < 2 * CLSAN_LOOKUPS; i++)
-        if (is_inside && clsan->strays[i / 2][i % 2] == address) clsan->strays[i / 2][i % 2] = 0;
+        if (is_inside && clsan->strays[i / 2][i % 2] == address)
+            clsan->strays[i / 2][i % 2] = 0, clsan->has_lost_strays = true;
 }
 
-/* Whether a pointer with that value has been stored from another object than the one that an access through it is in,
- * or none can have come from that one. */
-CLSAN_INLINE bool clsan_has_strayed(const clsan_context *clsan, ulong pointer, ulong address, clsan_object found) {
-    bool has_strayed = false, is_exposed = found.id >= CLSAN_FIRST_INDIRECT;
+/* What the exposed objects that a pointer can have come from say of an access through it. */
+typedef struct {
+    clsan_object holder, other; /* one that holds the access, and one that does not */
+    bool is_held, is_missed;
+    bool is_stray;
+} clsan_claims;
+
+/* A stray pointer is claimed by the object that it left, and any other by those that it points into. Private variables
+ * that overlap do not live at one time. */
+CLSAN_INLINE clsan_claims clsan_claims_on(const clsan_context *clsan, ulong pointer, ulong address, uint size, uint space) {
+    clsan_claims claims = {0};
+    for (uint i = 0; i < CLSAN_LOOKUPS; i++)
+        claims.is_stray |= clsan_is_in_space(clsan->known[i], space) && clsan_is_stray(clsan, i, pointer);
     for (uint i = 0; i < CLSAN_LOOKUPS; i++) {
-        bool is_inside = clsan_holds(clsan->known[i], address, 1);
-        has_strayed |= clsan_is_stray(clsan, i, pointer) && !is_inside;
-        is_exposed |= clsan->is_exposed[i] && is_inside;
+        clsan_object known = clsan->known[i];
+        bool is_source = claims.is_stray ? clsan_is_stray(clsan, i, pointer) : clsan_holds(known, pointer, 1);
+        if (!is_source || !clsan->is_exposed[i] || !clsan_is_in_space(known, space)) continue;
+        if (clsan_holds(known, address, size)) claims.holder = known, claims.is_held = true;
+        else claims.other = known, claims.is_missed = true;
     }
-    return has_strayed || !is_exposed;
+    if (claims.is_held && claims.holder.space == CLSAN_PRIVATE_SPACE) claims.is_missed = false;
+    return claims;
 }
 
-/* An access that is in no object overruns the one that its pointer pointed into. It cannot be judged if there is none
- * and the pointer may be foreign, or if the pointer was in one object and the access is in another: that is an overrun
- * of the first, or a pointer that was kept outside the second. */
+CLSAN_INLINE bool clsan_is_exposed(const clsan_context *clsan, clsan_object object, ulong address) {
+    bool is_exposed = object.id >= CLSAN_FIRST_INDIRECT;
+    for (uint i = 0; i < CLSAN_LOOKUPS; i++)
+        is_exposed |= clsan->is_exposed[i] && clsan_holds(clsan->known[i], address, 1);
+    return is_exposed;
+}
+
+/* An access that leaves the object which its pointer points into is an overrun of that. But one that lands in another
+ * object may be through a pointer that was kept outside the other, and cannot be judged unless the twin `knows_strays`.
+ * Nor can one that is in no object, through a pointer that is in none and may be foreign. */
 CLSAN_INLINE clsan_object clsan_look_up(clsan_context *clsan, clsan_object object, ulong address, uint size, uint space,
-                                        bool reads, bool may_be_foreign) {
+                                        bool reads, bool may_be_foreign, bool knows_strays) {
     if (object.id != CLSAN_NO_OBJECT - 1) return object;
-    clsan_object found, pointed;
-    bool is_found = clsan_seek(clsan, address, size, space, &found);
-    if (is_found && clsan_has_strayed(clsan, object.base, address, found)) clsan_gap(clsan->reporter, CLSAN_GAP_NEIGHBOUR);
-    if (is_found && object.base - found.base <= found.size) return found;
-    bool was_inside = clsan_seek(clsan, object.base, 1, space, &pointed);
-    if (is_found && was_inside && !clsan_holds(pointed, address, size)) {
-        clsan_gap(clsan->reporter, CLSAN_GAP_NEIGHBOUR);
+    clsan_claims claims = clsan_claims_on(clsan, object.base, address, size, space);
+    if (claims.is_held && claims.is_missed) clsan_gap(clsan->reporter, CLSAN_GAP_NEIGHBOUR);
+    if (claims.is_held) return claims.holder;
+    if (claims.is_missed && knows_strays && !claims.is_stray && !clsan->has_lost_strays) return claims.other;
+
+    clsan_object found, pointed = claims.other;
+    bool has_source = claims.is_missed || clsan_seek(clsan, object.base, 1, space, &pointed);
+    if (clsan_seek(clsan, address, size, space, &found)) {
+        bool has_left = has_source && !clsan_holds(pointed, address, size);
+        if (has_left || !clsan_is_exposed(clsan, found, address)) clsan_gap(clsan->reporter, CLSAN_GAP_NEIGHBOUR);
         /* An overrun is no race with its neighbour, and no read of that one's unwritten bytes. */
-        found.flags &= ~(uint)(CLSAN_HAS_CELLS | CLSAN_HAS_LANE_CELLS | (reads ? CLSAN_HAS_MAP : 0));
+        if (has_left) found.flags &= ~(uint)(CLSAN_HAS_CELLS | CLSAN_HAS_LANE_CELLS | (reads ? CLSAN_HAS_MAP : 0));
+        return found;
     }
-    if (is_found || was_inside) return is_found ? found : pointed;
+    if (has_source) return pointed;
     if (!may_be_foreign || !object.base) return clsan_null();
     clsan_gap(clsan->reporter, CLSAN_GAP_POINTER);
     return clsan_nameless();

@@ -61,6 +61,12 @@ CLSAN_INLINE ulong clsan_shifted_marks(ulong marks, uint count, uint size, bool 
     return is_left ? marks << count : marks >> count | (sign & ~(~0UL >> count));
 }
 
+CLSAN_INLINE ulong clsan_rotated_marks(ulong marks, uint count, uint size) {
+    count %= 8 * size;
+    return clsan_shifted_marks(marks, count, 8, true, false) |
+           (count ? clsan_shifted_marks(marks, 8 * size - count, 8, false, false) : 0);
+}
+
 /* `lacking` has a bit for each channel that does not count. */
 CLSAN_INLINE uchar clsan_in_channels(uchar4 marks, uint lacking) {
     return (lacking & 1 ? 0 : marks.x) | (lacking & 2 ? 0 : marks.y) | (lacking & 4 ? 0 : marks.z) | (lacking & 8 ? 0 : marks.w);

@@ -25,9 +25,12 @@ CLSAN_INLINE uint clsan_narrowed(uint bin) { return CLSAN_GRID_CLASSES + bin % (
 
 enum { CLSAN_CLASS_TRIES = 4 };
 
-/* Classes go to the addresses that first ask for them, so that two share one only when a launch has many. */
-CLSAN_COLD uint clsan_claim_class(clsan_word owners, uint count, uint key) {
+/* Classes go to the addresses that first ask for them, so that two share one only when a launch has many. This is no
+ * call, although it is rarely needed: with calls to it, NVIDIA's assembler may let work-items that run ahead of one that
+ * waits for a lock overwrite registers which they all share. */
+CLSAN_INLINE uint clsan_claim_class(clsan_word owners, uint count, uint key) {
     uint first = (key * 0x9e3779b1U >> 16) % count;
+#pragma unroll 1
     for (uint i = 0; i < CLSAN_CLASS_TRIES; i++) {
         uint bin = (first + i) % count, owner = owners[bin];
         if (!owner) owner = atomic_cmpxchg(owners + bin, 0, key);

@@ -48,9 +48,10 @@ static void report_gaps(struct execution *execution) {
         execution_leave_out(execution, KINDS_IN_KERNEL,
                             "a pointer that was kept in memory leads to nothing that the launch was given");
     if (gaps & CLSAN_GAP_NEIGHBOUR)
-        execution_leave_out(execution, KINDS_IN_KERNEL,
-                            "a pointer that was kept in memory or an integer comes from one object, and may have been "
-                            "used to reach the next");
+        execution_leave_out(
+            execution, KINDS_IN_KERNEL,
+            "a pointer that was kept in memory or an integer may come from either of two objects, or have been "
+            "used to reach the next");
     if (gaps & CLSAN_GAP_UNSET)
         execution_leave_out(execution, KIND_BIT(KIND_UNINITIALIZED_USE),
                             "an unset value went where clsan does not follow it");

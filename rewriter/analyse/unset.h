@@ -25,6 +25,7 @@ enum flow {
 enum flow flow_of(const struct node *value, const char **use);
 /* Whether values of the type have marks. */
 bool type_has_marks(const struct type *type);
+bool is_pure_call_of(const struct node *node, const char *name);
 /* Whether it is an integer product or `&`, which a zero that is set makes zero. */
 bool is_absorbing(const struct node *node);
 /* The operand whose value picks among the others, component by component, or NULL. */

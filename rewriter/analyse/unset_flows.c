@@ -15,7 +15,7 @@ bool type_has_marks(const struct type *type) {
            type->kind == TYPE_FLOAT || (type->kind == TYPE_VECTOR && !type->is_gnu_vector);
 }
 
-static bool is_named(const struct node *node, const char *name) {
+bool is_pure_call_of(const struct node *node, const char *name) {
     return is_builtin(node, BUILTIN_PURE) && !strcmp(node->name, name);
 }
 
@@ -27,7 +27,8 @@ bool is_absorbing(const struct node *node) {
 
 const struct node *selector_of(const struct node *node) {
     if (node->kind == NODE_CONDITIONAL) return node->kids[0]->type->kind == TYPE_VECTOR ? node->kids[0] : NULL;
-    bool picks = is_named(node, "select") || is_named(node, "shuffle") || is_named(node, "shuffle2");
+    bool picks =
+        is_pure_call_of(node, "select") || is_pure_call_of(node, "shuffle") || is_pure_call_of(node, "shuffle2");
     return picks ? node->kids[node->count - 1] : NULL;
 }
 

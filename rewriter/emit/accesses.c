@@ -20,6 +20,7 @@ struct hole *site_holes(const struct printer *printer, const struct site *site) 
         NUMBER("only_bounds", !site->reaches_shared && !facts->alignment),
         NUMBER("looks_up", facts->looks_up),
         NUMBER("may_be_foreign", printer->kernel->traits.hides_objects),
+        NUMBER("knows_strays", printer->kernel->knows_strays),
         NUMBER("may_defer_report", facts->may_defer_report),
         NUMBER("race_code", facts->race_code),
         NUMBER("reads", facts->reads),

@@ -8,8 +8,8 @@ $switches != CLSAN_CHECK_BOUNDS ? clsan_access(clsan, $target, $address, $descri
 clsan_inside(clsan, $target, $address, $size, $site)
 
 //: target
-$object                                                                          //? !looks_up
-clsan_look_up(clsan, $object, $address, $size, $space, $reads, $may_be_foreign) //? looks_up
+$object                                                                                        //? !looks_up
+clsan_look_up(clsan, $object, $address, $size, $space, $reads, $may_be_foreign, $knows_strays) //? looks_up
 
 //: address
 ${as_number}clsan_p$id + $skip

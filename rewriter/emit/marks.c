@@ -129,8 +129,9 @@ static const char *unless_absorbed(const struct node *node, const char *marks) {
 
 bool is_shift_count(const struct node *value) {
     const struct node *shift = value->parent;
-    return (applies_operator(shift, CXBinaryOperator_Shl) || applies_operator(shift, CXBinaryOperator_Shr)) &&
-           value == shift->kids[1] && is_bytewise(shift->type) && shift->unset.origins &&
+    bool moves_bits = applies_operator(shift, CXBinaryOperator_Shl) || applies_operator(shift, CXBinaryOperator_Shr) ||
+                      is_pure_call_of(shift, "rotate");
+    return moves_bits && value == shift->kids[1] && is_bytewise(shift->type) && shift->unset.origins &&
            (shift->kind == NODE_UPDATE || flows_on(shift->kids[0]));
 }
 
@@ -138,7 +139,8 @@ static const char *shifted(const struct node *node, const char *left) {
     const struct node *count = node->kids[1];
     const char *moved =
         MARKS("shifted_marks", left, NUMBER("count", count->id), NUMBER("size", node->type->size),
-              NUMBER("is_left", node->op == CXBinaryOperator_Shl), NUMBER("is_signed", node->type->is_signed));
+              NUMBER("rotates", node->kind == NODE_BUILTIN), NUMBER("is_left", node->op == CXBinaryOperator_Shl),
+              NUMBER("is_signed", node->type->is_signed));
     return as_type(node->type, either(moved, filled(node->type, all_marks(count))));
 }
 
@@ -163,6 +165,9 @@ static const char *part_of_merger(const struct node *operand) {
     const char *name = node->kind == NODE_BUILTIN ? node->name : "";
     if (!strcmp(name, "cross"))
         return MARKS("crossed_marks", marks_of(operand), NUMBER("has_four", lane_count(operand->type) == 4));
+    if (!strcmp(name, "upsample") && is_bytewise(node->type))
+        return as_type(node->type, MARKS("marks_of_half", marks_of(operand),
+                                         NUMBER("bits", operand == node->kids[0] ? 8 * operand->type->size : 0)));
     return g_str_has_suffix(name, "normalize") ? filled(node->type, all_marks(operand)) : share_of(operand);
 }
 

@@ -35,7 +35,11 @@ clsan_bytes_not_zero((ulong)${mask}L)
 clsan_sign_extended($marks, $size)
 
 //: shifted_marks
-clsan_shifted_marks($marks, clsan_sm$count, $size, $is_left, $is_signed)
+clsan_shifted_marks($marks, clsan_sm$count, $size, $is_left, $is_signed) //? !rotates
+clsan_rotated_marks($marks, clsan_sm$count, $size)                       //? rotates
+
+//: marks_of_half
+((ulong)$marks << $bits)
 
 // Each component of a cross product comes from the other two.
 //: crossed_marks

@@ -59,7 +59,7 @@ clsan_k$step //? has_step
 //: temporary
 (*($Pointer)(
     clsan_h$id = (size_t)&($value),                              //? !has_room is_literal
-    clsan_h$id = (size_t)($T[]){$value},                         //? !has_room !is_literal
+    clsan_h$id = (size_t)($T[]){($value)},                       //? !has_room !is_literal
     clsan_room$id = ($value), clsan_h$id = (size_t)&clsan_room$id, //? has_room
     $know,                                 //? is_looked_up
     clsan_h$id

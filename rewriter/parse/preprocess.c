@@ -3,6 +3,7 @@
 #include "common/wire.h"
 #include "rewriter/parse/questions.h"
 #include "rewriter/parse/refuse.h"
+#include "rewriter/parse/tokens.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -171,7 +172,7 @@ json_t *preprocess(const json_t *request) {
     json_t *wanted = questions_close(questions, log, text, &reason);
     if (reason)
         return json_pack("{s:o,s:s}", "wanted", wanted, "refused", g_utf8_make_valid(without_scratch(reason), -1));
-    return json_pack("{s:o,s:o,s:O,s:o,s:b,s:o}", "wanted", wanted, "text", wire_from_text(without_scratch(text)),
-                     "main", json_object_get(request, "text"), "files", files, "lacks_file", lacks_file, "undefined",
-                     undefined_names(without_scratch(log)));
+    return json_pack("{s:o,s:o,s:O,s:o,s:b,s:o}", "wanted", wanted, "text",
+                     wire_from_text(without_digraphs(without_scratch(text))), "main", json_object_get(request, "text"),
+                     "files", files, "lacks_file", lacks_file, "undefined", undefined_names(without_scratch(log)));
 }

@@ -82,6 +82,19 @@ GArray *tokens_of(const char *text) {
     }
 }
 
+char *without_digraphs(const char *text) {
+    static const char *const spellings[][2] = {{"<%", "{ "}, {"%>", "} "}, {"<:", "[ "}, {":>", "] "}};
+    char *copy = g_strdup(text);
+    if (!g_regex_match_simple("<[%:]|[%:]>", text, G_REGEX_RAW, 0)) return copy;
+    g_autoptr(GArray) tokens = tokens_of(copy);
+    for (unsigned i = 0; i < tokens->len; i++) {
+        char *at = copy + (TOKEN(tokens, i)->text - copy);
+        for (size_t each = 0; each < G_N_ELEMENTS(spellings); each++)
+            if (!strncmp(at, spellings[each][0], 2) && strncmp(at, "<::", 3) != 0) memcpy(at, spellings[each][1], 2);
+    }
+    return copy;
+}
+
 bool token_is(const struct token *token, const char *text) {
     return strncmp(token->text, text, token->length) == 0 && !text[token->length];
 }

@@ -20,6 +20,8 @@ struct token {
 
 /* An array of struct token. Punctuation comes one character at a time; comments are left out. */
 GArray *tokens_of(const char *text);
+/* A copy of the text with brackets in place of <%, %>, <: and :>, and all else where it was. */
+char *without_digraphs(const char *text);
 bool token_is(const struct token *token, const char *text);
 bool tokens_equal(const struct token *a, const struct token *b);
 char *token_text(const struct token *token);

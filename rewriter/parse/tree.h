@@ -189,6 +189,7 @@ struct kernel {
     bool orders_within_groups; /* by other means than barriers */
     bool needs_drivers_word;   /* only building its twin shows that the driver reads it as clang does */
     bool has_static_literals;  /* pointers to literals that are none of its objects may be in memory */
+    bool knows_strays;         /* a pointer that is looked up is in its own object, unless the work-item noted it */
     bool is_following;         /* the form that follows unset values is being printed */
     GArray *slice;
 };

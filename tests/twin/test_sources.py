@@ -127,7 +127,7 @@ class Sources(ApplicationTest):
         """)
         self.expect_findings(done)
 
-    def test_an_overrun_into_a_neighbour_is_no_fault_there(self):
+    def test_an_overrun_into_a_neighbour_is_its_own_buffers(self):
         done = self.application("""
             whole = cl.Buffer(context, cl.mem_flags.READ_WRITE, 8192)
             source = '''kernel void k(global int *a, global int *b, int n) {
@@ -137,8 +137,7 @@ class Sources(ApplicationTest):
             halves = whole.get_sub_region(0, 4096), whole.get_sub_region(4096, 4096)
             build(source)["k"](queue, (8,), None, *halves, int32(1)).wait()
         """)
-        self.assertEqual(done.kinds(), [])
-        self.assertIn("used to reach the next", done.of_type("unchecked")[0]["reason"])
+        self.expect_findings(done, ("out-of-bounds", "k", 3))
 
     def test_a_kept_pointer_that_walks_into_a_neighbour_is_not_cleared(self):
         done = self.application("""
