@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+#define VENDOR_HEADER "/clsan/vendor_builtins.h"
+
+extern const char vendor_builtins[];
+
 struct token *unit_token(const struct unit *unit, int index) {
     return TOKEN(unit->source->tokens, index);
 }
@@ -86,7 +90,8 @@ static char **arguments_for(const struct unit *unit, const json_t *dialect, bool
             "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue", NULL);
     if (json_is_true(json_object_get(dialect, "single_constants")))
         g_strv_builder_add(arguments, "-cl-single-precision-constant");
-    if (full_header) g_strv_builder_add_many(arguments, "-cl-no-stdinc", "-include", "opencl-c.h", NULL);
+    if (full_header)
+        g_strv_builder_add_many(arguments, "-cl-no-stdinc", "-include", "opencl-c.h", "-include", VENDOR_HEADER, NULL);
     return g_strv_builder_end(arguments);
 }
 
@@ -96,10 +101,11 @@ struct error {
 };
 
 CXTranslationUnit unit_parse_variant(const struct unit *unit, const char *text) {
-    struct CXUnsavedFile file = {"unit.cl", text, strlen(text)};
+    struct CXUnsavedFile files[] = {{"unit.cl", text, strlen(text)},
+                                    {VENDOR_HEADER, vendor_builtins, strlen(vendor_builtins)}};
     CXTranslationUnit parsed;
-    if (clang_parseTranslationUnit2(clang_createIndex(0, 0), file.Filename, (const char *const *)unit->arguments,
-                                    (int)g_strv_length(unit->arguments), &file, 1, 0, &parsed))
+    if (clang_parseTranslationUnit2(clang_createIndex(0, 0), files->Filename, (const char *const *)unit->arguments,
+                                    (int)g_strv_length(unit->arguments), files, G_N_ELEMENTS(files), 0, &parsed))
         refuse("clang cannot parse the source: libclang gave up");
     return parsed;
 }

@@ -33,6 +33,9 @@ class Unseen(TestCase):
         self.assertIn("__atomic_store", reason("__atomic_store(p, p + 1, 0);"))
         self.assertIsNone(reason("p[0] = popcount(p[1]) + __builtin_bswap32(get_image_width(image));"))
 
+    def test_nvidias_atomics_of_64_bits_are_modelled(self):
+        self.assertIsNone(reason("atomic_add((local long *)l, atomic_cmpxchg((global ulong *)p, 1UL, 2UL));"))
+
     def test_assembly_is_followed_only_in_registers(self):
         for text in ("ds_add_u32 %0, %0", "mov.u32 %0, 1; red.shared.add.u32 [%0], 1;", "an.unknown.one %0;"):
             self.assertIn("inline assembly", reason(f'uint x = 0; __asm volatile("{text}" : "+r"(x));'))
