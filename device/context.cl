@@ -83,6 +83,12 @@ typedef struct {
     uint count;
 } clsan_deferred_report;
 
+/* A pointer that was stored outside its object, with a bit for each name of a member or a variable that may keep it. */
+typedef struct {
+    ulong pointer;
+    uint keepers;
+} clsan_stray;
+
 /* One side of an asynchronous copy that is in flight. */
 typedef struct {
     clsan_object object;
@@ -115,7 +121,7 @@ typedef struct {
     clsan_object returned, passed[CLSAN_PASSED + 1];
     clsan_object known[CLSAN_LOOKUPS + 1];
     bool is_exposed[CLSAN_LOOKUPS + 1]; /* whether a pointer from each of those can have lost its provenance */
-    ulong strays[CLSAN_LOOKUPS + 1][2]; /* for each of those, the last two pointers from it that were stored outside it */
+    clsan_stray strays[CLSAN_LOOKUPS + 1][2]; /* the last two from each, since `*p++` stores the next before it uses this */
     bool has_lost_strays;
     clsan_deferred_report deferred[CLSAN_DEFERRED_REPORTS + 1];
     __local uchar *borrowed[CLSAN_BORROWED + 1]; /* the local variables of kernels that this one calls */
@@ -140,7 +146,7 @@ typedef struct {
  * has it as two operands, which the twin's own branches can bring about. The other uses are then of another copy. So
  * there the variable is only reached by an offset, which is 0 although no compiler can tell. */
 #if CLSAN_SPLITS_LOCAL_VARIABLES
-#define CLSAN_LOCAL_VARIABLE(name) (*(__typeof__(&name))((__local uchar *)&name + (clsan->tag >> 16)))
+#define CLSAN_LOCAL_VARIABLE(name) (*(__typeof__(&name))((__local uchar *)&name + (clsan->tag & ~CLSAN_TAG_MASK)))
 #else
 #define CLSAN_LOCAL_VARIABLE(name) name
 #endif
@@ -160,8 +166,12 @@ CLSAN_INLINE clsan_object clsan_variable(ulong base, ulong size, uint id) {
 CLSAN_INLINE clsan_object clsan_null(void) { return clsan_variable(0, 0, CLSAN_NO_OBJECT); }
 CLSAN_INLINE clsan_object clsan_nameless(void) { return clsan_variable(0, ~0UL, CLSAN_NO_OBJECT); }
 
-/* A pointer that came out of memory or an integer, with the value that it had then. */
-CLSAN_INLINE clsan_object clsan_unknown(ulong address) { return clsan_variable(address, 0, CLSAN_NO_OBJECT - 1); }
+/* A pointer that came out of memory or an integer, with the value that it had then. Its flags say what kept it. */
+CLSAN_INLINE clsan_object clsan_unknown(ulong address, uint keepers) {
+    clsan_object object = clsan_variable(address, 0, CLSAN_NO_OBJECT - 1);
+    object.flags = keepers;
+    return object;
+}
 
 /* `size` is 0 for an argument, whose size only the launch knows. */
 CLSAN_INLINE clsan_object clsan_shared(const clsan_context *clsan, ulong address, ulong size, uint id, uint space,

@@ -21,8 +21,8 @@ const struct cure cures[] = {
     {"earlier launch had to run on the original's", "Cure what is reported for that earlier launch."},
     {"wait for different things",
      "Wait for some launches before enqueueing more, chain them with events, or use an in-order queue."},
-    {"used to reach the next",
-     "This is probably an overrun: keep the pointer in a variable of its own to see its line."},
+    {"used to reach the next", "Keep an index in place of the pointer, or the pointer in a variable of its own: an "
+                               "overrun then shows, and an end pointer or a sub-buffer is no longer in doubt."},
     {"leads to nothing that the launch was given",
      "See whether that memory was freed. If not, take it from clSVMAlloc or the USM calls."},
     {"did not see allocated", "Give the kernel only buffers, images and memory from clSVMAlloc or the USM calls."},

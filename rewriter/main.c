@@ -38,8 +38,8 @@ static struct kernel *analyse(GPtrArray *units, struct unit *unit, const struct 
     find_preconditions(kernel, kinds);
     if (kinds & KIND_BIT(KIND_UNINITIALIZED_USE)) follow_unset_values(kernel);
     sum_up_uses(kernel);
-    find_exposed_objects(kernel);
-    keep_pointer_steps(kernel);
+    find_escapes(kernel);
+    find_keepers(kernel);
     find_swap_seeds(kernel);
     find_ordering(kernel);
     trace_dependences(kernel);

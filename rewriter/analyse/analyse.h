@@ -15,9 +15,8 @@ void measure_bytes_remaining(struct kernel *kernel);
 void find_accesses(struct kernel *kernel);
 void find_preconditions(struct kernel *kernel, kind_set kinds);
 void sum_up_uses(struct kernel *kernel);
-void find_exposed_objects(struct kernel *kernel);
-/* Has the twin keep what a pointer that lies in memory is moved by. */
-void keep_pointer_steps(struct kernel *kernel);
+void find_escapes(struct kernel *kernel);
+void find_keepers(struct kernel *kernel);
 void find_swap_seeds(struct kernel *kernel);
 void find_ordering(struct kernel *kernel);
 void trace_dependences(struct kernel *kernel);
@@ -51,11 +50,8 @@ static inline bool variable_is_shared(const struct kernel *kernel, const struct 
 bool type_has_provenance(const struct type *type);
 /* Whether the variable has a provenance variable in the twin, which holds the object that its value came from. */
 bool variable_is_tracked(const struct variable *variable);
-/* Whether the node's value is a pointer that is stored or made an integer, in a kernel whose look-ups could mistake
- * its object; whether that is by an update; and whether other work-items may then read it. */
-bool is_put_in_memory(const struct kernel *kernel, const struct node *node);
+/* Whether the node updates a pointer that lies in memory. */
 bool is_moved_in_memory(const struct node *node);
-bool is_put_in_shared_memory(const struct node *node);
 /* The variable that an lvalue is part of without any pointer being followed, or NULL. */
 struct variable *lvalue_variable(const struct node *lvalue);
 

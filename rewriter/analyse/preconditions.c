@@ -17,11 +17,9 @@ static void (*const finders[KIND_COUNT])(struct site_search *search, struct node
 
 /* The compiler must be able to evaluate it, so it has to stay as it is. */
 static bool is_static(const struct node *node) {
-    for (; node->parent; node = node->parent) {
-        if (node->parent->kind == NODE_CASE && node != node->parent->kids[node->parent->count - 1]) return true;
-        if (node->kind == NODE_DEFINE && node->type->space != AS_PRIVATE && node->type->space != AS_NONE) return true;
-    }
-    return false;
+    for (const struct node *part = node; part->parent; part = part->parent)
+        if (part->parent->kind == NODE_CASE && part != part->parent->kids[part->parent->count - 1]) return true;
+    return is_static_initialiser(node);
 }
 
 static bool surely_holds(const struct node *operand, const struct site_facts *facts) {

@@ -35,10 +35,8 @@ static bool reads_origin(const struct node *node) {
 }
 
 static bool is_handed(const struct node *value) {
-    const struct node *call = value->parent;
-    for (int i = 0; call->kind == NODE_CALL && value->unset.origins && !value->unset.use && i < call->count; i++)
-        if (call->kids[i] == value) return ((struct variable *)call->callee->parameters->pdata[i])->unset.is_handed;
-    return false;
+    return value->parent->kind == NODE_CALL && value->unset.origins && !value->unset.use &&
+           parameter_for(value)->unset.is_handed;
 }
 
 static bool selects(const struct node *value) {

@@ -24,12 +24,12 @@ static void put_checks(struct printer *printer, const struct node *node) {
     put_tests(printer, node);
     put_preconditions(printer, node);
     put_keeping(printer, node);
-    if (is_put_in_memory(printer->kernel, node)) put_stored_pointer(printer, node);
+    if (node->is_noted) put_stored_pointer(printer, node);
 }
 
 bool is_held(const struct printer *printer, const struct node *node) {
     return node->preconditions || (node->is_kept && !node->is_lvalue) || has_tests(node) ||
-           is_followed_up(printer, node) || is_put_in_memory(printer->kernel, node);
+           is_followed_up(printer, node) || node->is_noted;
 }
 
 void put_held(struct printer *printer, node_printer *print, const struct node *node) {

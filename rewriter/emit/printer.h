@@ -69,7 +69,7 @@ void put_provenance_variables(struct printer *printer, const struct function *fu
 /* Prints a node that sets a provenance variable or a temporary, and returns false for any other. */
 bool put_provenance_change(struct printer *printer, const struct node *node);
 node_printer put_temporary_object;
-/* Tells look-ups of a pointer that is_put_in_memory, once it is held. */
+/* Tells look-ups of a pointer that is_noted, once it is held. */
 node_printer put_stored_pointer;
 
 /* accesses.c */

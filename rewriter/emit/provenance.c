@@ -1,8 +1,6 @@
 /* Fills in provenance.cl. */
 #include "rewriter/emit/marks.h"
 
-#include <string.h>
-
 static bool has_temporary(const struct node *node) {
     const struct node *inner;
     if (node->is_lvalue || !type_has_provenance(node->type)) return false;
@@ -12,13 +10,6 @@ static bool has_temporary(const struct node *node) {
     /* A choice between printf's strings stays as it was. */
     struct points_to points_to = points_to_of(node);
     return points_to.objects || points_to.unknown || points_to.null || !points_to.nameless;
-}
-
-/* Outside a function's own flow, nothing may be added to an expression. */
-static bool is_fixed(const struct node *node) {
-    for (; node; node = node->parent)
-        if (node->kind == NODE_DEFINE && node->type->space != AS_PRIVATE && node->type->space != AS_NONE) return true;
-    return false;
 }
 
 void put_object(struct printer *printer, const struct variable *variable) {
@@ -116,13 +107,17 @@ static void put_noting(struct printer *printer, const struct node *value, const 
                        NUMBER("is_null", is_null_pointer(value) && !is_held(printer, value))));
 }
 
+static bool is_declared_by_typeof(const struct variable *variable) {
+    const char *type = unit_string(clang_getTypeSpelling(clang_getCursorType(variable->cursor)));
+    return g_regex_match_simple("\\btypeof\\b", type, G_REGEX_RAW, 0);
+}
+
 static void put_value_noting(struct printer *printer, const struct node *node, const struct variable *variable) {
     const struct node *value = node->kids[node->count - 1];
     put_tokens(printer, printer->function->unit, node->first, value->first - 1);
     if (variable->type->is_reference) put(printer, "*");
     /* To NVIDIA that may be a private pointer, which the twin's own name for the type does not convert to. */
-    else if (strstr(unit_string(clang_getTypeSpelling(clang_getCursorType(variable->cursor))), "typeof"))
-        put(printer, "(__typeof__(%s))", variable->spelling);
+    else if (is_declared_by_typeof(variable)) put(printer, "(__typeof__(%s))", variable->spelling);
     put_noting(printer, value, variable->type, provenance_name(variable), node_mentions(value, variable));
     put_tokens(printer, printer->function->unit, value->last + 1, node->last);
 }
@@ -143,7 +138,7 @@ static bool put_temporary(struct printer *printer, const struct node *node) {
     printer->noting = node;
     put_template(printer, "noted_result",
                  HOLES(TYPE("T", node->type), NUMBER("id", node->id), NODE("value", node),
-                       NUMBER("is_call", node->kind == NODE_CALL),
+                       NUMBER("is_call", node->kind == NODE_CALL), NUMBER("keepers", node->last_keepers),
                        TEXT("as_number", number_cast(printer, node->type->element->space))));
     printer->noting = outer;
     return true;
@@ -153,7 +148,7 @@ void put_stored_pointer(struct printer *printer, const struct node *node) {
     bool is_moved = is_moved_in_memory(node);
     put_template(printer, "stored_pointer",
                  HOLES(NUMBER("id", node->id), PROVENANCE("object", node), NUMBER("is_moved", is_moved),
-                       NUMBER("is_shared", is_put_in_shared_memory(node)),
+                       NUMBER("is_shared", printer->kernel->shares_pointers), NUMBER("keepers", node->next_keepers),
                        TEXT("as_number", number_cast(printer, node->type->element->space)),
                        NUMBER("is_postfix", is_moved && node->is_postfix), NUMBER("has_step", node->count > 1),
                        NUMBER("step", is_moved ? node->kids[node->count - 1]->id : 0),
@@ -174,7 +169,7 @@ static bool put_escape(struct printer *printer, const struct node *node) {
 }
 
 bool put_provenance_change(struct printer *printer, const struct node *node) {
-    if (!type_has_provenance(node->type) || is_fixed(node)) return false;
+    if (!type_has_provenance(node->type) || is_static_initialiser(node)) return false;
     const struct variable *variable = node->kind == NODE_DEFINE && node->count ? node->variable : NULL;
     if (node->kind == NODE_ASSIGN && node->kids[0]->kind == NODE_VARIABLE) variable = node->kids[0]->variable;
     if (!variable || !variable_is_tracked(variable))

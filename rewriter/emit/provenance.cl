@@ -38,17 +38,16 @@ clsan_object $name = clsan_null();
 ({
     $T clsan_u$id = ($value);
     clsan_t$id = clsan->returned;                          //? is_call
-    clsan_t$id = clsan_unknown(${as_number}clsan_u$id);    //? !is_call
+    clsan_t$id = clsan_unknown(${as_number}clsan_u$id, ${keepers}U); //? !is_call
     clsan_u$id;
 })
 
 // A pointer that is moved where it lies comes from the object that its old value leads to.
 //: stored_pointer
-clsan_note_stored(clsan,
-    $object, ${as_number}clsan_c$id,                                                 //? !is_moved
-    clsan_unknown(${as_number}clsan_c$id), $as_number(clsan_c$id $forth 1),          //? is_moved is_postfix
-    clsan_unknown($as_number(clsan_c$id $back $step_taken)), ${as_number}clsan_c$id, //? is_moved !is_postfix
-    $is_shared);
+clsan_note_stored(clsan, ${keepers}U, $is_shared,
+    $object, ${as_number}clsan_c$id);                                                              //? !is_moved
+    clsan_unknown(${as_number}clsan_c$id, ${keepers}U), $as_number(clsan_c$id $forth 1));          //? is_moved is_postfix
+    clsan_unknown($as_number(clsan_c$id $back $step_taken), ${keepers}U), ${as_number}clsan_c$id); //? is_moved !is_postfix
 
 //: step_taken
 clsan_k$step //? has_step

@@ -93,7 +93,7 @@ struct variable {
     struct variable *target; /* of a kernel's parameter: the object that the application passed */
     struct object_facts facts;
     int lookup;      /* its place in the twin's table for look-ups by address, or -1 */
-    bool is_exposed; /* see analyse/exposure.c */
+    bool is_exposed; /* a pointer from it may lose its provenance */
     struct unset_variable unset;
     int slot; /* its number in the slice, or 0 */
 };
@@ -147,8 +147,10 @@ struct node {
 
     const struct builtin *builtin;
     struct site *site, *preconditions;
-    struct site *operation; /* the test of what the node itself does */
-    bool is_kept;           /* the twin keeps its value, as the operand of such an operation */
+    struct site *operation;              /* the test of what the node itself does */
+    bool is_kept;                        /* the twin keeps its value, as the operand of such an operation */
+    bool is_noted;                       /* a pointer that loses its provenance here, which look-ups are told of */
+    uint32_t last_keepers, next_keepers; /* of a pointer: what it was in, and goes into; see analyse/keepers.c */
     struct unset_node unset;
     struct points_to *targets; /* of an lvalue or a pointer, once asked for */
     uint64_t varies, control;  /* of its value, and of whether it runs */
@@ -189,6 +191,7 @@ struct kernel {
     bool orders_within_groups; /* by other means than barriers */
     bool needs_drivers_word;   /* only building its twin shows that the driver reads it as clang does */
     bool has_static_literals;  /* pointers to literals that are none of its objects may be in memory */
+    bool shares_pointers;      /* a work-item may store one where another can read it */
     bool knows_strays;         /* a pointer that is looked up is in its own object, unless the work-item noted it */
     bool is_following;         /* the form that follows unset values is being printed */
     GArray *slice;
@@ -278,4 +281,18 @@ static inline bool node_within(const struct node *node, const struct node *ances
 static inline bool node_in_loop(const struct node *node) {
     while (node && node->kind != NODE_LOOP) node = node->parent;
     return node != NULL;
+}
+
+/* The parameter that an argument of a NODE_CALL is for. */
+static inline struct variable *parameter_for(const struct node *argument) {
+    int at = 0;
+    while (argument->parent->kids[at] != argument) at++;
+    return argument->parent->callee->parameters->pdata[at];
+}
+
+/* Whether the node is in the initialiser of a variable that is not private, to which nothing may be added. */
+static inline bool is_static_initialiser(const struct node *node) {
+    for (; node; node = node->parent)
+        if (node->kind == NODE_DEFINE && node->type->space != AS_PRIVATE && node->type->space != AS_NONE) return true;
+    return false;
 }

@@ -143,7 +143,7 @@ class Sources(ApplicationTest):
         done = self.application("""
             whole = cl.Buffer(context, cl.mem_flags.READ_WRITE, 8192)
             cl.enqueue_fill_buffer(queue, whole, int32(0), 0, 8192)
-            source = '''kernel void k(global int *a, global int *b, int way, int n) {
+            source = '''kernel void k(global int *a, global int *b, global int *whole, int way, int n) {
                 struct { global int *at, *end; } s = {a + 1020, a + 1024};
                 if (way == 0) while (n--) *s.at++ = 1;
                 if (way == 1) s.at += n, *s.at = 1;
@@ -157,7 +157,7 @@ class Sources(ApplicationTest):
             halves = whole.get_sub_region(0, 4096), whole.get_sub_region(4096, 4096)
             kernel = build(source)["k"]
             for way, n in (0, 4), (1, 3), (2, 3), (3, 9), (0, 5), (1, 6), (2, 4):
-                kernel(queue, (1,), None, *halves, int32(way), int32(n)).wait()
+                kernel(queue, (1,), None, *halves, whole, int32(way), int32(n)).wait()
         """)
         self.assertEqual(done.kinds(), [])
         self.assertIn("used to reach the next", done.of_type("unchecked")[0]["reason"])
@@ -169,9 +169,13 @@ class Sources(ApplicationTest):
             "cast": "size_t at[2] = {(size_t)(a + n), (size_t)(b + 9)}; *(global int *)at[i * 0] = 1;",
             "handed": "global int *local at[2]; if (i) at[0] = a + n, at[1] = b + 9;"
             "barrier(CLK_LOCAL_MEM_FENCE); if (!i) *at[0] = 1;",
+            "copied": "typedef struct { global int *own, *other; } Job; local Job job; if (i) job = (Job){a + n, b + 9};"
+            "barrier(CLK_LOCAL_MEM_FENCE); if (!i) *job.own = 1;",
+            "passed": "put(a + n); put(b + 9);",
+            "listed": "*(global int *[]){a + n, b + 9}[i] = 1;",
             "evicted": "global int *at[4] = {a + n, a + n + 1, a + n + 2, b + 9}; *at[i * 0] = 1;",
         }
-        source = "".join(
+        source = "void put(global int *p) { global int **at = &p; **at = 1; }" + "".join(
             f"kernel void {name}(global int *a, global int *b, int n) {{ int i = get_local_id(0); {body} }}"
             for name, body in ways.items()
         )
@@ -180,12 +184,28 @@ class Sources(ApplicationTest):
             halves = whole.get_sub_region(0, 4096), whole.get_sub_region(4096, 4096)
             for name, kernel in build({source!r}).items():
                 for n in 1020, 1026:
-                    size = (1 + (name == "handed"),)
+                    size = (1 + (name in ("handed", "copied")),)
                     kernel(queue, size, size, *halves, int32(n)).wait()
         """)
         self.assertEqual(done.kinds(), [])
         counts = done.of_type("summary")[0]["kernels"]
         self.assertEqual({name: counts[name].get("unchecked") for name in ways}, dict.fromkeys(ways, 1), done.err)
+
+    def test_an_end_pointer_from_another_work_item_is_no_underrun(self):
+        done = self.application("""
+            whole = ints(range(2048))
+            source = '''typedef struct { global int *end; } Top;
+            kernel void k(global int *a, global int *b, global int *out) {
+                local Top tops[2];
+                if (get_local_id(0)) tops[0] = (Top){a + 1024}, tops[1] = (Top){b + 1024};
+                barrier(CLK_LOCAL_MEM_FENCE);
+                out[get_local_id(0)] = tops[get_local_id(0)].end[-1];
+            }'''
+            halves, out = (whole.get_sub_region(0, 4096), whole.get_sub_region(4096, 4096)), ints([0, 0])
+            build(source)["k"](queue, (2,), (2,), *halves, out)
+            assert read(out) == [1023, 2047]
+        """)
+        self.assertEqual(done.kinds(), [])
 
     def test_arithmetic_that_may_be_reordered_gives_the_originals_bits(self):
         script = """
