@@ -169,8 +169,8 @@ class Sources(ApplicationTest):
             "cast": "size_t at[2] = {(size_t)(a + n), (size_t)(b + 9)}; *(global int *)at[i * 0] = 1;",
             "handed": "global int *local at[2]; if (i) at[0] = a + n, at[1] = b + 9;"
             "barrier(CLK_LOCAL_MEM_FENCE); if (!i) *at[0] = 1;",
-            "copied": "typedef struct { global int *own, *other; } Job; local Job job; if (i) job = (Job){a + n, b + 9};"
-            "barrier(CLK_LOCAL_MEM_FENCE); if (!i) *job.own = 1;",
+            "copied": "typedef struct { global int *own, *other; } Job; local Job job;"
+            "if (i) job = (Job){a + n, b + 9}; barrier(CLK_LOCAL_MEM_FENCE); if (!i) *job.own = 1;",
             "passed": "put(a + n); put(b + 9);",
             "listed": "*(global int *[]){a + n, b + 9}[i] = 1;",
             "evicted": "global int *at[4] = {a + n, a + n + 1, a + n + 2, b + 9}; *at[i * 0] = 1;",
